@@ -49,9 +49,18 @@ backend = shared_library(
   install_dir: library_folder,
 )
 
+front_sources = files(
+  'front/abi.c',
+  'front/lending.c',
+  'front/libtorch.c',
+  'front/load.c',
+  'front/places.c',
+  'front/typed.c',
+)
+
 front = shared_library(
   'atenbind',
-  ['front/abi.c', 'front/libtorch.c', 'front/load.c', 'front/places.c', 'front/typed.c', generated_front],
+  front_sources + generated_front,
   c_args: [
     '-D_GNU_SOURCE',
     '-DATB_BUILDING',

@@ -62,4 +62,5 @@ func WithOrderedDicts(body func()) { abi.WithOrderedDicts(body) }
 
 func init() {
 	abi.Hooks.HeavyCallLimit = func() int { return Must(HeavyCallLimit()) }
+	abi.Hooks.FailCallback = callbackFail
 }

@@ -16,6 +16,7 @@ import (
 // arguments may be nil, scalars, strings, devices, enums, tensors and other objects, and tuples,
 // dicts, slices and maps of those. In a result a list is a []any, a script's own class or enum is a
 // [*ScriptObject], and a dict is a map[string]any, or a map[any]any if some key is no string.
+// One with a key that no map can have, such as a tuple, is a [Dict].
 type Tuple []any
 
 // A Dict is a dict with an order of its own, where a map's entries are passed sorted by key.
@@ -28,7 +29,7 @@ type DictEntry struct{ Key, Value any }
 // Get returns the value of a key, and whether there is one.
 func (d Dict) Get(key any) (any, bool) {
 	for _, entry := range slices.Backward(d) {
-		if entry.Key == key {
+		if reflect.DeepEqual(entry.Key, key) { // a Tuple has no ==
 			return entry.Value, true
 		}
 	}
@@ -74,8 +75,6 @@ func putAny(f *abi.Frame, slot *abi.Value, value any) {
 		*slot = abi.Value{Tag: abi.TagDevice, First: int64(v.Type), Second: int64(v.Index)}
 	case Span:
 		putAny(f, slot, Tuple{v.start, v.stop, v.step})
-	case Opt[Scalar]:
-		putAny(f, slot, v.value)
 	case []int:
 		f.PutInts(slot, v)
 	default:
@@ -105,6 +104,16 @@ func putReflected(f *abi.Frame, slot *abi.Value, v reflect.Value) {
 		*slot = abi.Value{Tag: abi.TagComplex, First: re.First, Second: im.First}
 	case kind == reflect.String:
 		f.PutText(slot, v.String())
+	case isHandle(v.Type()):
+		f.PutObject(slot, (*abi.Object)(v.UnsafePointer()))
+	case isOpt(v.Type()):
+		var inner any
+		if value, given := v.Interface().(optional).content(); given {
+			inner = value.Interface()
+		}
+		putAny(f, slot, inner)
+	case isTuple(v.Type()):
+		putTree(f, slot, v)
 	case v.Type() == reflect.TypeFor[Dict]():
 		items := f.PutItems(slot, abi.TagDict, 2*v.Len())
 		for i, entry := range v.Interface().(Dict) {
@@ -120,16 +129,26 @@ func putReflected(f *abi.Frame, slot *abi.Value, v reflect.Value) {
 			putAny(f, &items[i], v.Index(i).Interface())
 		}
 	case kind == reflect.Map:
-		keys := v.MapKeys()
-		slices.SortFunc(keys, compareKeys) // a dict has an order, and it should not be random
-		items := f.PutItems(slot, abi.TagDict, 2*len(keys))
-		for i, key := range keys {
-			putAny(f, &items[2*i], key.Interface())
-			putAny(f, &items[2*i+1], v.MapIndex(key).Interface())
+		entries := sortedEntries(v)
+		items := f.PutItems(slot, abi.TagDict, 2*len(entries))
+		for i, entry := range entries {
+			putAny(f, &items[2*i], entry.key.Interface())
+			putAny(f, &items[2*i+1], entry.value.Interface())
 		}
 	default:
 		f.Fail(errorf(KindType, "libtorch cannot take this %v", v.Type()))
 	}
+}
+
+type mapEntry struct{ key, value reflect.Value }
+
+// A dict has an order, and it should not be random.
+func sortedEntries(v reflect.Value) (entries []mapEntry) {
+	for key, value := range v.Seq2() {
+		entries = append(entries, mapEntry{key, value})
+	}
+	slices.SortFunc(entries, func(a, b mapEntry) int { return compareKeys(a.key, b.key) })
+	return entries
 }
 
 func compareKeys(a, b reflect.Value) int {
@@ -162,12 +181,11 @@ func takeAny(f *abi.Frame, slot *abi.Value) any {
 	case abi.TagObject:
 		return asObject(f.TakeObject(slot), slot.Second)
 	case abi.TagDevice:
-		if DeviceType(slot.First) == DeviceCpu {
-			return CPU
-		}
-		return Device{DeviceType(slot.First), int(slot.Second)}
+		return takeDevice(slot)
 	case abi.TagString:
 		return slot.Text()
+	case abi.TagBytes:
+		return slices.Clone(slot.Bytes())
 	case abi.TagList:
 		return takeItems(f, slot)
 	case abi.TagTuple:
@@ -179,6 +197,13 @@ func takeAny(f *abi.Frame, slot *abi.Value) any {
 		return makeMap(takeItems(f, slot))
 	}
 	return nil
+}
+
+func takeDevice(slot *abi.Value) Device {
+	if DeviceType(slot.First) == DeviceCpu {
+		return CPU
+	}
+	return Device{DeviceType(slot.First), int(slot.Second)}
 }
 
 func asObject(object *abi.Object, which int64) any {
@@ -212,6 +237,9 @@ func takeItems(f *abi.Frame, slot *abi.Value) []any {
 func makeMap(flat []any) any {
 	byName, byKey := map[string]any{}, map[any]any{}
 	for i := 0; i < len(flat); i += 2 {
+		if flat[i] != nil && !reflect.TypeOf(flat[i]).Comparable() {
+			return makeDict(flat)
+		}
 		if name, ok := flat[i].(string); ok {
 			byName[name] = flat[i+1]
 		}

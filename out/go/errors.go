@@ -35,6 +35,7 @@ func init() {
 	abi.Hooks.NewError = func(kind int, operator, message string, native *abi.NativeError) error {
 		return &Error{ErrorKind(kind), operator, message, native}
 	}
+	abi.Hooks.NewValueError = func(message string) error { return &Error{Kind: KindValue, Message: message} }
 }
 
 func errorf(kind ErrorKind, format string, arguments ...any) error {

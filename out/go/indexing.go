@@ -59,7 +59,7 @@ func (t *Tensor) SetAt(value any, indices ...any) { check(SetAt(t, value, indice
 func checkIndices(indices []any) error {
 	for _, index := range indices {
 		switch index.(type) {
-		case nil, error, Opt[Scalar]: // as in x.At(f()), where f also returns an error
+		case nil, error, optional: // as in x.At(f()), where f also returns an error
 			return errorf(KindType, "%v is no index: NewAxis adds an axis, and Must drops a function's error", index)
 		case Tuple, enum:
 			return errorf(KindType, "a %T is no index", index)

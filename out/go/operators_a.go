@@ -2,319 +2,410 @@
 
 package torch
 
-// Abs is the operator abs.
+import "atenbind/torch/internal/call"
+
+// Abs takes each element's magnitude.
 //
 //	abs(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.abs.html
 func Abs(self *Tensor) (*Tensor, error) {
-	c := begin(0xe445fefd78b846e9)
-	c.putTensor(self)
+	c := call.Begin(0xe445fefd78b846e9)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Abs is [Abs], but panics on an error.
+// Abs takes each element's magnitude. It is [Abs], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.abs.html
 func (t *Tensor) Abs() *Tensor {
 	r1, err := Abs(t)
 	check(err)
 	return r1
 }
 
-// AbsOut is the operator abs.out.
+// AbsOut takes each element's magnitude. It writes into given tensors.
 //
 //	abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.abs.html
 func AbsOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf1c763740e459a91)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xf1c763740e459a91)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AbsOut is [AbsOut], but panics on an error.
+// AbsOut takes each element's magnitude. It writes into given tensors. It is [AbsOut], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.abs.html
 func (t *Tensor) AbsOut(out *Tensor) *Tensor {
 	r1, err := AbsOut(t, out)
 	check(err)
 	return r1
 }
 
-// AbsInPlace is the operator abs_.
+// AbsInPlace takes each element's magnitude. It works in place.
 //
 //	abs_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.abs.html
 func AbsInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x0b97d8b25302961b)
-	c.putTensor(self)
+	c := call.Begin(0x0b97d8b25302961b)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// AbsInPlace is [AbsInPlace], but panics on an error.
+// AbsInPlace takes each element's magnitude. It works in place. It is [AbsInPlace], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.abs.html
 func (t *Tensor) AbsInPlace() *Tensor {
 	r1, err := AbsInPlace(t)
 	check(err)
 	return r1
 }
 
-// Absolute is the operator absolute.
+// Absolute takes each element's magnitude.
 //
 //	absolute(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.absolute.html
 func Absolute(self *Tensor) (*Tensor, error) {
-	c := begin(0xcc4baf7d9a015382)
-	c.putTensor(self)
+	c := call.Begin(0xcc4baf7d9a015382)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Absolute is [Absolute], but panics on an error.
+// Absolute takes each element's magnitude. It is [Absolute], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.absolute.html
 func (t *Tensor) Absolute() *Tensor {
 	r1, err := Absolute(t)
 	check(err)
 	return r1
 }
 
-// AbsoluteOut is the operator absolute.out.
+// AbsoluteOut takes each element's magnitude. It writes into given tensors.
 //
 //	absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.absolute.html
 func AbsoluteOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1a94398129cf524c)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x1a94398129cf524c)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AbsoluteOut is [AbsoluteOut], but panics on an error.
+// AbsoluteOut takes each element's magnitude. It writes into given tensors. It is [AbsoluteOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.absolute.html
 func (t *Tensor) AbsoluteOut(out *Tensor) *Tensor {
 	r1, err := AbsoluteOut(t, out)
 	check(err)
 	return r1
 }
 
-// AbsoluteInPlace is the operator absolute_.
+// AbsoluteInPlace takes each element's magnitude. It works in place.
 //
 //	absolute_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.absolute.html
 func AbsoluteInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x533f5fc67be23a5e)
-	c.putTensor(self)
+	c := call.Begin(0x533f5fc67be23a5e)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// AbsoluteInPlace is [AbsoluteInPlace], but panics on an error.
+// AbsoluteInPlace takes each element's magnitude. It works in place. It is [AbsoluteInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.absolute.html
 func (t *Tensor) AbsoluteInPlace() *Tensor {
 	r1, err := AbsoluteInPlace(t)
 	check(err)
 	return r1
 }
 
-// Acos is the operator acos.
+// Acos takes each element's inverse cosine, in radians.
 //
 //	acos(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acos.html
 func Acos(self *Tensor) (*Tensor, error) {
-	c := begin(0x47a541601cf87bcd)
-	c.putTensor(self)
+	c := call.Begin(0x47a541601cf87bcd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Acos is [Acos], but panics on an error.
+// Acos takes each element's inverse cosine, in radians. It is [Acos], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acos.html
 func (t *Tensor) Acos() *Tensor {
 	r1, err := Acos(t)
 	check(err)
 	return r1
 }
 
-// AcosOut is the operator acos.out.
+// AcosOut takes each element's inverse cosine, in radians. It writes into given tensors.
 //
 //	acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acos.html
 func AcosOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe4ca17ca0d8b84a5)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xe4ca17ca0d8b84a5)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AcosOut is [AcosOut], but panics on an error.
+// AcosOut takes each element's inverse cosine, in radians. It writes into given tensors. It is
+// [AcosOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acos.html
 func (t *Tensor) AcosOut(out *Tensor) *Tensor {
 	r1, err := AcosOut(t, out)
 	check(err)
 	return r1
 }
 
-// AcosInPlace is the operator acos_.
+// AcosInPlace takes each element's inverse cosine, in radians. It works in place.
 //
 //	acos_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acos.html
 func AcosInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x796fe1e191a3d54f)
-	c.putTensor(self)
+	c := call.Begin(0x796fe1e191a3d54f)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// AcosInPlace is [AcosInPlace], but panics on an error.
+// AcosInPlace takes each element's inverse cosine, in radians. It works in place. It is
+// [AcosInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acos.html
 func (t *Tensor) AcosInPlace() *Tensor {
 	r1, err := AcosInPlace(t)
 	check(err)
 	return r1
 }
 
-// Acosh is the operator acosh.
+// Acosh takes each element's inverse hyperbolic cosine.
 //
 //	acosh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acosh.html
 func Acosh(self *Tensor) (*Tensor, error) {
-	c := begin(0x6a56e8bd95039c83)
-	c.putTensor(self)
+	c := call.Begin(0x6a56e8bd95039c83)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Acosh is [Acosh], but panics on an error.
+// Acosh takes each element's inverse hyperbolic cosine. It is [Acosh], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acosh.html
 func (t *Tensor) Acosh() *Tensor {
 	r1, err := Acosh(t)
 	check(err)
 	return r1
 }
 
-// AcoshOut is the operator acosh.out.
+// AcoshOut takes each element's inverse hyperbolic cosine. It writes into given tensors.
 //
 //	acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acosh.html
 func AcoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3feadbdcf47d6187)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x3feadbdcf47d6187)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AcoshOut is [AcoshOut], but panics on an error.
+// AcoshOut takes each element's inverse hyperbolic cosine. It writes into given tensors. It is
+// [AcoshOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acosh.html
 func (t *Tensor) AcoshOut(out *Tensor) *Tensor {
 	r1, err := AcoshOut(t, out)
 	check(err)
 	return r1
 }
 
-// AcoshInPlace is the operator acosh_.
+// AcoshInPlace takes each element's inverse hyperbolic cosine. It works in place.
 //
 //	acosh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acosh.html
 func AcoshInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x54a0672dd45b8add)
-	c.putTensor(self)
+	c := call.Begin(0x54a0672dd45b8add)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// AcoshInPlace is [AcoshInPlace], but panics on an error.
+// AcoshInPlace takes each element's inverse hyperbolic cosine. It works in place. It is
+// [AcoshInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.acosh.html
 func (t *Tensor) AcoshInPlace() *Tensor {
 	r1, err := AcoshInPlace(t)
 	check(err)
 	return r1
 }
 
-// AdaptiveAvgPool1d is the operator adaptive_avg_pool1d.
+// AdaptiveAvgPool1d averages over 1-d windows that are sized to give output_size.
 //
 //	adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html
 func AdaptiveAvgPool1d(self *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0x48273cf3c37b6d23)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0x48273cf3c37b6d23)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AdaptiveAvgPool1d is [AdaptiveAvgPool1d], but panics on an error.
+// AdaptiveAvgPool1d averages over 1-d windows that are sized to give output_size. It is
+// [AdaptiveAvgPool1d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html
 func (t *Tensor) AdaptiveAvgPool1d(outputSize []int) *Tensor {
 	r1, err := AdaptiveAvgPool1d(t, outputSize)
 	check(err)
 	return r1
 }
 
-// AdaptiveAvgPool1dOut is the operator adaptive_avg_pool1d.out.
+// AdaptiveAvgPool1dOut averages over 1-d windows that are sized to give output_size. It writes
+// into given tensors.
 //
 //	adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html
 func AdaptiveAvgPool1dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x579290e23374643b)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putTensor(out)
+	c := call.Begin(0x579290e23374643b)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AdaptiveAvgPool1dOut is [AdaptiveAvgPool1dOut], but panics on an error.
+// AdaptiveAvgPool1dOut averages over 1-d windows that are sized to give output_size. It writes
+// into given tensors. It is [AdaptiveAvgPool1dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html
 func (t *Tensor) AdaptiveAvgPool1dOut(outputSize []int, out *Tensor) *Tensor {
 	r1, err := AdaptiveAvgPool1dOut(t, outputSize, out)
 	check(err)
 	return r1
 }
 
-// AdaptiveAvgPool2d is the operator adaptive_avg_pool2d.
+// AdaptiveAvgPool2d averages over 2-d windows that are sized to give output_size.
 //
 //	adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html
 func AdaptiveAvgPool2d(self *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0x7e5d16ae37658c2a)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0x7e5d16ae37658c2a)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AdaptiveAvgPool2d is [AdaptiveAvgPool2d], but panics on an error.
+// AdaptiveAvgPool2d averages over 2-d windows that are sized to give output_size. It is
+// [AdaptiveAvgPool2d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html
 func (t *Tensor) AdaptiveAvgPool2d(outputSize []int) *Tensor {
 	r1, err := AdaptiveAvgPool2d(t, outputSize)
 	check(err)
 	return r1
 }
 
-// AdaptiveAvgPool2dOut is the operator adaptive_avg_pool2d.out.
+// AdaptiveAvgPool2dOut averages over 2-d windows that are sized to give output_size. It writes
+// into given tensors.
 //
 //	adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html
 func AdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf978d53e48df3700)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putTensor(out)
+	c := call.Begin(0xf978d53e48df3700)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AdaptiveAvgPool2dOut is [AdaptiveAvgPool2dOut], but panics on an error.
+// AdaptiveAvgPool2dOut averages over 2-d windows that are sized to give output_size. It writes
+// into given tensors. It is [AdaptiveAvgPool2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html
 func (t *Tensor) AdaptiveAvgPool2dOut(outputSize []int, out *Tensor) *Tensor {
 	r1, err := AdaptiveAvgPool2dOut(t, outputSize, out)
 	check(err)
 	return r1
 }
 
-// AdaptiveAvgPool3d is the operator adaptive_avg_pool3d.
+// AdaptiveAvgPool3d averages over 3-d windows that are sized to give output_size.
 //
 //	adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html
 func AdaptiveAvgPool3d(self *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0x2a16cf34cf9d25dd)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0x2a16cf34cf9d25dd)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AdaptiveAvgPool3d is [AdaptiveAvgPool3d], but panics on an error.
+// AdaptiveAvgPool3d averages over 3-d windows that are sized to give output_size. It is
+// [AdaptiveAvgPool3d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html
 func (t *Tensor) AdaptiveAvgPool3d(outputSize []int) *Tensor {
 	r1, err := AdaptiveAvgPool3d(t, outputSize)
 	check(err)
 	return r1
 }
 
-// AdaptiveAvgPool3dOut is the operator adaptive_avg_pool3d.out.
+// AdaptiveAvgPool3dOut averages over 3-d windows that are sized to give output_size. It writes
+// into given tensors.
 //
 //	adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html
 func AdaptiveAvgPool3dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x5508e5a6813218e1)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putTensor(out)
+	c := call.Begin(0x5508e5a6813218e1)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AdaptiveAvgPool3dOut is [AdaptiveAvgPool3dOut], but panics on an error.
+// AdaptiveAvgPool3dOut averages over 3-d windows that are sized to give output_size. It writes
+// into given tensors. It is [AdaptiveAvgPool3dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html
 func (t *Tensor) AdaptiveAvgPool3dOut(outputSize []int, out *Tensor) *Tensor {
 	r1, err := AdaptiveAvgPool3dOut(t, outputSize, out)
 	check(err)
@@ -325,10 +416,10 @@ func (t *Tensor) AdaptiveAvgPool3dOut(outputSize []int, out *Tensor) *Tensor {
 //
 //	adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 func AdaptiveAvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xeaf4162a9ec4f359)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(gradInput)
+	c := call.Begin(0xeaf4162a9ec4f359)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -340,56 +431,74 @@ func (t *Tensor) AdaptiveAvgPool3dBackwardOut(gradOutput *Tensor, gradInput *Ten
 	return r1
 }
 
-// AdaptiveMaxPool1d is the operator adaptive_max_pool1d.
+// AdaptiveMaxPool1d finds the maxima, and their places, in 1-d windows that are sized to give
+// output_size.
 //
 //	adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html
 func AdaptiveMaxPool1d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error) {
-	c := begin(0x7a8205adec4d115a)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0x7a8205adec4d115a)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// AdaptiveMaxPool1d is [AdaptiveMaxPool1d], but panics on an error.
+// AdaptiveMaxPool1d finds the maxima, and their places, in 1-d windows that are sized to give
+// output_size. It is [AdaptiveMaxPool1d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html
 func (t *Tensor) AdaptiveMaxPool1d(outputSize []int) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool1d(t, outputSize)
 	check(err)
 	return r1, r2
 }
 
-// AdaptiveMaxPool2d is the operator adaptive_max_pool2d.
+// AdaptiveMaxPool2d finds the maxima, and their places, in 2-d windows that are sized to give
+// output_size.
 //
 //	adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html
 func AdaptiveMaxPool2d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error) {
-	c := begin(0x68721eabb8374d1b)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0x68721eabb8374d1b)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// AdaptiveMaxPool2d is [AdaptiveMaxPool2d], but panics on an error.
+// AdaptiveMaxPool2d finds the maxima, and their places, in 2-d windows that are sized to give
+// output_size. It is [AdaptiveMaxPool2d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html
 func (t *Tensor) AdaptiveMaxPool2d(outputSize []int) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool2d(t, outputSize)
 	check(err)
 	return r1, r2
 }
 
-// AdaptiveMaxPool2dOut is the operator adaptive_max_pool2d.out.
+// AdaptiveMaxPool2dOut finds the maxima, and their places, in 2-d windows that are sized to give
+// output_size. It writes into given tensors.
 //
 //	adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html
 func AdaptiveMaxPool2dOut(self *Tensor, outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xc8fd0706524a8754)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putTensor(out)
-	c.putTensor(indices)
+	c := call.Begin(0xc8fd0706524a8754)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
+	call.PutObject(c, indices)
 	c.Run()
 	return out, indices, c.End()
 }
 
-// AdaptiveMaxPool2dOut is [AdaptiveMaxPool2dOut], but panics on an error.
+// AdaptiveMaxPool2dOut finds the maxima, and their places, in 2-d windows that are sized to give
+// output_size. It writes into given tensors. It is [AdaptiveMaxPool2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html
 func (t *Tensor) AdaptiveMaxPool2dOut(outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool2dOut(t, outputSize, out, indices)
 	check(err)
@@ -400,12 +509,12 @@ func (t *Tensor) AdaptiveMaxPool2dOut(outputSize []int, out *Tensor, indices *Te
 //
 //	adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
 func AdaptiveMaxPool2dBackward(gradOutput *Tensor, self *Tensor, indices *Tensor) (*Tensor, error) {
-	c := begin(0x42b10d308a691a50)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(indices)
+	c := call.Begin(0x42b10d308a691a50)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // AdaptiveMaxPool2dBackward is [AdaptiveMaxPool2dBackward], but panics on an error.
@@ -419,11 +528,11 @@ func (t *Tensor) AdaptiveMaxPool2dBackward(gradOutput *Tensor, indices *Tensor) 
 //
 //	adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xdf325cd7818b0e0c)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putTensor(gradInput)
+	c := call.Begin(0xdf325cd7818b0e0c)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -435,38 +544,50 @@ func (t *Tensor) AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, indices *Tenso
 	return r1
 }
 
-// AdaptiveMaxPool3d is the operator adaptive_max_pool3d.
+// AdaptiveMaxPool3d finds the maxima, and their places, in 3-d windows that are sized to give
+// output_size.
 //
 //	adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html
 func AdaptiveMaxPool3d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error) {
-	c := begin(0x68719e31005e86ac)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0x68719e31005e86ac)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// AdaptiveMaxPool3d is [AdaptiveMaxPool3d], but panics on an error.
+// AdaptiveMaxPool3d finds the maxima, and their places, in 3-d windows that are sized to give
+// output_size. It is [AdaptiveMaxPool3d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html
 func (t *Tensor) AdaptiveMaxPool3d(outputSize []int) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool3d(t, outputSize)
 	check(err)
 	return r1, r2
 }
 
-// AdaptiveMaxPool3dOut is the operator adaptive_max_pool3d.out.
+// AdaptiveMaxPool3dOut finds the maxima, and their places, in 3-d windows that are sized to give
+// output_size. It writes into given tensors.
 //
 //	adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html
 func AdaptiveMaxPool3dOut(self *Tensor, outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x2015659302d8452b)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putTensor(out)
-	c.putTensor(indices)
+	c := call.Begin(0x2015659302d8452b)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
+	call.PutObject(c, indices)
 	c.Run()
 	return out, indices, c.End()
 }
 
-// AdaptiveMaxPool3dOut is [AdaptiveMaxPool3dOut], but panics on an error.
+// AdaptiveMaxPool3dOut finds the maxima, and their places, in 3-d windows that are sized to give
+// output_size. It writes into given tensors. It is [AdaptiveMaxPool3dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html
 func (t *Tensor) AdaptiveMaxPool3dOut(outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool3dOut(t, outputSize, out, indices)
 	check(err)
@@ -477,12 +598,12 @@ func (t *Tensor) AdaptiveMaxPool3dOut(outputSize []int, out *Tensor, indices *Te
 //
 //	adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
 func AdaptiveMaxPool3dBackward(gradOutput *Tensor, self *Tensor, indices *Tensor) (*Tensor, error) {
-	c := begin(0x1794696d8682e59f)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(indices)
+	c := call.Begin(0x1794696d8682e59f)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // AdaptiveMaxPool3dBackward is [AdaptiveMaxPool3dBackward], but panics on an error.
@@ -496,11 +617,11 @@ func (t *Tensor) AdaptiveMaxPool3dBackward(gradOutput *Tensor, indices *Tensor) 
 //
 //	adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func AdaptiveMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x1218758b136832e5)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putTensor(gradInput)
+	c := call.Begin(0x1218758b136832e5)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -514,26 +635,31 @@ func (t *Tensor) AdaptiveMaxPool3dBackwardOut(gradOutput *Tensor, indices *Tenso
 
 // AddScalarOptions holds the arguments of [AddScalar] that have a default.
 type AddScalarOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// AddScalar is the operator add.Scalar.
+// AddScalar adds other, times alpha, to each element.
 //
 //	add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func AddScalar(self *Tensor, other Scalar, options ...AddScalarOptions) (*Tensor, error) {
-	c := begin(0x17e8c773d879b962)
+	c := call.Begin(0x17e8c773d879b962)
 	var o AddScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AddScalar is [AddScalar], but panics on an error.
+// AddScalar adds other, times alpha, to each element. It is [AddScalar], but panics on an error.
+// By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func (t *Tensor) AddScalar(other Scalar, options ...AddScalarOptions) *Tensor {
 	r1, err := AddScalar(t, other, options...)
 	check(err)
@@ -542,27 +668,32 @@ func (t *Tensor) AddScalar(other Scalar, options ...AddScalarOptions) *Tensor {
 
 // AddScalarOutOptions holds the arguments of [AddScalarOut] that have a default.
 type AddScalarOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// AddScalarOut is the operator add.Scalar_out.
+// AddScalarOut adds other, times alpha, to each element. It writes into given tensors.
 //
 //	add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func AddScalarOut(self *Tensor, other Scalar, out *Tensor, options ...AddScalarOutOptions) (*Tensor, error) {
-	c := begin(0x10ef13633f7cf893)
+	c := call.Begin(0x10ef13633f7cf893)
 	var o AddScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddScalarOut is [AddScalarOut], but panics on an error.
+// AddScalarOut adds other, times alpha, to each element. It writes into given tensors. It is
+// [AddScalarOut], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func (t *Tensor) AddScalarOut(other Scalar, out *Tensor, options ...AddScalarOutOptions) *Tensor {
 	r1, err := AddScalarOut(t, other, out, options...)
 	check(err)
@@ -571,26 +702,31 @@ func (t *Tensor) AddScalarOut(other Scalar, out *Tensor, options ...AddScalarOut
 
 // AddOptions holds the arguments of [Add] that have a default.
 type AddOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// Add is the operator add.Tensor.
+// Add adds other, times alpha, to each element.
 //
 //	add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func Add(self *Tensor, other *Tensor, options ...AddOptions) (*Tensor, error) {
-	c := begin(0xa0bb7a8393e878b0)
+	c := call.Begin(0xa0bb7a8393e878b0)
 	var o AddOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Add is [Add], but panics on an error.
+// Add adds other, times alpha, to each element. It is [Add], but panics on an error. By default
+// alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func (t *Tensor) Add(other *Tensor, options ...AddOptions) *Tensor {
 	r1, err := Add(t, other, options...)
 	check(err)
@@ -599,27 +735,32 @@ func (t *Tensor) Add(other *Tensor, options ...AddOptions) *Tensor {
 
 // AddOutOptions holds the arguments of [AddOut] that have a default.
 type AddOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// AddOut is the operator add.out.
+// AddOut adds other, times alpha, to each element. It writes into given tensors.
 //
 //	add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func AddOut(self *Tensor, other *Tensor, out *Tensor, options ...AddOutOptions) (*Tensor, error) {
-	c := begin(0xc2749cc5c37b3c93)
+	c := call.Begin(0xc2749cc5c37b3c93)
 	var o AddOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddOut is [AddOut], but panics on an error.
+// AddOut adds other, times alpha, to each element. It writes into given tensors. It is [AddOut],
+// but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func (t *Tensor) AddOut(other *Tensor, out *Tensor, options ...AddOutOptions) *Tensor {
 	r1, err := AddOut(t, other, out, options...)
 	check(err)
@@ -628,26 +769,31 @@ func (t *Tensor) AddOut(other *Tensor, out *Tensor, options ...AddOutOptions) *T
 
 // AddScalarInPlaceOptions holds the arguments of [AddScalarInPlace] that have a default.
 type AddScalarInPlaceOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// AddScalarInPlace is the operator add_.Scalar.
+// AddScalarInPlace adds other, times alpha, to each element. It works in place.
 //
 //	add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func AddScalarInPlace(self *Tensor, other Scalar, options ...AddScalarInPlaceOptions) (*Tensor, error) {
-	c := begin(0xfa7f480c9321a304)
+	c := call.Begin(0xfa7f480c9321a304)
 	var o AddScalarInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// AddScalarInPlace is [AddScalarInPlace], but panics on an error.
+// AddScalarInPlace adds other, times alpha, to each element. It works in place. It is
+// [AddScalarInPlace], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func (t *Tensor) AddScalarInPlace(other Scalar, options ...AddScalarInPlaceOptions) *Tensor {
 	r1, err := AddScalarInPlace(t, other, options...)
 	check(err)
@@ -656,26 +802,31 @@ func (t *Tensor) AddScalarInPlace(other Scalar, options ...AddScalarInPlaceOptio
 
 // AddInPlaceOptions holds the arguments of [AddInPlace] that have a default.
 type AddInPlaceOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// AddInPlace is the operator add_.Tensor.
+// AddInPlace adds other, times alpha, to each element. It works in place.
 //
 //	add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func AddInPlace(self *Tensor, other *Tensor, options ...AddInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf107ae1bdb0b65ba)
+	c := call.Begin(0xf107ae1bdb0b65ba)
 	var o AddInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// AddInPlace is [AddInPlace], but panics on an error.
+// AddInPlace adds other, times alpha, to each element. It works in place. It is [AddInPlace], but
+// panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.add.html
 func (t *Tensor) AddInPlace(other *Tensor, options ...AddInPlaceOptions) *Tensor {
 	r1, err := AddInPlace(t, other, options...)
 	check(err)
@@ -684,29 +835,34 @@ func (t *Tensor) AddInPlace(other *Tensor, options ...AddInPlaceOptions) *Tensor
 
 // AddbmmOptions holds the arguments of [Addbmm] that have a default.
 type AddbmmOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// Addbmm is the operator addbmm.
+// Addbmm sums the matrix products of two batches, and adds that times alpha to self times beta.
 //
 //	addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html
 func Addbmm(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...AddbmmOptions) (*Tensor, error) {
-	c := begin(0x094edd2d8260c95f)
+	c := call.Begin(0x094edd2d8260c95f)
 	var o AddbmmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(batch1)
-	c.putTensor(batch2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, batch1)
+	call.PutObject(c, batch2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Addbmm is [Addbmm], but panics on an error.
+// Addbmm sums the matrix products of two batches, and adds that times alpha to self times beta. It
+// is [Addbmm], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html
 func (t *Tensor) Addbmm(batch1 *Tensor, batch2 *Tensor, options ...AddbmmOptions) *Tensor {
 	r1, err := Addbmm(t, batch1, batch2, options...)
 	check(err)
@@ -715,30 +871,37 @@ func (t *Tensor) Addbmm(batch1 *Tensor, batch2 *Tensor, options ...AddbmmOptions
 
 // AddbmmOutOptions holds the arguments of [AddbmmOut] that have a default.
 type AddbmmOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddbmmOut is the operator addbmm.out.
+// AddbmmOut sums the matrix products of two batches, and adds that times alpha to self times beta.
+// It writes into given tensors.
 //
 //	addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html
 func AddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...AddbmmOutOptions) (*Tensor, error) {
-	c := begin(0xb8a6417c1152bfaf)
+	c := call.Begin(0xb8a6417c1152bfaf)
 	var o AddbmmOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(batch1)
-	c.putTensor(batch2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, batch1)
+	call.PutObject(c, batch2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddbmmOut is [AddbmmOut], but panics on an error.
+// AddbmmOut sums the matrix products of two batches, and adds that times alpha to self times beta.
+// It writes into given tensors. It is [AddbmmOut], but panics on an error. By default beta = 1,
+// alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html
 func (t *Tensor) AddbmmOut(batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...AddbmmOutOptions) *Tensor {
 	r1, err := AddbmmOut(t, batch1, batch2, out, options...)
 	check(err)
@@ -747,29 +910,36 @@ func (t *Tensor) AddbmmOut(batch1 *Tensor, batch2 *Tensor, out *Tensor, options 
 
 // AddbmmInPlaceOptions holds the arguments of [AddbmmInPlace] that have a default.
 type AddbmmInPlaceOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddbmmInPlace is the operator addbmm_.
+// AddbmmInPlace sums the matrix products of two batches, and adds that times alpha to self times
+// beta. It works in place.
 //
 //	addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html
 func AddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...AddbmmInPlaceOptions) (*Tensor, error) {
-	c := begin(0x2ec1aecd9f7d6f1d)
+	c := call.Begin(0x2ec1aecd9f7d6f1d)
 	var o AddbmmInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(batch1)
-	c.putTensor(batch2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, batch1)
+	call.PutObject(c, batch2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// AddbmmInPlace is [AddbmmInPlace], but panics on an error.
+// AddbmmInPlace sums the matrix products of two batches, and adds that times alpha to self times
+// beta. It works in place. It is [AddbmmInPlace], but panics on an error. By default beta = 1,
+// alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html
 func (t *Tensor) AddbmmInPlace(batch1 *Tensor, batch2 *Tensor, options ...AddbmmInPlaceOptions) *Tensor {
 	r1, err := AddbmmInPlace(t, batch1, batch2, options...)
 	check(err)
@@ -778,27 +948,32 @@ func (t *Tensor) AddbmmInPlace(batch1 *Tensor, batch2 *Tensor, options ...Addbmm
 
 // AddcdivOptions holds the arguments of [Addcdiv] that have a default.
 type AddcdivOptions struct {
-	Value Scalar
+	Value Scalar // default: 1
 }
 
-// Addcdiv is the operator addcdiv.
+// Addcdiv adds value times tensor1 over tensor2 to self, element by element.
 //
 //	addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html
 func Addcdiv(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivOptions) (*Tensor, error) {
-	c := begin(0x6c1bf952f26ea16e)
+	c := call.Begin(0x6c1bf952f26ea16e)
 	var o AddcdivOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(tensor1)
-	c.putTensor(tensor2)
-	c.putScalarOrNil(o.Value)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor1)
+	call.PutObject(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Addcdiv is [Addcdiv], but panics on an error.
+// Addcdiv adds value times tensor1 over tensor2 to self, element by element. It is [Addcdiv], but
+// panics on an error. By default value = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html
 func (t *Tensor) Addcdiv(tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivOptions) *Tensor {
 	r1, err := Addcdiv(t, tensor1, tensor2, options...)
 	check(err)
@@ -807,28 +982,34 @@ func (t *Tensor) Addcdiv(tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivOpt
 
 // AddcdivOutOptions holds the arguments of [AddcdivOut] that have a default.
 type AddcdivOutOptions struct {
-	Value Scalar
+	Value Scalar // default: 1
 }
 
-// AddcdivOut is the operator addcdiv.out.
+// AddcdivOut adds value times tensor1 over tensor2 to self, element by element. It writes into
+// given tensors.
 //
 //	addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html
 func AddcdivOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcdivOutOptions) (*Tensor, error) {
-	c := begin(0x7b55ad12f32ccb7c)
+	c := call.Begin(0x7b55ad12f32ccb7c)
 	var o AddcdivOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(tensor1)
-	c.putTensor(tensor2)
-	c.putScalarOrNil(o.Value)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor1)
+	call.PutObject(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddcdivOut is [AddcdivOut], but panics on an error.
+// AddcdivOut adds value times tensor1 over tensor2 to self, element by element. It writes into
+// given tensors. It is [AddcdivOut], but panics on an error. By default value = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html
 func (t *Tensor) AddcdivOut(tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcdivOutOptions) *Tensor {
 	r1, err := AddcdivOut(t, tensor1, tensor2, out, options...)
 	check(err)
@@ -837,27 +1018,33 @@ func (t *Tensor) AddcdivOut(tensor1 *Tensor, tensor2 *Tensor, out *Tensor, optio
 
 // AddcdivInPlaceOptions holds the arguments of [AddcdivInPlace] that have a default.
 type AddcdivInPlaceOptions struct {
-	Value Scalar
+	Value Scalar // default: 1
 }
 
-// AddcdivInPlace is the operator addcdiv_.
+// AddcdivInPlace adds value times tensor1 over tensor2 to self, element by element. It works in
+// place.
 //
 //	addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html
 func AddcdivInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivInPlaceOptions) (*Tensor, error) {
-	c := begin(0x3bc28d7f71e21d6c)
+	c := call.Begin(0x3bc28d7f71e21d6c)
 	var o AddcdivInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(tensor1)
-	c.putTensor(tensor2)
-	c.putScalarOrNil(o.Value)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor1)
+	call.PutObject(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
 	return self, c.End()
 }
 
-// AddcdivInPlace is [AddcdivInPlace], but panics on an error.
+// AddcdivInPlace adds value times tensor1 over tensor2 to self, element by element. It works in
+// place. It is [AddcdivInPlace], but panics on an error. By default value = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html
 func (t *Tensor) AddcdivInPlace(tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivInPlaceOptions) *Tensor {
 	r1, err := AddcdivInPlace(t, tensor1, tensor2, options...)
 	check(err)
@@ -866,27 +1053,32 @@ func (t *Tensor) AddcdivInPlace(tensor1 *Tensor, tensor2 *Tensor, options ...Add
 
 // AddcmulOptions holds the arguments of [Addcmul] that have a default.
 type AddcmulOptions struct {
-	Value Scalar
+	Value Scalar // default: 1
 }
 
-// Addcmul is the operator addcmul.
+// Addcmul adds value times tensor1 times tensor2 to self, element by element.
 //
 //	addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html
 func Addcmul(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulOptions) (*Tensor, error) {
-	c := begin(0x0673efc6a9bc9111)
+	c := call.Begin(0x0673efc6a9bc9111)
 	var o AddcmulOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(tensor1)
-	c.putTensor(tensor2)
-	c.putScalarOrNil(o.Value)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor1)
+	call.PutObject(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Addcmul is [Addcmul], but panics on an error.
+// Addcmul adds value times tensor1 times tensor2 to self, element by element. It is [Addcmul], but
+// panics on an error. By default value = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html
 func (t *Tensor) Addcmul(tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulOptions) *Tensor {
 	r1, err := Addcmul(t, tensor1, tensor2, options...)
 	check(err)
@@ -895,28 +1087,34 @@ func (t *Tensor) Addcmul(tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulOpt
 
 // AddcmulOutOptions holds the arguments of [AddcmulOut] that have a default.
 type AddcmulOutOptions struct {
-	Value Scalar
+	Value Scalar // default: 1
 }
 
-// AddcmulOut is the operator addcmul.out.
+// AddcmulOut adds value times tensor1 times tensor2 to self, element by element. It writes into
+// given tensors.
 //
 //	addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html
 func AddcmulOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcmulOutOptions) (*Tensor, error) {
-	c := begin(0xb7cb2b22d9a01c7d)
+	c := call.Begin(0xb7cb2b22d9a01c7d)
 	var o AddcmulOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(tensor1)
-	c.putTensor(tensor2)
-	c.putScalarOrNil(o.Value)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor1)
+	call.PutObject(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddcmulOut is [AddcmulOut], but panics on an error.
+// AddcmulOut adds value times tensor1 times tensor2 to self, element by element. It writes into
+// given tensors. It is [AddcmulOut], but panics on an error. By default value = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html
 func (t *Tensor) AddcmulOut(tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcmulOutOptions) *Tensor {
 	r1, err := AddcmulOut(t, tensor1, tensor2, out, options...)
 	check(err)
@@ -925,27 +1123,33 @@ func (t *Tensor) AddcmulOut(tensor1 *Tensor, tensor2 *Tensor, out *Tensor, optio
 
 // AddcmulInPlaceOptions holds the arguments of [AddcmulInPlace] that have a default.
 type AddcmulInPlaceOptions struct {
-	Value Scalar
+	Value Scalar // default: 1
 }
 
-// AddcmulInPlace is the operator addcmul_.
+// AddcmulInPlace adds value times tensor1 times tensor2 to self, element by element. It works in
+// place.
 //
 //	addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html
 func AddcmulInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulInPlaceOptions) (*Tensor, error) {
-	c := begin(0x1dac575329ee5f6d)
+	c := call.Begin(0x1dac575329ee5f6d)
 	var o AddcmulInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(tensor1)
-	c.putTensor(tensor2)
-	c.putScalarOrNil(o.Value)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor1)
+	call.PutObject(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
 	return self, c.End()
 }
 
-// AddcmulInPlace is [AddcmulInPlace], but panics on an error.
+// AddcmulInPlace adds value times tensor1 times tensor2 to self, element by element. It works in
+// place. It is [AddcmulInPlace], but panics on an error. By default value = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html
 func (t *Tensor) AddcmulInPlace(tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulInPlaceOptions) *Tensor {
 	r1, err := AddcmulInPlace(t, tensor1, tensor2, options...)
 	check(err)
@@ -954,29 +1158,34 @@ func (t *Tensor) AddcmulInPlace(tensor1 *Tensor, tensor2 *Tensor, options ...Add
 
 // AddmmOptions holds the arguments of [Addmm] that have a default.
 type AddmmOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// Addmm is the operator addmm.
+// Addmm adds alpha times the product of two matrices to beta times self.
 //
 //	addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func Addmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmOptions) (*Tensor, error) {
-	c := begin(0x56829647932f93ed)
+	c := call.Begin(0x56829647932f93ed)
 	var o AddmmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Addmm is [Addmm], but panics on an error.
+// Addmm adds alpha times the product of two matrices to beta times self. It is [Addmm], but panics
+// on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func (t *Tensor) Addmm(mat1 *Tensor, mat2 *Tensor, options ...AddmmOptions) *Tensor {
 	r1, err := Addmm(t, mat1, mat2, options...)
 	check(err)
@@ -985,30 +1194,35 @@ func (t *Tensor) Addmm(mat1 *Tensor, mat2 *Tensor, options ...AddmmOptions) *Ten
 
 // AddmmDtypeOptions holds the arguments of [AddmmDtype] that have a default.
 type AddmmDtypeOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddmmDtype is the operator addmm.dtype.
+// AddmmDtype adds alpha times the product of two matrices to beta times self.
 //
 //	addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func AddmmDtype(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, options ...AddmmDtypeOptions) (*Tensor, error) {
-	c := begin(0xd0bc79a0a9610c1f)
+	c := call.Begin(0xd0bc79a0a9610c1f)
 	var o AddmmDtypeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarType(outDtype)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutInt(c, outDtype)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AddmmDtype is [AddmmDtype], but panics on an error.
+// AddmmDtype adds alpha times the product of two matrices to beta times self. It is [AddmmDtype],
+// but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func (t *Tensor) AddmmDtype(mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, options ...AddmmDtypeOptions) *Tensor {
 	r1, err := AddmmDtype(t, mat1, mat2, outDtype, options...)
 	check(err)
@@ -1017,31 +1231,37 @@ func (t *Tensor) AddmmDtype(mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, opt
 
 // AddmmDtypeOutOptions holds the arguments of [AddmmDtypeOut] that have a default.
 type AddmmDtypeOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddmmDtypeOut is the operator addmm.dtype_out.
+// AddmmDtypeOut adds alpha times the product of two matrices to beta times self. It writes into
+// given tensors.
 //
 //	addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func AddmmDtypeOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor, options ...AddmmDtypeOutOptions) (*Tensor, error) {
-	c := begin(0x05868c1c698d7d36)
+	c := call.Begin(0x05868c1c698d7d36)
 	var o AddmmDtypeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarType(outDtype)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutInt(c, outDtype)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddmmDtypeOut is [AddmmDtypeOut], but panics on an error.
+// AddmmDtypeOut adds alpha times the product of two matrices to beta times self. It writes into
+// given tensors. It is [AddmmDtypeOut], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func (t *Tensor) AddmmDtypeOut(mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor, options ...AddmmDtypeOutOptions) *Tensor {
 	r1, err := AddmmDtypeOut(t, mat1, mat2, outDtype, out, options...)
 	check(err)
@@ -1050,30 +1270,36 @@ func (t *Tensor) AddmmDtypeOut(mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, 
 
 // AddmmOutOptions holds the arguments of [AddmmOut] that have a default.
 type AddmmOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddmmOut is the operator addmm.out.
+// AddmmOut adds alpha times the product of two matrices to beta times self. It writes into given
+// tensors.
 //
 //	addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func AddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...AddmmOutOptions) (*Tensor, error) {
-	c := begin(0xf2a105705a830119)
+	c := call.Begin(0xf2a105705a830119)
 	var o AddmmOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddmmOut is [AddmmOut], but panics on an error.
+// AddmmOut adds alpha times the product of two matrices to beta times self. It writes into given
+// tensors. It is [AddmmOut], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func (t *Tensor) AddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...AddmmOutOptions) *Tensor {
 	r1, err := AddmmOut(t, mat1, mat2, out, options...)
 	check(err)
@@ -1082,29 +1308,34 @@ func (t *Tensor) AddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...Ad
 
 // AddmmInPlaceOptions holds the arguments of [AddmmInPlace] that have a default.
 type AddmmInPlaceOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddmmInPlace is the operator addmm_.
+// AddmmInPlace adds alpha times the product of two matrices to beta times self. It works in place.
 //
 //	addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func AddmmInPlace(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmInPlaceOptions) (*Tensor, error) {
-	c := begin(0x1bdcb25f32d11b6b)
+	c := call.Begin(0x1bdcb25f32d11b6b)
 	var o AddmmInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// AddmmInPlace is [AddmmInPlace], but panics on an error.
+// AddmmInPlace adds alpha times the product of two matrices to beta times self. It works in place.
+// It is [AddmmInPlace], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmm.html
 func (t *Tensor) AddmmInPlace(mat1 *Tensor, mat2 *Tensor, options ...AddmmInPlaceOptions) *Tensor {
 	r1, err := AddmmInPlace(t, mat1, mat2, options...)
 	check(err)
@@ -1113,29 +1344,34 @@ func (t *Tensor) AddmmInPlace(mat1 *Tensor, mat2 *Tensor, options ...AddmmInPlac
 
 // AddmvOptions holds the arguments of [Addmv] that have a default.
 type AddmvOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// Addmv is the operator addmv.
+// Addmv adds alpha times a matrix-vector product to beta times self.
 //
 //	addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmv.html
 func Addmv(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvOptions) (*Tensor, error) {
-	c := begin(0x9d19b586f6cb2e69)
+	c := call.Begin(0x9d19b586f6cb2e69)
 	var o AddmvOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat)
-	c.putTensor(vec)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, mat)
+	call.PutObject(c, vec)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Addmv is [Addmv], but panics on an error.
+// Addmv adds alpha times a matrix-vector product to beta times self. It is [Addmv], but panics on
+// an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmv.html
 func (t *Tensor) Addmv(mat *Tensor, vec *Tensor, options ...AddmvOptions) *Tensor {
 	r1, err := Addmv(t, mat, vec, options...)
 	check(err)
@@ -1144,30 +1380,36 @@ func (t *Tensor) Addmv(mat *Tensor, vec *Tensor, options ...AddmvOptions) *Tenso
 
 // AddmvOutOptions holds the arguments of [AddmvOut] that have a default.
 type AddmvOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddmvOut is the operator addmv.out.
+// AddmvOut adds alpha times a matrix-vector product to beta times self. It writes into given
+// tensors.
 //
 //	addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmv.html
 func AddmvOut(self *Tensor, mat *Tensor, vec *Tensor, out *Tensor, options ...AddmvOutOptions) (*Tensor, error) {
-	c := begin(0xa524a5b580390219)
+	c := call.Begin(0xa524a5b580390219)
 	var o AddmvOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat)
-	c.putTensor(vec)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat)
+	call.PutObject(c, vec)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddmvOut is [AddmvOut], but panics on an error.
+// AddmvOut adds alpha times a matrix-vector product to beta times self. It writes into given
+// tensors. It is [AddmvOut], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmv.html
 func (t *Tensor) AddmvOut(mat *Tensor, vec *Tensor, out *Tensor, options ...AddmvOutOptions) *Tensor {
 	r1, err := AddmvOut(t, mat, vec, out, options...)
 	check(err)
@@ -1176,29 +1418,34 @@ func (t *Tensor) AddmvOut(mat *Tensor, vec *Tensor, out *Tensor, options ...Addm
 
 // AddmvInPlaceOptions holds the arguments of [AddmvInPlace] that have a default.
 type AddmvInPlaceOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddmvInPlace is the operator addmv_.
+// AddmvInPlace adds alpha times a matrix-vector product to beta times self. It works in place.
 //
 //	addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmv.html
 func AddmvInPlace(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvInPlaceOptions) (*Tensor, error) {
-	c := begin(0x7f7be2f3eba35655)
+	c := call.Begin(0x7f7be2f3eba35655)
 	var o AddmvInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat)
-	c.putTensor(vec)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, mat)
+	call.PutObject(c, vec)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// AddmvInPlace is [AddmvInPlace], but panics on an error.
+// AddmvInPlace adds alpha times a matrix-vector product to beta times self. It works in place. It
+// is [AddmvInPlace], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addmv.html
 func (t *Tensor) AddmvInPlace(mat *Tensor, vec *Tensor, options ...AddmvInPlaceOptions) *Tensor {
 	r1, err := AddmvInPlace(t, mat, vec, options...)
 	check(err)
@@ -1207,29 +1454,34 @@ func (t *Tensor) AddmvInPlace(mat *Tensor, vec *Tensor, options ...AddmvInPlaceO
 
 // AddrOptions holds the arguments of [Addr] that have a default.
 type AddrOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// Addr is the operator addr.
+// Addr adds alpha times two vectors' outer product to beta times self.
 //
 //	addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addr.html
 func Addr(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrOptions) (*Tensor, error) {
-	c := begin(0x26c6fa1f56f7839d)
+	c := call.Begin(0x26c6fa1f56f7839d)
 	var o AddrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(vec1)
-	c.putTensor(vec2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, vec1)
+	call.PutObject(c, vec2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Addr is [Addr], but panics on an error.
+// Addr adds alpha times two vectors' outer product to beta times self. It is [Addr], but panics on
+// an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addr.html
 func (t *Tensor) Addr(vec1 *Tensor, vec2 *Tensor, options ...AddrOptions) *Tensor {
 	r1, err := Addr(t, vec1, vec2, options...)
 	check(err)
@@ -1238,30 +1490,36 @@ func (t *Tensor) Addr(vec1 *Tensor, vec2 *Tensor, options ...AddrOptions) *Tenso
 
 // AddrOutOptions holds the arguments of [AddrOut] that have a default.
 type AddrOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddrOut is the operator addr.out.
+// AddrOut adds alpha times two vectors' outer product to beta times self. It writes into given
+// tensors.
 //
 //	addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addr.html
 func AddrOut(self *Tensor, vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...AddrOutOptions) (*Tensor, error) {
-	c := begin(0x1f459fdd9984bd59)
+	c := call.Begin(0x1f459fdd9984bd59)
 	var o AddrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(vec1)
-	c.putTensor(vec2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, vec1)
+	call.PutObject(c, vec2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AddrOut is [AddrOut], but panics on an error.
+// AddrOut adds alpha times two vectors' outer product to beta times self. It writes into given
+// tensors. It is [AddrOut], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addr.html
 func (t *Tensor) AddrOut(vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...AddrOutOptions) *Tensor {
 	r1, err := AddrOut(t, vec1, vec2, out, options...)
 	check(err)
@@ -1270,85 +1528,106 @@ func (t *Tensor) AddrOut(vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...Add
 
 // AddrInPlaceOptions holds the arguments of [AddrInPlace] that have a default.
 type AddrInPlaceOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// AddrInPlace is the operator addr_.
+// AddrInPlace adds alpha times two vectors' outer product to beta times self. It works in place.
 //
 //	addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addr.html
 func AddrInPlace(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrInPlaceOptions) (*Tensor, error) {
-	c := begin(0x330b3df27c941fcb)
+	c := call.Begin(0x330b3df27c941fcb)
 	var o AddrInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(vec1)
-	c.putTensor(vec2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, vec1)
+	call.PutObject(c, vec2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// AddrInPlace is [AddrInPlace], but panics on an error.
+// AddrInPlace adds alpha times two vectors' outer product to beta times self. It works in place.
+// It is [AddrInPlace], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.addr.html
 func (t *Tensor) AddrInPlace(vec1 *Tensor, vec2 *Tensor, options ...AddrInPlaceOptions) *Tensor {
 	r1, err := AddrInPlace(t, vec1, vec2, options...)
 	check(err)
 	return r1
 }
 
-// Adjoint is the operator adjoint.
+// Adjoint views each matrix as its conjugate transpose.
 //
 //	adjoint(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.adjoint.html
 func Adjoint(self *Tensor) (*Tensor, error) {
-	c := begin(0x886cda3daf7e8fea)
-	c.putTensor(self)
+	c := call.Begin(0x886cda3daf7e8fea)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Adjoint is [Adjoint], but panics on an error.
+// Adjoint views each matrix as its conjugate transpose. It is [Adjoint], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.adjoint.html
 func (t *Tensor) Adjoint() *Tensor {
 	r1, err := Adjoint(t)
 	check(err)
 	return r1
 }
 
-// AffineGridGenerator is the operator affine_grid_generator.
+// AffineGridGenerator turns a batch of affine matrices into the coordinates that grid_sampler
+// reads.
 //
 //	affine_grid_generator(Tensor theta, int[] size, bool align_corners) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html
 func AffineGridGenerator(theta *Tensor, size []int, alignCorners bool) (*Tensor, error) {
-	c := begin(0xcbcd8f81740487e8)
-	c.putTensor(theta)
-	c.putIntList(size)
-	c.putBool(alignCorners)
+	c := call.Begin(0xcbcd8f81740487e8)
+	call.PutObject(c, theta)
+	call.PutInts(c, size)
+	call.PutBool(c, alignCorners)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AffineGridGenerator is [AffineGridGenerator], but panics on an error.
+// AffineGridGenerator turns a batch of affine matrices into the coordinates that grid_sampler
+// reads. It is [AffineGridGenerator], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html
 func (t *Tensor) AffineGridGenerator(size []int, alignCorners bool) *Tensor {
 	r1, err := AffineGridGenerator(t, size, alignCorners)
 	check(err)
 	return r1
 }
 
-// AffineGridGeneratorOut is the operator affine_grid_generator.out.
+// AffineGridGeneratorOut turns a batch of affine matrices into the coordinates that grid_sampler
+// reads. It writes into given tensors.
 //
 //	affine_grid_generator.out(Tensor theta, int[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html
 func AffineGridGeneratorOut(theta *Tensor, size []int, alignCorners bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xb568050b7d106c5a)
-	c.putTensor(theta)
-	c.putIntList(size)
-	c.putBool(alignCorners)
-	c.putTensor(out)
+	c := call.Begin(0xb568050b7d106c5a)
+	call.PutObject(c, theta)
+	call.PutInts(c, size)
+	call.PutBool(c, alignCorners)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AffineGridGeneratorOut is [AffineGridGeneratorOut], but panics on an error.
+// AffineGridGeneratorOut turns a batch of affine matrices into the coordinates that grid_sampler
+// reads. It writes into given tensors. It is [AffineGridGeneratorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html
 func (t *Tensor) AffineGridGeneratorOut(size []int, alignCorners bool, out *Tensor) *Tensor {
 	r1, err := AffineGridGeneratorOut(t, size, alignCorners, out)
 	check(err)
@@ -1359,12 +1638,12 @@ func (t *Tensor) AffineGridGeneratorOut(size []int, alignCorners bool, out *Tens
 //
 //	affine_grid_generator_backward(Tensor grad, int[] size, bool align_corners) -> Tensor
 func AffineGridGeneratorBackward(grad *Tensor, size []int, alignCorners bool) (*Tensor, error) {
-	c := begin(0x6587a712d54b0df4)
-	c.putTensor(grad)
-	c.putIntList(size)
-	c.putBool(alignCorners)
+	c := call.Begin(0x6587a712d54b0df4)
+	call.PutObject(c, grad)
+	call.PutInts(c, size)
+	call.PutBool(c, alignCorners)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // AffineGridGeneratorBackward is [AffineGridGeneratorBackward], but panics on an error.
@@ -1374,87 +1653,99 @@ func (t *Tensor) AffineGridGeneratorBackward(size []int, alignCorners bool) *Ten
 	return r1
 }
 
-// Alias is the operator alias.
+// Alias makes another view of the whole tensor.
 //
 //	alias(Tensor(a) self) -> Tensor(a)
 func Alias(self *Tensor) (*Tensor, error) {
-	c := begin(0x21e683db7b9d9d55)
-	c.putTensor(self)
+	c := call.Begin(0x21e683db7b9d9d55)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Alias is [Alias], but panics on an error.
+// Alias makes another view of the whole tensor. It is [Alias], but panics on an error.
 func (t *Tensor) Alias() *Tensor {
 	r1, err := Alias(t)
 	check(err)
 	return r1
 }
 
-// AliasCopy is the operator alias_copy.
+// AliasCopy gives what alias does, but in new memory.
 //
 //	alias_copy(Tensor self) -> Tensor
 func AliasCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x89611ce29ba4dc23)
-	c.putTensor(self)
+	c := call.Begin(0x89611ce29ba4dc23)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AliasCopy is [AliasCopy], but panics on an error.
+// AliasCopy gives what alias does, but in new memory. It is [AliasCopy], but panics on an error.
 func (t *Tensor) AliasCopy() *Tensor {
 	r1, err := AliasCopy(t)
 	check(err)
 	return r1
 }
 
-// AliasCopyOut is the operator alias_copy.out.
+// AliasCopyOut gives what alias does, but in new memory. It writes into given tensors.
 //
 //	alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func AliasCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7692f37e7ebcf227)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x7692f37e7ebcf227)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AliasCopyOut is [AliasCopyOut], but panics on an error.
+// AliasCopyOut gives what alias does, but in new memory. It writes into given tensors. It is
+// [AliasCopyOut], but panics on an error.
 func (t *Tensor) AliasCopyOut(out *Tensor) *Tensor {
 	r1, err := AliasCopyOut(t, out)
 	check(err)
 	return r1
 }
 
-// All is the operator all.
+// All tells whether every element is true, overall or along dimensions.
 //
 //	all(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func All(self *Tensor) (*Tensor, error) {
-	c := begin(0xa6d175b4d518387a)
-	c.putTensor(self)
+	c := call.Begin(0xa6d175b4d518387a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// All is [All], but panics on an error.
+// All tells whether every element is true, overall or along dimensions. It is [All], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func (t *Tensor) All() *Tensor {
 	r1, err := All(t)
 	check(err)
 	return r1
 }
 
-// AllOut is the operator all.all_out.
+// AllOut tells whether every element is true, overall or along dimensions. It writes into given
+// tensors.
 //
 //	all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func AllOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb77c49878627512c)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xb77c49878627512c)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AllOut is [AllOut], but panics on an error.
+// AllOut tells whether every element is true, overall or along dimensions. It writes into given
+// tensors. It is [AllOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func (t *Tensor) AllOut(out *Tensor) *Tensor {
 	r1, err := AllOut(t, out)
 	check(err)
@@ -1463,26 +1754,31 @@ func (t *Tensor) AllOut(out *Tensor) *Tensor {
 
 // AllDimOptions holds the arguments of [AllDim] that have a default.
 type AllDimOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// AllDim is the operator all.dim.
+// AllDim tells whether every element is true, overall or along dimensions.
 //
 //	all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func AllDim(self *Tensor, dim int, options ...AllDimOptions) (*Tensor, error) {
-	c := begin(0xd4047c1b2cb91226)
+	c := call.Begin(0xd4047c1b2cb91226)
 	var o AllDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AllDim is [AllDim], but panics on an error.
+// AllDim tells whether every element is true, overall or along dimensions. It is [AllDim], but
+// panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func (t *Tensor) AllDim(dim int, options ...AllDimOptions) *Tensor {
 	r1, err := AllDim(t, dim, options...)
 	check(err)
@@ -1491,27 +1787,32 @@ func (t *Tensor) AllDim(dim int, options ...AllDimOptions) *Tensor {
 
 // AllDimsOptions holds the arguments of [AllDims] that have a default.
 type AllDimsOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
+	Dim     []int     // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// AllDims is the operator all.dims.
+// AllDims tells whether every element is true, overall or along dimensions.
 //
 //	all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func AllDims(self *Tensor, options ...AllDimsOptions) (*Tensor, error) {
-	c := begin(0xc685480bcb04958f)
+	c := call.Begin(0xc685480bcb04958f)
 	var o AllDimsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AllDims is [AllDims], but panics on an error.
+// AllDims tells whether every element is true, overall or along dimensions. It is [AllDims], but
+// panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func (t *Tensor) AllDims(options ...AllDimsOptions) *Tensor {
 	r1, err := AllDims(t, options...)
 	check(err)
@@ -1520,28 +1821,34 @@ func (t *Tensor) AllDims(options ...AllDimsOptions) *Tensor {
 
 // AllDimsOutOptions holds the arguments of [AllDimsOut] that have a default.
 type AllDimsOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
+	Dim     []int     // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// AllDimsOut is the operator all.dims_out.
+// AllDimsOut tells whether every element is true, overall or along dimensions. It writes into
+// given tensors.
 //
 //	all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func AllDimsOut(self *Tensor, out *Tensor, options ...AllDimsOutOptions) (*Tensor, error) {
-	c := begin(0x9717e481ba1b747e)
+	c := call.Begin(0x9717e481ba1b747e)
 	var o AllDimsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AllDimsOut is [AllDimsOut], but panics on an error.
+// AllDimsOut tells whether every element is true, overall or along dimensions. It writes into
+// given tensors. It is [AllDimsOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func (t *Tensor) AllDimsOut(out *Tensor, options ...AllDimsOutOptions) *Tensor {
 	r1, err := AllDimsOut(t, out, options...)
 	check(err)
@@ -1550,27 +1857,33 @@ func (t *Tensor) AllDimsOut(out *Tensor, options ...AllDimsOutOptions) *Tensor {
 
 // AllDimOutOptions holds the arguments of [AllDimOut] that have a default.
 type AllDimOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// AllDimOut is the operator all.out.
+// AllDimOut tells whether every element is true, overall or along dimensions. It writes into given
+// tensors.
 //
 //	all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func AllDimOut(self *Tensor, dim int, out *Tensor, options ...AllDimOutOptions) (*Tensor, error) {
-	c := begin(0xbc54af8dfa281024)
+	c := call.Begin(0xbc54af8dfa281024)
 	var o AllDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AllDimOut is [AllDimOut], but panics on an error.
+// AllDimOut tells whether every element is true, overall or along dimensions. It writes into given
+// tensors. It is [AllDimOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
 func (t *Tensor) AllDimOut(dim int, out *Tensor, options ...AllDimOutOptions) *Tensor {
 	r1, err := AllDimOut(t, dim, out, options...)
 	check(err)
@@ -1579,68 +1892,87 @@ func (t *Tensor) AllDimOut(dim int, out *Tensor, options ...AllDimOutOptions) *T
 
 // AllcloseOptions holds the arguments of [Allclose] that have a default.
 type AllcloseOptions struct {
-	Rtol     Opt[float64]
-	Atol     Opt[float64]
-	EqualNan Opt[bool]
+	Rtol     Opt[float64] // default: 1e-05
+	Atol     Opt[float64] // default: 1e-08
+	EqualNan Opt[bool]    // default: false
 }
 
-// Allclose is the operator allclose.
+// Allclose tells whether every element is within atol, plus rtol times other's magnitude, of
+// other.
 //
 //	allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.allclose.html
 func Allclose(self *Tensor, other *Tensor, options ...AllcloseOptions) (bool, error) {
-	c := begin(0xe068911406367323)
+	c := call.Begin(0xe068911406367323)
 	var o AllcloseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putFloatOpt(o.Rtol)
-	c.putFloatOpt(o.Atol)
-	c.putBoolOpt(o.EqualNan)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutFloatOpt(c, o.Rtol)
+	call.PutFloatOpt(c, o.Atol)
+	call.PutBoolOpt(c, o.EqualNan)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// Allclose is [Allclose], but panics on an error.
+// Allclose tells whether every element is within atol, plus rtol times other's magnitude, of
+// other. It is [Allclose], but panics on an error. By default rtol = 1e-05, atol = 1e-08,
+// equal_nan = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.allclose.html
 func (t *Tensor) Allclose(other *Tensor, options ...AllcloseOptions) bool {
 	r1, err := Allclose(t, other, options...)
 	check(err)
 	return r1
 }
 
-// AlphaDropout is the operator alpha_dropout.
+// AlphaDropout drops random elements in a way that keeps the mean and variance of SELU
+// activations.
 //
 //	alpha_dropout(Tensor input, float p, bool train) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.alpha_dropout.html
 func AlphaDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0xe8579a26881189a1)
-	c.putTensor(input)
-	c.putFloat(p)
-	c.putBool(train)
+	c := call.Begin(0xe8579a26881189a1)
+	call.PutObject(c, input)
+	call.PutFloat(c, p)
+	call.PutBool(c, train)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AlphaDropout is [AlphaDropout], but panics on an error.
+// AlphaDropout drops random elements in a way that keeps the mean and variance of SELU
+// activations. It is [AlphaDropout], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.alpha_dropout.html
 func (t *Tensor) AlphaDropout(p float64, train bool) *Tensor {
 	r1, err := AlphaDropout(t, p, train)
 	check(err)
 	return r1
 }
 
-// AlphaDropoutInPlace is the operator alpha_dropout_.
+// AlphaDropoutInPlace drops random elements in a way that keeps the mean and variance of SELU
+// activations. It works in place.
 //
 //	alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.alpha_dropout.html
 func AlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x72b905f885639905)
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putBool(train)
+	c := call.Begin(0x72b905f885639905)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutBool(c, train)
 	c.Run()
 	return self, c.End()
 }
 
-// AlphaDropoutInPlace is [AlphaDropoutInPlace], but panics on an error.
+// AlphaDropoutInPlace drops random elements in a way that keeps the mean and variance of SELU
+// activations. It works in place. It is [AlphaDropoutInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.alpha_dropout.html
 func (t *Tensor) AlphaDropoutInPlace(p float64, train bool) *Tensor {
 	r1, err := AlphaDropoutInPlace(t, p, train)
 	check(err)
@@ -1649,27 +1981,32 @@ func (t *Tensor) AlphaDropoutInPlace(p float64, train bool) *Tensor {
 
 // AmaxOptions holds the arguments of [Amax] that have a default.
 type AmaxOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
+	Dim     []int     // default: []
+	Keepdim Opt[bool] // default: false
 }
 
-// Amax is the operator amax.
+// Amax finds the largest values along dimensions, without their indices.
 //
 //	amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amax.html
 func Amax(self *Tensor, options ...AmaxOptions) (*Tensor, error) {
-	c := begin(0x34f5e59f9747a117)
+	c := call.Begin(0x34f5e59f9747a117)
 	var o AmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Amax is [Amax], but panics on an error.
+// Amax finds the largest values along dimensions, without their indices. It is [Amax], but panics
+// on an error. By default dim = [], keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amax.html
 func (t *Tensor) Amax(options ...AmaxOptions) *Tensor {
 	r1, err := Amax(t, options...)
 	check(err)
@@ -1678,28 +2015,34 @@ func (t *Tensor) Amax(options ...AmaxOptions) *Tensor {
 
 // AmaxOutOptions holds the arguments of [AmaxOut] that have a default.
 type AmaxOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
+	Dim     []int     // default: []
+	Keepdim Opt[bool] // default: false
 }
 
-// AmaxOut is the operator amax.out.
+// AmaxOut finds the largest values along dimensions, without their indices. It writes into given
+// tensors.
 //
 //	amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amax.html
 func AmaxOut(self *Tensor, out *Tensor, options ...AmaxOutOptions) (*Tensor, error) {
-	c := begin(0x8053c08703ab7baf)
+	c := call.Begin(0x8053c08703ab7baf)
 	var o AmaxOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AmaxOut is [AmaxOut], but panics on an error.
+// AmaxOut finds the largest values along dimensions, without their indices. It writes into given
+// tensors. It is [AmaxOut], but panics on an error. By default dim = [], keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amax.html
 func (t *Tensor) AmaxOut(out *Tensor, options ...AmaxOutOptions) *Tensor {
 	r1, err := AmaxOut(t, out, options...)
 	check(err)
@@ -1708,27 +2051,32 @@ func (t *Tensor) AmaxOut(out *Tensor, options ...AmaxOutOptions) *Tensor {
 
 // AminOptions holds the arguments of [Amin] that have a default.
 type AminOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
+	Dim     []int     // default: []
+	Keepdim Opt[bool] // default: false
 }
 
-// Amin is the operator amin.
+// Amin finds the smallest values along dimensions, without their indices.
 //
 //	amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amin.html
 func Amin(self *Tensor, options ...AminOptions) (*Tensor, error) {
-	c := begin(0x6f0c2823887781b1)
+	c := call.Begin(0x6f0c2823887781b1)
 	var o AminOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Amin is [Amin], but panics on an error.
+// Amin finds the smallest values along dimensions, without their indices. It is [Amin], but panics
+// on an error. By default dim = [], keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amin.html
 func (t *Tensor) Amin(options ...AminOptions) *Tensor {
 	r1, err := Amin(t, options...)
 	check(err)
@@ -1737,28 +2085,34 @@ func (t *Tensor) Amin(options ...AminOptions) *Tensor {
 
 // AminOutOptions holds the arguments of [AminOut] that have a default.
 type AminOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
+	Dim     []int     // default: []
+	Keepdim Opt[bool] // default: false
 }
 
-// AminOut is the operator amin.out.
+// AminOut finds the smallest values along dimensions, without their indices. It writes into given
+// tensors.
 //
 //	amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amin.html
 func AminOut(self *Tensor, out *Tensor, options ...AminOutOptions) (*Tensor, error) {
-	c := begin(0x04ecd496aa60a8dd)
+	c := call.Begin(0x04ecd496aa60a8dd)
 	var o AminOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AminOut is [AminOut], but panics on an error.
+// AminOut finds the smallest values along dimensions, without their indices. It writes into given
+// tensors. It is [AminOut], but panics on an error. By default dim = [], keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amin.html
 func (t *Tensor) AminOut(out *Tensor, options ...AminOutOptions) *Tensor {
 	r1, err := AminOut(t, out, options...)
 	check(err)
@@ -1767,27 +2121,32 @@ func (t *Tensor) AminOut(out *Tensor, options ...AminOutOptions) *Tensor {
 
 // AminmaxOptions holds the arguments of [Aminmax] that have a default.
 type AminmaxOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// Aminmax is the operator aminmax.
+// Aminmax finds both the smallest and the largest values in one pass.
 //
 //	aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html
 func Aminmax(self *Tensor, options ...AminmaxOptions) (min *Tensor, max *Tensor, err error) {
-	c := begin(0x526e30a92dc9cefc)
+	c := call.Begin(0x526e30a92dc9cefc)
 	var o AminmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Aminmax is [Aminmax], but panics on an error.
+// Aminmax finds both the smallest and the largest values in one pass. It is [Aminmax], but panics
+// on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html
 func (t *Tensor) Aminmax(options ...AminmaxOptions) (min *Tensor, max *Tensor) {
 	r1, r2, err := Aminmax(t, options...)
 	check(err)
@@ -1796,99 +2155,125 @@ func (t *Tensor) Aminmax(options ...AminmaxOptions) (min *Tensor, max *Tensor) {
 
 // AminmaxOutOptions holds the arguments of [AminmaxOut] that have a default.
 type AminmaxOutOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// AminmaxOut is the operator aminmax.out.
+// AminmaxOut finds both the smallest and the largest values in one pass. It writes into given
+// tensors.
 //
 //	aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html
 func AminmaxOut(self *Tensor, min *Tensor, max *Tensor, options ...AminmaxOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x6824579f3ee2132e)
+	c := call.Begin(0x6824579f3ee2132e)
 	var o AminmaxOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(min)
-	c.putTensor(max)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, min)
+	call.PutObject(c, max)
 	c.Run()
 	return min, max, c.End()
 }
 
-// AminmaxOut is [AminmaxOut], but panics on an error.
+// AminmaxOut finds both the smallest and the largest values in one pass. It writes into given
+// tensors. It is [AminmaxOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html
 func (t *Tensor) AminmaxOut(min *Tensor, max *Tensor, options ...AminmaxOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := AminmaxOut(t, min, max, options...)
 	check(err)
 	return r1, r2
 }
 
-// Angle is the operator angle.
+// Angle takes each element's phase, in radians.
 //
 //	angle(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.angle.html
 func Angle(self *Tensor) (*Tensor, error) {
-	c := begin(0x79c1bee5438001de)
-	c.putTensor(self)
+	c := call.Begin(0x79c1bee5438001de)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Angle is [Angle], but panics on an error.
+// Angle takes each element's phase, in radians. It is [Angle], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.angle.html
 func (t *Tensor) Angle() *Tensor {
 	r1, err := Angle(t)
 	check(err)
 	return r1
 }
 
-// AngleOut is the operator angle.out.
+// AngleOut takes each element's phase, in radians. It writes into given tensors.
 //
 //	angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.angle.html
 func AngleOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x44e77c33d26e6d68)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x44e77c33d26e6d68)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AngleOut is [AngleOut], but panics on an error.
+// AngleOut takes each element's phase, in radians. It writes into given tensors. It is [AngleOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.angle.html
 func (t *Tensor) AngleOut(out *Tensor) *Tensor {
 	r1, err := AngleOut(t, out)
 	check(err)
 	return r1
 }
 
-// Any is the operator any.
+// Any tells whether some element is true, overall or along dimensions.
 //
 //	any(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func Any(self *Tensor) (*Tensor, error) {
-	c := begin(0x2640abf1ef3fa60b)
-	c.putTensor(self)
+	c := call.Begin(0x2640abf1ef3fa60b)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Any is [Any], but panics on an error.
+// Any tells whether some element is true, overall or along dimensions. It is [Any], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func (t *Tensor) Any() *Tensor {
 	r1, err := Any(t)
 	check(err)
 	return r1
 }
 
-// AnyOut is the operator any.all_out.
+// AnyOut tells whether some element is true, overall or along dimensions. It writes into given
+// tensors.
 //
 //	any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func AnyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7710e95f2b0e4223)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x7710e95f2b0e4223)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AnyOut is [AnyOut], but panics on an error.
+// AnyOut tells whether some element is true, overall or along dimensions. It writes into given
+// tensors. It is [AnyOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func (t *Tensor) AnyOut(out *Tensor) *Tensor {
 	r1, err := AnyOut(t, out)
 	check(err)
@@ -1897,26 +2282,31 @@ func (t *Tensor) AnyOut(out *Tensor) *Tensor {
 
 // AnyDimOptions holds the arguments of [AnyDim] that have a default.
 type AnyDimOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// AnyDim is the operator any.dim.
+// AnyDim tells whether some element is true, overall or along dimensions.
 //
 //	any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func AnyDim(self *Tensor, dim int, options ...AnyDimOptions) (*Tensor, error) {
-	c := begin(0xbca8072b6c6828f1)
+	c := call.Begin(0xbca8072b6c6828f1)
 	var o AnyDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AnyDim is [AnyDim], but panics on an error.
+// AnyDim tells whether some element is true, overall or along dimensions. It is [AnyDim], but
+// panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func (t *Tensor) AnyDim(dim int, options ...AnyDimOptions) *Tensor {
 	r1, err := AnyDim(t, dim, options...)
 	check(err)
@@ -1925,27 +2315,32 @@ func (t *Tensor) AnyDim(dim int, options ...AnyDimOptions) *Tensor {
 
 // AnyDimsOptions holds the arguments of [AnyDims] that have a default.
 type AnyDimsOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
+	Dim     []int     // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// AnyDims is the operator any.dims.
+// AnyDims tells whether some element is true, overall or along dimensions.
 //
 //	any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func AnyDims(self *Tensor, options ...AnyDimsOptions) (*Tensor, error) {
-	c := begin(0xcc0abdeb552c304a)
+	c := call.Begin(0xcc0abdeb552c304a)
 	var o AnyDimsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AnyDims is [AnyDims], but panics on an error.
+// AnyDims tells whether some element is true, overall or along dimensions. It is [AnyDims], but
+// panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func (t *Tensor) AnyDims(options ...AnyDimsOptions) *Tensor {
 	r1, err := AnyDims(t, options...)
 	check(err)
@@ -1954,28 +2349,34 @@ func (t *Tensor) AnyDims(options ...AnyDimsOptions) *Tensor {
 
 // AnyDimsOutOptions holds the arguments of [AnyDimsOut] that have a default.
 type AnyDimsOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
+	Dim     []int     // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// AnyDimsOut is the operator any.dims_out.
+// AnyDimsOut tells whether some element is true, overall or along dimensions. It writes into given
+// tensors.
 //
 //	any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func AnyDimsOut(self *Tensor, out *Tensor, options ...AnyDimsOutOptions) (*Tensor, error) {
-	c := begin(0x05dcfd317c68c959)
+	c := call.Begin(0x05dcfd317c68c959)
 	var o AnyDimsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AnyDimsOut is [AnyDimsOut], but panics on an error.
+// AnyDimsOut tells whether some element is true, overall or along dimensions. It writes into given
+// tensors. It is [AnyDimsOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func (t *Tensor) AnyDimsOut(out *Tensor, options ...AnyDimsOutOptions) *Tensor {
 	r1, err := AnyDimsOut(t, out, options...)
 	check(err)
@@ -1984,27 +2385,33 @@ func (t *Tensor) AnyDimsOut(out *Tensor, options ...AnyDimsOutOptions) *Tensor {
 
 // AnyDimOutOptions holds the arguments of [AnyDimOut] that have a default.
 type AnyDimOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// AnyDimOut is the operator any.out.
+// AnyDimOut tells whether some element is true, overall or along dimensions. It writes into given
+// tensors.
 //
 //	any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func AnyDimOut(self *Tensor, dim int, out *Tensor, options ...AnyDimOutOptions) (*Tensor, error) {
-	c := begin(0x00c2431dfe2654f9)
+	c := call.Begin(0x00c2431dfe2654f9)
 	var o AnyDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AnyDimOut is [AnyDimOut], but panics on an error.
+// AnyDimOut tells whether some element is true, overall or along dimensions. It writes into given
+// tensors. It is [AnyDimOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
 func (t *Tensor) AnyDimOut(dim int, out *Tensor, options ...AnyDimOutOptions) *Tensor {
 	r1, err := AnyDimOut(t, dim, out, options...)
 	check(err)
@@ -2013,480 +2420,592 @@ func (t *Tensor) AnyDimOut(dim int, out *Tensor, options ...AnyDimOutOptions) *T
 
 // ArangeOptions holds the arguments of [Arange] that have a default.
 type ArangeOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Arange is the operator arange.
+// Arange counts from start by step, stopping short of end.
 //
 //	arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arange.html
 func Arange(end Scalar, options ...ArangeOptions) (*Tensor, error) {
-	c := begin(0x3aa3889b0614d36f)
+	c := call.Begin(0x3aa3889b0614d36f)
 	var o ArangeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(end)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, end)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ArangeOut is the operator arange.out.
+// ArangeOut counts from start by step, stopping short of end. It writes into given tensors.
 //
 //	arange.out(Scalar end, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arange.html
 func ArangeOut(end Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xd77ac165802172c9)
-	c.putScalar(end)
-	c.putTensor(out)
+	c := call.Begin(0xd77ac165802172c9)
+	call.PutScalar(c, end)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ArangeStartOptions holds the arguments of [ArangeStart] that have a default.
 type ArangeStartOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// ArangeStart is the operator arange.start.
+// ArangeStart counts from start by step, stopping short of end.
 //
 //	arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arange.html
 func ArangeStart(start Scalar, end Scalar, options ...ArangeStartOptions) (*Tensor, error) {
-	c := begin(0x367bad3ab27899e9)
+	c := call.Begin(0x367bad3ab27899e9)
 	var o ArangeStartOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ArangeStepOutOptions holds the arguments of [ArangeStepOut] that have a default.
 type ArangeStepOutOptions struct {
-	Step Scalar
+	Step Scalar // default: 1
 }
 
-// ArangeStepOut is the operator arange.start_out.
+// ArangeStepOut counts from start by step, stopping short of end. It writes into given tensors.
 //
 //	arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arange.html
 func ArangeStepOut(start Scalar, end Scalar, out *Tensor, options ...ArangeStepOutOptions) (*Tensor, error) {
-	c := begin(0xeea7640df963081c)
+	c := call.Begin(0xeea7640df963081c)
 	var o ArangeStepOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putScalarOrNil(o.Step)
-	c.putTensor(out)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutScalarOrNil(c, o.Step)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ArangeStepOptions holds the arguments of [ArangeStep] that have a default.
 type ArangeStepOptions struct {
-	Step      Scalar
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Step      Scalar          // default: 1
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// ArangeStep is the operator arange.start_step.
+// ArangeStep counts from start by step, stopping short of end.
 //
 //	arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arange.html
 func ArangeStep(start Scalar, end Scalar, options ...ArangeStepOptions) (*Tensor, error) {
-	c := begin(0x0228bf0050950c50)
+	c := call.Begin(0x0228bf0050950c50)
 	var o ArangeStepOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putScalarOrNil(o.Step)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutScalarOrNil(c, o.Step)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Arccos is the operator arccos.
+// Arccos takes each element's inverse cosine, in radians.
 //
 //	arccos(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccos.html
 func Arccos(self *Tensor) (*Tensor, error) {
-	c := begin(0xcb75cc5f64af2980)
-	c.putTensor(self)
+	c := call.Begin(0xcb75cc5f64af2980)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Arccos is [Arccos], but panics on an error.
+// Arccos takes each element's inverse cosine, in radians. It is [Arccos], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccos.html
 func (t *Tensor) Arccos() *Tensor {
 	r1, err := Arccos(t)
 	check(err)
 	return r1
 }
 
-// ArccosOut is the operator arccos.out.
+// ArccosOut takes each element's inverse cosine, in radians. It writes into given tensors.
 //
 //	arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccos.html
 func ArccosOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x164762a66607955e)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x164762a66607955e)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArccosOut is [ArccosOut], but panics on an error.
+// ArccosOut takes each element's inverse cosine, in radians. It writes into given tensors. It is
+// [ArccosOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccos.html
 func (t *Tensor) ArccosOut(out *Tensor) *Tensor {
 	r1, err := ArccosOut(t, out)
 	check(err)
 	return r1
 }
 
-// ArccosInPlace is the operator arccos_.
+// ArccosInPlace takes each element's inverse cosine, in radians. It works in place.
 //
 //	arccos_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccos.html
 func ArccosInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x5917ee6f4adfb12c)
-	c.putTensor(self)
+	c := call.Begin(0x5917ee6f4adfb12c)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ArccosInPlace is [ArccosInPlace], but panics on an error.
+// ArccosInPlace takes each element's inverse cosine, in radians. It works in place. It is
+// [ArccosInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccos.html
 func (t *Tensor) ArccosInPlace() *Tensor {
 	r1, err := ArccosInPlace(t)
 	check(err)
 	return r1
 }
 
-// Arccosh is the operator arccosh.
+// Arccosh takes each element's inverse hyperbolic cosine.
 //
 //	arccosh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html
 func Arccosh(self *Tensor) (*Tensor, error) {
-	c := begin(0x860f785b5557ce3c)
-	c.putTensor(self)
+	c := call.Begin(0x860f785b5557ce3c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Arccosh is [Arccosh], but panics on an error.
+// Arccosh takes each element's inverse hyperbolic cosine. It is [Arccosh], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html
 func (t *Tensor) Arccosh() *Tensor {
 	r1, err := Arccosh(t)
 	check(err)
 	return r1
 }
 
-// ArccoshOut is the operator arccosh.out.
+// ArccoshOut takes each element's inverse hyperbolic cosine. It writes into given tensors.
 //
 //	arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html
 func ArccoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1c6b58cad567b21a)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x1c6b58cad567b21a)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArccoshOut is [ArccoshOut], but panics on an error.
+// ArccoshOut takes each element's inverse hyperbolic cosine. It writes into given tensors. It is
+// [ArccoshOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html
 func (t *Tensor) ArccoshOut(out *Tensor) *Tensor {
 	r1, err := ArccoshOut(t, out)
 	check(err)
 	return r1
 }
 
-// ArccoshInPlace is the operator arccosh_.
+// ArccoshInPlace takes each element's inverse hyperbolic cosine. It works in place.
 //
 //	arccosh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html
 func ArccoshInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x6ea630d4e85ec028)
-	c.putTensor(self)
+	c := call.Begin(0x6ea630d4e85ec028)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ArccoshInPlace is [ArccoshInPlace], but panics on an error.
+// ArccoshInPlace takes each element's inverse hyperbolic cosine. It works in place. It is
+// [ArccoshInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html
 func (t *Tensor) ArccoshInPlace() *Tensor {
 	r1, err := ArccoshInPlace(t)
 	check(err)
 	return r1
 }
 
-// Arcsin is the operator arcsin.
+// Arcsin takes each element's inverse sine, in radians.
 //
 //	arcsin(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html
 func Arcsin(self *Tensor) (*Tensor, error) {
-	c := begin(0x9d423a1be1057475)
-	c.putTensor(self)
+	c := call.Begin(0x9d423a1be1057475)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Arcsin is [Arcsin], but panics on an error.
+// Arcsin takes each element's inverse sine, in radians. It is [Arcsin], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html
 func (t *Tensor) Arcsin() *Tensor {
 	r1, err := Arcsin(t)
 	check(err)
 	return r1
 }
 
-// ArcsinOut is the operator arcsin.out.
+// ArcsinOut takes each element's inverse sine, in radians. It writes into given tensors.
 //
 //	arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html
 func ArcsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x07f5b45e07a3d07d)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x07f5b45e07a3d07d)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArcsinOut is [ArcsinOut], but panics on an error.
+// ArcsinOut takes each element's inverse sine, in radians. It writes into given tensors. It is
+// [ArcsinOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html
 func (t *Tensor) ArcsinOut(out *Tensor) *Tensor {
 	r1, err := ArcsinOut(t, out)
 	check(err)
 	return r1
 }
 
-// ArcsinInPlace is the operator arcsin_.
+// ArcsinInPlace takes each element's inverse sine, in radians. It works in place.
 //
 //	arcsin_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html
 func ArcsinInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x9b8ee866ecceba37)
-	c.putTensor(self)
+	c := call.Begin(0x9b8ee866ecceba37)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ArcsinInPlace is [ArcsinInPlace], but panics on an error.
+// ArcsinInPlace takes each element's inverse sine, in radians. It works in place. It is
+// [ArcsinInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html
 func (t *Tensor) ArcsinInPlace() *Tensor {
 	r1, err := ArcsinInPlace(t)
 	check(err)
 	return r1
 }
 
-// Arcsinh is the operator arcsinh.
+// Arcsinh takes each element's inverse hyperbolic sine.
 //
 //	arcsinh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html
 func Arcsinh(self *Tensor) (*Tensor, error) {
-	c := begin(0x03e85c5f4a861ecb)
-	c.putTensor(self)
+	c := call.Begin(0x03e85c5f4a861ecb)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Arcsinh is [Arcsinh], but panics on an error.
+// Arcsinh takes each element's inverse hyperbolic sine. It is [Arcsinh], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html
 func (t *Tensor) Arcsinh() *Tensor {
 	r1, err := Arcsinh(t)
 	check(err)
 	return r1
 }
 
-// ArcsinhOut is the operator arcsinh.out.
+// ArcsinhOut takes each element's inverse hyperbolic sine. It writes into given tensors.
 //
 //	arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html
 func ArcsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb604b58994c457bf)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xb604b58994c457bf)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArcsinhOut is [ArcsinhOut], but panics on an error.
+// ArcsinhOut takes each element's inverse hyperbolic sine. It writes into given tensors. It is
+// [ArcsinhOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html
 func (t *Tensor) ArcsinhOut(out *Tensor) *Tensor {
 	r1, err := ArcsinhOut(t, out)
 	check(err)
 	return r1
 }
 
-// ArcsinhInPlace is the operator arcsinh_.
+// ArcsinhInPlace takes each element's inverse hyperbolic sine. It works in place.
 //
 //	arcsinh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html
 func ArcsinhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xcbb99c8446b10a85)
-	c.putTensor(self)
+	c := call.Begin(0xcbb99c8446b10a85)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ArcsinhInPlace is [ArcsinhInPlace], but panics on an error.
+// ArcsinhInPlace takes each element's inverse hyperbolic sine. It works in place. It is
+// [ArcsinhInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html
 func (t *Tensor) ArcsinhInPlace() *Tensor {
 	r1, err := ArcsinhInPlace(t)
 	check(err)
 	return r1
 }
 
-// Arctan is the operator arctan.
+// Arctan takes each element's inverse tangent, in radians.
 //
 //	arctan(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan.html
 func Arctan(self *Tensor) (*Tensor, error) {
-	c := begin(0xb119740e4d58908c)
-	c.putTensor(self)
+	c := call.Begin(0xb119740e4d58908c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Arctan is [Arctan], but panics on an error.
+// Arctan takes each element's inverse tangent, in radians. It is [Arctan], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan.html
 func (t *Tensor) Arctan() *Tensor {
 	r1, err := Arctan(t)
 	check(err)
 	return r1
 }
 
-// ArctanOut is the operator arctan.out.
+// ArctanOut takes each element's inverse tangent, in radians. It writes into given tensors.
 //
 //	arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan.html
 func ArctanOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1c35c37c81bfa3ea)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x1c35c37c81bfa3ea)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArctanOut is [ArctanOut], but panics on an error.
+// ArctanOut takes each element's inverse tangent, in radians. It writes into given tensors. It is
+// [ArctanOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan.html
 func (t *Tensor) ArctanOut(out *Tensor) *Tensor {
 	r1, err := ArctanOut(t, out)
 	check(err)
 	return r1
 }
 
-// Arctan2 is the operator arctan2.
+// Arctan2 finds the angle in radians of each point whose y is in self and whose x is in other.
 //
 //	arctan2(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html
 func Arctan2(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xe92ba78668c25e89)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xe92ba78668c25e89)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Arctan2 is [Arctan2], but panics on an error.
+// Arctan2 finds the angle in radians of each point whose y is in self and whose x is in other. It
+// is [Arctan2], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html
 func (t *Tensor) Arctan2(other *Tensor) *Tensor {
 	r1, err := Arctan2(t, other)
 	check(err)
 	return r1
 }
 
-// Arctan2Out is the operator arctan2.out.
+// Arctan2Out finds the angle in radians of each point whose y is in self and whose x is in other.
+// It writes into given tensors.
 //
 //	arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html
 func Arctan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9148acb7dda56529)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x9148acb7dda56529)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Arctan2Out is [Arctan2Out], but panics on an error.
+// Arctan2Out finds the angle in radians of each point whose y is in self and whose x is in other.
+// It writes into given tensors. It is [Arctan2Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html
 func (t *Tensor) Arctan2Out(other *Tensor, out *Tensor) *Tensor {
 	r1, err := Arctan2Out(t, other, out)
 	check(err)
 	return r1
 }
 
-// Arctan2InPlace is the operator arctan2_.
+// Arctan2InPlace finds the angle in radians of each point whose y is in self and whose x is in
+// other. It works in place.
 //
 //	arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html
 func Arctan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x41ce6327ef1cb4e3)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x41ce6327ef1cb4e3)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// Arctan2InPlace is [Arctan2InPlace], but panics on an error.
+// Arctan2InPlace finds the angle in radians of each point whose y is in self and whose x is in
+// other. It works in place. It is [Arctan2InPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html
 func (t *Tensor) Arctan2InPlace(other *Tensor) *Tensor {
 	r1, err := Arctan2InPlace(t, other)
 	check(err)
 	return r1
 }
 
-// ArctanInPlace is the operator arctan_.
+// ArctanInPlace takes each element's inverse tangent, in radians. It works in place.
 //
 //	arctan_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan.html
 func ArctanInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xab0f0b6faf5ab518)
-	c.putTensor(self)
+	c := call.Begin(0xab0f0b6faf5ab518)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ArctanInPlace is [ArctanInPlace], but panics on an error.
+// ArctanInPlace takes each element's inverse tangent, in radians. It works in place. It is
+// [ArctanInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctan.html
 func (t *Tensor) ArctanInPlace() *Tensor {
 	r1, err := ArctanInPlace(t)
 	check(err)
 	return r1
 }
 
-// Arctanh is the operator arctanh.
+// Arctanh takes each element's inverse hyperbolic tangent.
 //
 //	arctanh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html
 func Arctanh(self *Tensor) (*Tensor, error) {
-	c := begin(0x85483a9842123ab0)
-	c.putTensor(self)
+	c := call.Begin(0x85483a9842123ab0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Arctanh is [Arctanh], but panics on an error.
+// Arctanh takes each element's inverse hyperbolic tangent. It is [Arctanh], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html
 func (t *Tensor) Arctanh() *Tensor {
 	r1, err := Arctanh(t)
 	check(err)
 	return r1
 }
 
-// ArctanhOut is the operator arctanh.out.
+// ArctanhOut takes each element's inverse hyperbolic tangent. It writes into given tensors.
 //
 //	arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html
 func ArctanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x85c37569c2db0c0e)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x85c37569c2db0c0e)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArctanhOut is [ArctanhOut], but panics on an error.
+// ArctanhOut takes each element's inverse hyperbolic tangent. It writes into given tensors. It is
+// [ArctanhOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html
 func (t *Tensor) ArctanhOut(out *Tensor) *Tensor {
 	r1, err := ArctanhOut(t, out)
 	check(err)
 	return r1
 }
 
-// ArctanhInPlace is the operator arctanh_.
+// ArctanhInPlace takes each element's inverse hyperbolic tangent. It works in place.
 //
 //	arctanh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html
 func ArctanhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xdd4152aaeb2660fc)
-	c.putTensor(self)
+	c := call.Begin(0xdd4152aaeb2660fc)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ArctanhInPlace is [ArctanhInPlace], but panics on an error.
+// ArctanhInPlace takes each element's inverse hyperbolic tangent. It works in place. It is
+// [ArctanhInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html
 func (t *Tensor) ArctanhInPlace() *Tensor {
 	r1, err := ArctanhInPlace(t)
 	check(err)
@@ -2495,27 +3014,32 @@ func (t *Tensor) ArctanhInPlace() *Tensor {
 
 // ArgmaxOptions holds the arguments of [Argmax] that have a default.
 type ArgmaxOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// Argmax is the operator argmax.
+// Argmax finds where the largest value is, along a dimension or in the flattened tensor.
 //
 //	argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmax.html
 func Argmax(self *Tensor, options ...ArgmaxOptions) (*Tensor, error) {
-	c := begin(0xb20065a273653a9a)
+	c := call.Begin(0xb20065a273653a9a)
 	var o ArgmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Argmax is [Argmax], but panics on an error.
+// Argmax finds where the largest value is, along a dimension or in the flattened tensor. It is
+// [Argmax], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmax.html
 func (t *Tensor) Argmax(options ...ArgmaxOptions) *Tensor {
 	r1, err := Argmax(t, options...)
 	check(err)
@@ -2524,28 +3048,35 @@ func (t *Tensor) Argmax(options ...ArgmaxOptions) *Tensor {
 
 // ArgmaxOutOptions holds the arguments of [ArgmaxOut] that have a default.
 type ArgmaxOutOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// ArgmaxOut is the operator argmax.out.
+// ArgmaxOut finds where the largest value is, along a dimension or in the flattened tensor. It
+// writes into given tensors.
 //
 //	argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmax.html
 func ArgmaxOut(self *Tensor, out *Tensor, options ...ArgmaxOutOptions) (*Tensor, error) {
-	c := begin(0xa907d6e97a791ab0)
+	c := call.Begin(0xa907d6e97a791ab0)
 	var o ArgmaxOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArgmaxOut is [ArgmaxOut], but panics on an error.
+// ArgmaxOut finds where the largest value is, along a dimension or in the flattened tensor. It
+// writes into given tensors. It is [ArgmaxOut], but panics on an error. By default keepdim =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmax.html
 func (t *Tensor) ArgmaxOut(out *Tensor, options ...ArgmaxOutOptions) *Tensor {
 	r1, err := ArgmaxOut(t, out, options...)
 	check(err)
@@ -2554,27 +3085,32 @@ func (t *Tensor) ArgmaxOut(out *Tensor, options ...ArgmaxOutOptions) *Tensor {
 
 // ArgminOptions holds the arguments of [Argmin] that have a default.
 type ArgminOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// Argmin is the operator argmin.
+// Argmin finds where the smallest value is, along a dimension or in the flattened tensor.
 //
 //	argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmin.html
 func Argmin(self *Tensor, options ...ArgminOptions) (*Tensor, error) {
-	c := begin(0x549e81a1902e6020)
+	c := call.Begin(0x549e81a1902e6020)
 	var o ArgminOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Argmin is [Argmin], but panics on an error.
+// Argmin finds where the smallest value is, along a dimension or in the flattened tensor. It is
+// [Argmin], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmin.html
 func (t *Tensor) Argmin(options ...ArgminOptions) *Tensor {
 	r1, err := Argmin(t, options...)
 	check(err)
@@ -2583,28 +3119,35 @@ func (t *Tensor) Argmin(options ...ArgminOptions) *Tensor {
 
 // ArgminOutOptions holds the arguments of [ArgminOut] that have a default.
 type ArgminOutOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: None
+	Keepdim Opt[bool] // default: false
 }
 
-// ArgminOut is the operator argmin.out.
+// ArgminOut finds where the smallest value is, along a dimension or in the flattened tensor. It
+// writes into given tensors.
 //
 //	argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmin.html
 func ArgminOut(self *Tensor, out *Tensor, options ...ArgminOutOptions) (*Tensor, error) {
-	c := begin(0x4b397601e2764e92)
+	c := call.Begin(0x4b397601e2764e92)
 	var o ArgminOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArgminOut is [ArgminOut], but panics on an error.
+// ArgminOut finds where the smallest value is, along a dimension or in the flattened tensor. It
+// writes into given tensors. It is [ArgminOut], but panics on an error. By default keepdim =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmin.html
 func (t *Tensor) ArgminOut(out *Tensor, options ...ArgminOutOptions) *Tensor {
 	r1, err := ArgminOut(t, out, options...)
 	check(err)
@@ -2613,27 +3156,32 @@ func (t *Tensor) ArgminOut(out *Tensor, options ...ArgminOutOptions) *Tensor {
 
 // ArgsortOptions holds the arguments of [Argsort] that have a default.
 type ArgsortOptions struct {
-	Dim        Opt[int]
-	Descending Opt[bool]
+	Dim        Opt[int]  // default: -1
+	Descending Opt[bool] // default: false
 }
 
-// Argsort is the operator argsort.
+// Argsort finds the order of indices that would sort a dimension.
 //
 //	argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
 func Argsort(self *Tensor, options ...ArgsortOptions) (*Tensor, error) {
-	c := begin(0x20c451e4836d3464)
+	c := call.Begin(0x20c451e4836d3464)
 	var o ArgsortOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Descending)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Descending)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Argsort is [Argsort], but panics on an error.
+// Argsort finds the order of indices that would sort a dimension. It is [Argsort], but panics on
+// an error. By default dim = -1, descending = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
 func (t *Tensor) Argsort(options ...ArgsortOptions) *Tensor {
 	r1, err := Argsort(t, options...)
 	check(err)
@@ -2642,28 +3190,33 @@ func (t *Tensor) Argsort(options ...ArgsortOptions) *Tensor {
 
 // ArgsortStableOptions holds the arguments of [ArgsortStable] that have a default.
 type ArgsortStableOptions struct {
-	Dim        Opt[int]
-	Descending Opt[bool]
+	Dim        Opt[int]  // default: -1
+	Descending Opt[bool] // default: false
 }
 
-// ArgsortStable is the operator argsort.stable.
+// ArgsortStable finds the order of indices that would sort a dimension.
 //
 //	argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
 func ArgsortStable(self *Tensor, stable bool, options ...ArgsortStableOptions) (*Tensor, error) {
-	c := begin(0xae76266a0cb5ee40)
+	c := call.Begin(0xae76266a0cb5ee40)
 	var o ArgsortStableOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBool(stable)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Descending)
+	call.PutObject(c, self)
+	call.PutBool(c, stable)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Descending)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ArgsortStable is [ArgsortStable], but panics on an error.
+// ArgsortStable finds the order of indices that would sort a dimension. It is [ArgsortStable], but
+// panics on an error. By default dim = -1, descending = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
 func (t *Tensor) ArgsortStable(stable bool, options ...ArgsortStableOptions) *Tensor {
 	r1, err := ArgsortStable(t, stable, options...)
 	check(err)
@@ -2672,46 +3225,58 @@ func (t *Tensor) ArgsortStable(stable bool, options ...ArgsortStableOptions) *Te
 
 // ArgsortStableOutOptions holds the arguments of [ArgsortStableOut] that have a default.
 type ArgsortStableOutOptions struct {
-	Dim        Opt[int]
-	Descending Opt[bool]
+	Dim        Opt[int]  // default: -1
+	Descending Opt[bool] // default: false
 }
 
-// ArgsortStableOut is the operator argsort.stable_out.
+// ArgsortStableOut finds the order of indices that would sort a dimension. It writes into given
+// tensors.
 //
 //	argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
 func ArgsortStableOut(self *Tensor, stable bool, out *Tensor, options ...ArgsortStableOutOptions) (*Tensor, error) {
-	c := begin(0x4673b171d25c7f51)
+	c := call.Begin(0x4673b171d25c7f51)
 	var o ArgsortStableOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBool(stable)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Descending)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutBool(c, stable)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Descending)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ArgsortStableOut is [ArgsortStableOut], but panics on an error.
+// ArgsortStableOut finds the order of indices that would sort a dimension. It writes into given
+// tensors. It is [ArgsortStableOut], but panics on an error. By default dim = -1, descending =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
 func (t *Tensor) ArgsortStableOut(stable bool, out *Tensor, options ...ArgsortStableOutOptions) *Tensor {
 	r1, err := ArgsortStableOut(t, stable, out, options...)
 	check(err)
 	return r1
 }
 
-// Argwhere is the operator argwhere.
+// Argwhere lists the coordinates of the elements that are not zero, one to a row.
 //
 //	argwhere(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argwhere.html
 func Argwhere(self *Tensor) (*Tensor, error) {
-	c := begin(0xa8169457cbbbbb8c)
-	c.putTensor(self)
+	c := call.Begin(0xa8169457cbbbbb8c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Argwhere is [Argwhere], but panics on an error.
+// Argwhere lists the coordinates of the elements that are not zero, one to a row. It is
+// [Argwhere], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argwhere.html
 func (t *Tensor) Argwhere() *Tensor {
 	r1, err := Argwhere(t)
 	check(err)
@@ -2720,27 +3285,32 @@ func (t *Tensor) Argwhere() *Tensor {
 
 // AsStridedOptions holds the arguments of [AsStrided] that have a default.
 type AsStridedOptions struct {
-	StorageOffset Opt[int]
+	StorageOffset Opt[int] // default: None
 }
 
-// AsStrided is the operator as_strided.
+// AsStrided views a tensor's storage with any sizes, strides and offset.
 //
 //	as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html
 func AsStrided(self *Tensor, size []int, stride []int, options ...AsStridedOptions) (*Tensor, error) {
-	c := begin(0x8d71cf584ce03c1c)
+	c := call.Begin(0x8d71cf584ce03c1c)
 	var o AsStridedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putIntOpt(o.StorageOffset)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutIntOpt(c, o.StorageOffset)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AsStrided is [AsStrided], but panics on an error.
+// AsStrided views a tensor's storage with any sizes, strides and offset. It is [AsStrided], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html
 func (t *Tensor) AsStrided(size []int, stride []int, options ...AsStridedOptions) *Tensor {
 	r1, err := AsStrided(t, size, stride, options...)
 	check(err)
@@ -2749,27 +3319,32 @@ func (t *Tensor) AsStrided(size []int, stride []int, options ...AsStridedOptions
 
 // AsStridedInPlaceOptions holds the arguments of [AsStridedInPlace] that have a default.
 type AsStridedInPlaceOptions struct {
-	StorageOffset Opt[int]
+	StorageOffset Opt[int] // default: None
 }
 
-// AsStridedInPlace is the operator as_strided_.
+// AsStridedInPlace views a tensor's storage with any sizes, strides and offset. It works in place.
 //
 //	as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html
 func AsStridedInPlace(self *Tensor, size []int, stride []int, options ...AsStridedInPlaceOptions) (*Tensor, error) {
-	c := begin(0x50c7a347ac7a60ba)
+	c := call.Begin(0x50c7a347ac7a60ba)
 	var o AsStridedInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putIntOpt(o.StorageOffset)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutIntOpt(c, o.StorageOffset)
 	c.Run()
 	return self, c.End()
 }
 
-// AsStridedInPlace is [AsStridedInPlace], but panics on an error.
+// AsStridedInPlace views a tensor's storage with any sizes, strides and offset. It works in place.
+// It is [AsStridedInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html
 func (t *Tensor) AsStridedInPlace(size []int, stride []int, options ...AsStridedInPlaceOptions) *Tensor {
 	r1, err := AsStridedInPlace(t, size, stride, options...)
 	check(err)
@@ -2778,27 +3353,28 @@ func (t *Tensor) AsStridedInPlace(size []int, stride []int, options ...AsStrided
 
 // AsStridedCopyOptions holds the arguments of [AsStridedCopy] that have a default.
 type AsStridedCopyOptions struct {
-	StorageOffset Opt[int]
+	StorageOffset Opt[int] // default: None
 }
 
-// AsStridedCopy is the operator as_strided_copy.
+// AsStridedCopy gives what as_strided does, but in new memory.
 //
 //	as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 func AsStridedCopy(self *Tensor, size []int, stride []int, options ...AsStridedCopyOptions) (*Tensor, error) {
-	c := begin(0x5d14ea4d1ae619fe)
+	c := call.Begin(0x5d14ea4d1ae619fe)
 	var o AsStridedCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putIntOpt(o.StorageOffset)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutIntOpt(c, o.StorageOffset)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AsStridedCopy is [AsStridedCopy], but panics on an error.
+// AsStridedCopy gives what as_strided does, but in new memory. It is [AsStridedCopy], but panics
+// on an error.
 func (t *Tensor) AsStridedCopy(size []int, stride []int, options ...AsStridedCopyOptions) *Tensor {
 	r1, err := AsStridedCopy(t, size, stride, options...)
 	check(err)
@@ -2807,28 +3383,29 @@ func (t *Tensor) AsStridedCopy(size []int, stride []int, options ...AsStridedCop
 
 // AsStridedCopyOutOptions holds the arguments of [AsStridedCopyOut] that have a default.
 type AsStridedCopyOutOptions struct {
-	StorageOffset Opt[int]
+	StorageOffset Opt[int] // default: None
 }
 
-// AsStridedCopyOut is the operator as_strided_copy.out.
+// AsStridedCopyOut gives what as_strided does, but in new memory. It writes into given tensors.
 //
 //	as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 func AsStridedCopyOut(self *Tensor, size []int, stride []int, out *Tensor, options ...AsStridedCopyOutOptions) (*Tensor, error) {
-	c := begin(0x4f36ca08091c9a34)
+	c := call.Begin(0x4f36ca08091c9a34)
 	var o AsStridedCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putIntOpt(o.StorageOffset)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutIntOpt(c, o.StorageOffset)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AsStridedCopyOut is [AsStridedCopyOut], but panics on an error.
+// AsStridedCopyOut gives what as_strided does, but in new memory. It writes into given tensors. It
+// is [AsStridedCopyOut], but panics on an error.
 func (t *Tensor) AsStridedCopyOut(size []int, stride []int, out *Tensor, options ...AsStridedCopyOutOptions) *Tensor {
 	r1, err := AsStridedCopyOut(t, size, stride, out, options...)
 	check(err)
@@ -2837,28 +3414,33 @@ func (t *Tensor) AsStridedCopyOut(size []int, stride []int, out *Tensor, options
 
 // AsStridedScatterOptions holds the arguments of [AsStridedScatter] that have a default.
 type AsStridedScatterOptions struct {
-	StorageOffset Opt[int]
+	StorageOffset Opt[int] // default: None
 }
 
-// AsStridedScatter is the operator as_strided_scatter.
+// AsStridedScatter copies self, with src written over the part that as_strided would view.
 //
 //	as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html
 func AsStridedScatter(self *Tensor, src *Tensor, size []int, stride []int, options ...AsStridedScatterOptions) (*Tensor, error) {
-	c := begin(0xe5df8c314688e416)
+	c := call.Begin(0xe5df8c314688e416)
 	var o AsStridedScatterOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putIntOpt(o.StorageOffset)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutIntOpt(c, o.StorageOffset)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AsStridedScatter is [AsStridedScatter], but panics on an error.
+// AsStridedScatter copies self, with src written over the part that as_strided would view. It is
+// [AsStridedScatter], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html
 func (t *Tensor) AsStridedScatter(src *Tensor, size []int, stride []int, options ...AsStridedScatterOptions) *Tensor {
 	r1, err := AsStridedScatter(t, src, size, stride, options...)
 	check(err)
@@ -2867,407 +3449,512 @@ func (t *Tensor) AsStridedScatter(src *Tensor, size []int, stride []int, options
 
 // AsStridedScatterOutOptions holds the arguments of [AsStridedScatterOut] that have a default.
 type AsStridedScatterOutOptions struct {
-	StorageOffset Opt[int]
+	StorageOffset Opt[int] // default: None
 }
 
-// AsStridedScatterOut is the operator as_strided_scatter.out.
+// AsStridedScatterOut copies self, with src written over the part that as_strided would view. It
+// writes into given tensors.
 //
 //	as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html
 func AsStridedScatterOut(self *Tensor, src *Tensor, size []int, stride []int, out *Tensor, options ...AsStridedScatterOutOptions) (*Tensor, error) {
-	c := begin(0x93110af56d8b7150)
+	c := call.Begin(0x93110af56d8b7150)
 	var o AsStridedScatterOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putIntOpt(o.StorageOffset)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutIntOpt(c, o.StorageOffset)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AsStridedScatterOut is [AsStridedScatterOut], but panics on an error.
+// AsStridedScatterOut copies self, with src written over the part that as_strided would view. It
+// writes into given tensors. It is [AsStridedScatterOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html
 func (t *Tensor) AsStridedScatterOut(src *Tensor, size []int, stride []int, out *Tensor, options ...AsStridedScatterOutOptions) *Tensor {
 	r1, err := AsStridedScatterOut(t, src, size, stride, out, options...)
 	check(err)
 	return r1
 }
 
-// Asin is the operator asin.
+// Asin takes each element's inverse sine, in radians.
 //
 //	asin(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asin.html
 func Asin(self *Tensor) (*Tensor, error) {
-	c := begin(0x7da556d99eab2cd4)
-	c.putTensor(self)
+	c := call.Begin(0x7da556d99eab2cd4)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Asin is [Asin], but panics on an error.
+// Asin takes each element's inverse sine, in radians. It is [Asin], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asin.html
 func (t *Tensor) Asin() *Tensor {
 	r1, err := Asin(t)
 	check(err)
 	return r1
 }
 
-// AsinOut is the operator asin.out.
+// AsinOut takes each element's inverse sine, in radians. It writes into given tensors.
 //
 //	asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asin.html
 func AsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0709d6e43999ffe2)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x0709d6e43999ffe2)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AsinOut is [AsinOut], but panics on an error.
+// AsinOut takes each element's inverse sine, in radians. It writes into given tensors. It is
+// [AsinOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asin.html
 func (t *Tensor) AsinOut(out *Tensor) *Tensor {
 	r1, err := AsinOut(t, out)
 	check(err)
 	return r1
 }
 
-// AsinInPlace is the operator asin_.
+// AsinInPlace takes each element's inverse sine, in radians. It works in place.
 //
 //	asin_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asin.html
 func AsinInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x23707d47d3bfadc0)
-	c.putTensor(self)
+	c := call.Begin(0x23707d47d3bfadc0)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// AsinInPlace is [AsinInPlace], but panics on an error.
+// AsinInPlace takes each element's inverse sine, in radians. It works in place. It is
+// [AsinInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asin.html
 func (t *Tensor) AsinInPlace() *Tensor {
 	r1, err := AsinInPlace(t)
 	check(err)
 	return r1
 }
 
-// Asinh is the operator asinh.
+// Asinh takes each element's inverse hyperbolic sine.
 //
 //	asinh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asinh.html
 func Asinh(self *Tensor) (*Tensor, error) {
-	c := begin(0xbfe818c5314b1758)
-	c.putTensor(self)
+	c := call.Begin(0xbfe818c5314b1758)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Asinh is [Asinh], but panics on an error.
+// Asinh takes each element's inverse hyperbolic sine. It is [Asinh], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asinh.html
 func (t *Tensor) Asinh() *Tensor {
 	r1, err := Asinh(t)
 	check(err)
 	return r1
 }
 
-// AsinhOut is the operator asinh.out.
+// AsinhOut takes each element's inverse hyperbolic sine. It writes into given tensors.
 //
 //	asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asinh.html
 func AsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd6ee4defa6363626)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xd6ee4defa6363626)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AsinhOut is [AsinhOut], but panics on an error.
+// AsinhOut takes each element's inverse hyperbolic sine. It writes into given tensors. It is
+// [AsinhOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asinh.html
 func (t *Tensor) AsinhOut(out *Tensor) *Tensor {
 	r1, err := AsinhOut(t, out)
 	check(err)
 	return r1
 }
 
-// AsinhInPlace is the operator asinh_.
+// AsinhInPlace takes each element's inverse hyperbolic sine. It works in place.
 //
 //	asinh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asinh.html
 func AsinhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x80886f0492a64224)
-	c.putTensor(self)
+	c := call.Begin(0x80886f0492a64224)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// AsinhInPlace is [AsinhInPlace], but panics on an error.
+// AsinhInPlace takes each element's inverse hyperbolic sine. It works in place. It is
+// [AsinhInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.asinh.html
 func (t *Tensor) AsinhInPlace() *Tensor {
 	r1, err := AsinhInPlace(t)
 	check(err)
 	return r1
 }
 
-// Atan is the operator atan.
+// Atan takes each element's inverse tangent, in radians.
 //
 //	atan(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan.html
 func Atan(self *Tensor) (*Tensor, error) {
-	c := begin(0xc3c333e4dde3b6ed)
-	c.putTensor(self)
+	c := call.Begin(0xc3c333e4dde3b6ed)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Atan is [Atan], but panics on an error.
+// Atan takes each element's inverse tangent, in radians. It is [Atan], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan.html
 func (t *Tensor) Atan() *Tensor {
 	r1, err := Atan(t)
 	check(err)
 	return r1
 }
 
-// AtanOut is the operator atan.out.
+// AtanOut takes each element's inverse tangent, in radians. It writes into given tensors.
 //
 //	atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan.html
 func AtanOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x024396cf3c2263c5)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x024396cf3c2263c5)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AtanOut is [AtanOut], but panics on an error.
+// AtanOut takes each element's inverse tangent, in radians. It writes into given tensors. It is
+// [AtanOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan.html
 func (t *Tensor) AtanOut(out *Tensor) *Tensor {
 	r1, err := AtanOut(t, out)
 	check(err)
 	return r1
 }
 
-// Atan2 is the operator atan2.
+// Atan2 finds the angle in radians of each point whose y is in self and whose x is in other.
 //
 //	atan2(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan2.html
 func Atan2(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x018856e046a2a178)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x018856e046a2a178)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Atan2 is [Atan2], but panics on an error.
+// Atan2 finds the angle in radians of each point whose y is in self and whose x is in other. It is
+// [Atan2], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan2.html
 func (t *Tensor) Atan2(other *Tensor) *Tensor {
 	r1, err := Atan2(t, other)
 	check(err)
 	return r1
 }
 
-// Atan2Out is the operator atan2.out.
+// Atan2Out finds the angle in radians of each point whose y is in self and whose x is in other. It
+// writes into given tensors.
 //
 //	atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan2.html
 func Atan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1a7fc93d02643bf6)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x1a7fc93d02643bf6)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Atan2Out is [Atan2Out], but panics on an error.
+// Atan2Out finds the angle in radians of each point whose y is in self and whose x is in other. It
+// writes into given tensors. It is [Atan2Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan2.html
 func (t *Tensor) Atan2Out(other *Tensor, out *Tensor) *Tensor {
 	r1, err := Atan2Out(t, other, out)
 	check(err)
 	return r1
 }
 
-// Atan2InPlace is the operator atan2_.
+// Atan2InPlace finds the angle in radians of each point whose y is in self and whose x is in
+// other. It works in place.
 //
 //	atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan2.html
 func Atan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x6a950bf9969e94f4)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x6a950bf9969e94f4)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// Atan2InPlace is [Atan2InPlace], but panics on an error.
+// Atan2InPlace finds the angle in radians of each point whose y is in self and whose x is in
+// other. It works in place. It is [Atan2InPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan2.html
 func (t *Tensor) Atan2InPlace(other *Tensor) *Tensor {
 	r1, err := Atan2InPlace(t, other)
 	check(err)
 	return r1
 }
 
-// AtanInPlace is the operator atan_.
+// AtanInPlace takes each element's inverse tangent, in radians. It works in place.
 //
 //	atan_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan.html
 func AtanInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x2b8023f6c9ce642f)
-	c.putTensor(self)
+	c := call.Begin(0x2b8023f6c9ce642f)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// AtanInPlace is [AtanInPlace], but panics on an error.
+// AtanInPlace takes each element's inverse tangent, in radians. It works in place. It is
+// [AtanInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atan.html
 func (t *Tensor) AtanInPlace() *Tensor {
 	r1, err := AtanInPlace(t)
 	check(err)
 	return r1
 }
 
-// Atanh is the operator atanh.
+// Atanh takes each element's inverse hyperbolic tangent.
 //
 //	atanh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atanh.html
 func Atanh(self *Tensor) (*Tensor, error) {
-	c := begin(0x4dab49d7b7875ca3)
-	c.putTensor(self)
+	c := call.Begin(0x4dab49d7b7875ca3)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Atanh is [Atanh], but panics on an error.
+// Atanh takes each element's inverse hyperbolic tangent. It is [Atanh], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atanh.html
 func (t *Tensor) Atanh() *Tensor {
 	r1, err := Atanh(t)
 	check(err)
 	return r1
 }
 
-// AtanhOut is the operator atanh.out.
+// AtanhOut takes each element's inverse hyperbolic tangent. It writes into given tensors.
 //
 //	atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atanh.html
 func AtanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x19ccb98685077ba7)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x19ccb98685077ba7)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AtanhOut is [AtanhOut], but panics on an error.
+// AtanhOut takes each element's inverse hyperbolic tangent. It writes into given tensors. It is
+// [AtanhOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atanh.html
 func (t *Tensor) AtanhOut(out *Tensor) *Tensor {
 	r1, err := AtanhOut(t, out)
 	check(err)
 	return r1
 }
 
-// AtanhInPlace is the operator atanh_.
+// AtanhInPlace takes each element's inverse hyperbolic tangent. It works in place.
 //
 //	atanh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atanh.html
 func AtanhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x4bae83ea8d4421bd)
-	c.putTensor(self)
+	c := call.Begin(0x4bae83ea8d4421bd)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// AtanhInPlace is [AtanhInPlace], but panics on an error.
+// AtanhInPlace takes each element's inverse hyperbolic tangent. It works in place. It is
+// [AtanhInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atanh.html
 func (t *Tensor) AtanhInPlace() *Tensor {
 	r1, err := AtanhInPlace(t)
 	check(err)
 	return r1
 }
 
-// Atleast1d is the operator atleast_1d.
+// Atleast1d adds dimensions of size one to tensors that are less than 1-d.
 //
 //	atleast_1d(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_1d.html
 func Atleast1d(self *Tensor) (*Tensor, error) {
-	c := begin(0xf397738150321385)
-	c.putTensor(self)
+	c := call.Begin(0xf397738150321385)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Atleast1d is [Atleast1d], but panics on an error.
+// Atleast1d adds dimensions of size one to tensors that are less than 1-d. It is [Atleast1d], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_1d.html
 func (t *Tensor) Atleast1d() *Tensor {
 	r1, err := Atleast1d(t)
 	check(err)
 	return r1
 }
 
-// Atleast1dSequence is the operator atleast_1d.Sequence.
+// Atleast1dSequence adds dimensions of size one to tensors that are less than 1-d.
 //
 //	atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_1d.html
 func Atleast1dSequence(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0x35c20576cff7b248)
-	c.putTensorList(tensors)
+	c := call.Begin(0x35c20576cff7b248)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Atleast2d is the operator atleast_2d.
+// Atleast2d adds dimensions of size one to tensors that are less than 2-d.
 //
 //	atleast_2d(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_2d.html
 func Atleast2d(self *Tensor) (*Tensor, error) {
-	c := begin(0x73a0aba8726931f2)
-	c.putTensor(self)
+	c := call.Begin(0x73a0aba8726931f2)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Atleast2d is [Atleast2d], but panics on an error.
+// Atleast2d adds dimensions of size one to tensors that are less than 2-d. It is [Atleast2d], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_2d.html
 func (t *Tensor) Atleast2d() *Tensor {
 	r1, err := Atleast2d(t)
 	check(err)
 	return r1
 }
 
-// Atleast2dSequence is the operator atleast_2d.Sequence.
+// Atleast2dSequence adds dimensions of size one to tensors that are less than 2-d.
 //
 //	atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_2d.html
 func Atleast2dSequence(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0xf5e46ac375b39c97)
-	c.putTensorList(tensors)
+	c := call.Begin(0xf5e46ac375b39c97)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Atleast3d is the operator atleast_3d.
+// Atleast3d adds dimensions of size one to tensors that are less than 3-d.
 //
 //	atleast_3d(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_3d.html
 func Atleast3d(self *Tensor) (*Tensor, error) {
-	c := begin(0x0c36cfb1e55bf163)
-	c.putTensor(self)
+	c := call.Begin(0x0c36cfb1e55bf163)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Atleast3d is [Atleast3d], but panics on an error.
+// Atleast3d adds dimensions of size one to tensors that are less than 3-d. It is [Atleast3d], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_3d.html
 func (t *Tensor) Atleast3d() *Tensor {
 	r1, err := Atleast3d(t)
 	check(err)
 	return r1
 }
 
-// Atleast3dSequence is the operator atleast_3d.Sequence.
+// Atleast3dSequence adds dimensions of size one to tensors that are less than 3-d.
 //
 //	atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.atleast_3d.html
 func Atleast3dSequence(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0xd2d3cf5c89924d0a)
-	c.putTensorList(tensors)
+	c := call.Begin(0xd2d3cf5c89924d0a)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
 // AvgPool1dOptions holds the arguments of [AvgPool1d] that have a default.
 type AvgPool1dOptions struct {
-	Stride          []int
-	Padding         []int
-	CeilMode        Opt[bool]
-	CountIncludePad Opt[bool]
+	Stride          []int     // default: []
+	Padding         []int     // default: [0]
+	CeilMode        Opt[bool] // default: false
+	CountIncludePad Opt[bool] // default: true
 }
 
-// AvgPool1d is the operator avg_pool1d.
+// AvgPool1d averages over a sliding 1-d window.
 //
 //	avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html
 func AvgPool1d(self *Tensor, kernelSize []int, options ...AvgPool1dOptions) (*Tensor, error) {
-	c := begin(0x4e2a19e2aeba4eaf)
+	c := call.Begin(0x4e2a19e2aeba4eaf)
 	var o AvgPool1dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putBoolOpt(o.CeilMode)
-	c.putBoolOpt(o.CountIncludePad)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutBoolOpt(c, o.CountIncludePad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AvgPool1d is [AvgPool1d], but panics on an error.
+// AvgPool1d averages over a sliding 1-d window. It is [AvgPool1d], but panics on an error. By
+// default stride = [], padding = [0], ceil_mode = false, count_include_pad = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html
 func (t *Tensor) AvgPool1d(kernelSize []int, options ...AvgPool1dOptions) *Tensor {
 	r1, err := AvgPool1d(t, kernelSize, options...)
 	check(err)
@@ -3276,33 +3963,39 @@ func (t *Tensor) AvgPool1d(kernelSize []int, options ...AvgPool1dOptions) *Tenso
 
 // AvgPool1dOutOptions holds the arguments of [AvgPool1dOut] that have a default.
 type AvgPool1dOutOptions struct {
-	Stride          []int
-	Padding         []int
-	CeilMode        Opt[bool]
-	CountIncludePad Opt[bool]
+	Stride          []int     // default: []
+	Padding         []int     // default: [0]
+	CeilMode        Opt[bool] // default: false
+	CountIncludePad Opt[bool] // default: true
 }
 
-// AvgPool1dOut is the operator avg_pool1d.out.
+// AvgPool1dOut averages over a sliding 1-d window. It writes into given tensors.
 //
 //	avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html
 func AvgPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool1dOutOptions) (*Tensor, error) {
-	c := begin(0xd5bd5718e96baa13)
+	c := call.Begin(0xd5bd5718e96baa13)
 	var o AvgPool1dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putBoolOpt(o.CeilMode)
-	c.putBoolOpt(o.CountIncludePad)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutBoolOpt(c, o.CountIncludePad)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AvgPool1dOut is [AvgPool1dOut], but panics on an error.
+// AvgPool1dOut averages over a sliding 1-d window. It writes into given tensors. It is
+// [AvgPool1dOut], but panics on an error. By default stride = [], padding = [0], ceil_mode =
+// false, count_include_pad = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html
 func (t *Tensor) AvgPool1dOut(kernelSize []int, out *Tensor, options ...AvgPool1dOutOptions) *Tensor {
 	r1, err := AvgPool1dOut(t, kernelSize, out, options...)
 	check(err)
@@ -3311,34 +4004,39 @@ func (t *Tensor) AvgPool1dOut(kernelSize []int, out *Tensor, options ...AvgPool1
 
 // AvgPool2dOptions holds the arguments of [AvgPool2d] that have a default.
 type AvgPool2dOptions struct {
-	Stride          []int
-	Padding         []int
-	CeilMode        Opt[bool]
-	CountIncludePad Opt[bool]
-	DivisorOverride Opt[int]
+	Stride          []int     // default: []
+	Padding         []int     // default: [0, 0]
+	CeilMode        Opt[bool] // default: false
+	CountIncludePad Opt[bool] // default: true
+	DivisorOverride Opt[int]  // default: None
 }
 
-// AvgPool2d is the operator avg_pool2d.
+// AvgPool2d averages over a sliding 2-d window.
 //
 //	avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html
 func AvgPool2d(self *Tensor, kernelSize []int, options ...AvgPool2dOptions) (*Tensor, error) {
-	c := begin(0x0e81e7e76f46ba79)
+	c := call.Begin(0x0e81e7e76f46ba79)
 	var o AvgPool2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putBoolOpt(o.CeilMode)
-	c.putBoolOpt(o.CountIncludePad)
-	c.putIntOpt(o.DivisorOverride)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutBoolOpt(c, o.CountIncludePad)
+	call.PutIntOpt(c, o.DivisorOverride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AvgPool2d is [AvgPool2d], but panics on an error.
+// AvgPool2d averages over a sliding 2-d window. It is [AvgPool2d], but panics on an error. By
+// default stride = [], padding = [0, 0], ceil_mode = false, count_include_pad = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html
 func (t *Tensor) AvgPool2d(kernelSize []int, options ...AvgPool2dOptions) *Tensor {
 	r1, err := AvgPool2d(t, kernelSize, options...)
 	check(err)
@@ -3347,35 +4045,41 @@ func (t *Tensor) AvgPool2d(kernelSize []int, options ...AvgPool2dOptions) *Tenso
 
 // AvgPool2dOutOptions holds the arguments of [AvgPool2dOut] that have a default.
 type AvgPool2dOutOptions struct {
-	Stride          []int
-	Padding         []int
-	CeilMode        Opt[bool]
-	CountIncludePad Opt[bool]
-	DivisorOverride Opt[int]
+	Stride          []int     // default: []
+	Padding         []int     // default: [0, 0]
+	CeilMode        Opt[bool] // default: false
+	CountIncludePad Opt[bool] // default: true
+	DivisorOverride Opt[int]  // default: None
 }
 
-// AvgPool2dOut is the operator avg_pool2d.out.
+// AvgPool2dOut averages over a sliding 2-d window. It writes into given tensors.
 //
 //	avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html
 func AvgPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool2dOutOptions) (*Tensor, error) {
-	c := begin(0xf73eb420709c3435)
+	c := call.Begin(0xf73eb420709c3435)
 	var o AvgPool2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putBoolOpt(o.CeilMode)
-	c.putBoolOpt(o.CountIncludePad)
-	c.putIntOpt(o.DivisorOverride)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutBoolOpt(c, o.CountIncludePad)
+	call.PutIntOpt(c, o.DivisorOverride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AvgPool2dOut is [AvgPool2dOut], but panics on an error.
+// AvgPool2dOut averages over a sliding 2-d window. It writes into given tensors. It is
+// [AvgPool2dOut], but panics on an error. By default stride = [], padding = [0, 0], ceil_mode =
+// false, count_include_pad = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html
 func (t *Tensor) AvgPool2dOut(kernelSize []int, out *Tensor, options ...AvgPool2dOutOptions) *Tensor {
 	r1, err := AvgPool2dOut(t, kernelSize, out, options...)
 	check(err)
@@ -3386,17 +4090,17 @@ func (t *Tensor) AvgPool2dOut(kernelSize []int, out *Tensor, options ...AvgPool2
 //
 //	avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
 func AvgPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int]) (*Tensor, error) {
-	c := begin(0x4a043ca5cf697122)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putBool(ceilMode)
-	c.putBool(countIncludePad)
-	c.putIntOpt(divisorOverride)
+	c := call.Begin(0x4a043ca5cf697122)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutBool(c, ceilMode)
+	call.PutBool(c, countIncludePad)
+	call.PutIntOpt(c, divisorOverride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // AvgPool2dBackward is [AvgPool2dBackward], but panics on an error.
@@ -3410,16 +4114,16 @@ func (t *Tensor) AvgPool2dBackward(gradOutput *Tensor, kernelSize []int, stride 
 //
 //	avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
 func AvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int], gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x2dd2be04a6975dae)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putBool(ceilMode)
-	c.putBool(countIncludePad)
-	c.putIntOpt(divisorOverride)
-	c.putTensor(gradInput)
+	c := call.Begin(0x2dd2be04a6975dae)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutBool(c, ceilMode)
+	call.PutBool(c, countIncludePad)
+	call.PutIntOpt(c, divisorOverride)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3433,34 +4137,39 @@ func (t *Tensor) AvgPool2dBackwardOut(gradOutput *Tensor, kernelSize []int, stri
 
 // AvgPool3dOptions holds the arguments of [AvgPool3d] that have a default.
 type AvgPool3dOptions struct {
-	Stride          []int
-	Padding         []int
-	CeilMode        Opt[bool]
-	CountIncludePad Opt[bool]
-	DivisorOverride Opt[int]
+	Stride          []int     // default: []
+	Padding         []int     // default: [0, 0, 0]
+	CeilMode        Opt[bool] // default: false
+	CountIncludePad Opt[bool] // default: true
+	DivisorOverride Opt[int]  // default: None
 }
 
-// AvgPool3d is the operator avg_pool3d.
+// AvgPool3d averages over a sliding 3-d window.
 //
 //	avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html
 func AvgPool3d(self *Tensor, kernelSize []int, options ...AvgPool3dOptions) (*Tensor, error) {
-	c := begin(0xa1be68a0da1993c0)
+	c := call.Begin(0xa1be68a0da1993c0)
 	var o AvgPool3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putBoolOpt(o.CeilMode)
-	c.putBoolOpt(o.CountIncludePad)
-	c.putIntOpt(o.DivisorOverride)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutBoolOpt(c, o.CountIncludePad)
+	call.PutIntOpt(c, o.DivisorOverride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// AvgPool3d is [AvgPool3d], but panics on an error.
+// AvgPool3d averages over a sliding 3-d window. It is [AvgPool3d], but panics on an error. By
+// default stride = [], padding = [0, 0, 0], ceil_mode = false, count_include_pad = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html
 func (t *Tensor) AvgPool3d(kernelSize []int, options ...AvgPool3dOptions) *Tensor {
 	r1, err := AvgPool3d(t, kernelSize, options...)
 	check(err)
@@ -3469,35 +4178,41 @@ func (t *Tensor) AvgPool3d(kernelSize []int, options ...AvgPool3dOptions) *Tenso
 
 // AvgPool3dOutOptions holds the arguments of [AvgPool3dOut] that have a default.
 type AvgPool3dOutOptions struct {
-	Stride          []int
-	Padding         []int
-	CeilMode        Opt[bool]
-	CountIncludePad Opt[bool]
-	DivisorOverride Opt[int]
+	Stride          []int     // default: []
+	Padding         []int     // default: [0, 0, 0]
+	CeilMode        Opt[bool] // default: false
+	CountIncludePad Opt[bool] // default: true
+	DivisorOverride Opt[int]  // default: None
 }
 
-// AvgPool3dOut is the operator avg_pool3d.out.
+// AvgPool3dOut averages over a sliding 3-d window. It writes into given tensors.
 //
 //	avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html
 func AvgPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool3dOutOptions) (*Tensor, error) {
-	c := begin(0x6e132a2b165ca0d2)
+	c := call.Begin(0x6e132a2b165ca0d2)
 	var o AvgPool3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putBoolOpt(o.CeilMode)
-	c.putBoolOpt(o.CountIncludePad)
-	c.putIntOpt(o.DivisorOverride)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutBoolOpt(c, o.CountIncludePad)
+	call.PutIntOpt(c, o.DivisorOverride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// AvgPool3dOut is [AvgPool3dOut], but panics on an error.
+// AvgPool3dOut averages over a sliding 3-d window. It writes into given tensors. It is
+// [AvgPool3dOut], but panics on an error. By default stride = [], padding = [0, 0, 0], ceil_mode =
+// false, count_include_pad = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html
 func (t *Tensor) AvgPool3dOut(kernelSize []int, out *Tensor, options ...AvgPool3dOutOptions) *Tensor {
 	r1, err := AvgPool3dOut(t, kernelSize, out, options...)
 	check(err)
@@ -3508,17 +4223,17 @@ func (t *Tensor) AvgPool3dOut(kernelSize []int, out *Tensor, options ...AvgPool3
 //
 //	avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
 func AvgPool3dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int]) (*Tensor, error) {
-	c := begin(0xbb2684a444747147)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putBool(ceilMode)
-	c.putBool(countIncludePad)
-	c.putIntOpt(divisorOverride)
+	c := call.Begin(0xbb2684a444747147)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutBool(c, ceilMode)
+	call.PutBool(c, countIncludePad)
+	call.PutIntOpt(c, divisorOverride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // AvgPool3dBackward is [AvgPool3dBackward], but panics on an error.
@@ -3532,16 +4247,16 @@ func (t *Tensor) AvgPool3dBackward(gradOutput *Tensor, kernelSize []int, stride 
 //
 //	avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
 func AvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int], gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xaf35f3822fb50c61)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putBool(ceilMode)
-	c.putBool(countIncludePad)
-	c.putIntOpt(divisorOverride)
-	c.putTensor(gradInput)
+	c := call.Begin(0xaf35f3822fb50c61)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutBool(c, ceilMode)
+	call.PutBool(c, countIncludePad)
+	call.PutIntOpt(c, divisorOverride)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }

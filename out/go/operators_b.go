@@ -2,31 +2,38 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // BaddbmmOptions holds the arguments of [Baddbmm] that have a default.
 type BaddbmmOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// Baddbmm is the operator baddbmm.
+// Baddbmm adds alpha times the matrix products of two batches to beta times self.
 //
 //	baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func Baddbmm(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...BaddbmmOptions) (*Tensor, error) {
-	c := begin(0x104a23fa3e32e0df)
+	c := call.Begin(0x104a23fa3e32e0df)
 	var o BaddbmmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(batch1)
-	c.putTensor(batch2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, batch1)
+	call.PutObject(c, batch2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Baddbmm is [Baddbmm], but panics on an error.
+// Baddbmm adds alpha times the matrix products of two batches to beta times self. It is [Baddbmm],
+// but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func (t *Tensor) Baddbmm(batch1 *Tensor, batch2 *Tensor, options ...BaddbmmOptions) *Tensor {
 	r1, err := Baddbmm(t, batch1, batch2, options...)
 	check(err)
@@ -35,30 +42,35 @@ func (t *Tensor) Baddbmm(batch1 *Tensor, batch2 *Tensor, options ...BaddbmmOptio
 
 // BaddbmmDtypeOptions holds the arguments of [BaddbmmDtype] that have a default.
 type BaddbmmDtypeOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// BaddbmmDtype is the operator baddbmm.dtype.
+// BaddbmmDtype adds alpha times the matrix products of two batches to beta times self.
 //
 //	baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func BaddbmmDtype(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, options ...BaddbmmDtypeOptions) (*Tensor, error) {
-	c := begin(0xdd3f94eb7618c0b9)
+	c := call.Begin(0xdd3f94eb7618c0b9)
 	var o BaddbmmDtypeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(batch1)
-	c.putTensor(batch2)
-	c.putScalarType(outDtype)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, batch1)
+	call.PutObject(c, batch2)
+	call.PutInt(c, outDtype)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BaddbmmDtype is [BaddbmmDtype], but panics on an error.
+// BaddbmmDtype adds alpha times the matrix products of two batches to beta times self. It is
+// [BaddbmmDtype], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func (t *Tensor) BaddbmmDtype(batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, options ...BaddbmmDtypeOptions) *Tensor {
 	r1, err := BaddbmmDtype(t, batch1, batch2, outDtype, options...)
 	check(err)
@@ -67,31 +79,38 @@ func (t *Tensor) BaddbmmDtype(batch1 *Tensor, batch2 *Tensor, outDtype ScalarTyp
 
 // BaddbmmDtypeOutOptions holds the arguments of [BaddbmmDtypeOut] that have a default.
 type BaddbmmDtypeOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// BaddbmmDtypeOut is the operator baddbmm.dtype_out.
+// BaddbmmDtypeOut adds alpha times the matrix products of two batches to beta times self. It
+// writes into given tensors.
 //
 //	baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func BaddbmmDtypeOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, out *Tensor, options ...BaddbmmDtypeOutOptions) (*Tensor, error) {
-	c := begin(0x78284e2d62e6c20c)
+	c := call.Begin(0x78284e2d62e6c20c)
 	var o BaddbmmDtypeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(batch1)
-	c.putTensor(batch2)
-	c.putScalarType(outDtype)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, batch1)
+	call.PutObject(c, batch2)
+	call.PutInt(c, outDtype)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BaddbmmDtypeOut is [BaddbmmDtypeOut], but panics on an error.
+// BaddbmmDtypeOut adds alpha times the matrix products of two batches to beta times self. It
+// writes into given tensors. It is [BaddbmmDtypeOut], but panics on an error. By default beta = 1,
+// alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func (t *Tensor) BaddbmmDtypeOut(batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, out *Tensor, options ...BaddbmmDtypeOutOptions) *Tensor {
 	r1, err := BaddbmmDtypeOut(t, batch1, batch2, outDtype, out, options...)
 	check(err)
@@ -100,30 +119,36 @@ func (t *Tensor) BaddbmmDtypeOut(batch1 *Tensor, batch2 *Tensor, outDtype Scalar
 
 // BaddbmmOutOptions holds the arguments of [BaddbmmOut] that have a default.
 type BaddbmmOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// BaddbmmOut is the operator baddbmm.out.
+// BaddbmmOut adds alpha times the matrix products of two batches to beta times self. It writes
+// into given tensors.
 //
 //	baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func BaddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...BaddbmmOutOptions) (*Tensor, error) {
-	c := begin(0xdf33baa2077f7e2f)
+	c := call.Begin(0xdf33baa2077f7e2f)
 	var o BaddbmmOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(batch1)
-	c.putTensor(batch2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, batch1)
+	call.PutObject(c, batch2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BaddbmmOut is [BaddbmmOut], but panics on an error.
+// BaddbmmOut adds alpha times the matrix products of two batches to beta times self. It writes
+// into given tensors. It is [BaddbmmOut], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func (t *Tensor) BaddbmmOut(batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...BaddbmmOutOptions) *Tensor {
 	r1, err := BaddbmmOut(t, batch1, batch2, out, options...)
 	check(err)
@@ -132,29 +157,35 @@ func (t *Tensor) BaddbmmOut(batch1 *Tensor, batch2 *Tensor, out *Tensor, options
 
 // BaddbmmInPlaceOptions holds the arguments of [BaddbmmInPlace] that have a default.
 type BaddbmmInPlaceOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// BaddbmmInPlace is the operator baddbmm_.
+// BaddbmmInPlace adds alpha times the matrix products of two batches to beta times self. It works
+// in place.
 //
 //	baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func BaddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...BaddbmmInPlaceOptions) (*Tensor, error) {
-	c := begin(0xe5830658407ed19d)
+	c := call.Begin(0xe5830658407ed19d)
 	var o BaddbmmInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(batch1)
-	c.putTensor(batch2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, batch1)
+	call.PutObject(c, batch2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// BaddbmmInPlace is [BaddbmmInPlace], but panics on an error.
+// BaddbmmInPlace adds alpha times the matrix products of two batches to beta times self. It works
+// in place. It is [BaddbmmInPlace], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html
 func (t *Tensor) BaddbmmInPlace(batch1 *Tensor, batch2 *Tensor, options ...BaddbmmInPlaceOptions) *Tensor {
 	r1, err := BaddbmmInPlace(t, batch1, batch2, options...)
 	check(err)
@@ -163,99 +194,114 @@ func (t *Tensor) BaddbmmInPlace(batch1 *Tensor, batch2 *Tensor, options ...Baddb
 
 // BartlettWindowOptions holds the arguments of [BartlettWindow] that have a default.
 type BartlettWindowOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// BartlettWindow is the operator bartlett_window.
+// BartlettWindow makes a triangular window for signal processing.
 //
 //	bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html
 func BartlettWindow(windowLength int, options ...BartlettWindowOptions) (*Tensor, error) {
-	c := begin(0x3a88a77f77fa1fb9)
+	c := call.Begin(0x3a88a77f77fa1fb9)
 	var o BartlettWindowOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BartlettWindowOut is the operator bartlett_window.out.
+// BartlettWindowOut makes a triangular window for signal processing. It writes into given tensors.
 //
 //	bartlett_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html
 func BartlettWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0x93e82c2e62e98e17)
-	c.putInt(windowLength)
-	c.putTensor(out)
+	c := call.Begin(0x93e82c2e62e98e17)
+	call.PutInt(c, windowLength)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // BartlettWindowPeriodicOptions holds the arguments of [BartlettWindowPeriodic] that have a default.
 type BartlettWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// BartlettWindowPeriodic is the operator bartlett_window.periodic.
+// BartlettWindowPeriodic makes a triangular window for signal processing.
 //
 //	bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html
 func BartlettWindowPeriodic(windowLength int, periodic bool, options ...BartlettWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0xd3c302d52dddc0fb)
+	c := call.Begin(0xd3c302d52dddc0fb)
 	var o BartlettWindowPeriodicOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BartlettWindowPeriodicOut is the operator bartlett_window.periodic_out.
+// BartlettWindowPeriodicOut makes a triangular window for signal processing. It writes into given
+// tensors.
 //
 //	bartlett_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html
 func BartlettWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x950bf42a44d3dae6)
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putTensor(out)
+	c := call.Begin(0x950bf42a44d3dae6)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BatchNorm is the operator batch_norm.
+// BatchNorm standardises each channel by the batch's or the running statistics, then scales and
+// shifts it.
 //
 //	batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.batch_norm.html
 func BatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, cudnnEnabled bool) (*Tensor, error) {
-	c := begin(0xed1cfe9f36a3b0b3)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putBool(cudnnEnabled)
+	c := call.Begin(0xed1cfe9f36a3b0b3)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutBool(c, cudnnEnabled)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BatchNorm is [BatchNorm], but panics on an error.
+// BatchNorm standardises each channel by the batch's or the running statistics, then scales and
+// shifts it. It is [BatchNorm], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.batch_norm.html
 func (t *Tensor) BatchNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, cudnnEnabled bool) *Tensor {
 	r1, err := BatchNorm(t, weight, bias, runningMean, runningVar, training, momentum, eps, cudnnEnabled)
 	check(err)
@@ -266,20 +312,20 @@ func (t *Tensor) BatchNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, ru
 //
 //	batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
 func BatchNormBackward(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, update bool, eps float64, outputMask []bool, reserve *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x07b45d7550f121e0)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putTensor(saveMean)
-	c.putTensor(saveVar)
-	c.putBool(update)
-	c.putFloat(eps)
-	c.putBoolList(outputMask)
-	c.putTensor(reserve)
+	c := call.Begin(0x07b45d7550f121e0)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveVar)
+	call.PutBool(c, update)
+	call.PutFloat(c, eps)
+	call.Put(c, outputMask)
+	call.PutObject(c, reserve)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // BatchNormBackward is [BatchNormBackward], but panics on an error.
@@ -293,17 +339,17 @@ func (t *Tensor) BatchNormBackward(input *Tensor, weight *Tensor, runningMean *T
 //
 //	batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor
 func BatchNormBackwardElemt(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, sumDy *Tensor, sumDyXmu *Tensor, count *Tensor) (*Tensor, error) {
-	c := begin(0xc704fceb3903f42c)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putTensor(weight)
-	c.putTensor(sumDy)
-	c.putTensor(sumDyXmu)
-	c.putTensor(count)
+	c := call.Begin(0xc704fceb3903f42c)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutObject(c, weight)
+	call.PutObject(c, sumDy)
+	call.PutObject(c, sumDyXmu)
+	call.PutObject(c, count)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // BatchNormBackwardElemt is [BatchNormBackwardElemt], but panics on an error.
@@ -317,16 +363,16 @@ func (t *Tensor) BatchNormBackwardElemt(input *Tensor, mean *Tensor, invstd *Ten
 //
 //	batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)
 func BatchNormBackwardElemtOut(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, sumDy *Tensor, sumDyXmu *Tensor, count *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2f610d7ff4d74226)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putTensor(weight)
-	c.putTensor(sumDy)
-	c.putTensor(sumDyXmu)
-	c.putTensor(count)
-	c.putTensor(out)
+	c := call.Begin(0x2f610d7ff4d74226)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutObject(c, weight)
+	call.PutObject(c, sumDy)
+	call.PutObject(c, sumDyXmu)
+	call.PutObject(c, count)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -342,17 +388,17 @@ func (t *Tensor) BatchNormBackwardElemtOut(input *Tensor, mean *Tensor, invstd *
 //
 //	batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)
 func BatchNormBackwardReduce(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, inputG bool, weightG bool, biasG bool) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x22cc0e32ef090894)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putTensor(weight)
-	c.putBool(inputG)
-	c.putBool(weightG)
-	c.putBool(biasG)
+	c := call.Begin(0x22cc0e32ef090894)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutObject(c, weight)
+	call.PutBool(c, inputG)
+	call.PutBool(c, weightG)
+	call.PutBool(c, biasG)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // BatchNormBackwardReduce is [BatchNormBackwardReduce], but panics on an error.
@@ -366,19 +412,19 @@ func (t *Tensor) BatchNormBackwardReduce(input *Tensor, mean *Tensor, invstd *Te
 //
 //	batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func BatchNormBackwardReduceOut(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, inputG bool, weightG bool, biasG bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xaf51b9237f21d5e6)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putTensor(weight)
-	c.putBool(inputG)
-	c.putBool(weightG)
-	c.putBool(biasG)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
+	c := call.Begin(0xaf51b9237f21d5e6)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutObject(c, weight)
+	call.PutBool(c, inputG)
+	call.PutBool(c, weightG)
+	call.PutBool(c, biasG)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
@@ -394,15 +440,15 @@ func (t *Tensor) BatchNormBackwardReduceOut(input *Tensor, mean *Tensor, invstd 
 //
 //	batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor
 func BatchNormElemt(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, invstd *Tensor, eps float64) (*Tensor, error) {
-	c := begin(0xe3f0bc25ff030444)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putFloat(eps)
+	c := call.Begin(0xe3f0bc25ff030444)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // BatchNormElemt is [BatchNormElemt], but panics on an error.
@@ -416,14 +462,14 @@ func (t *Tensor) BatchNormElemt(weight *Tensor, bias *Tensor, mean *Tensor, invs
 //
 //	batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)
 func BatchNormElemtOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, invstd *Tensor, eps float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x6f7ae905d1c89c62)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putFloat(eps)
-	c.putTensor(out)
+	c := call.Begin(0x6f7ae905d1c89c62)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -439,17 +485,17 @@ func (t *Tensor) BatchNormElemtOut(weight *Tensor, bias *Tensor, mean *Tensor, i
 //
 //	batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)
 func BatchNormGatherStats(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, count int) (*Tensor, *Tensor, error) {
-	c := begin(0x4371d935645283f0)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putInt(count)
+	c := call.Begin(0x4371d935645283f0)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutInt(c, count)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // BatchNormGatherStats is [BatchNormGatherStats], but panics on an error.
@@ -463,17 +509,17 @@ func (t *Tensor) BatchNormGatherStats(mean *Tensor, invstd *Tensor, runningMean 
 //
 //	batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func BatchNormGatherStatsOut(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, count int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xe2832923f2d82d97)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putInt(count)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0xe2832923f2d82d97)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutInt(c, count)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -489,17 +535,17 @@ func (t *Tensor) BatchNormGatherStatsOut(mean *Tensor, invstd *Tensor, runningMe
 //
 //	batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)
 func BatchNormGatherStatsWithCounts(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x139c68bbdc030ca9)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putTensor(counts)
+	c := call.Begin(0x139c68bbdc030ca9)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutObject(c, counts)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // BatchNormGatherStatsWithCounts is [BatchNormGatherStatsWithCounts], but panics on an error.
@@ -513,22 +559,23 @@ func (t *Tensor) BatchNormGatherStatsWithCounts(mean *Tensor, invstd *Tensor, ru
 //
 //	batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func BatchNormGatherStatsWithCountsOut(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x7d219c5a4675a266)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(invstd)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putTensor(counts)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x7d219c5a4675a266)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, invstd)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutObject(c, counts)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
-// BatchNormGatherStatsWithCountsOut is [BatchNormGatherStatsWithCountsOut], but panics on an error.
+// BatchNormGatherStatsWithCountsOut is [BatchNormGatherStatsWithCountsOut], but panics on an
+// error.
 func (t *Tensor) BatchNormGatherStatsWithCountsOut(mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormGatherStatsWithCountsOut(t, mean, invstd, runningMean, runningVar, momentum, eps, counts, out0, out1)
 	check(err)
@@ -539,11 +586,11 @@ func (t *Tensor) BatchNormGatherStatsWithCountsOut(mean *Tensor, invstd *Tensor,
 //
 //	batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)
 func BatchNormStats(input *Tensor, eps float64) (*Tensor, *Tensor, error) {
-	c := begin(0x289b547c1b465a87)
-	c.putTensor(input)
-	c.putFloat(eps)
+	c := call.Begin(0x289b547c1b465a87)
+	call.PutObject(c, input)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // BatchNormStats is [BatchNormStats], but panics on an error.
@@ -557,11 +604,11 @@ func (t *Tensor) BatchNormStats(eps float64) (*Tensor, *Tensor) {
 //
 //	batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func BatchNormStatsOut(input *Tensor, eps float64, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x276bfdfe412a6eb0)
-	c.putTensor(input)
-	c.putFloat(eps)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x276bfdfe412a6eb0)
+	call.PutObject(c, input)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -577,13 +624,13 @@ func (t *Tensor) BatchNormStatsOut(eps float64, out0 *Tensor, out1 *Tensor) (*Te
 //
 //	batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
 func BatchNormUpdateStats(input *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64) (*Tensor, *Tensor, error) {
-	c := begin(0x55d21fa0aa5b4983)
-	c.putTensor(input)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
+	c := call.Begin(0x55d21fa0aa5b4983)
+	call.PutObject(c, input)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // BatchNormUpdateStats is [BatchNormUpdateStats], but panics on an error.
@@ -597,13 +644,13 @@ func (t *Tensor) BatchNormUpdateStats(runningMean *Tensor, runningVar *Tensor, m
 //
 //	batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func BatchNormUpdateStatsOut(input *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x51aeb07a47286074)
-	c.putTensor(input)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x51aeb07a47286074)
+	call.PutObject(c, input)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -617,25 +664,30 @@ func (t *Tensor) BatchNormUpdateStatsOut(runningMean *Tensor, runningVar *Tensor
 
 // BernoulliOptions holds the arguments of [Bernoulli] that have a default.
 type BernoulliOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// Bernoulli is the operator bernoulli.
+// Bernoulli draws ones with the given probabilities, and zeros otherwise.
 //
 //	bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func Bernoulli(self *Tensor, options ...BernoulliOptions) (*Tensor, error) {
-	c := begin(0x5553c1a7a1f40fa6)
+	c := call.Begin(0x5553c1a7a1f40fa6)
 	var o BernoulliOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Bernoulli is [Bernoulli], but panics on an error.
+// Bernoulli draws ones with the given probabilities, and zeros otherwise. It is [Bernoulli], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func (t *Tensor) Bernoulli(options ...BernoulliOptions) *Tensor {
 	r1, err := Bernoulli(t, options...)
 	check(err)
@@ -644,26 +696,31 @@ func (t *Tensor) Bernoulli(options ...BernoulliOptions) *Tensor {
 
 // BernoulliTensorOptions holds the arguments of [BernoulliTensor] that have a default.
 type BernoulliTensorOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// BernoulliTensor is the operator bernoulli.Tensor.
+// BernoulliTensor draws ones with the given probabilities, and zeros otherwise.
 //
 //	bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func BernoulliTensor(self *Tensor, p *Tensor, options ...BernoulliTensorOptions) (*Tensor, error) {
-	c := begin(0x4da7345cf432dcd6)
+	c := call.Begin(0x4da7345cf432dcd6)
 	var o BernoulliTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(p)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, p)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BernoulliTensor is [BernoulliTensor], but panics on an error.
+// BernoulliTensor draws ones with the given probabilities, and zeros otherwise. It is
+// [BernoulliTensor], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func (t *Tensor) BernoulliTensor(p *Tensor, options ...BernoulliTensorOptions) *Tensor {
 	r1, err := BernoulliTensor(t, p, options...)
 	check(err)
@@ -672,27 +729,33 @@ func (t *Tensor) BernoulliTensor(p *Tensor, options ...BernoulliTensorOptions) *
 
 // BernoulliTensorOutOptions holds the arguments of [BernoulliTensorOut] that have a default.
 type BernoulliTensorOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// BernoulliTensorOut is the operator bernoulli.Tensor_out.
+// BernoulliTensorOut draws ones with the given probabilities, and zeros otherwise. It writes into
+// given tensors.
 //
 //	bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func BernoulliTensorOut(self *Tensor, p *Tensor, out *Tensor, options ...BernoulliTensorOutOptions) (*Tensor, error) {
-	c := begin(0x873327e8515909db)
+	c := call.Begin(0x873327e8515909db)
 	var o BernoulliTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(p)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, p)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BernoulliTensorOut is [BernoulliTensorOut], but panics on an error.
+// BernoulliTensorOut draws ones with the given probabilities, and zeros otherwise. It writes into
+// given tensors. It is [BernoulliTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func (t *Tensor) BernoulliTensorOut(p *Tensor, out *Tensor, options ...BernoulliTensorOutOptions) *Tensor {
 	r1, err := BernoulliTensorOut(t, p, out, options...)
 	check(err)
@@ -701,28 +764,34 @@ func (t *Tensor) BernoulliTensorOut(p *Tensor, out *Tensor, options ...Bernoulli
 
 // BernoulliPOutOptions holds the arguments of [BernoulliPOut] that have a default.
 type BernoulliPOutOptions struct {
-	P         Opt[float64]
-	Generator *Generator
+	P         Opt[float64] // default: 0.5
+	Generator *Generator   // default: None
 }
 
-// BernoulliPOut is the operator bernoulli.float_out.
+// BernoulliPOut draws ones with the given probabilities, and zeros otherwise. It writes into given
+// tensors.
 //
 //	bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func BernoulliPOut(self *Tensor, out *Tensor, options ...BernoulliPOutOptions) (*Tensor, error) {
-	c := begin(0x9854c4a773e97cd5)
+	c := call.Begin(0x9854c4a773e97cd5)
 	var o BernoulliPOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.P)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.P)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BernoulliPOut is [BernoulliPOut], but panics on an error.
+// BernoulliPOut draws ones with the given probabilities, and zeros otherwise. It writes into given
+// tensors. It is [BernoulliPOut], but panics on an error. By default p = 0.5.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func (t *Tensor) BernoulliPOut(out *Tensor, options ...BernoulliPOutOptions) *Tensor {
 	r1, err := BernoulliPOut(t, out, options...)
 	check(err)
@@ -731,26 +800,32 @@ func (t *Tensor) BernoulliPOut(out *Tensor, options ...BernoulliPOutOptions) *Te
 
 // BernoulliOutOptions holds the arguments of [BernoulliOut] that have a default.
 type BernoulliOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// BernoulliOut is the operator bernoulli.out.
+// BernoulliOut draws ones with the given probabilities, and zeros otherwise. It writes into given
+// tensors.
 //
 //	bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func BernoulliOut(self *Tensor, out *Tensor, options ...BernoulliOutOptions) (*Tensor, error) {
-	c := begin(0x0a8e0d191051f618)
+	c := call.Begin(0x0a8e0d191051f618)
 	var o BernoulliOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BernoulliOut is [BernoulliOut], but panics on an error.
+// BernoulliOut draws ones with the given probabilities, and zeros otherwise. It writes into given
+// tensors. It is [BernoulliOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func (t *Tensor) BernoulliOut(out *Tensor, options ...BernoulliOutOptions) *Tensor {
 	r1, err := BernoulliOut(t, out, options...)
 	check(err)
@@ -759,26 +834,31 @@ func (t *Tensor) BernoulliOut(out *Tensor, options ...BernoulliOutOptions) *Tens
 
 // BernoulliPOptions holds the arguments of [BernoulliP] that have a default.
 type BernoulliPOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// BernoulliP is the operator bernoulli.p.
+// BernoulliP draws ones with the given probabilities, and zeros otherwise.
 //
 //	bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func BernoulliP(self *Tensor, p float64, options ...BernoulliPOptions) (*Tensor, error) {
-	c := begin(0x64eed39429b9caec)
+	c := call.Begin(0x64eed39429b9caec)
 	var o BernoulliPOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BernoulliP is [BernoulliP], but panics on an error.
+// BernoulliP draws ones with the given probabilities, and zeros otherwise. It is [BernoulliP], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func (t *Tensor) BernoulliP(p float64, options ...BernoulliPOptions) *Tensor {
 	r1, err := BernoulliP(t, p, options...)
 	check(err)
@@ -787,26 +867,32 @@ func (t *Tensor) BernoulliP(p float64, options ...BernoulliPOptions) *Tensor {
 
 // BernoulliTensorInPlaceOptions holds the arguments of [BernoulliTensorInPlace] that have a default.
 type BernoulliTensorInPlaceOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// BernoulliTensorInPlace is the operator bernoulli_.Tensor.
+// BernoulliTensorInPlace draws ones with the given probabilities, and zeros otherwise. It works in
+// place.
 //
 //	bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func BernoulliTensorInPlace(self *Tensor, p *Tensor, options ...BernoulliTensorInPlaceOptions) (*Tensor, error) {
-	c := begin(0xd3f8ae373c34b10e)
+	c := call.Begin(0xd3f8ae373c34b10e)
 	var o BernoulliTensorInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(p)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, p)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// BernoulliTensorInPlace is [BernoulliTensorInPlace], but panics on an error.
+// BernoulliTensorInPlace draws ones with the given probabilities, and zeros otherwise. It works in
+// place. It is [BernoulliTensorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func (t *Tensor) BernoulliTensorInPlace(p *Tensor, options ...BernoulliTensorInPlaceOptions) *Tensor {
 	r1, err := BernoulliTensorInPlace(t, p, options...)
 	check(err)
@@ -815,27 +901,33 @@ func (t *Tensor) BernoulliTensorInPlace(p *Tensor, options ...BernoulliTensorInP
 
 // BernoulliInPlaceOptions holds the arguments of [BernoulliInPlace] that have a default.
 type BernoulliInPlaceOptions struct {
-	P         Opt[float64]
-	Generator *Generator
+	P         Opt[float64] // default: 0.5
+	Generator *Generator   // default: None
 }
 
-// BernoulliInPlace is the operator bernoulli_.float.
+// BernoulliInPlace draws ones with the given probabilities, and zeros otherwise. It works in
+// place.
 //
 //	bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func BernoulliInPlace(self *Tensor, options ...BernoulliInPlaceOptions) (*Tensor, error) {
-	c := begin(0xcea0ba99b4108efe)
+	c := call.Begin(0xcea0ba99b4108efe)
 	var o BernoulliInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.P)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.P)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// BernoulliInPlace is [BernoulliInPlace], but panics on an error.
+// BernoulliInPlace draws ones with the given probabilities, and zeros otherwise. It works in
+// place. It is [BernoulliInPlace], but panics on an error. By default p = 0.5.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html
 func (t *Tensor) BernoulliInPlace(options ...BernoulliInPlaceOptions) *Tensor {
 	r1, err := BernoulliInPlace(t, options...)
 	check(err)
@@ -844,27 +936,32 @@ func (t *Tensor) BernoulliInPlace(options ...BernoulliInPlaceOptions) *Tensor {
 
 // BilinearOptions holds the arguments of [Bilinear] that have a default.
 type BilinearOptions struct {
-	Bias *Tensor
+	Bias *Tensor // default: None
 }
 
-// Bilinear is the operator bilinear.
+// Bilinear evaluates one bilinear form of two inputs for each output feature, and adds a bias.
 //
 //	bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html
 func Bilinear(input1 *Tensor, input2 *Tensor, weight *Tensor, options ...BilinearOptions) (*Tensor, error) {
-	c := begin(0x7e151f0fe94e324b)
+	c := call.Begin(0x7e151f0fe94e324b)
 	var o BilinearOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input1)
-	c.putTensor(input2)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
+	call.PutObject(c, input1)
+	call.PutObject(c, input2)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Bilinear is [Bilinear], but panics on an error.
+// Bilinear evaluates one bilinear form of two inputs for each output feature, and adds a bias. It
+// is [Bilinear], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html
 func (t *Tensor) Bilinear(input2 *Tensor, weight *Tensor, options ...BilinearOptions) *Tensor {
 	r1, err := Bilinear(t, input2, weight, options...)
 	check(err)
@@ -873,28 +970,33 @@ func (t *Tensor) Bilinear(input2 *Tensor, weight *Tensor, options ...BilinearOpt
 
 // BinaryCrossEntropyOptions holds the arguments of [BinaryCrossEntropy] that have a default.
 type BinaryCrossEntropyOptions struct {
-	Weight    *Tensor
-	Reduction Opt[Reduction]
+	Weight    *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
-// BinaryCrossEntropy is the operator binary_cross_entropy.
+// BinaryCrossEntropy scores probabilities against targets between 0 and 1 by their log loss.
 //
 //	binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html
 func BinaryCrossEntropy(self *Tensor, target *Tensor, options ...BinaryCrossEntropyOptions) (*Tensor, error) {
-	c := begin(0xbf40551093407cc3)
+	c := call.Begin(0xbf40551093407cc3)
 	var o BinaryCrossEntropyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BinaryCrossEntropy is [BinaryCrossEntropy], but panics on an error.
+// BinaryCrossEntropy scores probabilities against targets between 0 and 1 by their log loss. It is
+// [BinaryCrossEntropy], but panics on an error. By default reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html
 func (t *Tensor) BinaryCrossEntropy(target *Tensor, options ...BinaryCrossEntropyOptions) *Tensor {
 	r1, err := BinaryCrossEntropy(t, target, options...)
 	check(err)
@@ -903,29 +1005,36 @@ func (t *Tensor) BinaryCrossEntropy(target *Tensor, options ...BinaryCrossEntrop
 
 // BinaryCrossEntropyOutOptions holds the arguments of [BinaryCrossEntropyOut] that have a default.
 type BinaryCrossEntropyOutOptions struct {
-	Weight    *Tensor
-	Reduction Opt[Reduction]
+	Weight    *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
-// BinaryCrossEntropyOut is the operator binary_cross_entropy.out.
+// BinaryCrossEntropyOut scores probabilities against targets between 0 and 1 by their log loss. It
+// writes into given tensors.
 //
 //	binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html
 func BinaryCrossEntropyOut(self *Tensor, target *Tensor, out *Tensor, options ...BinaryCrossEntropyOutOptions) (*Tensor, error) {
-	c := begin(0x560c2d8c6dbd77bf)
+	c := call.Begin(0x560c2d8c6dbd77bf)
 	var o BinaryCrossEntropyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BinaryCrossEntropyOut is [BinaryCrossEntropyOut], but panics on an error.
+// BinaryCrossEntropyOut scores probabilities against targets between 0 and 1 by their log loss. It
+// writes into given tensors. It is [BinaryCrossEntropyOut], but panics on an error. By default
+// reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html
 func (t *Tensor) BinaryCrossEntropyOut(target *Tensor, out *Tensor, options ...BinaryCrossEntropyOutOptions) *Tensor {
 	r1, err := BinaryCrossEntropyOut(t, target, out, options...)
 	check(err)
@@ -934,29 +1043,30 @@ func (t *Tensor) BinaryCrossEntropyOut(target *Tensor, out *Tensor, options ...B
 
 // BinaryCrossEntropyBackwardOptions holds the arguments of [BinaryCrossEntropyBackward] that have a default.
 type BinaryCrossEntropyBackwardOptions struct {
-	Weight    *Tensor
-	Reduction Opt[Reduction]
+	Weight    *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
 // BinaryCrossEntropyBackward is the operator binary_cross_entropy_backward.
 //
 //	binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
 func BinaryCrossEntropyBackward(gradOutput *Tensor, self *Tensor, target *Tensor, options ...BinaryCrossEntropyBackwardOptions) (*Tensor, error) {
-	c := begin(0xa319c0b32a396686)
+	c := call.Begin(0xa319c0b32a396686)
 	var o BinaryCrossEntropyBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BinaryCrossEntropyBackward is [BinaryCrossEntropyBackward], but panics on an error.
+// BinaryCrossEntropyBackward is [BinaryCrossEntropyBackward], but panics on an error. By default
+// reduction = mean.
 func (t *Tensor) BinaryCrossEntropyBackward(gradOutput *Tensor, target *Tensor, options ...BinaryCrossEntropyBackwardOptions) *Tensor {
 	r1, err := BinaryCrossEntropyBackward(gradOutput, t, target, options...)
 	check(err)
@@ -965,30 +1075,31 @@ func (t *Tensor) BinaryCrossEntropyBackward(gradOutput *Tensor, target *Tensor, 
 
 // BinaryCrossEntropyBackwardOutOptions holds the arguments of [BinaryCrossEntropyBackwardOut] that have a default.
 type BinaryCrossEntropyBackwardOutOptions struct {
-	Weight    *Tensor
-	Reduction Opt[Reduction]
+	Weight    *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
 // BinaryCrossEntropyBackwardOut is the operator binary_cross_entropy_backward.grad_input.
 //
 //	binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
 func BinaryCrossEntropyBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, gradInput *Tensor, options ...BinaryCrossEntropyBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xa7f9bc9af9f8e372)
+	c := call.Begin(0xa7f9bc9af9f8e372)
 	var o BinaryCrossEntropyBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
-// BinaryCrossEntropyBackwardOut is [BinaryCrossEntropyBackwardOut], but panics on an error.
+// BinaryCrossEntropyBackwardOut is [BinaryCrossEntropyBackwardOut], but panics on an error. By
+// default reduction = mean.
 func (t *Tensor) BinaryCrossEntropyBackwardOut(gradOutput *Tensor, target *Tensor, gradInput *Tensor, options ...BinaryCrossEntropyBackwardOutOptions) *Tensor {
 	r1, err := BinaryCrossEntropyBackwardOut(gradOutput, t, target, gradInput, options...)
 	check(err)
@@ -997,30 +1108,37 @@ func (t *Tensor) BinaryCrossEntropyBackwardOut(gradOutput *Tensor, target *Tenso
 
 // BinaryCrossEntropyWithLogitsOptions holds the arguments of [BinaryCrossEntropyWithLogits] that have a default.
 type BinaryCrossEntropyWithLogitsOptions struct {
-	Weight    *Tensor
-	PosWeight *Tensor
-	Reduction Opt[Reduction]
+	Weight    *Tensor        // default: None
+	PosWeight *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
-// BinaryCrossEntropyWithLogits is the operator binary_cross_entropy_with_logits.
+// BinaryCrossEntropyWithLogits scores logits against targets between 0 and 1, taking the sigmoid
+// in a stable way.
 //
 //	binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html
 func BinaryCrossEntropyWithLogits(self *Tensor, target *Tensor, options ...BinaryCrossEntropyWithLogitsOptions) (*Tensor, error) {
-	c := begin(0x9c10ec5945b6c420)
+	c := call.Begin(0x9c10ec5945b6c420)
 	var o BinaryCrossEntropyWithLogitsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putTensor(o.PosWeight)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutObject(c, o.PosWeight)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BinaryCrossEntropyWithLogits is [BinaryCrossEntropyWithLogits], but panics on an error.
+// BinaryCrossEntropyWithLogits scores logits against targets between 0 and 1, taking the sigmoid
+// in a stable way. It is [BinaryCrossEntropyWithLogits], but panics on an error. By default
+// reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html
 func (t *Tensor) BinaryCrossEntropyWithLogits(target *Tensor, options ...BinaryCrossEntropyWithLogitsOptions) *Tensor {
 	r1, err := BinaryCrossEntropyWithLogits(t, target, options...)
 	check(err)
@@ -1029,31 +1147,38 @@ func (t *Tensor) BinaryCrossEntropyWithLogits(target *Tensor, options ...BinaryC
 
 // BinaryCrossEntropyWithLogitsOutOptions holds the arguments of [BinaryCrossEntropyWithLogitsOut] that have a default.
 type BinaryCrossEntropyWithLogitsOutOptions struct {
-	Weight    *Tensor
-	PosWeight *Tensor
-	Reduction Opt[Reduction]
+	Weight    *Tensor        // default: None
+	PosWeight *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
-// BinaryCrossEntropyWithLogitsOut is the operator binary_cross_entropy_with_logits.out.
+// BinaryCrossEntropyWithLogitsOut scores logits against targets between 0 and 1, taking the
+// sigmoid in a stable way. It writes into given tensors.
 //
 //	binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html
 func BinaryCrossEntropyWithLogitsOut(self *Tensor, target *Tensor, out *Tensor, options ...BinaryCrossEntropyWithLogitsOutOptions) (*Tensor, error) {
-	c := begin(0x5bc293335d7ba19a)
+	c := call.Begin(0x5bc293335d7ba19a)
 	var o BinaryCrossEntropyWithLogitsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putTensor(o.PosWeight)
-	c.putReductionOpt(o.Reduction)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutObject(c, o.PosWeight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BinaryCrossEntropyWithLogitsOut is [BinaryCrossEntropyWithLogitsOut], but panics on an error.
+// BinaryCrossEntropyWithLogitsOut scores logits against targets between 0 and 1, taking the
+// sigmoid in a stable way. It writes into given tensors. It is [BinaryCrossEntropyWithLogitsOut],
+// but panics on an error. By default reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html
 func (t *Tensor) BinaryCrossEntropyWithLogitsOut(target *Tensor, out *Tensor, options ...BinaryCrossEntropyWithLogitsOutOptions) *Tensor {
 	r1, err := BinaryCrossEntropyWithLogitsOut(t, target, out, options...)
 	check(err)
@@ -1062,27 +1187,32 @@ func (t *Tensor) BinaryCrossEntropyWithLogitsOut(target *Tensor, out *Tensor, op
 
 // BincountOptions holds the arguments of [Bincount] that have a default.
 type BincountOptions struct {
-	Weights   *Tensor
-	Minlength Opt[int]
+	Weights   *Tensor  // default: None
+	Minlength Opt[int] // default: 0
 }
 
-// Bincount is the operator bincount.
+// Bincount tallies how often each non-negative integer occurs, or sums its weights.
 //
 //	bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bincount.html
 func Bincount(self *Tensor, options ...BincountOptions) (*Tensor, error) {
-	c := begin(0x6e1b7b2829272433)
+	c := call.Begin(0x6e1b7b2829272433)
 	var o BincountOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Weights)
-	c.putIntOpt(o.Minlength)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Weights)
+	call.PutIntOpt(c, o.Minlength)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Bincount is [Bincount], but panics on an error.
+// Bincount tallies how often each non-negative integer occurs, or sums its weights. It is
+// [Bincount], but panics on an error. By default minlength = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bincount.html
 func (t *Tensor) Bincount(options ...BincountOptions) *Tensor {
 	r1, err := Bincount(t, options...)
 	check(err)
@@ -1091,28 +1221,34 @@ func (t *Tensor) Bincount(options ...BincountOptions) *Tensor {
 
 // BincountOutOptions holds the arguments of [BincountOut] that have a default.
 type BincountOutOptions struct {
-	Weights   *Tensor
-	Minlength Opt[int]
+	Weights   *Tensor  // default: None
+	Minlength Opt[int] // default: 0
 }
 
-// BincountOut is the operator bincount.out.
+// BincountOut tallies how often each non-negative integer occurs, or sums its weights. It writes
+// into given tensors.
 //
 //	bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bincount.html
 func BincountOut(self *Tensor, out *Tensor, options ...BincountOutOptions) (*Tensor, error) {
-	c := begin(0x32fa80c900c45f13)
+	c := call.Begin(0x32fa80c900c45f13)
 	var o BincountOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Weights)
-	c.putIntOpt(o.Minlength)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Weights)
+	call.PutIntOpt(c, o.Minlength)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BincountOut is [BincountOut], but panics on an error.
+// BincountOut tallies how often each non-negative integer occurs, or sums its weights. It writes
+// into given tensors. It is [BincountOut], but panics on an error. By default minlength = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bincount.html
 func (t *Tensor) BincountOut(out *Tensor, options ...BincountOutOptions) *Tensor {
 	r1, err := BincountOut(t, out, options...)
 	check(err)
@@ -1121,26 +1257,27 @@ func (t *Tensor) BincountOut(out *Tensor, options ...BincountOutOptions) *Tensor
 
 // BinomialOptions holds the arguments of [Binomial] that have a default.
 type BinomialOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// Binomial is the operator binomial.
+// Binomial draws how many of count trials succeed, each with probability prob.
 //
 //	binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
 func Binomial(count *Tensor, prob *Tensor, options ...BinomialOptions) (*Tensor, error) {
-	c := begin(0x5ce28d79b58a5d04)
+	c := call.Begin(0x5ce28d79b58a5d04)
 	var o BinomialOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(count)
-	c.putTensor(prob)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, count)
+	call.PutObject(c, prob)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Binomial is [Binomial], but panics on an error.
+// Binomial draws how many of count trials succeed, each with probability prob. It is [Binomial],
+// but panics on an error.
 func (t *Tensor) Binomial(prob *Tensor, options ...BinomialOptions) *Tensor {
 	r1, err := Binomial(t, prob, options...)
 	check(err)
@@ -1149,744 +1286,941 @@ func (t *Tensor) Binomial(prob *Tensor, options ...BinomialOptions) *Tensor {
 
 // BinomialOutOptions holds the arguments of [BinomialOut] that have a default.
 type BinomialOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// BinomialOut is the operator binomial.out.
+// BinomialOut draws how many of count trials succeed, each with probability prob. It writes into
+// given tensors.
 //
 //	binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 func BinomialOut(count *Tensor, prob *Tensor, out *Tensor, options ...BinomialOutOptions) (*Tensor, error) {
-	c := begin(0xf442c20574e8fb1a)
+	c := call.Begin(0xf442c20574e8fb1a)
 	var o BinomialOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(count)
-	c.putTensor(prob)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, count)
+	call.PutObject(c, prob)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BinomialOut is [BinomialOut], but panics on an error.
+// BinomialOut draws how many of count trials succeed, each with probability prob. It writes into
+// given tensors. It is [BinomialOut], but panics on an error.
 func (t *Tensor) BinomialOut(prob *Tensor, out *Tensor, options ...BinomialOutOptions) *Tensor {
 	r1, err := BinomialOut(t, prob, out, options...)
 	check(err)
 	return r1
 }
 
-// BitwiseAndScalar is the operator bitwise_and.Scalar.
+// BitwiseAndScalar keeps the bits that are set in both operands.
 //
 //	bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func BitwiseAndScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x07ae2b66b9681e20)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x07ae2b66b9681e20)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseAndScalar is [BitwiseAndScalar], but panics on an error.
+// BitwiseAndScalar keeps the bits that are set in both operands. It is [BitwiseAndScalar], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func (t *Tensor) BitwiseAndScalar(other Scalar) *Tensor {
 	r1, err := BitwiseAndScalar(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseAndScalarTensor is the operator bitwise_and.Scalar_Tensor.
+// BitwiseAndScalarTensor keeps the bits that are set in both operands.
 //
 //	bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func BitwiseAndScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x51e6ca22ede453aa)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x51e6ca22ede453aa)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseAndScalarTensorOut is the operator bitwise_and.Scalar_Tensor_out.
+// BitwiseAndScalarTensorOut keeps the bits that are set in both operands. It writes into given
+// tensors.
 //
 //	bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func BitwiseAndScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5244b8e13caa087d)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x5244b8e13caa087d)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseAndScalarOut is the operator bitwise_and.Scalar_out.
+// BitwiseAndScalarOut keeps the bits that are set in both operands. It writes into given tensors.
 //
 //	bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func BitwiseAndScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x020bd70f8c3de637)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x020bd70f8c3de637)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseAndScalarOut is [BitwiseAndScalarOut], but panics on an error.
+// BitwiseAndScalarOut keeps the bits that are set in both operands. It writes into given tensors.
+// It is [BitwiseAndScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func (t *Tensor) BitwiseAndScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseAndScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseAnd is the operator bitwise_and.Tensor.
+// BitwiseAnd keeps the bits that are set in both operands.
 //
 //	bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func BitwiseAnd(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xae7f5c1808f13472)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xae7f5c1808f13472)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseAnd is [BitwiseAnd], but panics on an error.
+// BitwiseAnd keeps the bits that are set in both operands. It is [BitwiseAnd], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func (t *Tensor) BitwiseAnd(other *Tensor) *Tensor {
 	r1, err := BitwiseAnd(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseAndOut is the operator bitwise_and.Tensor_out.
+// BitwiseAndOut keeps the bits that are set in both operands. It writes into given tensors.
 //
 //	bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func BitwiseAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9e8d1baf6e02f81d)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x9e8d1baf6e02f81d)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseAndOut is [BitwiseAndOut], but panics on an error.
+// BitwiseAndOut keeps the bits that are set in both operands. It writes into given tensors. It is
+// [BitwiseAndOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func (t *Tensor) BitwiseAndOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseAndOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseAndScalarInPlace is the operator bitwise_and_.Scalar.
+// BitwiseAndScalarInPlace keeps the bits that are set in both operands. It works in place.
 //
 //	bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func BitwiseAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x4653786376337ee8)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x4653786376337ee8)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseAndScalarInPlace is [BitwiseAndScalarInPlace], but panics on an error.
+// BitwiseAndScalarInPlace keeps the bits that are set in both operands. It works in place. It is
+// [BitwiseAndScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func (t *Tensor) BitwiseAndScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseAndScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseAndInPlace is the operator bitwise_and_.Tensor.
+// BitwiseAndInPlace keeps the bits that are set in both operands. It works in place.
 //
 //	bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func BitwiseAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x40fe172d35546bca)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x40fe172d35546bca)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseAndInPlace is [BitwiseAndInPlace], but panics on an error.
+// BitwiseAndInPlace keeps the bits that are set in both operands. It works in place. It is
+// [BitwiseAndInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html
 func (t *Tensor) BitwiseAndInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseAndInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseLeftShiftScalarTensor is the operator bitwise_left_shift.Scalar_Tensor.
+// BitwiseLeftShiftScalarTensor moves each integer's bits to the left.
 //
 //	bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func BitwiseLeftShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x9487d1fb326a4f01)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x9487d1fb326a4f01)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseLeftShiftScalarTensorOut is the operator bitwise_left_shift.Scalar_Tensor_out.
+// BitwiseLeftShiftScalarTensorOut moves each integer's bits to the left. It writes into given
+// tensors.
 //
 //	bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func BitwiseLeftShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x44664a5495fad3b8)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x44664a5495fad3b8)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseLeftShift is the operator bitwise_left_shift.Tensor.
+// BitwiseLeftShift moves each integer's bits to the left.
 //
 //	bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func BitwiseLeftShift(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xf32a84de95cbf9a7)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xf32a84de95cbf9a7)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseLeftShift is [BitwiseLeftShift], but panics on an error.
+// BitwiseLeftShift moves each integer's bits to the left. It is [BitwiseLeftShift], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func (t *Tensor) BitwiseLeftShift(other *Tensor) *Tensor {
 	r1, err := BitwiseLeftShift(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseLeftShiftScalar is the operator bitwise_left_shift.Tensor_Scalar.
+// BitwiseLeftShiftScalar moves each integer's bits to the left.
 //
 //	bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func BitwiseLeftShiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xcda583739edc43d1)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xcda583739edc43d1)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseLeftShiftScalar is [BitwiseLeftShiftScalar], but panics on an error.
+// BitwiseLeftShiftScalar moves each integer's bits to the left. It is [BitwiseLeftShiftScalar],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func (t *Tensor) BitwiseLeftShiftScalar(other Scalar) *Tensor {
 	r1, err := BitwiseLeftShiftScalar(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseLeftShiftScalarOut is the operator bitwise_left_shift.Tensor_Scalar_out.
+// BitwiseLeftShiftScalarOut moves each integer's bits to the left. It writes into given tensors.
 //
 //	bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func BitwiseLeftShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x2bd6d72f8c496060)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x2bd6d72f8c496060)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseLeftShiftScalarOut is [BitwiseLeftShiftScalarOut], but panics on an error.
+// BitwiseLeftShiftScalarOut moves each integer's bits to the left. It writes into given tensors.
+// It is [BitwiseLeftShiftScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func (t *Tensor) BitwiseLeftShiftScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseLeftShiftScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseLeftShiftOut is the operator bitwise_left_shift.Tensor_out.
+// BitwiseLeftShiftOut moves each integer's bits to the left. It writes into given tensors.
 //
 //	bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func BitwiseLeftShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x034b22a226a672b2)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x034b22a226a672b2)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseLeftShiftOut is [BitwiseLeftShiftOut], but panics on an error.
+// BitwiseLeftShiftOut moves each integer's bits to the left. It writes into given tensors. It is
+// [BitwiseLeftShiftOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func (t *Tensor) BitwiseLeftShiftOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseLeftShiftOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseLeftShiftInPlace is the operator bitwise_left_shift_.Tensor.
+// BitwiseLeftShiftInPlace moves each integer's bits to the left. It works in place.
 //
 //	bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func BitwiseLeftShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xdeb8f420c151926d)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xdeb8f420c151926d)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseLeftShiftInPlace is [BitwiseLeftShiftInPlace], but panics on an error.
+// BitwiseLeftShiftInPlace moves each integer's bits to the left. It works in place. It is
+// [BitwiseLeftShiftInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func (t *Tensor) BitwiseLeftShiftInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseLeftShiftInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseLeftShiftScalarInPlace is the operator bitwise_left_shift_.Tensor_Scalar.
+// BitwiseLeftShiftScalarInPlace moves each integer's bits to the left. It works in place.
 //
 //	bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func BitwiseLeftShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x4a318c89510a513d)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x4a318c89510a513d)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseLeftShiftScalarInPlace is [BitwiseLeftShiftScalarInPlace], but panics on an error.
+// BitwiseLeftShiftScalarInPlace moves each integer's bits to the left. It works in place. It is
+// [BitwiseLeftShiftScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html
 func (t *Tensor) BitwiseLeftShiftScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseLeftShiftScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseNot is the operator bitwise_not.
+// BitwiseNot flips every bit of integers, or negates booleans.
 //
 //	bitwise_not(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html
 func BitwiseNot(self *Tensor) (*Tensor, error) {
-	c := begin(0x41bc117c0163b150)
-	c.putTensor(self)
+	c := call.Begin(0x41bc117c0163b150)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseNot is [BitwiseNot], but panics on an error.
+// BitwiseNot flips every bit of integers, or negates booleans. It is [BitwiseNot], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html
 func (t *Tensor) BitwiseNot() *Tensor {
 	r1, err := BitwiseNot(t)
 	check(err)
 	return r1
 }
 
-// BitwiseNotOut is the operator bitwise_not.out.
+// BitwiseNotOut flips every bit of integers, or negates booleans. It writes into given tensors.
 //
 //	bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html
 func BitwiseNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2b32f388193151ae)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x2b32f388193151ae)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseNotOut is [BitwiseNotOut], but panics on an error.
+// BitwiseNotOut flips every bit of integers, or negates booleans. It writes into given tensors. It
+// is [BitwiseNotOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html
 func (t *Tensor) BitwiseNotOut(out *Tensor) *Tensor {
 	r1, err := BitwiseNotOut(t, out)
 	check(err)
 	return r1
 }
 
-// BitwiseNotInPlace is the operator bitwise_not_.
+// BitwiseNotInPlace flips every bit of integers, or negates booleans. It works in place.
 //
 //	bitwise_not_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html
 func BitwiseNotInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x5b846a4e454b115c)
-	c.putTensor(self)
+	c := call.Begin(0x5b846a4e454b115c)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseNotInPlace is [BitwiseNotInPlace], but panics on an error.
+// BitwiseNotInPlace flips every bit of integers, or negates booleans. It works in place. It is
+// [BitwiseNotInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html
 func (t *Tensor) BitwiseNotInPlace() *Tensor {
 	r1, err := BitwiseNotInPlace(t)
 	check(err)
 	return r1
 }
 
-// BitwiseOrScalar is the operator bitwise_or.Scalar.
+// BitwiseOrScalar keeps the bits that are set in either operand.
 //
 //	bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func BitwiseOrScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x5bb5a21407d8f88e)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x5bb5a21407d8f88e)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseOrScalar is [BitwiseOrScalar], but panics on an error.
+// BitwiseOrScalar keeps the bits that are set in either operand. It is [BitwiseOrScalar], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func (t *Tensor) BitwiseOrScalar(other Scalar) *Tensor {
 	r1, err := BitwiseOrScalar(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseOrScalarTensor is the operator bitwise_or.Scalar_Tensor.
+// BitwiseOrScalarTensor keeps the bits that are set in either operand.
 //
 //	bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func BitwiseOrScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x65027352fe56c668)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x65027352fe56c668)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseOrScalarTensorOut is the operator bitwise_or.Scalar_Tensor_out.
+// BitwiseOrScalarTensorOut keeps the bits that are set in either operand. It writes into given
+// tensors.
 //
 //	bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func BitwiseOrScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd9b4f02c94f8e63f)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xd9b4f02c94f8e63f)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseOrScalarOut is the operator bitwise_or.Scalar_out.
+// BitwiseOrScalarOut keeps the bits that are set in either operand. It writes into given tensors.
 //
 //	bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func BitwiseOrScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xc9b8b255d7ccdde1)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xc9b8b255d7ccdde1)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseOrScalarOut is [BitwiseOrScalarOut], but panics on an error.
+// BitwiseOrScalarOut keeps the bits that are set in either operand. It writes into given tensors.
+// It is [BitwiseOrScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func (t *Tensor) BitwiseOrScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseOrScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseOr is the operator bitwise_or.Tensor.
+// BitwiseOr keeps the bits that are set in either operand.
 //
 //	bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func BitwiseOr(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa6a9c0dae14425f0)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xa6a9c0dae14425f0)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseOr is [BitwiseOr], but panics on an error.
+// BitwiseOr keeps the bits that are set in either operand. It is [BitwiseOr], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func (t *Tensor) BitwiseOr(other *Tensor) *Tensor {
 	r1, err := BitwiseOr(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseOrOut is the operator bitwise_or.Tensor_out.
+// BitwiseOrOut keeps the bits that are set in either operand. It writes into given tensors.
 //
 //	bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func BitwiseOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5bf41661b76eb517)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x5bf41661b76eb517)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseOrOut is [BitwiseOrOut], but panics on an error.
+// BitwiseOrOut keeps the bits that are set in either operand. It writes into given tensors. It is
+// [BitwiseOrOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func (t *Tensor) BitwiseOrOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseOrOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseOrScalarInPlace is the operator bitwise_or_.Scalar.
+// BitwiseOrScalarInPlace keeps the bits that are set in either operand. It works in place.
 //
 //	bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func BitwiseOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xa57d19010038dfde)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xa57d19010038dfde)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseOrScalarInPlace is [BitwiseOrScalarInPlace], but panics on an error.
+// BitwiseOrScalarInPlace keeps the bits that are set in either operand. It works in place. It is
+// [BitwiseOrScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func (t *Tensor) BitwiseOrScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseOrScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseOrInPlace is the operator bitwise_or_.Tensor.
+// BitwiseOrInPlace keeps the bits that are set in either operand. It works in place.
 //
 //	bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func BitwiseOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb390efe45d8b7c70)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xb390efe45d8b7c70)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseOrInPlace is [BitwiseOrInPlace], but panics on an error.
+// BitwiseOrInPlace keeps the bits that are set in either operand. It works in place. It is
+// [BitwiseOrInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html
 func (t *Tensor) BitwiseOrInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseOrInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseRightShiftScalarTensor is the operator bitwise_right_shift.Scalar_Tensor.
+// BitwiseRightShiftScalarTensor moves each integer's bits to the right, keeping its sign.
 //
 //	bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func BitwiseRightShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x263bd36423ac0482)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x263bd36423ac0482)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseRightShiftScalarTensorOut is the operator bitwise_right_shift.Scalar_Tensor_out.
+// BitwiseRightShiftScalarTensorOut moves each integer's bits to the right, keeping its sign. It
+// writes into given tensors.
 //
 //	bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func BitwiseRightShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc2caa8bb74c82ec5)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xc2caa8bb74c82ec5)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseRightShift is the operator bitwise_right_shift.Tensor.
+// BitwiseRightShift moves each integer's bits to the right, keeping its sign.
 //
 //	bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func BitwiseRightShift(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x3626214c531ca28a)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x3626214c531ca28a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseRightShift is [BitwiseRightShift], but panics on an error.
+// BitwiseRightShift moves each integer's bits to the right, keeping its sign. It is
+// [BitwiseRightShift], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func (t *Tensor) BitwiseRightShift(other *Tensor) *Tensor {
 	r1, err := BitwiseRightShift(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseRightShiftScalar is the operator bitwise_right_shift.Tensor_Scalar.
+// BitwiseRightShiftScalar moves each integer's bits to the right, keeping its sign.
 //
 //	bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func BitwiseRightShiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xdbc7d57a7a50c202)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xdbc7d57a7a50c202)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseRightShiftScalar is [BitwiseRightShiftScalar], but panics on an error.
+// BitwiseRightShiftScalar moves each integer's bits to the right, keeping its sign. It is
+// [BitwiseRightShiftScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func (t *Tensor) BitwiseRightShiftScalar(other Scalar) *Tensor {
 	r1, err := BitwiseRightShiftScalar(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseRightShiftScalarOut is the operator bitwise_right_shift.Tensor_Scalar_out.
+// BitwiseRightShiftScalarOut moves each integer's bits to the right, keeping its sign. It writes
+// into given tensors.
 //
 //	bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func BitwiseRightShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x52433e1b9601b215)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x52433e1b9601b215)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseRightShiftScalarOut is [BitwiseRightShiftScalarOut], but panics on an error.
+// BitwiseRightShiftScalarOut moves each integer's bits to the right, keeping its sign. It writes
+// into given tensors. It is [BitwiseRightShiftScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func (t *Tensor) BitwiseRightShiftScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseRightShiftScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseRightShiftOut is the operator bitwise_right_shift.Tensor_out.
+// BitwiseRightShiftOut moves each integer's bits to the right, keeping its sign. It writes into
+// given tensors.
 //
 //	bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func BitwiseRightShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9078b682569390c5)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x9078b682569390c5)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseRightShiftOut is [BitwiseRightShiftOut], but panics on an error.
+// BitwiseRightShiftOut moves each integer's bits to the right, keeping its sign. It writes into
+// given tensors. It is [BitwiseRightShiftOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func (t *Tensor) BitwiseRightShiftOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseRightShiftOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseRightShiftInPlace is the operator bitwise_right_shift_.Tensor.
+// BitwiseRightShiftInPlace moves each integer's bits to the right, keeping its sign. It works in
+// place.
 //
 //	bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func BitwiseRightShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8670fcd5fa87fc42)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x8670fcd5fa87fc42)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseRightShiftInPlace is [BitwiseRightShiftInPlace], but panics on an error.
+// BitwiseRightShiftInPlace moves each integer's bits to the right, keeping its sign. It works in
+// place. It is [BitwiseRightShiftInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func (t *Tensor) BitwiseRightShiftInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseRightShiftInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseRightShiftScalarInPlace is the operator bitwise_right_shift_.Tensor_Scalar.
+// BitwiseRightShiftScalarInPlace moves each integer's bits to the right, keeping its sign. It
+// works in place.
 //
 //	bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func BitwiseRightShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x6209716f664fff7c)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x6209716f664fff7c)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseRightShiftScalarInPlace is [BitwiseRightShiftScalarInPlace], but panics on an error.
+// BitwiseRightShiftScalarInPlace moves each integer's bits to the right, keeping its sign. It
+// works in place. It is [BitwiseRightShiftScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html
 func (t *Tensor) BitwiseRightShiftScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseRightShiftScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseXorScalar is the operator bitwise_xor.Scalar.
+// BitwiseXorScalar keeps the bits that are set in exactly one operand.
 //
 //	bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func BitwiseXorScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x1e920ee2fa3e44b8)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x1e920ee2fa3e44b8)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseXorScalar is [BitwiseXorScalar], but panics on an error.
+// BitwiseXorScalar keeps the bits that are set in exactly one operand. It is [BitwiseXorScalar],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func (t *Tensor) BitwiseXorScalar(other Scalar) *Tensor {
 	r1, err := BitwiseXorScalar(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseXorScalarTensor is the operator bitwise_xor.Scalar_Tensor.
+// BitwiseXorScalarTensor keeps the bits that are set in exactly one operand.
 //
 //	bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func BitwiseXorScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0xe18e37b45e093f02)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0xe18e37b45e093f02)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseXorScalarTensorOut is the operator bitwise_xor.Scalar_Tensor_out.
+// BitwiseXorScalarTensorOut keeps the bits that are set in exactly one operand. It writes into
+// given tensors.
 //
 //	bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func BitwiseXorScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7198f52c90ea8645)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x7198f52c90ea8645)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseXorScalarOut is the operator bitwise_xor.Scalar_out.
+// BitwiseXorScalarOut keeps the bits that are set in exactly one operand. It writes into given
+// tensors.
 //
 //	bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func BitwiseXorScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xb9d2bb0cbf68b0df)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xb9d2bb0cbf68b0df)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseXorScalarOut is [BitwiseXorScalarOut], but panics on an error.
+// BitwiseXorScalarOut keeps the bits that are set in exactly one operand. It writes into given
+// tensors. It is [BitwiseXorScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func (t *Tensor) BitwiseXorScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseXorScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseXor is the operator bitwise_xor.Tensor.
+// BitwiseXor keeps the bits that are set in exactly one operand.
 //
 //	bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func BitwiseXor(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5f862979c26d1a0a)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x5f862979c26d1a0a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BitwiseXor is [BitwiseXor], but panics on an error.
+// BitwiseXor keeps the bits that are set in exactly one operand. It is [BitwiseXor], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func (t *Tensor) BitwiseXor(other *Tensor) *Tensor {
 	r1, err := BitwiseXor(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseXorOut is the operator bitwise_xor.Tensor_out.
+// BitwiseXorOut keeps the bits that are set in exactly one operand. It writes into given tensors.
 //
 //	bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func BitwiseXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3d0d5fd6cf616f45)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x3d0d5fd6cf616f45)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BitwiseXorOut is [BitwiseXorOut], but panics on an error.
+// BitwiseXorOut keeps the bits that are set in exactly one operand. It writes into given tensors.
+// It is [BitwiseXorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func (t *Tensor) BitwiseXorOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseXorOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// BitwiseXorScalarInPlace is the operator bitwise_xor_.Scalar.
+// BitwiseXorScalarInPlace keeps the bits that are set in exactly one operand. It works in place.
 //
 //	bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func BitwiseXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x96d3f66ce165f5a0)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x96d3f66ce165f5a0)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseXorScalarInPlace is [BitwiseXorScalarInPlace], but panics on an error.
+// BitwiseXorScalarInPlace keeps the bits that are set in exactly one operand. It works in place.
+// It is [BitwiseXorScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func (t *Tensor) BitwiseXorScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseXorScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// BitwiseXorInPlace is the operator bitwise_xor_.Tensor.
+// BitwiseXorInPlace keeps the bits that are set in exactly one operand. It works in place.
 //
 //	bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func BitwiseXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x2061aafeca2f7ec2)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x2061aafeca2f7ec2)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// BitwiseXorInPlace is [BitwiseXorInPlace], but panics on an error.
+// BitwiseXorInPlace keeps the bits that are set in exactly one operand. It works in place. It is
+// [BitwiseXorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html
 func (t *Tensor) BitwiseXorInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseXorInPlace(t, other)
 	check(err)
@@ -1895,199 +2229,243 @@ func (t *Tensor) BitwiseXorInPlace(other *Tensor) *Tensor {
 
 // BlackmanWindowOptions holds the arguments of [BlackmanWindow] that have a default.
 type BlackmanWindowOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// BlackmanWindow is the operator blackman_window.
+// BlackmanWindow makes a Blackman window, a taper of three cosine terms.
 //
 //	blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html
 func BlackmanWindow(windowLength int, options ...BlackmanWindowOptions) (*Tensor, error) {
-	c := begin(0xa4a1f56bb3f7f8be)
+	c := call.Begin(0xa4a1f56bb3f7f8be)
 	var o BlackmanWindowOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BlackmanWindowOut is the operator blackman_window.out.
+// BlackmanWindowOut makes a Blackman window, a taper of three cosine terms. It writes into given
+// tensors.
 //
 //	blackman_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html
 func BlackmanWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc8b71cd82030781a)
-	c.putInt(windowLength)
-	c.putTensor(out)
+	c := call.Begin(0xc8b71cd82030781a)
+	call.PutInt(c, windowLength)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // BlackmanWindowPeriodicOptions holds the arguments of [BlackmanWindowPeriodic] that have a default.
 type BlackmanWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// BlackmanWindowPeriodic is the operator blackman_window.periodic.
+// BlackmanWindowPeriodic makes a Blackman window, a taper of three cosine terms.
 //
 //	blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html
 func BlackmanWindowPeriodic(windowLength int, periodic bool, options ...BlackmanWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x50234fd968dafb7a)
+	c := call.Begin(0x50234fd968dafb7a)
 	var o BlackmanWindowPeriodicOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BlackmanWindowPeriodicOut is the operator blackman_window.periodic_out.
+// BlackmanWindowPeriodicOut makes a Blackman window, a taper of three cosine terms. It writes into
+// given tensors.
 //
 //	blackman_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html
 func BlackmanWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xa59ee3036022d589)
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putTensor(out)
+	c := call.Begin(0xa59ee3036022d589)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BlockDiag is the operator block_diag.
+// BlockDiag lays matrices along the diagonal of a larger matrix of zeros.
 //
 //	block_diag(Tensor[] tensors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.block_diag.html
 func BlockDiag(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x3bf50d4dc26fe415)
-	c.putTensorList(tensors)
+	c := call.Begin(0x3bf50d4dc26fe415)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BlockDiagOut is the operator block_diag.out.
+// BlockDiagOut lays matrices along the diagonal of a larger matrix of zeros. It writes into given
+// tensors.
 //
 //	block_diag.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.block_diag.html
 func BlockDiagOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9acde769098c4d61)
-	c.putTensorList(tensors)
-	c.putTensor(out)
+	c := call.Begin(0x9acde769098c4d61)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Bmm is the operator bmm.
+// Bmm multiplies two 3-d batches of matrices pair by pair, with no broadcasting.
 //
 //	bmm(Tensor self, Tensor mat2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bmm.html
 func Bmm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
-	c := begin(0x310489272683bce2)
-	c.putTensor(self)
-	c.putTensor(mat2)
+	c := call.Begin(0x310489272683bce2)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Bmm is [Bmm], but panics on an error.
+// Bmm multiplies two 3-d batches of matrices pair by pair, with no broadcasting. It is [Bmm], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bmm.html
 func (t *Tensor) Bmm(mat2 *Tensor) *Tensor {
 	r1, err := Bmm(t, mat2)
 	check(err)
 	return r1
 }
 
-// BmmDtype is the operator bmm.dtype.
+// BmmDtype multiplies two 3-d batches of matrices pair by pair, with no broadcasting.
 //
 //	bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bmm.html
 func BmmDtype(self *Tensor, mat2 *Tensor, outDtype ScalarType) (*Tensor, error) {
-	c := begin(0x3d4781189c5b7088)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putScalarType(outDtype)
+	c := call.Begin(0x3d4781189c5b7088)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutInt(c, outDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BmmDtype is [BmmDtype], but panics on an error.
+// BmmDtype multiplies two 3-d batches of matrices pair by pair, with no broadcasting. It is
+// [BmmDtype], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bmm.html
 func (t *Tensor) BmmDtype(mat2 *Tensor, outDtype ScalarType) *Tensor {
 	r1, err := BmmDtype(t, mat2, outDtype)
 	check(err)
 	return r1
 }
 
-// BmmDtypeOut is the operator bmm.dtype_out.
+// BmmDtypeOut multiplies two 3-d batches of matrices pair by pair, with no broadcasting. It writes
+// into given tensors.
 //
 //	bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bmm.html
 func BmmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x207460f4cc3b9ead)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putScalarType(outDtype)
-	c.putTensor(out)
+	c := call.Begin(0x207460f4cc3b9ead)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutInt(c, outDtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BmmDtypeOut is [BmmDtypeOut], but panics on an error.
+// BmmDtypeOut multiplies two 3-d batches of matrices pair by pair, with no broadcasting. It writes
+// into given tensors. It is [BmmDtypeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bmm.html
 func (t *Tensor) BmmDtypeOut(mat2 *Tensor, outDtype ScalarType, out *Tensor) *Tensor {
 	r1, err := BmmDtypeOut(t, mat2, outDtype, out)
 	check(err)
 	return r1
 }
 
-// BmmOut is the operator bmm.out.
+// BmmOut multiplies two 3-d batches of matrices pair by pair, with no broadcasting. It writes into
+// given tensors.
 //
 //	bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bmm.html
 func BmmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf22922e4cc1321b4)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensor(out)
+	c := call.Begin(0xf22922e4cc1321b4)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BmmOut is [BmmOut], but panics on an error.
+// BmmOut multiplies two 3-d batches of matrices pair by pair, with no broadcasting. It writes into
+// given tensors. It is [BmmOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bmm.html
 func (t *Tensor) BmmOut(mat2 *Tensor, out *Tensor) *Tensor {
 	r1, err := BmmOut(t, mat2, out)
 	check(err)
 	return r1
 }
 
-// BroadcastTensors is the operator broadcast_tensors.
+// BroadcastTensors views several tensors at their common shape.
 //
 //	broadcast_tensors(Tensor[] tensors) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.broadcast_tensors.html
 func BroadcastTensors(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0x106e2e487762b4c1)
-	c.putTensorList(tensors)
+	c := call.Begin(0x106e2e487762b4c1)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// BroadcastTo is the operator broadcast_to.
+// BroadcastTo views a tensor at a larger shape by repeating dimensions of size one, with no copy.
 //
 //	broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.broadcast_to.html
 func BroadcastTo(self *Tensor, size []int) (*Tensor, error) {
-	c := begin(0xf61ec0db001bfdbd)
-	c.putTensor(self)
-	c.putIntList(size)
+	c := call.Begin(0xf61ec0db001bfdbd)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// BroadcastTo is [BroadcastTo], but panics on an error.
+// BroadcastTo views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+// It is [BroadcastTo], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.broadcast_to.html
 func (t *Tensor) BroadcastTo(size []int) *Tensor {
 	r1, err := BroadcastTo(t, size)
 	check(err)
@@ -2096,75 +2474,85 @@ func (t *Tensor) BroadcastTo(size []int) *Tensor {
 
 // BucketizeScalarOptions holds the arguments of [BucketizeScalar] that have a default.
 type BucketizeScalarOptions struct {
-	OutInt32 Opt[bool]
-	Right    Opt[bool]
+	OutInt32 Opt[bool] // default: false
+	Right    Opt[bool] // default: false
 }
 
-// BucketizeScalar is the operator bucketize.Scalar.
+// BucketizeScalar finds between which sorted boundaries each element falls.
 //
 //	bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html
 func BucketizeScalar(self Scalar, boundaries *Tensor, options ...BucketizeScalarOptions) (*Tensor, error) {
-	c := begin(0xf73ecad5a03552ec)
+	c := call.Begin(0xf73ecad5a03552ec)
 	var o BucketizeScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(self)
-	c.putTensor(boundaries)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Right)
+	call.PutScalar(c, self)
+	call.PutObject(c, boundaries)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Right)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // BucketizeScalarOutOptions holds the arguments of [BucketizeScalarOut] that have a default.
 type BucketizeScalarOutOptions struct {
-	OutInt32 Opt[bool]
-	Right    Opt[bool]
+	OutInt32 Opt[bool] // default: false
+	Right    Opt[bool] // default: false
 }
 
-// BucketizeScalarOut is the operator bucketize.Scalar_out.
+// BucketizeScalarOut finds between which sorted boundaries each element falls. It writes into
+// given tensors.
 //
 //	bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html
 func BucketizeScalarOut(self Scalar, boundaries *Tensor, out *Tensor, options ...BucketizeScalarOutOptions) (*Tensor, error) {
-	c := begin(0x530136f91537daa1)
+	c := call.Begin(0x530136f91537daa1)
 	var o BucketizeScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(self)
-	c.putTensor(boundaries)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Right)
-	c.putTensor(out)
+	call.PutScalar(c, self)
+	call.PutObject(c, boundaries)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Right)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // BucketizeOptions holds the arguments of [Bucketize] that have a default.
 type BucketizeOptions struct {
-	OutInt32 Opt[bool]
-	Right    Opt[bool]
+	OutInt32 Opt[bool] // default: false
+	Right    Opt[bool] // default: false
 }
 
-// Bucketize is the operator bucketize.Tensor.
+// Bucketize finds between which sorted boundaries each element falls.
 //
 //	bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html
 func Bucketize(self *Tensor, boundaries *Tensor, options ...BucketizeOptions) (*Tensor, error) {
-	c := begin(0x7c16b795f315b9d8)
+	c := call.Begin(0x7c16b795f315b9d8)
 	var o BucketizeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(boundaries)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Right)
+	call.PutObject(c, self)
+	call.PutObject(c, boundaries)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Right)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Bucketize is [Bucketize], but panics on an error.
+// Bucketize finds between which sorted boundaries each element falls. It is [Bucketize], but
+// panics on an error. By default out_int32 = false, right = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html
 func (t *Tensor) Bucketize(boundaries *Tensor, options ...BucketizeOptions) *Tensor {
 	r1, err := Bucketize(t, boundaries, options...)
 	check(err)
@@ -2173,29 +2561,36 @@ func (t *Tensor) Bucketize(boundaries *Tensor, options ...BucketizeOptions) *Ten
 
 // BucketizeOutOptions holds the arguments of [BucketizeOut] that have a default.
 type BucketizeOutOptions struct {
-	OutInt32 Opt[bool]
-	Right    Opt[bool]
+	OutInt32 Opt[bool] // default: false
+	Right    Opt[bool] // default: false
 }
 
-// BucketizeOut is the operator bucketize.Tensor_out.
+// BucketizeOut finds between which sorted boundaries each element falls. It writes into given
+// tensors.
 //
 //	bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html
 func BucketizeOut(self *Tensor, boundaries *Tensor, out *Tensor, options ...BucketizeOutOptions) (*Tensor, error) {
-	c := begin(0x0c0e1ac61ae64125)
+	c := call.Begin(0x0c0e1ac61ae64125)
 	var o BucketizeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(boundaries)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Right)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, boundaries)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Right)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// BucketizeOut is [BucketizeOut], but panics on an error.
+// BucketizeOut finds between which sorted boundaries each element falls. It writes into given
+// tensors. It is [BucketizeOut], but panics on an error. By default out_int32 = false, right =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html
 func (t *Tensor) BucketizeOut(boundaries *Tensor, out *Tensor, options ...BucketizeOutOptions) *Tensor {
 	r1, err := BucketizeOut(t, boundaries, out, options...)
 	check(err)

@@ -2,93 +2,109 @@
 
 package torch
 
-// CanCast is the operator can_cast.
+import "atenbind/torch/internal/call"
+
+// CanCast tells whether type promotion lets one dtype be written into another.
 //
 //	can_cast(ScalarType from_, ScalarType to) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.can_cast.html
 func CanCast(from ScalarType, to ScalarType) (bool, error) {
-	c := begin(0x06919652577fa7b1)
-	c.putScalarType(from)
-	c.putScalarType(to)
+	c := call.Begin(0x06919652577fa7b1)
+	call.PutInt(c, from)
+	call.PutInt(c, to)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// CartesianProd is the operator cartesian_prod.
+// CartesianProd lists every way to take one element from each vector.
 //
 //	cartesian_prod(Tensor[] tensors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cartesian_prod.html
 func CartesianProd(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0xb20126dd470dc05e)
-	c.putTensorList(tensors)
+	c := call.Begin(0xb20126dd470dc05e)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CatOptions holds the arguments of [Cat] that have a default.
 type CatOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// Cat is the operator cat.
+// Cat joins tensors end to end along a dimension that they already have.
 //
 //	cat(Tensor[] tensors, int dim=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cat.html
 func Cat(tensors []*Tensor, options ...CatOptions) (*Tensor, error) {
-	c := begin(0x7ce563813e2b9753)
+	c := call.Begin(0x7ce563813e2b9753)
 	var o CatOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CatOutOptions holds the arguments of [CatOut] that have a default.
 type CatOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// CatOut is the operator cat.out.
+// CatOut joins tensors end to end along a dimension that they already have. It writes into given
+// tensors.
 //
 //	cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cat.html
 func CatOut(tensors []*Tensor, out *Tensor, options ...CatOutOptions) (*Tensor, error) {
-	c := begin(0xd9dd4cd43be9a613)
+	c := call.Begin(0xd9dd4cd43be9a613)
 	var o CatOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // CauchyOptions holds the arguments of [Cauchy] that have a default.
 type CauchyOptions struct {
-	Median    Opt[float64]
-	Sigma     Opt[float64]
-	Generator *Generator
+	Median    Opt[float64] // default: 0.0
+	Sigma     Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// Cauchy is the operator cauchy.
+// Cauchy draws every element from a Cauchy distribution.
 //
 //	cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html
 func Cauchy(self *Tensor, options ...CauchyOptions) (*Tensor, error) {
-	c := begin(0xf7cd24e96d4cabb4)
+	c := call.Begin(0xf7cd24e96d4cabb4)
 	var o CauchyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Median)
-	c.putFloatOpt(o.Sigma)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Median)
+	call.PutFloatOpt(c, o.Sigma)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Cauchy is [Cauchy], but panics on an error.
+// Cauchy draws every element from a Cauchy distribution. It is [Cauchy], but panics on an error.
+// By default median = 0.0, sigma = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html
 func (t *Tensor) Cauchy(options ...CauchyOptions) *Tensor {
 	r1, err := Cauchy(t, options...)
 	check(err)
@@ -97,30 +113,35 @@ func (t *Tensor) Cauchy(options ...CauchyOptions) *Tensor {
 
 // CauchyOutOptions holds the arguments of [CauchyOut] that have a default.
 type CauchyOutOptions struct {
-	Median    Opt[float64]
-	Sigma     Opt[float64]
-	Generator *Generator
+	Median    Opt[float64] // default: 0.0
+	Sigma     Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// CauchyOut is the operator cauchy.out.
+// CauchyOut draws every element from a Cauchy distribution. It writes into given tensors.
 //
 //	cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html
 func CauchyOut(self *Tensor, out *Tensor, options ...CauchyOutOptions) (*Tensor, error) {
-	c := begin(0x8cdec419ed4aabe2)
+	c := call.Begin(0x8cdec419ed4aabe2)
 	var o CauchyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Median)
-	c.putFloatOpt(o.Sigma)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Median)
+	call.PutFloatOpt(c, o.Sigma)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CauchyOut is [CauchyOut], but panics on an error.
+// CauchyOut draws every element from a Cauchy distribution. It writes into given tensors. It is
+// [CauchyOut], but panics on an error. By default median = 0.0, sigma = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html
 func (t *Tensor) CauchyOut(out *Tensor, options ...CauchyOutOptions) *Tensor {
 	r1, err := CauchyOut(t, out, options...)
 	check(err)
@@ -129,81 +150,90 @@ func (t *Tensor) CauchyOut(out *Tensor, options ...CauchyOutOptions) *Tensor {
 
 // CauchyInPlaceOptions holds the arguments of [CauchyInPlace] that have a default.
 type CauchyInPlaceOptions struct {
-	Median    Opt[float64]
-	Sigma     Opt[float64]
-	Generator *Generator
+	Median    Opt[float64] // default: 0.0
+	Sigma     Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// CauchyInPlace is the operator cauchy_.
+// CauchyInPlace draws every element from a Cauchy distribution. It works in place.
 //
 //	cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html
 func CauchyInPlace(self *Tensor, options ...CauchyInPlaceOptions) (*Tensor, error) {
-	c := begin(0x081e5c093b8e50ec)
+	c := call.Begin(0x081e5c093b8e50ec)
 	var o CauchyInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Median)
-	c.putFloatOpt(o.Sigma)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Median)
+	call.PutFloatOpt(c, o.Sigma)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// CauchyInPlace is [CauchyInPlace], but panics on an error.
+// CauchyInPlace draws every element from a Cauchy distribution. It works in place. It is
+// [CauchyInPlace], but panics on an error. By default median = 0.0, sigma = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html
 func (t *Tensor) CauchyInPlace(options ...CauchyInPlaceOptions) *Tensor {
 	r1, err := CauchyInPlace(t, options...)
 	check(err)
 	return r1
 }
 
-// CcolIndices is the operator ccol_indices.
+// CcolIndices views where each column starts among a CSC or BSC tensor's entries.
 //
 //	ccol_indices(Tensor(a) self) -> Tensor(a)
 func CcolIndices(self *Tensor) (*Tensor, error) {
-	c := begin(0x9e4e0a8730dee490)
-	c.putTensor(self)
+	c := call.Begin(0x9e4e0a8730dee490)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CcolIndices is [CcolIndices], but panics on an error.
+// CcolIndices views where each column starts among a CSC or BSC tensor's entries. It is
+// [CcolIndices], but panics on an error.
 func (t *Tensor) CcolIndices() *Tensor {
 	r1, err := CcolIndices(t)
 	check(err)
 	return r1
 }
 
-// CcolIndicesCopy is the operator ccol_indices_copy.
+// CcolIndicesCopy gives what ccol_indices does, but in new memory.
 //
 //	ccol_indices_copy(Tensor self) -> Tensor
 func CcolIndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xf58871e4ad973954)
-	c.putTensor(self)
+	c := call.Begin(0xf58871e4ad973954)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CcolIndicesCopy is [CcolIndicesCopy], but panics on an error.
+// CcolIndicesCopy gives what ccol_indices does, but in new memory. It is [CcolIndicesCopy], but
+// panics on an error.
 func (t *Tensor) CcolIndicesCopy() *Tensor {
 	r1, err := CcolIndicesCopy(t)
 	check(err)
 	return r1
 }
 
-// CcolIndicesCopyOut is the operator ccol_indices_copy.out.
+// CcolIndicesCopyOut gives what ccol_indices does, but in new memory. It writes into given
+// tensors.
 //
 //	ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func CcolIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4b0ff4c6ae21ed62)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x4b0ff4c6ae21ed62)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CcolIndicesCopyOut is [CcolIndicesCopyOut], but panics on an error.
+// CcolIndicesCopyOut gives what ccol_indices does, but in new memory. It writes into given
+// tensors. It is [CcolIndicesCopyOut], but panics on an error.
 func (t *Tensor) CcolIndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := CcolIndicesCopyOut(t, out)
 	check(err)
@@ -212,80 +242,99 @@ func (t *Tensor) CcolIndicesCopyOut(out *Tensor) *Tensor {
 
 // CdistOptions holds the arguments of [Cdist] that have a default.
 type CdistOptions struct {
-	P           Opt[float64]
-	ComputeMode Opt[int]
+	P           Opt[float64] // default: 2.0
+	ComputeMode Opt[int]     // default: None
 }
 
-// Cdist is the operator cdist.
+// Cdist measures the p-norm distance from every row of x1 to every row of x2.
 //
 //	cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cdist.html
 func Cdist(x1 *Tensor, x2 *Tensor, options ...CdistOptions) (*Tensor, error) {
-	c := begin(0x7e5729f2d8263bad)
+	c := call.Begin(0x7e5729f2d8263bad)
 	var o CdistOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(x1)
-	c.putTensor(x2)
-	c.putFloatOpt(o.P)
-	c.putIntOpt(o.ComputeMode)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
+	call.PutFloatOpt(c, o.P)
+	call.PutIntOpt(c, o.ComputeMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Cdist is [Cdist], but panics on an error.
+// Cdist measures the p-norm distance from every row of x1 to every row of x2. It is [Cdist], but
+// panics on an error. By default p = 2.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cdist.html
 func (t *Tensor) Cdist(x2 *Tensor, options ...CdistOptions) *Tensor {
 	r1, err := Cdist(t, x2, options...)
 	check(err)
 	return r1
 }
 
-// Ceil is the operator ceil.
+// Ceil rounds each element up to a whole number.
 //
 //	ceil(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ceil.html
 func Ceil(self *Tensor) (*Tensor, error) {
-	c := begin(0x183eb6231f40528e)
-	c.putTensor(self)
+	c := call.Begin(0x183eb6231f40528e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Ceil is [Ceil], but panics on an error.
+// Ceil rounds each element up to a whole number. It is [Ceil], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ceil.html
 func (t *Tensor) Ceil() *Tensor {
 	r1, err := Ceil(t)
 	check(err)
 	return r1
 }
 
-// CeilOut is the operator ceil.out.
+// CeilOut rounds each element up to a whole number. It writes into given tensors.
 //
 //	ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ceil.html
 func CeilOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xda41ad2793002e98)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xda41ad2793002e98)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CeilOut is [CeilOut], but panics on an error.
+// CeilOut rounds each element up to a whole number. It writes into given tensors. It is [CeilOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ceil.html
 func (t *Tensor) CeilOut(out *Tensor) *Tensor {
 	r1, err := CeilOut(t, out)
 	check(err)
 	return r1
 }
 
-// CeilInPlace is the operator ceil_.
+// CeilInPlace rounds each element up to a whole number. It works in place.
 //
 //	ceil_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ceil.html
 func CeilInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xdfcd106c9f35032a)
-	c.putTensor(self)
+	c := call.Begin(0xdfcd106c9f35032a)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// CeilInPlace is [CeilInPlace], but panics on an error.
+// CeilInPlace rounds each element up to a whole number. It works in place. It is [CeilInPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ceil.html
 func (t *Tensor) CeilInPlace() *Tensor {
 	r1, err := CeilInPlace(t)
 	check(err)
@@ -294,25 +343,30 @@ func (t *Tensor) CeilInPlace() *Tensor {
 
 // CeluOptions holds the arguments of [Celu] that have a default.
 type CeluOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1.0
 }
 
-// Celu is the operator celu.
+// Celu keeps positive elements, and maps each other x to alpha times expm1(x / alpha).
 //
 //	celu(Tensor self, Scalar alpha=1.0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html
 func Celu(self *Tensor, options ...CeluOptions) (*Tensor, error) {
-	c := begin(0xa0fe27cde40155c0)
+	c := call.Begin(0xa0fe27cde40155c0)
 	var o CeluOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Celu is [Celu], but panics on an error.
+// Celu keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It is
+// [Celu], but panics on an error. By default alpha = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html
 func (t *Tensor) Celu(options ...CeluOptions) *Tensor {
 	r1, err := Celu(t, options...)
 	check(err)
@@ -321,26 +375,32 @@ func (t *Tensor) Celu(options ...CeluOptions) *Tensor {
 
 // CeluOutOptions holds the arguments of [CeluOut] that have a default.
 type CeluOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1.0
 }
 
-// CeluOut is the operator celu.out.
+// CeluOut keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It
+// writes into given tensors.
 //
 //	celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html
 func CeluOut(self *Tensor, out *Tensor, options ...CeluOutOptions) (*Tensor, error) {
-	c := begin(0x06a89da40c0a28c2)
+	c := call.Begin(0x06a89da40c0a28c2)
 	var o CeluOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CeluOut is [CeluOut], but panics on an error.
+// CeluOut keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It
+// writes into given tensors. It is [CeluOut], but panics on an error. By default alpha = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html
 func (t *Tensor) CeluOut(out *Tensor, options ...CeluOutOptions) *Tensor {
 	r1, err := CeluOut(t, out, options...)
 	check(err)
@@ -349,110 +409,129 @@ func (t *Tensor) CeluOut(out *Tensor, options ...CeluOutOptions) *Tensor {
 
 // CeluInPlaceOptions holds the arguments of [CeluInPlace] that have a default.
 type CeluInPlaceOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1.0
 }
 
-// CeluInPlace is the operator celu_.
+// CeluInPlace keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It
+// works in place.
 //
 //	celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html
 func CeluInPlace(self *Tensor, options ...CeluInPlaceOptions) (*Tensor, error) {
-	c := begin(0x391a23529423769e)
+	c := call.Begin(0x391a23529423769e)
 	var o CeluInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// CeluInPlace is [CeluInPlace], but panics on an error.
+// CeluInPlace keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It
+// works in place. It is [CeluInPlace], but panics on an error. By default alpha = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html
 func (t *Tensor) CeluInPlace(options ...CeluInPlaceOptions) *Tensor {
 	r1, err := CeluInPlace(t, options...)
 	check(err)
 	return r1
 }
 
-// ChainMatmul is the operator chain_matmul.
+// ChainMatmul multiplies several matrices in the cheapest order; prefer linalg_multi_dot.
 //
 //	chain_matmul(Tensor[] matrices) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html
 func ChainMatmul(matrices []*Tensor) (*Tensor, error) {
-	c := begin(0x19357f44fa098b36)
-	c.putTensorList(matrices)
+	c := call.Begin(0x19357f44fa098b36)
+	call.PutObjects(c, matrices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ChainMatmulOut is the operator chain_matmul.out.
+// ChainMatmulOut multiplies several matrices in the cheapest order; prefer linalg_multi_dot. It
+// writes into given tensors.
 //
 //	chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html
 func ChainMatmulOut(matrices []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe9236610785ac350)
-	c.putTensorList(matrices)
-	c.putTensor(out)
+	c := call.Begin(0xe9236610785ac350)
+	call.PutObjects(c, matrices)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ChalfOptions holds the arguments of [Chalf] that have a default.
 type ChalfOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// Chalf is the operator chalf.
+// Chalf converts to complex numbers whose parts are half-precision.
 //
 //	chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html
 func Chalf(self *Tensor, options ...ChalfOptions) (*Tensor, error) {
-	c := begin(0xb2eed6d89c2e7fe2)
+	c := call.Begin(0xb2eed6d89c2e7fe2)
 	var o ChalfOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Chalf is [Chalf], but panics on an error.
+// Chalf converts to complex numbers whose parts are half-precision. It is [Chalf], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html
 func (t *Tensor) Chalf(options ...ChalfOptions) *Tensor {
 	r1, err := Chalf(t, options...)
 	check(err)
 	return r1
 }
 
-// ChannelShuffle is the operator channel_shuffle.
+// ChannelShuffle splits the channels into groups and interleaves them.
 //
 //	channel_shuffle(Tensor self, int groups) -> Tensor
 func ChannelShuffle(self *Tensor, groups int) (*Tensor, error) {
-	c := begin(0x865e85d118dc896d)
-	c.putTensor(self)
-	c.putInt(groups)
+	c := call.Begin(0x865e85d118dc896d)
+	call.PutObject(c, self)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ChannelShuffle is [ChannelShuffle], but panics on an error.
+// ChannelShuffle splits the channels into groups and interleaves them. It is [ChannelShuffle], but
+// panics on an error.
 func (t *Tensor) ChannelShuffle(groups int) *Tensor {
 	r1, err := ChannelShuffle(t, groups)
 	check(err)
 	return r1
 }
 
-// ChannelShuffleOut is the operator channel_shuffle.out.
+// ChannelShuffleOut splits the channels into groups and interleaves them. It writes into given
+// tensors.
 //
 //	channel_shuffle.out(Tensor self, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func ChannelShuffleOut(self *Tensor, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x6cbd6dc662426d91)
-	c.putTensor(self)
-	c.putInt(groups)
-	c.putTensor(out)
+	c := call.Begin(0x6cbd6dc662426d91)
+	call.PutObject(c, self)
+	call.PutInt(c, groups)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ChannelShuffleOut is [ChannelShuffleOut], but panics on an error.
+// ChannelShuffleOut splits the channels into groups and interleaves them. It writes into given
+// tensors. It is [ChannelShuffleOut], but panics on an error.
 func (t *Tensor) ChannelShuffleOut(groups int, out *Tensor) *Tensor {
 	r1, err := ChannelShuffleOut(t, groups, out)
 	check(err)
@@ -461,25 +540,30 @@ func (t *Tensor) ChannelShuffleOut(groups int, out *Tensor) *Tensor {
 
 // CholeskyInverseOptions holds the arguments of [CholeskyInverse] that have a default.
 type CholeskyInverseOptions struct {
-	Upper Opt[bool]
+	Upper Opt[bool] // default: false
 }
 
-// CholeskyInverse is the operator cholesky_inverse.
+// CholeskyInverse inverts a positive-definite matrix, starting from its Cholesky factor.
 //
 //	cholesky_inverse(Tensor self, bool upper=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html
 func CholeskyInverse(self *Tensor, options ...CholeskyInverseOptions) (*Tensor, error) {
-	c := begin(0xfeca0dcd632634f0)
+	c := call.Begin(0xfeca0dcd632634f0)
 	var o CholeskyInverseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Upper)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Upper)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CholeskyInverse is [CholeskyInverse], but panics on an error.
+// CholeskyInverse inverts a positive-definite matrix, starting from its Cholesky factor. It is
+// [CholeskyInverse], but panics on an error. By default upper = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html
 func (t *Tensor) CholeskyInverse(options ...CholeskyInverseOptions) *Tensor {
 	r1, err := CholeskyInverse(t, options...)
 	check(err)
@@ -488,26 +572,33 @@ func (t *Tensor) CholeskyInverse(options ...CholeskyInverseOptions) *Tensor {
 
 // CholeskyInverseOutOptions holds the arguments of [CholeskyInverseOut] that have a default.
 type CholeskyInverseOutOptions struct {
-	Upper Opt[bool]
+	Upper Opt[bool] // default: false
 }
 
-// CholeskyInverseOut is the operator cholesky_inverse.out.
+// CholeskyInverseOut inverts a positive-definite matrix, starting from its Cholesky factor. It
+// writes into given tensors.
 //
 //	cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html
 func CholeskyInverseOut(self *Tensor, out *Tensor, options ...CholeskyInverseOutOptions) (*Tensor, error) {
-	c := begin(0x29bd55e70f9bb536)
+	c := call.Begin(0x29bd55e70f9bb536)
 	var o CholeskyInverseOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Upper)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Upper)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CholeskyInverseOut is [CholeskyInverseOut], but panics on an error.
+// CholeskyInverseOut inverts a positive-definite matrix, starting from its Cholesky factor. It
+// writes into given tensors. It is [CholeskyInverseOut], but panics on an error. By default upper
+// = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html
 func (t *Tensor) CholeskyInverseOut(out *Tensor, options ...CholeskyInverseOutOptions) *Tensor {
 	r1, err := CholeskyInverseOut(t, out, options...)
 	check(err)
@@ -516,26 +607,31 @@ func (t *Tensor) CholeskyInverseOut(out *Tensor, options ...CholeskyInverseOutOp
 
 // CholeskySolveOptions holds the arguments of [CholeskySolve] that have a default.
 type CholeskySolveOptions struct {
-	Upper Opt[bool]
+	Upper Opt[bool] // default: false
 }
 
-// CholeskySolve is the operator cholesky_solve.
+// CholeskySolve solves a positive-definite system, starting from its Cholesky factor.
 //
 //	cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html
 func CholeskySolve(self *Tensor, input2 *Tensor, options ...CholeskySolveOptions) (*Tensor, error) {
-	c := begin(0xb564614d10424c5e)
+	c := call.Begin(0xb564614d10424c5e)
 	var o CholeskySolveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(input2)
-	c.putBoolOpt(o.Upper)
+	call.PutObject(c, self)
+	call.PutObject(c, input2)
+	call.PutBoolOpt(c, o.Upper)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CholeskySolve is [CholeskySolve], but panics on an error.
+// CholeskySolve solves a positive-definite system, starting from its Cholesky factor. It is
+// [CholeskySolve], but panics on an error. By default upper = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html
 func (t *Tensor) CholeskySolve(input2 *Tensor, options ...CholeskySolveOptions) *Tensor {
 	r1, err := CholeskySolve(t, input2, options...)
 	check(err)
@@ -544,27 +640,33 @@ func (t *Tensor) CholeskySolve(input2 *Tensor, options ...CholeskySolveOptions) 
 
 // CholeskySolveOutOptions holds the arguments of [CholeskySolveOut] that have a default.
 type CholeskySolveOutOptions struct {
-	Upper Opt[bool]
+	Upper Opt[bool] // default: false
 }
 
-// CholeskySolveOut is the operator cholesky_solve.out.
+// CholeskySolveOut solves a positive-definite system, starting from its Cholesky factor. It writes
+// into given tensors.
 //
 //	cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html
 func CholeskySolveOut(self *Tensor, input2 *Tensor, out *Tensor, options ...CholeskySolveOutOptions) (*Tensor, error) {
-	c := begin(0xba7d4e1cb3e39bcc)
+	c := call.Begin(0xba7d4e1cb3e39bcc)
 	var o CholeskySolveOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(input2)
-	c.putBoolOpt(o.Upper)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, input2)
+	call.PutBoolOpt(c, o.Upper)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CholeskySolveOut is [CholeskySolveOut], but panics on an error.
+// CholeskySolveOut solves a positive-definite system, starting from its Cholesky factor. It writes
+// into given tensors. It is [CholeskySolveOut], but panics on an error. By default upper = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html
 func (t *Tensor) CholeskySolveOut(input2 *Tensor, out *Tensor, options ...CholeskySolveOutOptions) *Tensor {
 	r1, err := CholeskySolveOut(t, input2, out, options...)
 	check(err)
@@ -575,14 +677,14 @@ func (t *Tensor) CholeskySolveOut(input2 *Tensor, out *Tensor, options ...Choles
 //
 //	choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)
 func ChooseQparamsOptimized(input *Tensor, numel int, nBins int, ratio float64, bitWidth int) (*Tensor, *Tensor, error) {
-	c := begin(0x90a9f2bea4acbea1)
-	c.putTensor(input)
-	c.putInt(numel)
-	c.putInt(nBins)
-	c.putFloat(ratio)
-	c.putInt(bitWidth)
+	c := call.Begin(0x90a9f2bea4acbea1)
+	call.PutObject(c, input)
+	call.PutInt(c, numel)
+	call.PutInt(c, nBins)
+	call.PutFloat(c, ratio)
+	call.PutInt(c, bitWidth)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // ChooseQparamsOptimized is [ChooseQparamsOptimized], but panics on an error.
@@ -594,26 +696,31 @@ func (t *Tensor) ChooseQparamsOptimized(numel int, nBins int, ratio float64, bit
 
 // ChunkOptions holds the arguments of [Chunk] that have a default.
 type ChunkOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// Chunk is the operator chunk.
+// Chunk cuts a dimension into at most chunks views, all equal but the last.
 //
 //	chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.chunk.html
 func Chunk(self *Tensor, chunks int, options ...ChunkOptions) ([]*Tensor, error) {
-	c := begin(0x3a6cc52eb293083b)
+	c := call.Begin(0x3a6cc52eb293083b)
 	var o ChunkOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(chunks)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInt(c, chunks)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Chunk is [Chunk], but panics on an error.
+// Chunk cuts a dimension into at most chunks views, all equal but the last. It is [Chunk], but
+// panics on an error. By default dim = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.chunk.html
 func (t *Tensor) Chunk(chunks int, options ...ChunkOptions) []*Tensor {
 	r1, err := Chunk(t, chunks, options...)
 	check(err)
@@ -622,27 +729,31 @@ func (t *Tensor) Chunk(chunks int, options ...ChunkOptions) []*Tensor {
 
 // ClampOptions holds the arguments of [Clamp] that have a default.
 type ClampOptions struct {
-	Min Scalar
-	Max Scalar
+	Min Scalar // default: None
+	Max Scalar // default: None
 }
 
-// Clamp is the operator clamp.
+// Clamp limits each element to lie between min and max.
 //
 //	clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func Clamp(self *Tensor, options ...ClampOptions) (*Tensor, error) {
-	c := begin(0xafd8df21448a6ab4)
+	c := call.Begin(0xafd8df21448a6ab4)
 	var o ClampOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Min)
-	c.putScalarOrNil(o.Max)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Min)
+	call.PutScalarOrNil(c, o.Max)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Clamp is [Clamp], but panics on an error.
+// Clamp limits each element to lie between min and max. It is [Clamp], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func (t *Tensor) Clamp(options ...ClampOptions) *Tensor {
 	r1, err := Clamp(t, options...)
 	check(err)
@@ -651,27 +762,32 @@ func (t *Tensor) Clamp(options ...ClampOptions) *Tensor {
 
 // ClampTensorOptions holds the arguments of [ClampTensor] that have a default.
 type ClampTensorOptions struct {
-	Min *Tensor
-	Max *Tensor
+	Min *Tensor // default: None
+	Max *Tensor // default: None
 }
 
-// ClampTensor is the operator clamp.Tensor.
+// ClampTensor limits each element to lie between min and max.
 //
 //	clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func ClampTensor(self *Tensor, options ...ClampTensorOptions) (*Tensor, error) {
-	c := begin(0x65869127eaeb84fb)
+	c := call.Begin(0x65869127eaeb84fb)
 	var o ClampTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Min)
-	c.putTensor(o.Max)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Min)
+	call.PutObject(c, o.Max)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ClampTensor is [ClampTensor], but panics on an error.
+// ClampTensor limits each element to lie between min and max. It is [ClampTensor], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func (t *Tensor) ClampTensor(options ...ClampTensorOptions) *Tensor {
 	r1, err := ClampTensor(t, options...)
 	check(err)
@@ -680,28 +796,33 @@ func (t *Tensor) ClampTensor(options ...ClampTensorOptions) *Tensor {
 
 // ClampTensorOutOptions holds the arguments of [ClampTensorOut] that have a default.
 type ClampTensorOutOptions struct {
-	Min *Tensor
-	Max *Tensor
+	Min *Tensor // default: None
+	Max *Tensor // default: None
 }
 
-// ClampTensorOut is the operator clamp.Tensor_out.
+// ClampTensorOut limits each element to lie between min and max. It writes into given tensors.
 //
 //	clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func ClampTensorOut(self *Tensor, out *Tensor, options ...ClampTensorOutOptions) (*Tensor, error) {
-	c := begin(0x7bacfaf9f2c0bce4)
+	c := call.Begin(0x7bacfaf9f2c0bce4)
 	var o ClampTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Min)
-	c.putTensor(o.Max)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Min)
+	call.PutObject(c, o.Max)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ClampTensorOut is [ClampTensorOut], but panics on an error.
+// ClampTensorOut limits each element to lie between min and max. It writes into given tensors. It
+// is [ClampTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func (t *Tensor) ClampTensorOut(out *Tensor, options ...ClampTensorOutOptions) *Tensor {
 	r1, err := ClampTensorOut(t, out, options...)
 	check(err)
@@ -710,28 +831,33 @@ func (t *Tensor) ClampTensorOut(out *Tensor, options ...ClampTensorOutOptions) *
 
 // ClampOutOptions holds the arguments of [ClampOut] that have a default.
 type ClampOutOptions struct {
-	Min Scalar
-	Max Scalar
+	Min Scalar // default: None
+	Max Scalar // default: None
 }
 
-// ClampOut is the operator clamp.out.
+// ClampOut limits each element to lie between min and max. It writes into given tensors.
 //
 //	clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func ClampOut(self *Tensor, out *Tensor, options ...ClampOutOptions) (*Tensor, error) {
-	c := begin(0xa8154cc89bb29c06)
+	c := call.Begin(0xa8154cc89bb29c06)
 	var o ClampOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Min)
-	c.putScalarOrNil(o.Max)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Min)
+	call.PutScalarOrNil(c, o.Max)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ClampOut is [ClampOut], but panics on an error.
+// ClampOut limits each element to lie between min and max. It writes into given tensors. It is
+// [ClampOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func (t *Tensor) ClampOut(out *Tensor, options ...ClampOutOptions) *Tensor {
 	r1, err := ClampOut(t, out, options...)
 	check(err)
@@ -740,27 +866,32 @@ func (t *Tensor) ClampOut(out *Tensor, options ...ClampOutOptions) *Tensor {
 
 // ClampInPlaceOptions holds the arguments of [ClampInPlace] that have a default.
 type ClampInPlaceOptions struct {
-	Min Scalar
-	Max Scalar
+	Min Scalar // default: None
+	Max Scalar // default: None
 }
 
-// ClampInPlace is the operator clamp_.
+// ClampInPlace limits each element to lie between min and max. It works in place.
 //
 //	clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func ClampInPlace(self *Tensor, options ...ClampInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf08d3d4cf1ddd764)
+	c := call.Begin(0xf08d3d4cf1ddd764)
 	var o ClampInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Min)
-	c.putScalarOrNil(o.Max)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Min)
+	call.PutScalarOrNil(c, o.Max)
 	c.Run()
 	return self, c.End()
 }
 
-// ClampInPlace is [ClampInPlace], but panics on an error.
+// ClampInPlace limits each element to lie between min and max. It works in place. It is
+// [ClampInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func (t *Tensor) ClampInPlace(options ...ClampInPlaceOptions) *Tensor {
 	r1, err := ClampInPlace(t, options...)
 	check(err)
@@ -769,247 +900,262 @@ func (t *Tensor) ClampInPlace(options ...ClampInPlaceOptions) *Tensor {
 
 // ClampTensorInPlaceOptions holds the arguments of [ClampTensorInPlace] that have a default.
 type ClampTensorInPlaceOptions struct {
-	Min *Tensor
-	Max *Tensor
+	Min *Tensor // default: None
+	Max *Tensor // default: None
 }
 
-// ClampTensorInPlace is the operator clamp_.Tensor.
+// ClampTensorInPlace limits each element to lie between min and max. It works in place.
 //
 //	clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func ClampTensorInPlace(self *Tensor, options ...ClampTensorInPlaceOptions) (*Tensor, error) {
-	c := begin(0x416c1af11e05a041)
+	c := call.Begin(0x416c1af11e05a041)
 	var o ClampTensorInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Min)
-	c.putTensor(o.Max)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Min)
+	call.PutObject(c, o.Max)
 	c.Run()
 	return self, c.End()
 }
 
-// ClampTensorInPlace is [ClampTensorInPlace], but panics on an error.
+// ClampTensorInPlace limits each element to lie between min and max. It works in place. It is
+// [ClampTensorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clamp.html
 func (t *Tensor) ClampTensorInPlace(options ...ClampTensorInPlaceOptions) *Tensor {
 	r1, err := ClampTensorInPlace(t, options...)
 	check(err)
 	return r1
 }
 
-// ClampMax is the operator clamp_max.
+// ClampMax lowers the elements above max to max.
 //
 //	clamp_max(Tensor self, Scalar max) -> Tensor
 func ClampMax(self *Tensor, max Scalar) (*Tensor, error) {
-	c := begin(0x3c0927dfc278436b)
-	c.putTensor(self)
-	c.putScalar(max)
+	c := call.Begin(0x3c0927dfc278436b)
+	call.PutObject(c, self)
+	call.PutScalar(c, max)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ClampMax is [ClampMax], but panics on an error.
+// ClampMax lowers the elements above max to max. It is [ClampMax], but panics on an error.
 func (t *Tensor) ClampMax(max Scalar) *Tensor {
 	r1, err := ClampMax(t, max)
 	check(err)
 	return r1
 }
 
-// ClampMaxTensor is the operator clamp_max.Tensor.
+// ClampMaxTensor lowers the elements above max to max.
 //
 //	clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
 func ClampMaxTensor(self *Tensor, max *Tensor) (*Tensor, error) {
-	c := begin(0xc9013fbbbbc85679)
-	c.putTensor(self)
-	c.putTensor(max)
+	c := call.Begin(0xc9013fbbbbc85679)
+	call.PutObject(c, self)
+	call.PutObject(c, max)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ClampMaxTensor is [ClampMaxTensor], but panics on an error.
+// ClampMaxTensor lowers the elements above max to max. It is [ClampMaxTensor], but panics on an
+// error.
 func (t *Tensor) ClampMaxTensor(max *Tensor) *Tensor {
 	r1, err := ClampMaxTensor(t, max)
 	check(err)
 	return r1
 }
 
-// ClampMaxTensorOut is the operator clamp_max.Tensor_out.
+// ClampMaxTensorOut lowers the elements above max to max. It writes into given tensors.
 //
 //	clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
 func ClampMaxTensorOut(self *Tensor, max *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x624dc21ea8d8e628)
-	c.putTensor(self)
-	c.putTensor(max)
-	c.putTensor(out)
+	c := call.Begin(0x624dc21ea8d8e628)
+	call.PutObject(c, self)
+	call.PutObject(c, max)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ClampMaxTensorOut is [ClampMaxTensorOut], but panics on an error.
+// ClampMaxTensorOut lowers the elements above max to max. It writes into given tensors. It is
+// [ClampMaxTensorOut], but panics on an error.
 func (t *Tensor) ClampMaxTensorOut(max *Tensor, out *Tensor) *Tensor {
 	r1, err := ClampMaxTensorOut(t, max, out)
 	check(err)
 	return r1
 }
 
-// ClampMaxOut is the operator clamp_max.out.
+// ClampMaxOut lowers the elements above max to max. It writes into given tensors.
 //
 //	clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
 func ClampMaxOut(self *Tensor, max Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x228a23ee7920a6c3)
-	c.putTensor(self)
-	c.putScalar(max)
-	c.putTensor(out)
+	c := call.Begin(0x228a23ee7920a6c3)
+	call.PutObject(c, self)
+	call.PutScalar(c, max)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ClampMaxOut is [ClampMaxOut], but panics on an error.
+// ClampMaxOut lowers the elements above max to max. It writes into given tensors. It is
+// [ClampMaxOut], but panics on an error.
 func (t *Tensor) ClampMaxOut(max Scalar, out *Tensor) *Tensor {
 	r1, err := ClampMaxOut(t, max, out)
 	check(err)
 	return r1
 }
 
-// ClampMaxInPlace is the operator clamp_max_.
+// ClampMaxInPlace lowers the elements above max to max. It works in place.
 //
 //	clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
 func ClampMaxInPlace(self *Tensor, max Scalar) (*Tensor, error) {
-	c := begin(0xc2ffd5782ee4ec0b)
-	c.putTensor(self)
-	c.putScalar(max)
+	c := call.Begin(0xc2ffd5782ee4ec0b)
+	call.PutObject(c, self)
+	call.PutScalar(c, max)
 	c.Run()
 	return self, c.End()
 }
 
-// ClampMaxInPlace is [ClampMaxInPlace], but panics on an error.
+// ClampMaxInPlace lowers the elements above max to max. It works in place. It is
+// [ClampMaxInPlace], but panics on an error.
 func (t *Tensor) ClampMaxInPlace(max Scalar) *Tensor {
 	r1, err := ClampMaxInPlace(t, max)
 	check(err)
 	return r1
 }
 
-// ClampMaxTensorInPlace is the operator clamp_max_.Tensor.
+// ClampMaxTensorInPlace lowers the elements above max to max. It works in place.
 //
 //	clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
 func ClampMaxTensorInPlace(self *Tensor, max *Tensor) (*Tensor, error) {
-	c := begin(0x3922122144576c0f)
-	c.putTensor(self)
-	c.putTensor(max)
+	c := call.Begin(0x3922122144576c0f)
+	call.PutObject(c, self)
+	call.PutObject(c, max)
 	c.Run()
 	return self, c.End()
 }
 
-// ClampMaxTensorInPlace is [ClampMaxTensorInPlace], but panics on an error.
+// ClampMaxTensorInPlace lowers the elements above max to max. It works in place. It is
+// [ClampMaxTensorInPlace], but panics on an error.
 func (t *Tensor) ClampMaxTensorInPlace(max *Tensor) *Tensor {
 	r1, err := ClampMaxTensorInPlace(t, max)
 	check(err)
 	return r1
 }
 
-// ClampMin is the operator clamp_min.
+// ClampMin raises the elements below min to min.
 //
 //	clamp_min(Tensor self, Scalar min) -> Tensor
 func ClampMin(self *Tensor, min Scalar) (*Tensor, error) {
-	c := begin(0x044d07ed9a40a53f)
-	c.putTensor(self)
-	c.putScalar(min)
+	c := call.Begin(0x044d07ed9a40a53f)
+	call.PutObject(c, self)
+	call.PutScalar(c, min)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ClampMin is [ClampMin], but panics on an error.
+// ClampMin raises the elements below min to min. It is [ClampMin], but panics on an error.
 func (t *Tensor) ClampMin(min Scalar) *Tensor {
 	r1, err := ClampMin(t, min)
 	check(err)
 	return r1
 }
 
-// ClampMinTensor is the operator clamp_min.Tensor.
+// ClampMinTensor raises the elements below min to min.
 //
 //	clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
 func ClampMinTensor(self *Tensor, min *Tensor) (*Tensor, error) {
-	c := begin(0x57567747eb63ab49)
-	c.putTensor(self)
-	c.putTensor(min)
+	c := call.Begin(0x57567747eb63ab49)
+	call.PutObject(c, self)
+	call.PutObject(c, min)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ClampMinTensor is [ClampMinTensor], but panics on an error.
+// ClampMinTensor raises the elements below min to min. It is [ClampMinTensor], but panics on an
+// error.
 func (t *Tensor) ClampMinTensor(min *Tensor) *Tensor {
 	r1, err := ClampMinTensor(t, min)
 	check(err)
 	return r1
 }
 
-// ClampMinTensorOut is the operator clamp_min.Tensor_out.
+// ClampMinTensorOut raises the elements below min to min. It writes into given tensors.
 //
 //	clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
 func ClampMinTensorOut(self *Tensor, min *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe49eeace7dc0fa20)
-	c.putTensor(self)
-	c.putTensor(min)
-	c.putTensor(out)
+	c := call.Begin(0xe49eeace7dc0fa20)
+	call.PutObject(c, self)
+	call.PutObject(c, min)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ClampMinTensorOut is [ClampMinTensorOut], but panics on an error.
+// ClampMinTensorOut raises the elements below min to min. It writes into given tensors. It is
+// [ClampMinTensorOut], but panics on an error.
 func (t *Tensor) ClampMinTensorOut(min *Tensor, out *Tensor) *Tensor {
 	r1, err := ClampMinTensorOut(t, min, out)
 	check(err)
 	return r1
 }
 
-// ClampMinOut is the operator clamp_min.out.
+// ClampMinOut raises the elements below min to min. It writes into given tensors.
 //
 //	clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
 func ClampMinOut(self *Tensor, min Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x038da53ef5386f53)
-	c.putTensor(self)
-	c.putScalar(min)
-	c.putTensor(out)
+	c := call.Begin(0x038da53ef5386f53)
+	call.PutObject(c, self)
+	call.PutScalar(c, min)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ClampMinOut is [ClampMinOut], but panics on an error.
+// ClampMinOut raises the elements below min to min. It writes into given tensors. It is
+// [ClampMinOut], but panics on an error.
 func (t *Tensor) ClampMinOut(min Scalar, out *Tensor) *Tensor {
 	r1, err := ClampMinOut(t, min, out)
 	check(err)
 	return r1
 }
 
-// ClampMinInPlace is the operator clamp_min_.
+// ClampMinInPlace raises the elements below min to min. It works in place.
 //
 //	clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
 func ClampMinInPlace(self *Tensor, min Scalar) (*Tensor, error) {
-	c := begin(0x4377e29e95c8f85f)
-	c.putTensor(self)
-	c.putScalar(min)
+	c := call.Begin(0x4377e29e95c8f85f)
+	call.PutObject(c, self)
+	call.PutScalar(c, min)
 	c.Run()
 	return self, c.End()
 }
 
-// ClampMinInPlace is [ClampMinInPlace], but panics on an error.
+// ClampMinInPlace raises the elements below min to min. It works in place. It is
+// [ClampMinInPlace], but panics on an error.
 func (t *Tensor) ClampMinInPlace(min Scalar) *Tensor {
 	r1, err := ClampMinInPlace(t, min)
 	check(err)
 	return r1
 }
 
-// ClampMinTensorInPlace is the operator clamp_min_.Tensor.
+// ClampMinTensorInPlace raises the elements below min to min. It works in place.
 //
 //	clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
 func ClampMinTensorInPlace(self *Tensor, min *Tensor) (*Tensor, error) {
-	c := begin(0x85c9576e5c620153)
-	c.putTensor(self)
-	c.putTensor(min)
+	c := call.Begin(0x85c9576e5c620153)
+	call.PutObject(c, self)
+	call.PutObject(c, min)
 	c.Run()
 	return self, c.End()
 }
 
-// ClampMinTensorInPlace is [ClampMinTensorInPlace], but panics on an error.
+// ClampMinTensorInPlace raises the elements below min to min. It works in place. It is
+// [ClampMinTensorInPlace], but panics on an error.
 func (t *Tensor) ClampMinTensorInPlace(min *Tensor) *Tensor {
 	r1, err := ClampMinTensorInPlace(t, min)
 	check(err)
@@ -1018,27 +1164,31 @@ func (t *Tensor) ClampMinTensorInPlace(min *Tensor) *Tensor {
 
 // ClipOptions holds the arguments of [Clip] that have a default.
 type ClipOptions struct {
-	Min Scalar
-	Max Scalar
+	Min Scalar // default: None
+	Max Scalar // default: None
 }
 
-// Clip is the operator clip.
+// Clip limits each element to lie between min and max.
 //
 //	clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func Clip(self *Tensor, options ...ClipOptions) (*Tensor, error) {
-	c := begin(0xc75a18bb9abd3d33)
+	c := call.Begin(0xc75a18bb9abd3d33)
 	var o ClipOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Min)
-	c.putScalarOrNil(o.Max)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Min)
+	call.PutScalarOrNil(c, o.Max)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Clip is [Clip], but panics on an error.
+// Clip limits each element to lie between min and max. It is [Clip], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func (t *Tensor) Clip(options ...ClipOptions) *Tensor {
 	r1, err := Clip(t, options...)
 	check(err)
@@ -1047,27 +1197,32 @@ func (t *Tensor) Clip(options ...ClipOptions) *Tensor {
 
 // ClipTensorOptions holds the arguments of [ClipTensor] that have a default.
 type ClipTensorOptions struct {
-	Min *Tensor
-	Max *Tensor
+	Min *Tensor // default: None
+	Max *Tensor // default: None
 }
 
-// ClipTensor is the operator clip.Tensor.
+// ClipTensor limits each element to lie between min and max.
 //
 //	clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func ClipTensor(self *Tensor, options ...ClipTensorOptions) (*Tensor, error) {
-	c := begin(0x43b2da236b513356)
+	c := call.Begin(0x43b2da236b513356)
 	var o ClipTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Min)
-	c.putTensor(o.Max)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Min)
+	call.PutObject(c, o.Max)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ClipTensor is [ClipTensor], but panics on an error.
+// ClipTensor limits each element to lie between min and max. It is [ClipTensor], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func (t *Tensor) ClipTensor(options ...ClipTensorOptions) *Tensor {
 	r1, err := ClipTensor(t, options...)
 	check(err)
@@ -1076,28 +1231,33 @@ func (t *Tensor) ClipTensor(options ...ClipTensorOptions) *Tensor {
 
 // ClipTensorOutOptions holds the arguments of [ClipTensorOut] that have a default.
 type ClipTensorOutOptions struct {
-	Min *Tensor
-	Max *Tensor
+	Min *Tensor // default: None
+	Max *Tensor // default: None
 }
 
-// ClipTensorOut is the operator clip.Tensor_out.
+// ClipTensorOut limits each element to lie between min and max. It writes into given tensors.
 //
 //	clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func ClipTensorOut(self *Tensor, out *Tensor, options ...ClipTensorOutOptions) (*Tensor, error) {
-	c := begin(0x7dc864c97477b79b)
+	c := call.Begin(0x7dc864c97477b79b)
 	var o ClipTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Min)
-	c.putTensor(o.Max)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Min)
+	call.PutObject(c, o.Max)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ClipTensorOut is [ClipTensorOut], but panics on an error.
+// ClipTensorOut limits each element to lie between min and max. It writes into given tensors. It
+// is [ClipTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func (t *Tensor) ClipTensorOut(out *Tensor, options ...ClipTensorOutOptions) *Tensor {
 	r1, err := ClipTensorOut(t, out, options...)
 	check(err)
@@ -1106,28 +1266,33 @@ func (t *Tensor) ClipTensorOut(out *Tensor, options ...ClipTensorOutOptions) *Te
 
 // ClipOutOptions holds the arguments of [ClipOut] that have a default.
 type ClipOutOptions struct {
-	Min Scalar
-	Max Scalar
+	Min Scalar // default: None
+	Max Scalar // default: None
 }
 
-// ClipOut is the operator clip.out.
+// ClipOut limits each element to lie between min and max. It writes into given tensors.
 //
 //	clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func ClipOut(self *Tensor, out *Tensor, options ...ClipOutOptions) (*Tensor, error) {
-	c := begin(0x091628cd608870c3)
+	c := call.Begin(0x091628cd608870c3)
 	var o ClipOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Min)
-	c.putScalarOrNil(o.Max)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Min)
+	call.PutScalarOrNil(c, o.Max)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ClipOut is [ClipOut], but panics on an error.
+// ClipOut limits each element to lie between min and max. It writes into given tensors. It is
+// [ClipOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func (t *Tensor) ClipOut(out *Tensor, options ...ClipOutOptions) *Tensor {
 	r1, err := ClipOut(t, out, options...)
 	check(err)
@@ -1136,27 +1301,32 @@ func (t *Tensor) ClipOut(out *Tensor, options ...ClipOutOptions) *Tensor {
 
 // ClipInPlaceOptions holds the arguments of [ClipInPlace] that have a default.
 type ClipInPlaceOptions struct {
-	Min Scalar
-	Max Scalar
+	Min Scalar // default: None
+	Max Scalar // default: None
 }
 
-// ClipInPlace is the operator clip_.
+// ClipInPlace limits each element to lie between min and max. It works in place.
 //
 //	clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func ClipInPlace(self *Tensor, options ...ClipInPlaceOptions) (*Tensor, error) {
-	c := begin(0xeddcf4dd22ed9465)
+	c := call.Begin(0xeddcf4dd22ed9465)
 	var o ClipInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Min)
-	c.putScalarOrNil(o.Max)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Min)
+	call.PutScalarOrNil(c, o.Max)
 	c.Run()
 	return self, c.End()
 }
 
-// ClipInPlace is [ClipInPlace], but panics on an error.
+// ClipInPlace limits each element to lie between min and max. It works in place. It is
+// [ClipInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func (t *Tensor) ClipInPlace(options ...ClipInPlaceOptions) *Tensor {
 	r1, err := ClipInPlace(t, options...)
 	check(err)
@@ -1165,27 +1335,32 @@ func (t *Tensor) ClipInPlace(options ...ClipInPlaceOptions) *Tensor {
 
 // ClipTensorInPlaceOptions holds the arguments of [ClipTensorInPlace] that have a default.
 type ClipTensorInPlaceOptions struct {
-	Min *Tensor
-	Max *Tensor
+	Min *Tensor // default: None
+	Max *Tensor // default: None
 }
 
-// ClipTensorInPlace is the operator clip_.Tensor.
+// ClipTensorInPlace limits each element to lie between min and max. It works in place.
 //
 //	clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func ClipTensorInPlace(self *Tensor, options ...ClipTensorInPlaceOptions) (*Tensor, error) {
-	c := begin(0xd8338528e6abbd32)
+	c := call.Begin(0xd8338528e6abbd32)
 	var o ClipTensorInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Min)
-	c.putTensor(o.Max)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Min)
+	call.PutObject(c, o.Max)
 	c.Run()
 	return self, c.End()
 }
 
-// ClipTensorInPlace is [ClipTensorInPlace], but panics on an error.
+// ClipTensorInPlace limits each element to lie between min and max. It works in place. It is
+// [ClipTensorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clip.html
 func (t *Tensor) ClipTensorInPlace(options ...ClipTensorInPlaceOptions) *Tensor {
 	r1, err := ClipTensorInPlace(t, options...)
 	check(err)
@@ -1194,25 +1369,30 @@ func (t *Tensor) ClipTensorInPlace(options ...ClipTensorInPlaceOptions) *Tensor 
 
 // CloneOptions holds the arguments of [Clone] that have a default.
 type CloneOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// Clone is the operator clone.
+// Clone copies a tensor into new memory, and lets gradients flow back.
 //
 //	clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clone.html
 func Clone(self *Tensor, options ...CloneOptions) (*Tensor, error) {
-	c := begin(0x98f0be06d3a4b9e1)
+	c := call.Begin(0x98f0be06d3a4b9e1)
 	var o CloneOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Clone is [Clone], but panics on an error.
+// Clone copies a tensor into new memory, and lets gradients flow back. It is [Clone], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clone.html
 func (t *Tensor) Clone(options ...CloneOptions) *Tensor {
 	r1, err := Clone(t, options...)
 	check(err)
@@ -1221,227 +1401,275 @@ func (t *Tensor) Clone(options ...CloneOptions) *Tensor {
 
 // CloneOutOptions holds the arguments of [CloneOut] that have a default.
 type CloneOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// CloneOut is the operator clone.out.
+// CloneOut copies a tensor into new memory, and lets gradients flow back. It writes into given
+// tensors.
 //
 //	clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clone.html
 func CloneOut(self *Tensor, out *Tensor, options ...CloneOutOptions) (*Tensor, error) {
-	c := begin(0x5d5b1e674b26d459)
+	c := call.Begin(0x5d5b1e674b26d459)
 	var o CloneOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CloneOut is [CloneOut], but panics on an error.
+// CloneOut copies a tensor into new memory, and lets gradients flow back. It writes into given
+// tensors. It is [CloneOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.clone.html
 func (t *Tensor) CloneOut(out *Tensor, options ...CloneOutOptions) *Tensor {
 	r1, err := CloneOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Coalesce is the operator coalesce.
+// Coalesce sorts a sparse COO tensor's indices and sums the duplicates.
 //
 //	coalesce(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.coalesce.html
 func Coalesce(self *Tensor) (*Tensor, error) {
-	c := begin(0x3c72c5981864c708)
-	c.putTensor(self)
+	c := call.Begin(0x3c72c5981864c708)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Coalesce is [Coalesce], but panics on an error.
+// Coalesce sorts a sparse COO tensor's indices and sums the duplicates. It is [Coalesce], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.coalesce.html
 func (t *Tensor) Coalesce() *Tensor {
 	r1, err := Coalesce(t)
 	check(err)
 	return r1
 }
 
-// Col2im is the operator col2im.
+// Col2im sums columns of flattened patches back into images.
 //
 //	col2im(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html
 func Col2im(self *Tensor, outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int) (*Tensor, error) {
-	c := begin(0xfb555cebaff44415)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putIntList(kernelSize)
-	c.putIntList(dilation)
-	c.putIntList(padding)
-	c.putIntList(stride)
+	c := call.Begin(0xfb555cebaff44415)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, dilation)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Col2im is [Col2im], but panics on an error.
+// Col2im sums columns of flattened patches back into images. It is [Col2im], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html
 func (t *Tensor) Col2im(outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int) *Tensor {
 	r1, err := Col2im(t, outputSize, kernelSize, dilation, padding, stride)
 	check(err)
 	return r1
 }
 
-// Col2imOut is the operator col2im.out.
+// Col2imOut sums columns of flattened patches back into images. It writes into given tensors.
 //
 //	col2im.out(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html
 func Col2imOut(self *Tensor, outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xa4d75299312c1561)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putIntList(kernelSize)
-	c.putIntList(dilation)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putTensor(out)
+	c := call.Begin(0xa4d75299312c1561)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, dilation)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Col2imOut is [Col2imOut], but panics on an error.
+// Col2imOut sums columns of flattened patches back into images. It writes into given tensors. It
+// is [Col2imOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html
 func (t *Tensor) Col2imOut(outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) *Tensor {
 	r1, err := Col2imOut(t, outputSize, kernelSize, dilation, padding, stride, out)
 	check(err)
 	return r1
 }
 
-// ColIndices is the operator col_indices.
+// ColIndices views the column of each stored entry of a CSR or BSR tensor.
 //
 //	col_indices(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.col_indices.html
 func ColIndices(self *Tensor) (*Tensor, error) {
-	c := begin(0x05b7c1f27eb64d9d)
-	c.putTensor(self)
+	c := call.Begin(0x05b7c1f27eb64d9d)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ColIndices is [ColIndices], but panics on an error.
+// ColIndices views the column of each stored entry of a CSR or BSR tensor. It is [ColIndices], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.col_indices.html
 func (t *Tensor) ColIndices() *Tensor {
 	r1, err := ColIndices(t)
 	check(err)
 	return r1
 }
 
-// ColIndicesCopy is the operator col_indices_copy.
+// ColIndicesCopy gives what col_indices does, but in new memory.
 //
 //	col_indices_copy(Tensor self) -> Tensor
 func ColIndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x0a14acd9f30889ab)
-	c.putTensor(self)
+	c := call.Begin(0x0a14acd9f30889ab)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ColIndicesCopy is [ColIndicesCopy], but panics on an error.
+// ColIndicesCopy gives what col_indices does, but in new memory. It is [ColIndicesCopy], but
+// panics on an error.
 func (t *Tensor) ColIndicesCopy() *Tensor {
 	r1, err := ColIndicesCopy(t)
 	check(err)
 	return r1
 }
 
-// ColIndicesCopyOut is the operator col_indices_copy.out.
+// ColIndicesCopyOut gives what col_indices does, but in new memory. It writes into given tensors.
 //
 //	col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ColIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbeceb4d27444071f)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xbeceb4d27444071f)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ColIndicesCopyOut is [ColIndicesCopyOut], but panics on an error.
+// ColIndicesCopyOut gives what col_indices does, but in new memory. It writes into given tensors.
+// It is [ColIndicesCopyOut], but panics on an error.
 func (t *Tensor) ColIndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := ColIndicesCopyOut(t, out)
 	check(err)
 	return r1
 }
 
-// ColumnStack is the operator column_stack.
+// ColumnStack joins tensors side by side, taking vectors as columns.
 //
 //	column_stack(Tensor[] tensors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.column_stack.html
 func ColumnStack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x426a7734a9dc8ca9)
-	c.putTensorList(tensors)
+	c := call.Begin(0x426a7734a9dc8ca9)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ColumnStackOut is the operator column_stack.out.
+// ColumnStackOut joins tensors side by side, taking vectors as columns. It writes into given
+// tensors.
 //
 //	column_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.column_stack.html
 func ColumnStackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2ceffc0db8452505)
-	c.putTensorList(tensors)
-	c.putTensor(out)
+	c := call.Begin(0x2ceffc0db8452505)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // CombinationsOptions holds the arguments of [Combinations] that have a default.
 type CombinationsOptions struct {
-	R               Opt[int]
-	WithReplacement Opt[bool]
+	R               Opt[int]  // default: 2
+	WithReplacement Opt[bool] // default: false
 }
 
-// Combinations is the operator combinations.
+// Combinations lists every choice of r elements from a vector.
 //
 //	combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.combinations.html
 func Combinations(self *Tensor, options ...CombinationsOptions) (*Tensor, error) {
-	c := begin(0x20ae22816168e891)
+	c := call.Begin(0x20ae22816168e891)
 	var o CombinationsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.R)
-	c.putBoolOpt(o.WithReplacement)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.R)
+	call.PutBoolOpt(c, o.WithReplacement)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Combinations is [Combinations], but panics on an error.
+// Combinations lists every choice of r elements from a vector. It is [Combinations], but panics on
+// an error. By default r = 2, with_replacement = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.combinations.html
 func (t *Tensor) Combinations(options ...CombinationsOptions) *Tensor {
 	r1, err := Combinations(t, options...)
 	check(err)
 	return r1
 }
 
-// Complex is the operator complex.
+// Complex builds complex numbers from real and imaginary parts.
 //
 //	complex(Tensor real, Tensor imag) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.complex.html
 func Complex(real *Tensor, imag *Tensor) (*Tensor, error) {
-	c := begin(0xe9befc37fa1ce2e2)
-	c.putTensor(real)
-	c.putTensor(imag)
+	c := call.Begin(0xe9befc37fa1ce2e2)
+	call.PutObject(c, real)
+	call.PutObject(c, imag)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Complex is [Complex], but panics on an error.
+// Complex builds complex numbers from real and imaginary parts. It is [Complex], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.complex.html
 func (t *Tensor) Complex(imag *Tensor) *Tensor {
 	r1, err := Complex(t, imag)
 	check(err)
 	return r1
 }
 
-// ComplexOut is the operator complex.out.
+// ComplexOut builds complex numbers from real and imaginary parts. It writes into given tensors.
 //
 //	complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.complex.html
 func ComplexOut(real *Tensor, imag *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa8818f30086322d0)
-	c.putTensor(real)
-	c.putTensor(imag)
-	c.putTensor(out)
+	c := call.Begin(0xa8818f30086322d0)
+	call.PutObject(c, real)
+	call.PutObject(c, imag)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ComplexOut is [ComplexOut], but panics on an error.
+// ComplexOut builds complex numbers from real and imaginary parts. It writes into given tensors.
+// It is [ComplexOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.complex.html
 func (t *Tensor) ComplexOut(imag *Tensor, out *Tensor) *Tensor {
 	r1, err := ComplexOut(t, imag, out)
 	check(err)
@@ -1450,149 +1678,180 @@ func (t *Tensor) ComplexOut(imag *Tensor, out *Tensor) *Tensor {
 
 // ConcatOptions holds the arguments of [Concat] that have a default.
 type ConcatOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// Concat is the operator concat.
+// Concat joins tensors end to end along a dimension that they already have.
 //
 //	concat(Tensor[] tensors, int dim=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.concat.html
 func Concat(tensors []*Tensor, options ...ConcatOptions) (*Tensor, error) {
-	c := begin(0x815b5fc9bf5534f5)
+	c := call.Begin(0x815b5fc9bf5534f5)
 	var o ConcatOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ConcatOutOptions holds the arguments of [ConcatOut] that have a default.
 type ConcatOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// ConcatOut is the operator concat.out.
+// ConcatOut joins tensors end to end along a dimension that they already have. It writes into
+// given tensors.
 //
 //	concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.concat.html
 func ConcatOut(tensors []*Tensor, out *Tensor, options ...ConcatOutOptions) (*Tensor, error) {
-	c := begin(0x883ef417a99676f1)
+	c := call.Begin(0x883ef417a99676f1)
 	var o ConcatOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ConcatenateOptions holds the arguments of [Concatenate] that have a default.
 type ConcatenateOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// Concatenate is the operator concatenate.
+// Concatenate joins tensors end to end along a dimension that they already have.
 //
 //	concatenate(Tensor[] tensors, int dim=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html
 func Concatenate(tensors []*Tensor, options ...ConcatenateOptions) (*Tensor, error) {
-	c := begin(0x7ecba17ea406100a)
+	c := call.Begin(0x7ecba17ea406100a)
 	var o ConcatenateOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ConcatenateOutOptions holds the arguments of [ConcatenateOut] that have a default.
 type ConcatenateOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// ConcatenateOut is the operator concatenate.out.
+// ConcatenateOut joins tensors end to end along a dimension that they already have. It writes into
+// given tensors.
 //
 //	concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html
 func ConcatenateOut(tensors []*Tensor, out *Tensor, options ...ConcatenateOutOptions) (*Tensor, error) {
-	c := begin(0x0ae51943dde61a20)
+	c := call.Begin(0x0ae51943dde61a20)
 	var o ConcatenateOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Conj is the operator conj.
+// Conj views a tensor as its complex conjugate, with no copy.
 //
 //	conj(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.conj.html
 func Conj(self *Tensor) (*Tensor, error) {
-	c := begin(0x2b78225e6d532211)
-	c.putTensor(self)
+	c := call.Begin(0x2b78225e6d532211)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Conj is [Conj], but panics on an error.
+// Conj views a tensor as its complex conjugate, with no copy. It is [Conj], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.conj.html
 func (t *Tensor) Conj() *Tensor {
 	r1, err := Conj(t)
 	check(err)
 	return r1
 }
 
-// ConjPhysical is the operator conj_physical.
+// ConjPhysical negates each imaginary part in memory, and not as a view.
 //
 //	conj_physical(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html
 func ConjPhysical(self *Tensor) (*Tensor, error) {
-	c := begin(0x8286710d726696ff)
-	c.putTensor(self)
+	c := call.Begin(0x8286710d726696ff)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ConjPhysical is [ConjPhysical], but panics on an error.
+// ConjPhysical negates each imaginary part in memory, and not as a view. It is [ConjPhysical], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html
 func (t *Tensor) ConjPhysical() *Tensor {
 	r1, err := ConjPhysical(t)
 	check(err)
 	return r1
 }
 
-// ConjPhysicalOut is the operator conj_physical.out.
+// ConjPhysicalOut negates each imaginary part in memory, and not as a view. It writes into given
+// tensors.
 //
 //	conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html
 func ConjPhysicalOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3eae5f7e97b54443)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x3eae5f7e97b54443)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ConjPhysicalOut is [ConjPhysicalOut], but panics on an error.
+// ConjPhysicalOut negates each imaginary part in memory, and not as a view. It writes into given
+// tensors. It is [ConjPhysicalOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html
 func (t *Tensor) ConjPhysicalOut(out *Tensor) *Tensor {
 	r1, err := ConjPhysicalOut(t, out)
 	check(err)
 	return r1
 }
 
-// ConjPhysicalInPlace is the operator conj_physical_.
+// ConjPhysicalInPlace negates each imaginary part in memory, and not as a view. It works in place.
 //
 //	conj_physical_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html
 func ConjPhysicalInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x6dbe93424da58d69)
-	c.putTensor(self)
+	c := call.Begin(0x6dbe93424da58d69)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ConjPhysicalInPlace is [ConjPhysicalInPlace], but panics on an error.
+// ConjPhysicalInPlace negates each imaginary part in memory, and not as a view. It works in place.
+// It is [ConjPhysicalInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html
 func (t *Tensor) ConjPhysicalInPlace() *Tensor {
 	r1, err := ConjPhysicalInPlace(t)
 	check(err)
@@ -1601,26 +1860,31 @@ func (t *Tensor) ConjPhysicalInPlace() *Tensor {
 
 // ConstantPadNdOptions holds the arguments of [ConstantPadNd] that have a default.
 type ConstantPadNdOptions struct {
-	Value Scalar
+	Value Scalar // default: 0
 }
 
-// ConstantPadNd is the operator constant_pad_nd.
+// ConstantPadNd pads with one value, by pairs of amounts that start at the last dimension.
 //
 //	constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ConstantPadNd(self *Tensor, pad []int, options ...ConstantPadNdOptions) (*Tensor, error) {
-	c := begin(0x1752488f3e902d40)
+	c := call.Begin(0x1752488f3e902d40)
 	var o ConstantPadNdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(pad)
-	c.putScalarOrNil(o.Value)
+	call.PutObject(c, self)
+	call.PutInts(c, pad)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ConstantPadNd is [ConstantPadNd], but panics on an error.
+// ConstantPadNd pads with one value, by pairs of amounts that start at the last dimension. It is
+// [ConstantPadNd], but panics on an error. By default value = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ConstantPadNd(pad []int, options ...ConstantPadNdOptions) *Tensor {
 	r1, err := ConstantPadNd(t, pad, options...)
 	check(err)
@@ -1629,27 +1893,34 @@ func (t *Tensor) ConstantPadNd(pad []int, options ...ConstantPadNdOptions) *Tens
 
 // ConstantPadNdOutOptions holds the arguments of [ConstantPadNdOut] that have a default.
 type ConstantPadNdOutOptions struct {
-	Value Scalar
+	Value Scalar // default: 0
 }
 
-// ConstantPadNdOut is the operator constant_pad_nd.out.
+// ConstantPadNdOut pads with one value, by pairs of amounts that start at the last dimension. It
+// writes into given tensors.
 //
 //	constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ConstantPadNdOut(self *Tensor, pad []int, out *Tensor, options ...ConstantPadNdOutOptions) (*Tensor, error) {
-	c := begin(0x8c892103611e776a)
+	c := call.Begin(0x8c892103611e776a)
 	var o ConstantPadNdOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(pad)
-	c.putScalarOrNil(o.Value)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, pad)
+	call.PutScalarOrNil(c, o.Value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ConstantPadNdOut is [ConstantPadNdOut], but panics on an error.
+// ConstantPadNdOut pads with one value, by pairs of amounts that start at the last dimension. It
+// writes into given tensors. It is [ConstantPadNdOut], but panics on an error. By default value =
+// 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ConstantPadNdOut(pad []int, out *Tensor, options ...ConstantPadNdOutOptions) *Tensor {
 	r1, err := ConstantPadNdOut(t, pad, out, options...)
 	check(err)
@@ -1658,25 +1929,30 @@ func (t *Tensor) ConstantPadNdOut(pad []int, out *Tensor, options ...ConstantPad
 
 // ContiguousOptions holds the arguments of [Contiguous] that have a default.
 type ContiguousOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: contiguous
 }
 
-// Contiguous is the operator contiguous.
+// Contiguous lays a tensor out densely in a memory format, copying only if it must.
 //
 //	contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html
 func Contiguous(self *Tensor, options ...ContiguousOptions) (*Tensor, error) {
-	c := begin(0x61d97007c24f3fa9)
+	c := call.Begin(0x61d97007c24f3fa9)
 	var o ContiguousOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Contiguous is [Contiguous], but panics on an error.
+// Contiguous lays a tensor out densely in a memory format, copying only if it must. It is
+// [Contiguous], but panics on an error. By default memory_format = contiguous.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html
 func (t *Tensor) Contiguous(options ...ContiguousOptions) *Tensor {
 	r1, err := Contiguous(t, options...)
 	check(err)
@@ -1685,34 +1961,39 @@ func (t *Tensor) Contiguous(options ...ContiguousOptions) *Tensor {
 
 // Conv1dOptions holds the arguments of [Conv1d] that have a default.
 type Conv1dOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	Groups   Opt[int]
+	Bias     *Tensor  // default: None
+	Stride   []int    // default: [1]
+	Padding  []int    // default: [0]
+	Dilation []int    // default: [1]
+	Groups   Opt[int] // default: 1
 }
 
-// Conv1d is the operator conv1d.
+// Conv1d slides 1-d filters over the input's channels, and adds a bias.
 //
 //	conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html
 func Conv1d(input *Tensor, weight *Tensor, options ...Conv1dOptions) (*Tensor, error) {
-	c := begin(0xf433a306bd074ac9)
+	c := call.Begin(0xf433a306bd074ac9)
 	var o Conv1dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Conv1d is [Conv1d], but panics on an error.
+// Conv1d slides 1-d filters over the input's channels, and adds a bias. It is [Conv1d], but panics
+// on an error. By default stride = [1], padding = [0], dilation = [1], groups = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html
 func (t *Tensor) Conv1d(weight *Tensor, options ...Conv1dOptions) *Tensor {
 	r1, err := Conv1d(t, weight, options...)
 	check(err)
@@ -1721,34 +2002,40 @@ func (t *Tensor) Conv1d(weight *Tensor, options ...Conv1dOptions) *Tensor {
 
 // Conv1dPaddingOptions holds the arguments of [Conv1dPadding] that have a default.
 type Conv1dPaddingOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  Opt[string]
-	Dilation []int
-	Groups   Opt[int]
+	Bias     *Tensor     // default: None
+	Stride   []int       // default: [1]
+	Padding  Opt[string] // default: "valid"
+	Dilation []int       // default: [1]
+	Groups   Opt[int]    // default: 1
 }
 
-// Conv1dPadding is the operator conv1d.padding.
+// Conv1dPadding slides 1-d filters over the input's channels, and adds a bias.
 //
 //	conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html
 func Conv1dPadding(input *Tensor, weight *Tensor, options ...Conv1dPaddingOptions) (*Tensor, error) {
-	c := begin(0xf5255d1a3dd52227)
+	c := call.Begin(0xf5255d1a3dd52227)
 	var o Conv1dPaddingOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putStringOpt(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutStringOpt(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Conv1dPadding is [Conv1dPadding], but panics on an error.
+// Conv1dPadding slides 1-d filters over the input's channels, and adds a bias. It is
+// [Conv1dPadding], but panics on an error. By default stride = [1], padding = "valid", dilation =
+// [1], groups = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html
 func (t *Tensor) Conv1dPadding(weight *Tensor, options ...Conv1dPaddingOptions) *Tensor {
 	r1, err := Conv1dPadding(t, weight, options...)
 	check(err)
@@ -1757,34 +2044,39 @@ func (t *Tensor) Conv1dPadding(weight *Tensor, options ...Conv1dPaddingOptions) 
 
 // Conv2dOptions holds the arguments of [Conv2d] that have a default.
 type Conv2dOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	Groups   Opt[int]
+	Bias     *Tensor  // default: None
+	Stride   []int    // default: [1, 1]
+	Padding  []int    // default: [0, 0]
+	Dilation []int    // default: [1, 1]
+	Groups   Opt[int] // default: 1
 }
 
-// Conv2d is the operator conv2d.
+// Conv2d slides 2-d filters over the input's channels, and adds a bias.
 //
 //	conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html
 func Conv2d(input *Tensor, weight *Tensor, options ...Conv2dOptions) (*Tensor, error) {
-	c := begin(0xeb9b70e26192cd5e)
+	c := call.Begin(0xeb9b70e26192cd5e)
 	var o Conv2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Conv2d is [Conv2d], but panics on an error.
+// Conv2d slides 2-d filters over the input's channels, and adds a bias. It is [Conv2d], but panics
+// on an error. By default stride = [1, 1], padding = [0, 0], dilation = [1, 1], groups = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html
 func (t *Tensor) Conv2d(weight *Tensor, options ...Conv2dOptions) *Tensor {
 	r1, err := Conv2d(t, weight, options...)
 	check(err)
@@ -1793,34 +2085,40 @@ func (t *Tensor) Conv2d(weight *Tensor, options ...Conv2dOptions) *Tensor {
 
 // Conv2dPaddingOptions holds the arguments of [Conv2dPadding] that have a default.
 type Conv2dPaddingOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  Opt[string]
-	Dilation []int
-	Groups   Opt[int]
+	Bias     *Tensor     // default: None
+	Stride   []int       // default: [1, 1]
+	Padding  Opt[string] // default: "valid"
+	Dilation []int       // default: [1, 1]
+	Groups   Opt[int]    // default: 1
 }
 
-// Conv2dPadding is the operator conv2d.padding.
+// Conv2dPadding slides 2-d filters over the input's channels, and adds a bias.
 //
 //	conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html
 func Conv2dPadding(input *Tensor, weight *Tensor, options ...Conv2dPaddingOptions) (*Tensor, error) {
-	c := begin(0x939b2d2e51fab224)
+	c := call.Begin(0x939b2d2e51fab224)
 	var o Conv2dPaddingOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putStringOpt(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutStringOpt(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Conv2dPadding is [Conv2dPadding], but panics on an error.
+// Conv2dPadding slides 2-d filters over the input's channels, and adds a bias. It is
+// [Conv2dPadding], but panics on an error. By default stride = [1, 1], padding = "valid", dilation
+// = [1, 1], groups = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html
 func (t *Tensor) Conv2dPadding(weight *Tensor, options ...Conv2dPaddingOptions) *Tensor {
 	r1, err := Conv2dPadding(t, weight, options...)
 	check(err)
@@ -1829,34 +2127,40 @@ func (t *Tensor) Conv2dPadding(weight *Tensor, options ...Conv2dPaddingOptions) 
 
 // Conv3dOptions holds the arguments of [Conv3d] that have a default.
 type Conv3dOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	Groups   Opt[int]
+	Bias     *Tensor  // default: None
+	Stride   []int    // default: [1, 1, 1]
+	Padding  []int    // default: [0, 0, 0]
+	Dilation []int    // default: [1, 1, 1]
+	Groups   Opt[int] // default: 1
 }
 
-// Conv3d is the operator conv3d.
+// Conv3d slides 3-d filters over the input's channels, and adds a bias.
 //
 //	conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html
 func Conv3d(input *Tensor, weight *Tensor, options ...Conv3dOptions) (*Tensor, error) {
-	c := begin(0x71cef272fb4a50ab)
+	c := call.Begin(0x71cef272fb4a50ab)
 	var o Conv3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Conv3d is [Conv3d], but panics on an error.
+// Conv3d slides 3-d filters over the input's channels, and adds a bias. It is [Conv3d], but panics
+// on an error. By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1], groups =
+// 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html
 func (t *Tensor) Conv3d(weight *Tensor, options ...Conv3dOptions) *Tensor {
 	r1, err := Conv3d(t, weight, options...)
 	check(err)
@@ -1865,34 +2169,40 @@ func (t *Tensor) Conv3d(weight *Tensor, options ...Conv3dOptions) *Tensor {
 
 // Conv3dPaddingOptions holds the arguments of [Conv3dPadding] that have a default.
 type Conv3dPaddingOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  Opt[string]
-	Dilation []int
-	Groups   Opt[int]
+	Bias     *Tensor     // default: None
+	Stride   []int       // default: [1, 1, 1]
+	Padding  Opt[string] // default: "valid"
+	Dilation []int       // default: [1, 1, 1]
+	Groups   Opt[int]    // default: 1
 }
 
-// Conv3dPadding is the operator conv3d.padding.
+// Conv3dPadding slides 3-d filters over the input's channels, and adds a bias.
 //
 //	conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html
 func Conv3dPadding(input *Tensor, weight *Tensor, options ...Conv3dPaddingOptions) (*Tensor, error) {
-	c := begin(0xa440700a2373b311)
+	c := call.Begin(0xa440700a2373b311)
 	var o Conv3dPaddingOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putStringOpt(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutStringOpt(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Conv3dPadding is [Conv3dPadding], but panics on an error.
+// Conv3dPadding slides 3-d filters over the input's channels, and adds a bias. It is
+// [Conv3dPadding], but panics on an error. By default stride = [1, 1, 1], padding = "valid",
+// dilation = [1, 1, 1], groups = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html
 func (t *Tensor) Conv3dPadding(weight *Tensor, options ...Conv3dPaddingOptions) *Tensor {
 	r1, err := Conv3dPadding(t, weight, options...)
 	check(err)
@@ -1903,16 +2213,16 @@ func (t *Tensor) Conv3dPadding(weight *Tensor, options ...Conv3dPaddingOptions) 
 //
 //	conv_depthwise3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation) -> Tensor
 func ConvDepthwise3d(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, dilation []int) (*Tensor, error) {
-	c := begin(0x47f8d3882aface4f)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
+	c := call.Begin(0x47f8d3882aface4f)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ConvDepthwise3d is [ConvDepthwise3d], but panics on an error.
@@ -1926,15 +2236,15 @@ func (t *Tensor) ConvDepthwise3d(weight *Tensor, kernelSize []int, bias *Tensor,
 //
 //	conv_depthwise3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
 func ConvDepthwise3dOut(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, dilation []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xbaf7ba327b37cd3f)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putTensor(out)
+	c := call.Begin(0xbaf7ba327b37cd3f)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1948,27 +2258,28 @@ func (t *Tensor) ConvDepthwise3dOut(weight *Tensor, kernelSize []int, bias *Tens
 
 // ConvTbcOptions holds the arguments of [ConvTbc] that have a default.
 type ConvTbcOptions struct {
-	Pad Opt[int]
+	Pad Opt[int] // default: 0
 }
 
-// ConvTbc is the operator conv_tbc.
+// ConvTbc slides 1-d filters over sequences that are laid out as time, batch and channel.
 //
 //	conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
 func ConvTbc(self *Tensor, weight *Tensor, bias *Tensor, options ...ConvTbcOptions) (*Tensor, error) {
-	c := begin(0xb7b4f49188433c60)
+	c := call.Begin(0xb7b4f49188433c60)
 	var o ConvTbcOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntOpt(o.Pad)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutIntOpt(c, o.Pad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ConvTbc is [ConvTbc], but panics on an error.
+// ConvTbc slides 1-d filters over sequences that are laid out as time, batch and channel. It is
+// [ConvTbc], but panics on an error. By default pad = 0.
 func (t *Tensor) ConvTbc(weight *Tensor, bias *Tensor, options ...ConvTbcOptions) *Tensor {
 	r1, err := ConvTbc(t, weight, bias, options...)
 	check(err)
@@ -1977,28 +2288,30 @@ func (t *Tensor) ConvTbc(weight *Tensor, bias *Tensor, options ...ConvTbcOptions
 
 // ConvTbcOutOptions holds the arguments of [ConvTbcOut] that have a default.
 type ConvTbcOutOptions struct {
-	Pad Opt[int]
+	Pad Opt[int] // default: 0
 }
 
-// ConvTbcOut is the operator conv_tbc.out.
+// ConvTbcOut slides 1-d filters over sequences that are laid out as time, batch and channel. It
+// writes into given tensors.
 //
 //	conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
 func ConvTbcOut(self *Tensor, weight *Tensor, bias *Tensor, out *Tensor, options ...ConvTbcOutOptions) (*Tensor, error) {
-	c := begin(0x501aade3fa77a2e6)
+	c := call.Begin(0x501aade3fa77a2e6)
 	var o ConvTbcOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntOpt(o.Pad)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutIntOpt(c, o.Pad)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ConvTbcOut is [ConvTbcOut], but panics on an error.
+// ConvTbcOut slides 1-d filters over sequences that are laid out as time, batch and channel. It
+// writes into given tensors. It is [ConvTbcOut], but panics on an error. By default pad = 0.
 func (t *Tensor) ConvTbcOut(weight *Tensor, bias *Tensor, out *Tensor, options ...ConvTbcOutOptions) *Tensor {
 	r1, err := ConvTbcOut(t, weight, bias, out, options...)
 	check(err)
@@ -2009,14 +2322,14 @@ func (t *Tensor) ConvTbcOut(weight *Tensor, bias *Tensor, out *Tensor, options .
 //
 //	conv_tbc_backward(Tensor self, Tensor input, Tensor weight, Tensor bias, int pad) -> (Tensor, Tensor, Tensor)
 func ConvTbcBackward(self *Tensor, input *Tensor, weight *Tensor, bias *Tensor, pad int) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xaf17b0d02193ec99)
-	c.putTensor(self)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putInt(pad)
+	c := call.Begin(0xaf17b0d02193ec99)
+	call.PutObject(c, self)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInt(c, pad)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // ConvTbcBackward is [ConvTbcBackward], but panics on an error.
@@ -2028,36 +2341,42 @@ func (t *Tensor) ConvTbcBackward(input *Tensor, weight *Tensor, bias *Tensor, pa
 
 // ConvTranspose1dOptions holds the arguments of [ConvTranspose1d] that have a default.
 type ConvTranspose1dOptions struct {
-	Bias          *Tensor
-	Stride        []int
-	Padding       []int
-	OutputPadding []int
-	Groups        Opt[int]
-	Dilation      []int
+	Bias          *Tensor  // default: None
+	Stride        []int    // default: [1]
+	Padding       []int    // default: [0]
+	OutputPadding []int    // default: [0]
+	Groups        Opt[int] // default: 1
+	Dilation      []int    // default: [1]
 }
 
-// ConvTranspose1d is the operator conv_transpose1d.
+// ConvTranspose1d spreads each input element through 1-d filters, as the gradient of conv1d does.
 //
 //	conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html
 func ConvTranspose1d(input *Tensor, weight *Tensor, options ...ConvTranspose1dOptions) (*Tensor, error) {
-	c := begin(0x6ea66a94dd0050d6)
+	c := call.Begin(0x6ea66a94dd0050d6)
 	var o ConvTranspose1dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.OutputPadding)
-	c.putIntOpt(o.Groups)
-	c.putIntListOrNil(o.Dilation)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.OutputPadding)
+	call.PutIntOpt(c, o.Groups)
+	call.PutIntsOrNil(c, o.Dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ConvTranspose1d is [ConvTranspose1d], but panics on an error.
+// ConvTranspose1d spreads each input element through 1-d filters, as the gradient of conv1d does.
+// It is [ConvTranspose1d], but panics on an error. By default stride = [1], padding = [0],
+// output_padding = [0], groups = 1, dilation = [1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html
 func (t *Tensor) ConvTranspose1d(weight *Tensor, options ...ConvTranspose1dOptions) *Tensor {
 	r1, err := ConvTranspose1d(t, weight, options...)
 	check(err)
@@ -2066,36 +2385,42 @@ func (t *Tensor) ConvTranspose1d(weight *Tensor, options ...ConvTranspose1dOptio
 
 // ConvTranspose2dOptions holds the arguments of [ConvTranspose2d] that have a default.
 type ConvTranspose2dOptions struct {
-	Bias          *Tensor
-	Stride        []int
-	Padding       []int
-	OutputPadding []int
-	Groups        Opt[int]
-	Dilation      []int
+	Bias          *Tensor  // default: None
+	Stride        []int    // default: [1, 1]
+	Padding       []int    // default: [0, 0]
+	OutputPadding []int    // default: [0, 0]
+	Groups        Opt[int] // default: 1
+	Dilation      []int    // default: [1, 1]
 }
 
-// ConvTranspose2d is the operator conv_transpose2d.input.
+// ConvTranspose2d spreads each input element through 2-d filters, as the gradient of conv2d does.
 //
 //	conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html
 func ConvTranspose2d(input *Tensor, weight *Tensor, options ...ConvTranspose2dOptions) (*Tensor, error) {
-	c := begin(0xe02d741cc79ab157)
+	c := call.Begin(0xe02d741cc79ab157)
 	var o ConvTranspose2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.OutputPadding)
-	c.putIntOpt(o.Groups)
-	c.putIntListOrNil(o.Dilation)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.OutputPadding)
+	call.PutIntOpt(c, o.Groups)
+	call.PutIntsOrNil(c, o.Dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ConvTranspose2d is [ConvTranspose2d], but panics on an error.
+// ConvTranspose2d spreads each input element through 2-d filters, as the gradient of conv2d does.
+// It is [ConvTranspose2d], but panics on an error. By default stride = [1, 1], padding = [0, 0],
+// output_padding = [0, 0], groups = 1, dilation = [1, 1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html
 func (t *Tensor) ConvTranspose2d(weight *Tensor, options ...ConvTranspose2dOptions) *Tensor {
 	r1, err := ConvTranspose2d(t, weight, options...)
 	check(err)
@@ -2104,87 +2429,96 @@ func (t *Tensor) ConvTranspose2d(weight *Tensor, options ...ConvTranspose2dOptio
 
 // ConvTranspose3dOptions holds the arguments of [ConvTranspose3d] that have a default.
 type ConvTranspose3dOptions struct {
-	Bias          *Tensor
-	Stride        []int
-	Padding       []int
-	OutputPadding []int
-	Groups        Opt[int]
-	Dilation      []int
+	Bias          *Tensor  // default: None
+	Stride        []int    // default: [1, 1, 1]
+	Padding       []int    // default: [0, 0, 0]
+	OutputPadding []int    // default: [0, 0, 0]
+	Groups        Opt[int] // default: 1
+	Dilation      []int    // default: [1, 1, 1]
 }
 
-// ConvTranspose3d is the operator conv_transpose3d.input.
+// ConvTranspose3d spreads each input element through 3-d filters, as the gradient of conv3d does.
 //
 //	conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html
 func ConvTranspose3d(input *Tensor, weight *Tensor, options ...ConvTranspose3dOptions) (*Tensor, error) {
-	c := begin(0xe80a89d04c754f52)
+	c := call.Begin(0xe80a89d04c754f52)
 	var o ConvTranspose3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.OutputPadding)
-	c.putIntOpt(o.Groups)
-	c.putIntListOrNil(o.Dilation)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.OutputPadding)
+	call.PutIntOpt(c, o.Groups)
+	call.PutIntsOrNil(c, o.Dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ConvTranspose3d is [ConvTranspose3d], but panics on an error.
+// ConvTranspose3d spreads each input element through 3-d filters, as the gradient of conv3d does.
+// It is [ConvTranspose3d], but panics on an error. By default stride = [1, 1, 1], padding = [0, 0,
+// 0], output_padding = [0, 0, 0], groups = 1, dilation = [1, 1, 1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html
 func (t *Tensor) ConvTranspose3d(weight *Tensor, options ...ConvTranspose3dOptions) *Tensor {
 	r1, err := ConvTranspose3d(t, weight, options...)
 	check(err)
 	return r1
 }
 
-// Convolution is the operator convolution.
+// Convolution is the general convolution, plain or transposed, in one to three dimensions.
 //
 //	convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 func Convolution(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) (*Tensor, error) {
-	c := begin(0x2647941b48b9dd76)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
+	c := call.Begin(0x2647941b48b9dd76)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Convolution is [Convolution], but panics on an error.
+// Convolution is the general convolution, plain or transposed, in one to three dimensions. It is
+// [Convolution], but panics on an error.
 func (t *Tensor) Convolution(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) *Tensor {
 	r1, err := Convolution(t, weight, bias, stride, padding, dilation, transposed, outputPadding, groups)
 	check(err)
 	return r1
 }
 
-// ConvolutionOut is the operator convolution.out.
+// ConvolutionOut is the general convolution, plain or transposed, in one to three dimensions. It
+// writes into given tensors.
 //
 //	convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func ConvolutionOut(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x6237480aa308d9f0)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putTensor(out)
+	c := call.Begin(0x6237480aa308d9f0)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ConvolutionOut is [ConvolutionOut], but panics on an error.
+// ConvolutionOut is the general convolution, plain or transposed, in one to three dimensions. It
+// writes into given tensors. It is [ConvolutionOut], but panics on an error.
 func (t *Tensor) ConvolutionOut(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) *Tensor {
 	r1, err := ConvolutionOut(t, weight, bias, stride, padding, dilation, transposed, outputPadding, groups, out)
 	check(err)
@@ -2195,20 +2529,20 @@ func (t *Tensor) ConvolutionOut(weight *Tensor, bias *Tensor, stride []int, padd
 //
 //	convolution_backward(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func ConvolutionBackward(gradOutput *Tensor, input *Tensor, weight *Tensor, biasSizes []int, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x51dce11b5fafbee2)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putIntListOrNil(biasSizes)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x51dce11b5fafbee2)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutIntsOrNil(c, biasSizes)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // ConvolutionBackward is [ConvolutionBackward], but panics on an error.
@@ -2222,21 +2556,21 @@ func (t *Tensor) ConvolutionBackward(input *Tensor, weight *Tensor, biasSizes []
 //
 //	convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func ConvolutionBackwardOut(gradOutput *Tensor, input *Tensor, weight *Tensor, biasSizes []int, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xd3c2e23daadb5431)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putIntListOrNil(biasSizes)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0xd3c2e23daadb5431)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutIntsOrNil(c, biasSizes)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -2252,19 +2586,19 @@ func (t *Tensor) ConvolutionBackwardOut(input *Tensor, weight *Tensor, biasSizes
 //
 //	convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 func ConvolutionBackwardOverrideable(gradOutput *Tensor, input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (gradInput *Tensor, gradWeight *Tensor, gradBias *Tensor, err error) {
-	c := begin(0x5dec629e4cd548e8)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x5dec629e4cd548e8)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // ConvolutionBackwardOverrideable is [ConvolutionBackwardOverrideable], but panics on an error.
@@ -2278,25 +2612,26 @@ func (t *Tensor) ConvolutionBackwardOverrideable(input *Tensor, weight *Tensor, 
 //
 //	convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func ConvolutionBackwardOverrideableOut(gradOutput *Tensor, input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x3131405b6b4fd4ff)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x3131405b6b4fd4ff)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
-// ConvolutionBackwardOverrideableOut is [ConvolutionBackwardOverrideableOut], but panics on an error.
+// ConvolutionBackwardOverrideableOut is [ConvolutionBackwardOverrideableOut], but panics on an
+// error.
 func (t *Tensor) ConvolutionBackwardOverrideableOut(input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := ConvolutionBackwardOverrideableOut(t, input, weight, stride, padding, dilation, transposed, outputPadding, groups, outputMask, out0, out1, out2)
 	check(err)
@@ -2307,18 +2642,18 @@ func (t *Tensor) ConvolutionBackwardOverrideableOut(input *Tensor, weight *Tenso
 //
 //	convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 func ConvolutionOverrideable(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) (*Tensor, error) {
-	c := begin(0x6bef7138ac949931)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
+	c := call.Begin(0x6bef7138ac949931)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ConvolutionOverrideable is [ConvolutionOverrideable], but panics on an error.
@@ -2332,17 +2667,17 @@ func (t *Tensor) ConvolutionOverrideable(weight *Tensor, bias *Tensor, stride []
 //
 //	convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func ConvolutionOverrideableOut(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x4cb5666d7ed13d09)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putTensor(out)
+	c := call.Begin(0x4cb5666d7ed13d09)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -2356,26 +2691,31 @@ func (t *Tensor) ConvolutionOverrideableOut(weight *Tensor, bias *Tensor, stride
 
 // CopyOptions holds the arguments of [Copy] that have a default.
 type CopyOptions struct {
-	NonBlocking Opt[bool]
+	NonBlocking Opt[bool] // default: false
 }
 
-// Copy is the operator copy.
+// Copy overwrites the elements with those of src, which is broadcast and converted.
 //
 //	copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html
 func Copy(self *Tensor, src *Tensor, options ...CopyOptions) (*Tensor, error) {
-	c := begin(0x400dab35703752c6)
+	c := call.Begin(0x400dab35703752c6)
 	var o CopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Copy is [Copy], but panics on an error.
+// Copy overwrites the elements with those of src, which is broadcast and converted. It is [Copy],
+// but panics on an error. By default non_blocking = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html
 func (t *Tensor) Copy(src *Tensor, options ...CopyOptions) *Tensor {
 	r1, err := Copy(t, src, options...)
 	check(err)
@@ -2384,27 +2724,33 @@ func (t *Tensor) Copy(src *Tensor, options ...CopyOptions) *Tensor {
 
 // CopyOutOptions holds the arguments of [CopyOut] that have a default.
 type CopyOutOptions struct {
-	NonBlocking Opt[bool]
+	NonBlocking Opt[bool] // default: false
 }
 
-// CopyOut is the operator copy.out.
+// CopyOut overwrites the elements with those of src, which is broadcast and converted. It writes
+// into given tensors.
 //
 //	copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html
 func CopyOut(self *Tensor, src *Tensor, out *Tensor, options ...CopyOutOptions) (*Tensor, error) {
-	c := begin(0xa6f3e6d55af4b5c4)
+	c := call.Begin(0xa6f3e6d55af4b5c4)
 	var o CopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putBoolOpt(o.NonBlocking)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CopyOut is [CopyOut], but panics on an error.
+// CopyOut overwrites the elements with those of src, which is broadcast and converted. It writes
+// into given tensors. It is [CopyOut], but panics on an error. By default non_blocking = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html
 func (t *Tensor) CopyOut(src *Tensor, out *Tensor, options ...CopyOutOptions) *Tensor {
 	r1, err := CopyOut(t, src, out, options...)
 	check(err)
@@ -2413,26 +2759,32 @@ func (t *Tensor) CopyOut(src *Tensor, out *Tensor, options ...CopyOutOptions) *T
 
 // CopyInPlaceOptions holds the arguments of [CopyInPlace] that have a default.
 type CopyInPlaceOptions struct {
-	NonBlocking Opt[bool]
+	NonBlocking Opt[bool] // default: false
 }
 
-// CopyInPlace is the operator copy_.
+// CopyInPlace overwrites the elements with those of src, which is broadcast and converted. It
+// works in place.
 //
 //	copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html
 func CopyInPlace(self *Tensor, src *Tensor, options ...CopyInPlaceOptions) (*Tensor, error) {
-	c := begin(0x73c1b7e848202930)
+	c := call.Begin(0x73c1b7e848202930)
 	var o CopyInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
 	return self, c.End()
 }
 
-// CopyInPlace is [CopyInPlace], but panics on an error.
+// CopyInPlace overwrites the elements with those of src, which is broadcast and converted. It
+// works in place. It is [CopyInPlace], but panics on an error. By default non_blocking = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html
 func (t *Tensor) CopyInPlace(src *Tensor, options ...CopyInPlaceOptions) *Tensor {
 	r1, err := CopyInPlace(t, src, options...)
 	check(err)
@@ -2441,26 +2793,27 @@ func (t *Tensor) CopyInPlace(src *Tensor, options ...CopyInPlaceOptions) *Tensor
 
 // CopySparseToSparseOptions holds the arguments of [CopySparseToSparse] that have a default.
 type CopySparseToSparseOptions struct {
-	NonBlocking Opt[bool]
+	NonBlocking Opt[bool] // default: false
 }
 
 // CopySparseToSparse is the operator copy_sparse_to_sparse.
 //
 //	copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
 func CopySparseToSparse(self *Tensor, src *Tensor, options ...CopySparseToSparseOptions) (*Tensor, error) {
-	c := begin(0x497ccc49618db6ba)
+	c := call.Begin(0x497ccc49618db6ba)
 	var o CopySparseToSparseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CopySparseToSparse is [CopySparseToSparse], but panics on an error.
+// CopySparseToSparse is [CopySparseToSparse], but panics on an error. By default non_blocking =
+// false.
 func (t *Tensor) CopySparseToSparse(src *Tensor, options ...CopySparseToSparseOptions) *Tensor {
 	r1, err := CopySparseToSparse(t, src, options...)
 	check(err)
@@ -2469,27 +2822,28 @@ func (t *Tensor) CopySparseToSparse(src *Tensor, options ...CopySparseToSparseOp
 
 // CopySparseToSparseOutOptions holds the arguments of [CopySparseToSparseOut] that have a default.
 type CopySparseToSparseOutOptions struct {
-	NonBlocking Opt[bool]
+	NonBlocking Opt[bool] // default: false
 }
 
 // CopySparseToSparseOut is the operator copy_sparse_to_sparse.out.
 //
 //	copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 func CopySparseToSparseOut(self *Tensor, src *Tensor, out *Tensor, options ...CopySparseToSparseOutOptions) (*Tensor, error) {
-	c := begin(0xdb6780a235a63f28)
+	c := call.Begin(0xdb6780a235a63f28)
 	var o CopySparseToSparseOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putBoolOpt(o.NonBlocking)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CopySparseToSparseOut is [CopySparseToSparseOut], but panics on an error.
+// CopySparseToSparseOut is [CopySparseToSparseOut], but panics on an error. By default
+// non_blocking = false.
 func (t *Tensor) CopySparseToSparseOut(src *Tensor, out *Tensor, options ...CopySparseToSparseOutOptions) *Tensor {
 	r1, err := CopySparseToSparseOut(t, src, out, options...)
 	check(err)
@@ -2498,257 +2852,321 @@ func (t *Tensor) CopySparseToSparseOut(src *Tensor, out *Tensor, options ...Copy
 
 // CopySparseToSparseInPlaceOptions holds the arguments of [CopySparseToSparseInPlace] that have a default.
 type CopySparseToSparseInPlaceOptions struct {
-	NonBlocking Opt[bool]
+	NonBlocking Opt[bool] // default: false
 }
 
 // CopySparseToSparseInPlace is the operator copy_sparse_to_sparse_.
 //
 //	copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
 func CopySparseToSparseInPlace(self *Tensor, src *Tensor, options ...CopySparseToSparseInPlaceOptions) (*Tensor, error) {
-	c := begin(0xdbce70c25b31c004)
+	c := call.Begin(0xdbce70c25b31c004)
 	var o CopySparseToSparseInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
 	return self, c.End()
 }
 
-// CopySparseToSparseInPlace is [CopySparseToSparseInPlace], but panics on an error.
+// CopySparseToSparseInPlace is [CopySparseToSparseInPlace], but panics on an error. By default
+// non_blocking = false.
 func (t *Tensor) CopySparseToSparseInPlace(src *Tensor, options ...CopySparseToSparseInPlaceOptions) *Tensor {
 	r1, err := CopySparseToSparseInPlace(t, src, options...)
 	check(err)
 	return r1
 }
 
-// CopysignScalar is the operator copysign.Scalar.
+// CopysignScalar combines self's magnitudes with other's signs.
 //
 //	copysign.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func CopysignScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xeaafb305d3a27203)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xeaafb305d3a27203)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CopysignScalar is [CopysignScalar], but panics on an error.
+// CopysignScalar combines self's magnitudes with other's signs. It is [CopysignScalar], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func (t *Tensor) CopysignScalar(other Scalar) *Tensor {
 	r1, err := CopysignScalar(t, other)
 	check(err)
 	return r1
 }
 
-// CopysignScalarOut is the operator copysign.Scalar_out.
+// CopysignScalarOut combines self's magnitudes with other's signs. It writes into given tensors.
 //
 //	copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func CopysignScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x91492e3a83cece7e)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x91492e3a83cece7e)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CopysignScalarOut is [CopysignScalarOut], but panics on an error.
+// CopysignScalarOut combines self's magnitudes with other's signs. It writes into given tensors.
+// It is [CopysignScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func (t *Tensor) CopysignScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := CopysignScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Copysign is the operator copysign.Tensor.
+// Copysign combines self's magnitudes with other's signs.
 //
 //	copysign.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func Copysign(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x149446d46bec51e5)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x149446d46bec51e5)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Copysign is [Copysign], but panics on an error.
+// Copysign combines self's magnitudes with other's signs. It is [Copysign], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func (t *Tensor) Copysign(other *Tensor) *Tensor {
 	r1, err := Copysign(t, other)
 	check(err)
 	return r1
 }
 
-// CopysignOut is the operator copysign.out.
+// CopysignOut combines self's magnitudes with other's signs. It writes into given tensors.
 //
 //	copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func CopysignOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x14b912a25830e2a0)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x14b912a25830e2a0)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CopysignOut is [CopysignOut], but panics on an error.
+// CopysignOut combines self's magnitudes with other's signs. It writes into given tensors. It is
+// [CopysignOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func (t *Tensor) CopysignOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := CopysignOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// CopysignScalarInPlace is the operator copysign_.Scalar.
+// CopysignScalarInPlace combines self's magnitudes with other's signs. It works in place.
 //
 //	copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func CopysignScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x6aa1db51799eec41)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x6aa1db51799eec41)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// CopysignScalarInPlace is [CopysignScalarInPlace], but panics on an error.
+// CopysignScalarInPlace combines self's magnitudes with other's signs. It works in place. It is
+// [CopysignScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func (t *Tensor) CopysignScalarInPlace(other Scalar) *Tensor {
 	r1, err := CopysignScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// CopysignInPlace is the operator copysign_.Tensor.
+// CopysignInPlace combines self's magnitudes with other's signs. It works in place.
 //
 //	copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func CopysignInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x7c40a1ee44a803eb)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x7c40a1ee44a803eb)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// CopysignInPlace is [CopysignInPlace], but panics on an error.
+// CopysignInPlace combines self's magnitudes with other's signs. It works in place. It is
+// [CopysignInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.copysign.html
 func (t *Tensor) CopysignInPlace(other *Tensor) *Tensor {
 	r1, err := CopysignInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Corrcoef is the operator corrcoef.
+// Corrcoef finds Pearson's correlation between every two rows.
 //
 //	corrcoef(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.corrcoef.html
 func Corrcoef(self *Tensor) (*Tensor, error) {
-	c := begin(0x40ded81565c94bc4)
-	c.putTensor(self)
+	c := call.Begin(0x40ded81565c94bc4)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Corrcoef is [Corrcoef], but panics on an error.
+// Corrcoef finds Pearson's correlation between every two rows. It is [Corrcoef], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.corrcoef.html
 func (t *Tensor) Corrcoef() *Tensor {
 	r1, err := Corrcoef(t)
 	check(err)
 	return r1
 }
 
-// Cos is the operator cos.
+// Cos takes the cosine of angles in radians.
 //
 //	cos(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cos.html
 func Cos(self *Tensor) (*Tensor, error) {
-	c := begin(0x2f21fccdd9d74c62)
-	c.putTensor(self)
+	c := call.Begin(0x2f21fccdd9d74c62)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Cos is [Cos], but panics on an error.
+// Cos takes the cosine of angles in radians. It is [Cos], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cos.html
 func (t *Tensor) Cos() *Tensor {
 	r1, err := Cos(t)
 	check(err)
 	return r1
 }
 
-// CosOut is the operator cos.out.
+// CosOut takes the cosine of angles in radians. It writes into given tensors.
 //
 //	cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cos.html
 func CosOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x061dc282459f87ac)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x061dc282459f87ac)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CosOut is [CosOut], but panics on an error.
+// CosOut takes the cosine of angles in radians. It writes into given tensors. It is [CosOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cos.html
 func (t *Tensor) CosOut(out *Tensor) *Tensor {
 	r1, err := CosOut(t, out)
 	check(err)
 	return r1
 }
 
-// CosInPlace is the operator cos_.
+// CosInPlace takes the cosine of angles in radians. It works in place.
 //
 //	cos_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cos.html
 func CosInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x9dd965f9a3458a7e)
-	c.putTensor(self)
+	c := call.Begin(0x9dd965f9a3458a7e)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// CosInPlace is [CosInPlace], but panics on an error.
+// CosInPlace takes the cosine of angles in radians. It works in place. It is [CosInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cos.html
 func (t *Tensor) CosInPlace() *Tensor {
 	r1, err := CosInPlace(t)
 	check(err)
 	return r1
 }
 
-// Cosh is the operator cosh.
+// Cosh takes each element's hyperbolic cosine.
 //
 //	cosh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cosh.html
 func Cosh(self *Tensor) (*Tensor, error) {
-	c := begin(0xe9df64abea0c1962)
-	c.putTensor(self)
+	c := call.Begin(0xe9df64abea0c1962)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Cosh is [Cosh], but panics on an error.
+// Cosh takes each element's hyperbolic cosine. It is [Cosh], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cosh.html
 func (t *Tensor) Cosh() *Tensor {
 	r1, err := Cosh(t)
 	check(err)
 	return r1
 }
 
-// CoshOut is the operator cosh.out.
+// CoshOut takes each element's hyperbolic cosine. It writes into given tensors.
 //
 //	cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cosh.html
 func CoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0e2f9ad78888beac)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x0e2f9ad78888beac)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CoshOut is [CoshOut], but panics on an error.
+// CoshOut takes each element's hyperbolic cosine. It writes into given tensors. It is [CoshOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cosh.html
 func (t *Tensor) CoshOut(out *Tensor) *Tensor {
 	r1, err := CoshOut(t, out)
 	check(err)
 	return r1
 }
 
-// CoshInPlace is the operator cosh_.
+// CoshInPlace takes each element's hyperbolic cosine. It works in place.
 //
 //	cosh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cosh.html
 func CoshInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xbfcdf2809338997e)
-	c.putTensor(self)
+	c := call.Begin(0xbfcdf2809338997e)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// CoshInPlace is [CoshInPlace], but panics on an error.
+// CoshInPlace takes each element's hyperbolic cosine. It works in place. It is [CoshInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cosh.html
 func (t *Tensor) CoshInPlace() *Tensor {
 	r1, err := CoshInPlace(t)
 	check(err)
@@ -2757,29 +3175,36 @@ func (t *Tensor) CoshInPlace() *Tensor {
 
 // CosineEmbeddingLossOptions holds the arguments of [CosineEmbeddingLoss] that have a default.
 type CosineEmbeddingLossOptions struct {
-	Margin    Opt[float64]
-	Reduction Opt[Reduction]
+	Margin    Opt[float64]   // default: 0.0
+	Reduction Opt[Reduction] // default: mean
 }
 
-// CosineEmbeddingLoss is the operator cosine_embedding_loss.
+// CosineEmbeddingLoss penalises the angle between pairs labelled 1, and the likeness of pairs
+// labelled -1.
 //
 //	cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html
 func CosineEmbeddingLoss(input1 *Tensor, input2 *Tensor, target *Tensor, options ...CosineEmbeddingLossOptions) (*Tensor, error) {
-	c := begin(0x877f1e6678f79d14)
+	c := call.Begin(0x877f1e6678f79d14)
 	var o CosineEmbeddingLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input1)
-	c.putTensor(input2)
-	c.putTensor(target)
-	c.putFloatOpt(o.Margin)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, input1)
+	call.PutObject(c, input2)
+	call.PutObject(c, target)
+	call.PutFloatOpt(c, o.Margin)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CosineEmbeddingLoss is [CosineEmbeddingLoss], but panics on an error.
+// CosineEmbeddingLoss penalises the angle between pairs labelled 1, and the likeness of pairs
+// labelled -1. It is [CosineEmbeddingLoss], but panics on an error. By default margin = 0.0,
+// reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html
 func (t *Tensor) CosineEmbeddingLoss(input2 *Tensor, target *Tensor, options ...CosineEmbeddingLossOptions) *Tensor {
 	r1, err := CosineEmbeddingLoss(t, input2, target, options...)
 	check(err)
@@ -2788,28 +3213,33 @@ func (t *Tensor) CosineEmbeddingLoss(input2 *Tensor, target *Tensor, options ...
 
 // CosineSimilarityOptions holds the arguments of [CosineSimilarity] that have a default.
 type CosineSimilarityOptions struct {
-	Dim Opt[int]
-	Eps Opt[float64]
+	Dim Opt[int]     // default: 1
+	Eps Opt[float64] // default: 1e-08
 }
 
-// CosineSimilarity is the operator cosine_similarity.
+// CosineSimilarity finds the cosine of the angle between vectors that lie along dim.
 //
 //	cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html
 func CosineSimilarity(x1 *Tensor, x2 *Tensor, options ...CosineSimilarityOptions) (*Tensor, error) {
-	c := begin(0x13fdd189879c7c37)
+	c := call.Begin(0x13fdd189879c7c37)
 	var o CosineSimilarityOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(x1)
-	c.putTensor(x2)
-	c.putIntOpt(o.Dim)
-	c.putFloatOpt(o.Eps)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
+	call.PutIntOpt(c, o.Dim)
+	call.PutFloatOpt(c, o.Eps)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CosineSimilarity is [CosineSimilarity], but panics on an error.
+// CosineSimilarity finds the cosine of the angle between vectors that lie along dim. It is
+// [CosineSimilarity], but panics on an error. By default dim = 1, eps = 1e-08.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html
 func (t *Tensor) CosineSimilarity(x2 *Tensor, options ...CosineSimilarityOptions) *Tensor {
 	r1, err := CosineSimilarity(t, x2, options...)
 	check(err)
@@ -2818,62 +3248,77 @@ func (t *Tensor) CosineSimilarity(x2 *Tensor, options ...CosineSimilarityOptions
 
 // CountNonzeroOptions holds the arguments of [CountNonzero] that have a default.
 type CountNonzeroOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: None
 }
 
-// CountNonzero is the operator count_nonzero.
+// CountNonzero counts how many elements differ from zero.
 //
 //	count_nonzero(Tensor self, int? dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func CountNonzero(self *Tensor, options ...CountNonzeroOptions) (*Tensor, error) {
-	c := begin(0xe82b9ca08714a710)
+	c := call.Begin(0xe82b9ca08714a710)
 	var o CountNonzeroOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CountNonzero is [CountNonzero], but panics on an error.
+// CountNonzero counts how many elements differ from zero. It is [CountNonzero], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func (t *Tensor) CountNonzero(options ...CountNonzeroOptions) *Tensor {
 	r1, err := CountNonzero(t, options...)
 	check(err)
 	return r1
 }
 
-// CountNonzeroDims is the operator count_nonzero.dim_IntList.
+// CountNonzeroDims counts how many elements differ from zero.
 //
 //	count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func CountNonzeroDims(self *Tensor, dim []int) (*Tensor, error) {
-	c := begin(0x741c77b9100d9fea)
-	c.putTensor(self)
-	c.putIntList(dim)
+	c := call.Begin(0x741c77b9100d9fea)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CountNonzeroDims is [CountNonzeroDims], but panics on an error.
+// CountNonzeroDims counts how many elements differ from zero. It is [CountNonzeroDims], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func (t *Tensor) CountNonzeroDims(dim []int) *Tensor {
 	r1, err := CountNonzeroDims(t, dim)
 	check(err)
 	return r1
 }
 
-// CountNonzeroDimsOut is the operator count_nonzero.dim_IntList_out.
+// CountNonzeroDimsOut counts how many elements differ from zero. It writes into given tensors.
 //
 //	count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func CountNonzeroDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x15e23ed6ad3f1ac9)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putTensor(out)
+	c := call.Begin(0x15e23ed6ad3f1ac9)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CountNonzeroDimsOut is [CountNonzeroDimsOut], but panics on an error.
+// CountNonzeroDimsOut counts how many elements differ from zero. It writes into given tensors. It
+// is [CountNonzeroDimsOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func (t *Tensor) CountNonzeroDimsOut(dim []int, out *Tensor) *Tensor {
 	r1, err := CountNonzeroDimsOut(t, dim, out)
 	check(err)
@@ -2882,26 +3327,31 @@ func (t *Tensor) CountNonzeroDimsOut(dim []int, out *Tensor) *Tensor {
 
 // CountNonzeroOutOptions holds the arguments of [CountNonzeroOut] that have a default.
 type CountNonzeroOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: None
 }
 
-// CountNonzeroOut is the operator count_nonzero.out.
+// CountNonzeroOut counts how many elements differ from zero. It writes into given tensors.
 //
 //	count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func CountNonzeroOut(self *Tensor, out *Tensor, options ...CountNonzeroOutOptions) (*Tensor, error) {
-	c := begin(0x2db5e162704e774a)
+	c := call.Begin(0x2db5e162704e774a)
 	var o CountNonzeroOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CountNonzeroOut is [CountNonzeroOut], but panics on an error.
+// CountNonzeroOut counts how many elements differ from zero. It writes into given tensors. It is
+// [CountNonzeroOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func (t *Tensor) CountNonzeroOut(out *Tensor, options ...CountNonzeroOutOptions) *Tensor {
 	r1, err := CountNonzeroOut(t, out, options...)
 	check(err)
@@ -2910,29 +3360,34 @@ func (t *Tensor) CountNonzeroOut(out *Tensor, options ...CountNonzeroOutOptions)
 
 // CovOptions holds the arguments of [Cov] that have a default.
 type CovOptions struct {
-	Correction Opt[int]
-	Fweights   *Tensor
-	Aweights   *Tensor
+	Correction Opt[int] // default: 1
+	Fweights   *Tensor  // default: None
+	Aweights   *Tensor  // default: None
 }
 
-// Cov is the operator cov.
+// Cov finds the covariance between every two rows.
 //
 //	cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cov.html
 func Cov(self *Tensor, options ...CovOptions) (*Tensor, error) {
-	c := begin(0xc32805f3b18c9eef)
+	c := call.Begin(0xc32805f3b18c9eef)
 	var o CovOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Correction)
-	c.putTensor(o.Fweights)
-	c.putTensor(o.Aweights)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Correction)
+	call.PutObject(c, o.Fweights)
+	call.PutObject(c, o.Aweights)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Cov is [Cov], but panics on an error.
+// Cov finds the covariance between every two rows. It is [Cov], but panics on an error. By default
+// correction = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cov.html
 func (t *Tensor) Cov(options ...CovOptions) *Tensor {
 	r1, err := Cov(t, options...)
 	check(err)
@@ -2941,26 +3396,31 @@ func (t *Tensor) Cov(options ...CovOptions) *Tensor {
 
 // CrossOptions holds the arguments of [Cross] that have a default.
 type CrossOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: None
 }
 
-// Cross is the operator cross.
+// Cross takes cross products along a dimension of size three.
 //
 //	cross(Tensor self, Tensor other, int? dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cross.html
 func Cross(self *Tensor, other *Tensor, options ...CrossOptions) (*Tensor, error) {
-	c := begin(0x428ff5e86e221a8c)
+	c := call.Begin(0x428ff5e86e221a8c)
 	var o CrossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Cross is [Cross], but panics on an error.
+// Cross takes cross products along a dimension of size three. It is [Cross], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cross.html
 func (t *Tensor) Cross(other *Tensor, options ...CrossOptions) *Tensor {
 	r1, err := Cross(t, other, options...)
 	check(err)
@@ -2969,27 +3429,32 @@ func (t *Tensor) Cross(other *Tensor, options ...CrossOptions) *Tensor {
 
 // CrossOutOptions holds the arguments of [CrossOut] that have a default.
 type CrossOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: None
 }
 
-// CrossOut is the operator cross.out.
+// CrossOut takes cross products along a dimension of size three. It writes into given tensors.
 //
 //	cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cross.html
 func CrossOut(self *Tensor, other *Tensor, out *Tensor, options ...CrossOutOptions) (*Tensor, error) {
-	c := begin(0x11b0b02ed28202c6)
+	c := call.Begin(0x11b0b02ed28202c6)
 	var o CrossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CrossOut is [CrossOut], but panics on an error.
+// CrossOut takes cross products along a dimension of size three. It writes into given tensors. It
+// is [CrossOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cross.html
 func (t *Tensor) CrossOut(other *Tensor, out *Tensor, options ...CrossOutOptions) *Tensor {
 	r1, err := CrossOut(t, other, out, options...)
 	check(err)
@@ -2998,84 +3463,99 @@ func (t *Tensor) CrossOut(other *Tensor, out *Tensor, options ...CrossOutOptions
 
 // CrossEntropyLossOptions holds the arguments of [CrossEntropyLoss] that have a default.
 type CrossEntropyLossOptions struct {
-	Weight         *Tensor
-	Reduction      Opt[Reduction]
-	IgnoreIndex    Opt[int]
-	LabelSmoothing Opt[float64]
+	Weight         *Tensor        // default: None
+	Reduction      Opt[Reduction] // default: mean
+	IgnoreIndex    Opt[int]       // default: -100
+	LabelSmoothing Opt[float64]   // default: 0.0
 }
 
-// CrossEntropyLoss is the operator cross_entropy_loss.
+// CrossEntropyLoss scores logits against classes or class probabilities, as log_softmax and then
+// nll_loss do.
 //
 //	cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html
 func CrossEntropyLoss(self *Tensor, target *Tensor, options ...CrossEntropyLossOptions) (*Tensor, error) {
-	c := begin(0xf35dc58a5b36a4a6)
+	c := call.Begin(0xf35dc58a5b36a4a6)
 	var o CrossEntropyLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putIntOpt(o.IgnoreIndex)
-	c.putFloatOpt(o.LabelSmoothing)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutIntOpt(c, o.IgnoreIndex)
+	call.PutFloatOpt(c, o.LabelSmoothing)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CrossEntropyLoss is [CrossEntropyLoss], but panics on an error.
+// CrossEntropyLoss scores logits against classes or class probabilities, as log_softmax and then
+// nll_loss do. It is [CrossEntropyLoss], but panics on an error. By default reduction = mean,
+// ignore_index = -100, label_smoothing = 0.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html
 func (t *Tensor) CrossEntropyLoss(target *Tensor, options ...CrossEntropyLossOptions) *Tensor {
 	r1, err := CrossEntropyLoss(t, target, options...)
 	check(err)
 	return r1
 }
 
-// CrowIndices is the operator crow_indices.
+// CrowIndices views where each row starts among a CSR or BSR tensor's entries.
 //
 //	crow_indices(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.crow_indices.html
 func CrowIndices(self *Tensor) (*Tensor, error) {
-	c := begin(0x14db9321d8d70546)
-	c.putTensor(self)
+	c := call.Begin(0x14db9321d8d70546)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CrowIndices is [CrowIndices], but panics on an error.
+// CrowIndices views where each row starts among a CSR or BSR tensor's entries. It is
+// [CrowIndices], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.crow_indices.html
 func (t *Tensor) CrowIndices() *Tensor {
 	r1, err := CrowIndices(t)
 	check(err)
 	return r1
 }
 
-// CrowIndicesCopy is the operator crow_indices_copy.
+// CrowIndicesCopy gives what crow_indices does, but in new memory.
 //
 //	crow_indices_copy(Tensor self) -> Tensor
 func CrowIndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x52fe7e10c4bcebc2)
-	c.putTensor(self)
+	c := call.Begin(0x52fe7e10c4bcebc2)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CrowIndicesCopy is [CrowIndicesCopy], but panics on an error.
+// CrowIndicesCopy gives what crow_indices does, but in new memory. It is [CrowIndicesCopy], but
+// panics on an error.
 func (t *Tensor) CrowIndicesCopy() *Tensor {
 	r1, err := CrowIndicesCopy(t)
 	check(err)
 	return r1
 }
 
-// CrowIndicesCopyOut is the operator crow_indices_copy.out.
+// CrowIndicesCopyOut gives what crow_indices does, but in new memory. It writes into given
+// tensors.
 //
 //	crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func CrowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2cfaee421e4fce0c)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x2cfaee421e4fce0c)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CrowIndicesCopyOut is [CrowIndicesCopyOut], but panics on an error.
+// CrowIndicesCopyOut gives what crow_indices does, but in new memory. It writes into given
+// tensors. It is [CrowIndicesCopyOut], but panics on an error.
 func (t *Tensor) CrowIndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := CrowIndicesCopyOut(t, out)
 	check(err)
@@ -3084,32 +3564,39 @@ func (t *Tensor) CrowIndicesCopyOut(out *Tensor) *Tensor {
 
 // CtcLossOptions holds the arguments of [CtcLoss] that have a default.
 type CtcLossOptions struct {
-	Blank        Opt[int]
-	Reduction    Opt[Reduction]
-	ZeroInfinity Opt[bool]
+	Blank        Opt[int]       // default: 0
+	Reduction    Opt[Reduction] // default: mean
+	ZeroInfinity Opt[bool]      // default: false
 }
 
-// CtcLoss is the operator ctc_loss.IntList.
+// CtcLoss scores log-probabilities over time against unaligned label sequences, summing over all
+// alignments.
 //
 //	ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html
 func CtcLoss(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLengths []int, options ...CtcLossOptions) (*Tensor, error) {
-	c := begin(0x64bbb19e9fe4ac2d)
+	c := call.Begin(0x64bbb19e9fe4ac2d)
 	var o CtcLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putIntOpt(o.Blank)
-	c.putReductionOpt(o.Reduction)
-	c.putBoolOpt(o.ZeroInfinity)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutIntOpt(c, o.Blank)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutBoolOpt(c, o.ZeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CtcLoss is [CtcLoss], but panics on an error.
+// CtcLoss scores log-probabilities over time against unaligned label sequences, summing over all
+// alignments. It is [CtcLoss], but panics on an error. By default blank = 0, reduction = mean,
+// zero_infinity = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html
 func (t *Tensor) CtcLoss(targets *Tensor, inputLengths []int, targetLengths []int, options ...CtcLossOptions) *Tensor {
 	r1, err := CtcLoss(t, targets, inputLengths, targetLengths, options...)
 	check(err)
@@ -3118,32 +3605,39 @@ func (t *Tensor) CtcLoss(targets *Tensor, inputLengths []int, targetLengths []in
 
 // CtcLossTensorOptions holds the arguments of [CtcLossTensor] that have a default.
 type CtcLossTensorOptions struct {
-	Blank        Opt[int]
-	Reduction    Opt[Reduction]
-	ZeroInfinity Opt[bool]
+	Blank        Opt[int]       // default: 0
+	Reduction    Opt[Reduction] // default: mean
+	ZeroInfinity Opt[bool]      // default: false
 }
 
-// CtcLossTensor is the operator ctc_loss.Tensor.
+// CtcLossTensor scores log-probabilities over time against unaligned label sequences, summing over
+// all alignments.
 //
 //	ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html
 func CtcLossTensor(logProbs *Tensor, targets *Tensor, inputLengths *Tensor, targetLengths *Tensor, options ...CtcLossTensorOptions) (*Tensor, error) {
-	c := begin(0x12d8f6ec6bbd507f)
+	c := call.Begin(0x12d8f6ec6bbd507f)
 	var o CtcLossTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putTensor(inputLengths)
-	c.putTensor(targetLengths)
-	c.putIntOpt(o.Blank)
-	c.putReductionOpt(o.Reduction)
-	c.putBoolOpt(o.ZeroInfinity)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutObject(c, inputLengths)
+	call.PutObject(c, targetLengths)
+	call.PutIntOpt(c, o.Blank)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutBoolOpt(c, o.ZeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CtcLossTensor is [CtcLossTensor], but panics on an error.
+// CtcLossTensor scores log-probabilities over time against unaligned label sequences, summing over
+// all alignments. It is [CtcLossTensor], but panics on an error. By default blank = 0, reduction =
+// mean, zero_infinity = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html
 func (t *Tensor) CtcLossTensor(targets *Tensor, inputLengths *Tensor, targetLengths *Tensor, options ...CtcLossTensorOptions) *Tensor {
 	r1, err := CtcLossTensor(t, targets, inputLengths, targetLengths, options...)
 	check(err)
@@ -3154,14 +3648,14 @@ func (t *Tensor) CtcLossTensor(targets *Tensor, inputLengths *Tensor, targetLeng
 //
 //	cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
 func CudnnAffineGridGenerator(theta *Tensor, n int, c_ int, h int, w int) (*Tensor, error) {
-	c := begin(0x9ae3038afd0fc7a4)
-	c.putTensor(theta)
-	c.putInt(n)
-	c.putInt(c_)
-	c.putInt(h)
-	c.putInt(w)
+	c := call.Begin(0x9ae3038afd0fc7a4)
+	call.PutObject(c, theta)
+	call.PutInt(c, n)
+	call.PutInt(c, c_)
+	call.PutInt(c, h)
+	call.PutInt(c, w)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnAffineGridGenerator is [CudnnAffineGridGenerator], but panics on an error.
@@ -3175,13 +3669,13 @@ func (t *Tensor) CudnnAffineGridGenerator(n int, c_ int, h int, w int) *Tensor {
 //
 //	cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnAffineGridGeneratorOut(theta *Tensor, n int, c_ int, h int, w int, out *Tensor) (*Tensor, error) {
-	c := begin(0x8f9664c8fbab680a)
-	c.putTensor(theta)
-	c.putInt(n)
-	c.putInt(c_)
-	c.putInt(h)
-	c.putInt(w)
-	c.putTensor(out)
+	c := call.Begin(0x8f9664c8fbab680a)
+	call.PutObject(c, theta)
+	call.PutInt(c, n)
+	call.PutInt(c, c_)
+	call.PutInt(c, h)
+	call.PutInt(c, w)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -3197,14 +3691,14 @@ func (t *Tensor) CudnnAffineGridGeneratorOut(n int, c_ int, h int, w int, out *T
 //
 //	cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
 func CudnnAffineGridGeneratorBackward(grad *Tensor, n int, c_ int, h int, w int) (*Tensor, error) {
-	c := begin(0xdc830fb347a688d4)
-	c.putTensor(grad)
-	c.putInt(n)
-	c.putInt(c_)
-	c.putInt(h)
-	c.putInt(w)
+	c := call.Begin(0xdc830fb347a688d4)
+	call.PutObject(c, grad)
+	call.PutInt(c, n)
+	call.PutInt(c, c_)
+	call.PutInt(c, h)
+	call.PutInt(c, w)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnAffineGridGeneratorBackward is [CudnnAffineGridGeneratorBackward], but panics on an error.
@@ -3218,18 +3712,19 @@ func (t *Tensor) CudnnAffineGridGeneratorBackward(n int, c_ int, h int, w int) *
 //
 //	cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnAffineGridGeneratorBackwardOut(grad *Tensor, n int, c_ int, h int, w int, out *Tensor) (*Tensor, error) {
-	c := begin(0x205d9ef372731166)
-	c.putTensor(grad)
-	c.putInt(n)
-	c.putInt(c_)
-	c.putInt(h)
-	c.putInt(w)
-	c.putTensor(out)
+	c := call.Begin(0x205d9ef372731166)
+	call.PutObject(c, grad)
+	call.PutInt(c, n)
+	call.PutInt(c, c_)
+	call.PutInt(c, h)
+	call.PutInt(c, w)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CudnnAffineGridGeneratorBackwardOut is [CudnnAffineGridGeneratorBackwardOut], but panics on an error.
+// CudnnAffineGridGeneratorBackwardOut is [CudnnAffineGridGeneratorBackwardOut], but panics on an
+// error.
 func (t *Tensor) CudnnAffineGridGeneratorBackwardOut(n int, c_ int, h int, w int, out *Tensor) *Tensor {
 	r1, err := CudnnAffineGridGeneratorBackwardOut(t, n, c_, h, w, out)
 	check(err)
@@ -3240,17 +3735,17 @@ func (t *Tensor) CudnnAffineGridGeneratorBackwardOut(n int, c_ int, h int, w int
 //
 //	cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
 func CudnnBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x74f22a8cb7b23489)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(exponentialAverageFactor)
-	c.putFloat(epsilon)
+	c := call.Begin(0x74f22a8cb7b23489)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, exponentialAverageFactor)
+	call.PutFloat(c, epsilon)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnBatchNorm is [CudnnBatchNorm], but panics on an error.
@@ -3264,19 +3759,19 @@ func (t *Tensor) CudnnBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tenso
 //
 //	cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func CudnnBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x1318beb6f5774beb)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(exponentialAverageFactor)
-	c.putFloat(epsilon)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
+	c := call.Begin(0x1318beb6f5774beb)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, exponentialAverageFactor)
+	call.PutFloat(c, epsilon)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
@@ -3292,18 +3787,18 @@ func (t *Tensor) CudnnBatchNormOut(weight *Tensor, bias *Tensor, runningMean *Te
 //
 //	cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)
 func CudnnBatchNormBackward(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, reserveSpace *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xb3b29e01aaa1ec36)
-	c.putTensor(input)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putTensor(saveMean)
-	c.putTensor(saveVar)
-	c.putFloat(epsilon)
-	c.putTensor(reserveSpace)
+	c := call.Begin(0xb3b29e01aaa1ec36)
+	call.PutObject(c, input)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveVar)
+	call.PutFloat(c, epsilon)
+	call.PutObject(c, reserveSpace)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnBatchNormBackward is [CudnnBatchNormBackward], but panics on an error.
@@ -3317,19 +3812,19 @@ func (t *Tensor) CudnnBatchNormBackward(gradOutput *Tensor, weight *Tensor, runn
 //
 //	cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func CudnnBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, reserveSpace *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x46fdb7f8e164ba19)
-	c.putTensor(input)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putTensor(saveMean)
-	c.putTensor(saveVar)
-	c.putFloat(epsilon)
-	c.putTensor(reserveSpace)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x46fdb7f8e164ba19)
+	call.PutObject(c, input)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveVar)
+	call.PutFloat(c, epsilon)
+	call.PutObject(c, reserveSpace)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -3345,18 +3840,18 @@ func (t *Tensor) CudnnBatchNormBackwardOut(gradOutput *Tensor, weight *Tensor, r
 //
 //	cudnn_convolution(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 func CudnnConvolution(self *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool) (*Tensor, error) {
-	c := begin(0x7d87e0f645c04602)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putBool(allowTf32)
+	c := call.Begin(0x7d87e0f645c04602)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, allowTf32)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnConvolution is [CudnnConvolution], but panics on an error.
@@ -3370,17 +3865,17 @@ func (t *Tensor) CudnnConvolution(weight *Tensor, padding []int, stride []int, d
 //
 //	cudnn_convolution.out(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnConvolutionOut(self *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xa6c0594f0b907dac)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putBool(allowTf32)
-	c.putTensor(out)
+	c := call.Begin(0xa6c0594f0b907dac)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, allowTf32)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -3396,18 +3891,18 @@ func (t *Tensor) CudnnConvolutionOut(weight *Tensor, padding []int, stride []int
 //
 //	cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 func CudnnConvolutionAddRelu(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0x56fa3c03cc7b3e0e)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(z)
-	c.putScalarOrNil(alpha)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putInt(groups)
+	c := call.Begin(0x56fa3c03cc7b3e0e)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, z)
+	call.PutScalarOrNil(c, alpha)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnConvolutionAddRelu is [CudnnConvolutionAddRelu], but panics on an error.
@@ -3421,17 +3916,17 @@ func (t *Tensor) CudnnConvolutionAddRelu(weight *Tensor, z *Tensor, alpha Scalar
 //
 //	cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnConvolutionAddReluOut(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x5a118d4fb1402220)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(z)
-	c.putScalarOrNil(alpha)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putTensor(out)
+	c := call.Begin(0x5a118d4fb1402220)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, z)
+	call.PutScalarOrNil(c, alpha)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -3447,16 +3942,16 @@ func (t *Tensor) CudnnConvolutionAddReluOut(weight *Tensor, z *Tensor, alpha Sca
 //
 //	cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 func CudnnConvolutionRelu(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0x5bc230c62ffe0c0e)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putInt(groups)
+	c := call.Begin(0x5bc230c62ffe0c0e)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnConvolutionRelu is [CudnnConvolutionRelu], but panics on an error.
@@ -3470,15 +3965,15 @@ func (t *Tensor) CudnnConvolutionRelu(weight *Tensor, bias *Tensor, stride []int
 //
 //	cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnConvolutionReluOut(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x4fda4be24db1be34)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putTensor(out)
+	c := call.Begin(0x4fda4be24db1be34)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -3494,19 +3989,19 @@ func (t *Tensor) CudnnConvolutionReluOut(weight *Tensor, bias *Tensor, stride []
 //
 //	cudnn_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 func CudnnConvolutionTranspose(self *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool) (*Tensor, error) {
-	c := begin(0xf603b3c59b203f41)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(outputPadding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putBool(allowTf32)
+	c := call.Begin(0xf603b3c59b203f41)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, outputPadding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, allowTf32)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnConvolutionTranspose is [CudnnConvolutionTranspose], but panics on an error.
@@ -3520,18 +4015,18 @@ func (t *Tensor) CudnnConvolutionTranspose(weight *Tensor, padding []int, output
 //
 //	cudnn_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnConvolutionTransposeOut(self *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xb341e19d591eb7a1)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(outputPadding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putBool(allowTf32)
-	c.putTensor(out)
+	c := call.Begin(0xb341e19d591eb7a1)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, outputPadding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, allowTf32)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -3547,11 +4042,11 @@ func (t *Tensor) CudnnConvolutionTransposeOut(weight *Tensor, padding []int, out
 //
 //	cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
 func CudnnGridSampler(self *Tensor, grid *Tensor) (*Tensor, error) {
-	c := begin(0x687c2b91520b874a)
-	c.putTensor(self)
-	c.putTensor(grid)
+	c := call.Begin(0x687c2b91520b874a)
+	call.PutObject(c, self)
+	call.PutObject(c, grid)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnGridSampler is [CudnnGridSampler], but panics on an error.
@@ -3565,10 +4060,10 @@ func (t *Tensor) CudnnGridSampler(grid *Tensor) *Tensor {
 //
 //	cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnGridSamplerOut(self *Tensor, grid *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x59f40cc598046c68)
-	c.putTensor(self)
-	c.putTensor(grid)
-	c.putTensor(out)
+	c := call.Begin(0x59f40cc598046c68)
+	call.PutObject(c, self)
+	call.PutObject(c, grid)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -3584,12 +4079,12 @@ func (t *Tensor) CudnnGridSamplerOut(grid *Tensor, out *Tensor) *Tensor {
 //
 //	cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
 func CudnnGridSamplerBackward(self *Tensor, grid *Tensor, gradOutput *Tensor) (gradSelf *Tensor, gradGrid *Tensor, err error) {
-	c := begin(0xd0673238d2386ca6)
-	c.putTensor(self)
-	c.putTensor(grid)
-	c.putTensor(gradOutput)
+	c := call.Begin(0xd0673238d2386ca6)
+	call.PutObject(c, self)
+	call.PutObject(c, grid)
+	call.PutObject(c, gradOutput)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // CudnnGridSamplerBackward is [CudnnGridSamplerBackward], but panics on an error.
@@ -3603,12 +4098,12 @@ func (t *Tensor) CudnnGridSamplerBackward(grid *Tensor, gradOutput *Tensor) (gra
 //
 //	cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func CudnnGridSamplerBackwardOut(self *Tensor, grid *Tensor, gradOutput *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xc41c8ab05b196b35)
-	c.putTensor(self)
-	c.putTensor(grid)
-	c.putTensor(gradOutput)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0xc41c8ab05b196b35)
+	call.PutObject(c, self)
+	call.PutObject(c, grid)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -3624,10 +4119,10 @@ func (t *Tensor) CudnnGridSamplerBackwardOut(grid *Tensor, gradOutput *Tensor, o
 //
 //	cudnn_is_acceptable(Tensor self) -> bool
 func CudnnIsAcceptable(self *Tensor) (bool, error) {
-	c := begin(0xb16b18ae9907ced6)
-	c.putTensor(self)
+	c := call.Begin(0xb16b18ae9907ced6)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // CudnnIsAcceptable is [CudnnIsAcceptable], but panics on an error.
@@ -3637,38 +4132,49 @@ func (t *Tensor) CudnnIsAcceptable() bool {
 	return r1
 }
 
-// Cummax is the operator cummax.
+// Cummax finds the running maximum along a dimension, and where it came from.
 //
 //	cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cummax.html
 func Cummax(self *Tensor, dim int) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xecfc49d0a226fbe2)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0xecfc49d0a226fbe2)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Cummax is [Cummax], but panics on an error.
+// Cummax finds the running maximum along a dimension, and where it came from. It is [Cummax], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cummax.html
 func (t *Tensor) Cummax(dim int) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Cummax(t, dim)
 	check(err)
 	return r1, r2
 }
 
-// CummaxOut is the operator cummax.out.
+// CummaxOut finds the running maximum along a dimension, and where it came from. It writes into
+// given tensors.
 //
 //	cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cummax.html
 func CummaxOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xb24e20963b7a560b)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(values)
-	c.putTensor(indices)
+	c := call.Begin(0xb24e20963b7a560b)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// CummaxOut is [CummaxOut], but panics on an error.
+// CummaxOut finds the running maximum along a dimension, and where it came from. It writes into
+// given tensors. It is [CummaxOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cummax.html
 func (t *Tensor) CummaxOut(dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := CummaxOut(t, dim, values, indices)
 	check(err)
@@ -3679,13 +4185,13 @@ func (t *Tensor) CummaxOut(dim int, values *Tensor, indices *Tensor) (*Tensor, *
 //
 //	cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor
 func CummaxminBackward(grad *Tensor, input *Tensor, indices *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x6f5ce2ab6046fd1a)
-	c.putTensor(grad)
-	c.putTensor(input)
-	c.putTensor(indices)
-	c.putInt(dim)
+	c := call.Begin(0x6f5ce2ab6046fd1a)
+	call.PutObject(c, grad)
+	call.PutObject(c, input)
+	call.PutObject(c, indices)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CummaxminBackward is [CummaxminBackward], but panics on an error.
@@ -3695,38 +4201,49 @@ func (t *Tensor) CummaxminBackward(input *Tensor, indices *Tensor, dim int) *Ten
 	return r1
 }
 
-// Cummin is the operator cummin.
+// Cummin finds the running minimum along a dimension, and where it came from.
 //
 //	cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cummin.html
 func Cummin(self *Tensor, dim int) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x08fbba3b0c72ba94)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0x08fbba3b0c72ba94)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Cummin is [Cummin], but panics on an error.
+// Cummin finds the running minimum along a dimension, and where it came from. It is [Cummin], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cummin.html
 func (t *Tensor) Cummin(dim int) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Cummin(t, dim)
 	check(err)
 	return r1, r2
 }
 
-// CumminOut is the operator cummin.out.
+// CumminOut finds the running minimum along a dimension, and where it came from. It writes into
+// given tensors.
 //
 //	cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cummin.html
 func CumminOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x5a1b1d4e6e468e7d)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(values)
-	c.putTensor(indices)
+	c := call.Begin(0x5a1b1d4e6e468e7d)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// CumminOut is [CumminOut], but panics on an error.
+// CumminOut finds the running minimum along a dimension, and where it came from. It writes into
+// given tensors. It is [CumminOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cummin.html
 func (t *Tensor) CumminOut(dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := CumminOut(t, dim, values, indices)
 	check(err)
@@ -3735,26 +4252,30 @@ func (t *Tensor) CumminOut(dim int, values *Tensor, indices *Tensor) (*Tensor, *
 
 // CumprodOptions holds the arguments of [Cumprod] that have a default.
 type CumprodOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// Cumprod is the operator cumprod.
+// Cumprod finds the running product along a dimension.
 //
 //	cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html
 func Cumprod(self *Tensor, dim int, options ...CumprodOptions) (*Tensor, error) {
-	c := begin(0xc73a90413ce1f0ec)
+	c := call.Begin(0xc73a90413ce1f0ec)
 	var o CumprodOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Cumprod is [Cumprod], but panics on an error.
+// Cumprod finds the running product along a dimension. It is [Cumprod], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html
 func (t *Tensor) Cumprod(dim int, options ...CumprodOptions) *Tensor {
 	r1, err := Cumprod(t, dim, options...)
 	check(err)
@@ -3763,27 +4284,32 @@ func (t *Tensor) Cumprod(dim int, options ...CumprodOptions) *Tensor {
 
 // CumprodOutOptions holds the arguments of [CumprodOut] that have a default.
 type CumprodOutOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// CumprodOut is the operator cumprod.out.
+// CumprodOut finds the running product along a dimension. It writes into given tensors.
 //
 //	cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html
 func CumprodOut(self *Tensor, dim int, out *Tensor, options ...CumprodOutOptions) (*Tensor, error) {
-	c := begin(0x2f93d447f314e402)
+	c := call.Begin(0x2f93d447f314e402)
 	var o CumprodOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CumprodOut is [CumprodOut], but panics on an error.
+// CumprodOut finds the running product along a dimension. It writes into given tensors. It is
+// [CumprodOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html
 func (t *Tensor) CumprodOut(dim int, out *Tensor, options ...CumprodOutOptions) *Tensor {
 	r1, err := CumprodOut(t, dim, out, options...)
 	check(err)
@@ -3792,26 +4318,31 @@ func (t *Tensor) CumprodOut(dim int, out *Tensor, options ...CumprodOutOptions) 
 
 // CumprodInPlaceOptions holds the arguments of [CumprodInPlace] that have a default.
 type CumprodInPlaceOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// CumprodInPlace is the operator cumprod_.
+// CumprodInPlace finds the running product along a dimension. It works in place.
 //
 //	cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html
 func CumprodInPlace(self *Tensor, dim int, options ...CumprodInPlaceOptions) (*Tensor, error) {
-	c := begin(0x141517b79d531b08)
+	c := call.Begin(0x141517b79d531b08)
 	var o CumprodInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	return self, c.End()
 }
 
-// CumprodInPlace is [CumprodInPlace], but panics on an error.
+// CumprodInPlace finds the running product along a dimension. It works in place. It is
+// [CumprodInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html
 func (t *Tensor) CumprodInPlace(dim int, options ...CumprodInPlaceOptions) *Tensor {
 	r1, err := CumprodInPlace(t, dim, options...)
 	check(err)
@@ -3822,13 +4353,13 @@ func (t *Tensor) CumprodInPlace(dim int, options ...CumprodInPlaceOptions) *Tens
 //
 //	cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
 func CumprodBackward(grad *Tensor, input *Tensor, dim int, output *Tensor) (*Tensor, error) {
-	c := begin(0x6faa98d9747acebd)
-	c.putTensor(grad)
-	c.putTensor(input)
-	c.putInt(dim)
-	c.putTensor(output)
+	c := call.Begin(0x6faa98d9747acebd)
+	call.PutObject(c, grad)
+	call.PutObject(c, input)
+	call.PutInt(c, dim)
+	call.PutObject(c, output)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // CumprodBackward is [CumprodBackward], but panics on an error.
@@ -3840,26 +4371,30 @@ func (t *Tensor) CumprodBackward(input *Tensor, dim int, output *Tensor) *Tensor
 
 // CumsumOptions holds the arguments of [Cumsum] that have a default.
 type CumsumOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// Cumsum is the operator cumsum.
+// Cumsum finds the running total along a dimension.
 //
 //	cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html
 func Cumsum(self *Tensor, dim int, options ...CumsumOptions) (*Tensor, error) {
-	c := begin(0x3a7fd619ae2869aa)
+	c := call.Begin(0x3a7fd619ae2869aa)
 	var o CumsumOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Cumsum is [Cumsum], but panics on an error.
+// Cumsum finds the running total along a dimension. It is [Cumsum], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html
 func (t *Tensor) Cumsum(dim int, options ...CumsumOptions) *Tensor {
 	r1, err := Cumsum(t, dim, options...)
 	check(err)
@@ -3868,27 +4403,32 @@ func (t *Tensor) Cumsum(dim int, options ...CumsumOptions) *Tensor {
 
 // CumsumOutOptions holds the arguments of [CumsumOut] that have a default.
 type CumsumOutOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// CumsumOut is the operator cumsum.out.
+// CumsumOut finds the running total along a dimension. It writes into given tensors.
 //
 //	cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html
 func CumsumOut(self *Tensor, dim int, out *Tensor, options ...CumsumOutOptions) (*Tensor, error) {
-	c := begin(0xa8ce6f9fa9f612b4)
+	c := call.Begin(0xa8ce6f9fa9f612b4)
 	var o CumsumOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// CumsumOut is [CumsumOut], but panics on an error.
+// CumsumOut finds the running total along a dimension. It writes into given tensors. It is
+// [CumsumOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html
 func (t *Tensor) CumsumOut(dim int, out *Tensor, options ...CumsumOutOptions) *Tensor {
 	r1, err := CumsumOut(t, dim, out, options...)
 	check(err)
@@ -3897,26 +4437,31 @@ func (t *Tensor) CumsumOut(dim int, out *Tensor, options ...CumsumOutOptions) *T
 
 // CumsumInPlaceOptions holds the arguments of [CumsumInPlace] that have a default.
 type CumsumInPlaceOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// CumsumInPlace is the operator cumsum_.
+// CumsumInPlace finds the running total along a dimension. It works in place.
 //
 //	cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html
 func CumsumInPlace(self *Tensor, dim int, options ...CumsumInPlaceOptions) (*Tensor, error) {
-	c := begin(0x629d4d3e38fa1446)
+	c := call.Begin(0x629d4d3e38fa1446)
 	var o CumsumInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	return self, c.End()
 }
 
-// CumsumInPlace is [CumsumInPlace], but panics on an error.
+// CumsumInPlace finds the running total along a dimension. It works in place. It is
+// [CumsumInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html
 func (t *Tensor) CumsumInPlace(dim int, options ...CumsumInPlaceOptions) *Tensor {
 	r1, err := CumsumInPlace(t, dim, options...)
 	check(err)
@@ -3925,27 +4470,32 @@ func (t *Tensor) CumsumInPlace(dim int, options ...CumsumInPlaceOptions) *Tensor
 
 // CumulativeTrapezoidOptions holds the arguments of [CumulativeTrapezoid] that have a default.
 type CumulativeTrapezoidOptions struct {
-	Dx  Scalar
-	Dim Opt[int]
+	Dx  Scalar   // default: 1
+	Dim Opt[int] // default: -1
 }
 
-// CumulativeTrapezoid is the operator cumulative_trapezoid.dx.
+// CumulativeTrapezoid finds the running integral of samples by the trapezoid rule.
 //
 //	cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html
 func CumulativeTrapezoid(y *Tensor, options ...CumulativeTrapezoidOptions) (*Tensor, error) {
-	c := begin(0x909683a66c9b4be5)
+	c := call.Begin(0x909683a66c9b4be5)
 	var o CumulativeTrapezoidOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(y)
-	c.putScalarOrNil(o.Dx)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, y)
+	call.PutScalarOrNil(c, o.Dx)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CumulativeTrapezoid is [CumulativeTrapezoid], but panics on an error.
+// CumulativeTrapezoid finds the running integral of samples by the trapezoid rule. It is
+// [CumulativeTrapezoid], but panics on an error. By default dx = 1, dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html
 func (t *Tensor) CumulativeTrapezoid(options ...CumulativeTrapezoidOptions) *Tensor {
 	r1, err := CumulativeTrapezoid(t, options...)
 	check(err)
@@ -3954,26 +4504,31 @@ func (t *Tensor) CumulativeTrapezoid(options ...CumulativeTrapezoidOptions) *Ten
 
 // CumulativeTrapezoidXOptions holds the arguments of [CumulativeTrapezoidX] that have a default.
 type CumulativeTrapezoidXOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// CumulativeTrapezoidX is the operator cumulative_trapezoid.x.
+// CumulativeTrapezoidX finds the running integral of samples by the trapezoid rule.
 //
 //	cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html
 func CumulativeTrapezoidX(y *Tensor, x *Tensor, options ...CumulativeTrapezoidXOptions) (*Tensor, error) {
-	c := begin(0xe2727de4ab12f114)
+	c := call.Begin(0xe2727de4ab12f114)
 	var o CumulativeTrapezoidXOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(y)
-	c.putTensor(x)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, y)
+	call.PutObject(c, x)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// CumulativeTrapezoidX is [CumulativeTrapezoidX], but panics on an error.
+// CumulativeTrapezoidX finds the running integral of samples by the trapezoid rule. It is
+// [CumulativeTrapezoidX], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html
 func (t *Tensor) CumulativeTrapezoidX(x *Tensor, options ...CumulativeTrapezoidXOptions) *Tensor {
 	r1, err := CumulativeTrapezoidX(t, x, options...)
 	check(err)

@@ -2,14 +2,16 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // Data is the operator data.
 //
 //	data(Tensor self) -> Tensor
 func Data(self *Tensor) (*Tensor, error) {
-	c := begin(0x711834ea0043bf53)
-	c.putTensor(self)
+	c := call.Begin(0x711834ea0043bf53)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // Data is [Data], but panics on an error.
@@ -19,211 +21,260 @@ func (t *Tensor) Data() *Tensor {
 	return r1
 }
 
-// Deg2rad is the operator deg2rad.
+// Deg2rad turns degrees into radians.
 //
 //	deg2rad(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html
 func Deg2rad(self *Tensor) (*Tensor, error) {
-	c := begin(0x3ef2af8f58b0a608)
-	c.putTensor(self)
+	c := call.Begin(0x3ef2af8f58b0a608)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Deg2rad is [Deg2rad], but panics on an error.
+// Deg2rad turns degrees into radians. It is [Deg2rad], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html
 func (t *Tensor) Deg2rad() *Tensor {
 	r1, err := Deg2rad(t)
 	check(err)
 	return r1
 }
 
-// Deg2radOut is the operator deg2rad.out.
+// Deg2radOut turns degrees into radians. It writes into given tensors.
 //
 //	deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html
 func Deg2radOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x338cedd90d7e49d6)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x338cedd90d7e49d6)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Deg2radOut is [Deg2radOut], but panics on an error.
+// Deg2radOut turns degrees into radians. It writes into given tensors. It is [Deg2radOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html
 func (t *Tensor) Deg2radOut(out *Tensor) *Tensor {
 	r1, err := Deg2radOut(t, out)
 	check(err)
 	return r1
 }
 
-// Deg2radInPlace is the operator deg2rad_.
+// Deg2radInPlace turns degrees into radians. It works in place.
 //
 //	deg2rad_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html
 func Deg2radInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x6e34e3803887b9b4)
-	c.putTensor(self)
+	c := call.Begin(0x6e34e3803887b9b4)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// Deg2radInPlace is [Deg2radInPlace], but panics on an error.
+// Deg2radInPlace turns degrees into radians. It works in place. It is [Deg2radInPlace], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html
 func (t *Tensor) Deg2radInPlace() *Tensor {
 	r1, err := Deg2radInPlace(t)
 	check(err)
 	return r1
 }
 
-// DenseDim is the operator dense_dim.
+// DenseDim counts the dimensions that are stored densely.
 //
 //	dense_dim(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dense_dim.html
 func DenseDim(self *Tensor) (int, error) {
-	c := begin(0xc1f1e9f93bab4437)
-	c.putTensor(self)
+	c := call.Begin(0xc1f1e9f93bab4437)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// DenseDim is [DenseDim], but panics on an error.
+// DenseDim counts the dimensions that are stored densely. It is [DenseDim], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dense_dim.html
 func (t *Tensor) DenseDim() int {
 	r1, err := DenseDim(t)
 	check(err)
 	return r1
 }
 
-// Dequantize is the operator dequantize.self.
+// Dequantize turns quantised values back into floats.
 //
 //	dequantize.self(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html
 func Dequantize(self *Tensor) (*Tensor, error) {
-	c := begin(0xf367c7249806a5e1)
-	c.putTensor(self)
+	c := call.Begin(0xf367c7249806a5e1)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Dequantize is [Dequantize], but panics on an error.
+// Dequantize turns quantised values back into floats. It is [Dequantize], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html
 func (t *Tensor) Dequantize() *Tensor {
 	r1, err := Dequantize(t)
 	check(err)
 	return r1
 }
 
-// DequantizeOut is the operator dequantize.self_out.
+// DequantizeOut turns quantised values back into floats. It writes into given tensors.
 //
 //	dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html
 func DequantizeOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x24af7d8c872f56ae)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x24af7d8c872f56ae)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DequantizeOut is [DequantizeOut], but panics on an error.
+// DequantizeOut turns quantised values back into floats. It writes into given tensors. It is
+// [DequantizeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html
 func (t *Tensor) DequantizeOut(out *Tensor) *Tensor {
 	r1, err := DequantizeOut(t, out)
 	check(err)
 	return r1
 }
 
-// DequantizeTensors is the operator dequantize.tensors.
+// DequantizeTensors turns quantised values back into floats.
 //
 //	dequantize.tensors(Tensor[] tensors) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html
 func DequantizeTensors(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0xaca373242a169fc9)
-	c.putTensorList(tensors)
+	c := call.Begin(0xaca373242a169fc9)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// DequantizeTensorsOut is the operator dequantize.tensors_out.
+// DequantizeTensorsOut turns quantised values back into floats. It writes into given tensors.
 //
 //	dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html
 func DequantizeTensorsOut(tensors []*Tensor, out []*Tensor) error {
-	c := begin(0x24b01cecd6a5c6ec)
-	c.putTensorList(tensors)
-	c.putTensorList(out)
+	c := call.Begin(0x24b01cecd6a5c6ec)
+	call.PutObjects(c, tensors)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
-// Det is the operator det.
+// Det finds each square matrix's determinant.
 //
 //	det(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.det.html
 func Det(self *Tensor) (*Tensor, error) {
-	c := begin(0x3128bdb2c48d3580)
-	c.putTensor(self)
+	c := call.Begin(0x3128bdb2c48d3580)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Det is [Det], but panics on an error.
+// Det finds each square matrix's determinant. It is [Det], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.det.html
 func (t *Tensor) Det() *Tensor {
 	r1, err := Det(t)
 	check(err)
 	return r1
 }
 
-// Detach is the operator detach.
+// Detach cuts a tensor off from autograd's graph, keeping the same memory.
 //
 //	detach(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html
 func Detach(self *Tensor) (*Tensor, error) {
-	c := begin(0xbf4e17f4a4066890)
-	c.putTensor(self)
+	c := call.Begin(0xbf4e17f4a4066890)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Detach is [Detach], but panics on an error.
+// Detach cuts a tensor off from autograd's graph, keeping the same memory. It is [Detach], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html
 func (t *Tensor) Detach() *Tensor {
 	r1, err := Detach(t)
 	check(err)
 	return r1
 }
 
-// DetachInPlace is the operator detach_.
+// DetachInPlace cuts a tensor off from autograd's graph, keeping the same memory. It works in
+// place.
 //
 //	detach_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html
 func DetachInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x8b021fc6d385bc9c)
-	c.putTensor(self)
+	c := call.Begin(0x8b021fc6d385bc9c)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// DetachInPlace is [DetachInPlace], but panics on an error.
+// DetachInPlace cuts a tensor off from autograd's graph, keeping the same memory. It works in
+// place. It is [DetachInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html
 func (t *Tensor) DetachInPlace() *Tensor {
 	r1, err := DetachInPlace(t)
 	check(err)
 	return r1
 }
 
-// DetachCopy is the operator detach_copy.
+// DetachCopy gives what detach does, but in new memory.
 //
 //	detach_copy(Tensor self) -> Tensor
 func DetachCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xfaa5718c4e874554)
-	c.putTensor(self)
+	c := call.Begin(0xfaa5718c4e874554)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DetachCopy is [DetachCopy], but panics on an error.
+// DetachCopy gives what detach does, but in new memory. It is [DetachCopy], but panics on an
+// error.
 func (t *Tensor) DetachCopy() *Tensor {
 	r1, err := DetachCopy(t)
 	check(err)
 	return r1
 }
 
-// DetachCopyOut is the operator detach_copy.out.
+// DetachCopyOut gives what detach does, but in new memory. It writes into given tensors.
 //
 //	detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func DetachCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x60f3f635837ad162)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x60f3f635837ad162)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DetachCopyOut is [DetachCopyOut], but panics on an error.
+// DetachCopyOut gives what detach does, but in new memory. It writes into given tensors. It is
+// [DetachCopyOut], but panics on an error.
 func (t *Tensor) DetachCopyOut(out *Tensor) *Tensor {
 	r1, err := DetachCopyOut(t, out)
 	check(err)
@@ -232,25 +283,30 @@ func (t *Tensor) DetachCopyOut(out *Tensor) *Tensor {
 
 // DiagOptions holds the arguments of [Diag] that have a default.
 type DiagOptions struct {
-	Diagonal Opt[int]
+	Diagonal Opt[int] // default: 0
 }
 
-// Diag is the operator diag.
+// Diag turns a vector into a diagonal matrix, or takes a matrix's diagonal.
 //
 //	diag(Tensor self, int diagonal=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diag.html
 func Diag(self *Tensor, options ...DiagOptions) (*Tensor, error) {
-	c := begin(0x39ef4e2d720e47ea)
+	c := call.Begin(0x39ef4e2d720e47ea)
 	var o DiagOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Diagonal)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Diagonal)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Diag is [Diag], but panics on an error.
+// Diag turns a vector into a diagonal matrix, or takes a matrix's diagonal. It is [Diag], but
+// panics on an error. By default diagonal = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diag.html
 func (t *Tensor) Diag(options ...DiagOptions) *Tensor {
 	r1, err := Diag(t, options...)
 	check(err)
@@ -259,26 +315,32 @@ func (t *Tensor) Diag(options ...DiagOptions) *Tensor {
 
 // DiagOutOptions holds the arguments of [DiagOut] that have a default.
 type DiagOutOptions struct {
-	Diagonal Opt[int]
+	Diagonal Opt[int] // default: 0
 }
 
-// DiagOut is the operator diag.out.
+// DiagOut turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into
+// given tensors.
 //
 //	diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diag.html
 func DiagOut(self *Tensor, out *Tensor, options ...DiagOutOptions) (*Tensor, error) {
-	c := begin(0xf79651572bc28d84)
+	c := call.Begin(0xf79651572bc28d84)
 	var o DiagOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Diagonal)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Diagonal)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DiagOut is [DiagOut], but panics on an error.
+// DiagOut turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into
+// given tensors. It is [DiagOut], but panics on an error. By default diagonal = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diag.html
 func (t *Tensor) DiagOut(out *Tensor, options ...DiagOutOptions) *Tensor {
 	r1, err := DiagOut(t, out, options...)
 	check(err)
@@ -287,29 +349,34 @@ func (t *Tensor) DiagOut(out *Tensor, options ...DiagOutOptions) *Tensor {
 
 // DiagEmbedOptions holds the arguments of [DiagEmbed] that have a default.
 type DiagEmbedOptions struct {
-	Offset Opt[int]
-	Dim1   Opt[int]
-	Dim2   Opt[int]
+	Offset Opt[int] // default: 0
+	Dim1   Opt[int] // default: -2
+	Dim2   Opt[int] // default: -1
 }
 
-// DiagEmbed is the operator diag_embed.
+// DiagEmbed turns the last dimension into the diagonals of new matrices.
 //
 //	diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html
 func DiagEmbed(self *Tensor, options ...DiagEmbedOptions) (*Tensor, error) {
-	c := begin(0xbf52bd1d8742ada5)
+	c := call.Begin(0xbf52bd1d8742ada5)
 	var o DiagEmbedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Offset)
-	c.putIntOpt(o.Dim1)
-	c.putIntOpt(o.Dim2)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dim1)
+	call.PutIntOpt(c, o.Dim2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DiagEmbed is [DiagEmbed], but panics on an error.
+// DiagEmbed turns the last dimension into the diagonals of new matrices. It is [DiagEmbed], but
+// panics on an error. By default offset = 0, dim1 = -2, dim2 = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html
 func (t *Tensor) DiagEmbed(options ...DiagEmbedOptions) *Tensor {
 	r1, err := DiagEmbed(t, options...)
 	check(err)
@@ -318,30 +385,37 @@ func (t *Tensor) DiagEmbed(options ...DiagEmbedOptions) *Tensor {
 
 // DiagEmbedOutOptions holds the arguments of [DiagEmbedOut] that have a default.
 type DiagEmbedOutOptions struct {
-	Offset Opt[int]
-	Dim1   Opt[int]
-	Dim2   Opt[int]
+	Offset Opt[int] // default: 0
+	Dim1   Opt[int] // default: -2
+	Dim2   Opt[int] // default: -1
 }
 
-// DiagEmbedOut is the operator diag_embed.out.
+// DiagEmbedOut turns the last dimension into the diagonals of new matrices. It writes into given
+// tensors.
 //
 //	diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html
 func DiagEmbedOut(self *Tensor, out *Tensor, options ...DiagEmbedOutOptions) (*Tensor, error) {
-	c := begin(0xc1cc576df783f53d)
+	c := call.Begin(0xc1cc576df783f53d)
 	var o DiagEmbedOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Offset)
-	c.putIntOpt(o.Dim1)
-	c.putIntOpt(o.Dim2)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dim1)
+	call.PutIntOpt(c, o.Dim2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DiagEmbedOut is [DiagEmbedOut], but panics on an error.
+// DiagEmbedOut turns the last dimension into the diagonals of new matrices. It writes into given
+// tensors. It is [DiagEmbedOut], but panics on an error. By default offset = 0, dim1 = -2, dim2 =
+// -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html
 func (t *Tensor) DiagEmbedOut(out *Tensor, options ...DiagEmbedOutOptions) *Tensor {
 	r1, err := DiagEmbedOut(t, out, options...)
 	check(err)
@@ -350,25 +424,30 @@ func (t *Tensor) DiagEmbedOut(out *Tensor, options ...DiagEmbedOutOptions) *Tens
 
 // DiagflatOptions holds the arguments of [Diagflat] that have a default.
 type DiagflatOptions struct {
-	Offset Opt[int]
+	Offset Opt[int] // default: 0
 }
 
-// Diagflat is the operator diagflat.
+// Diagflat puts all the elements on the diagonal of one new matrix.
 //
 //	diagflat(Tensor self, int offset=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html
 func Diagflat(self *Tensor, options ...DiagflatOptions) (*Tensor, error) {
-	c := begin(0xde46b6998e3c4d63)
+	c := call.Begin(0xde46b6998e3c4d63)
 	var o DiagflatOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Offset)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Offset)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Diagflat is [Diagflat], but panics on an error.
+// Diagflat puts all the elements on the diagonal of one new matrix. It is [Diagflat], but panics
+// on an error. By default offset = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html
 func (t *Tensor) Diagflat(options ...DiagflatOptions) *Tensor {
 	r1, err := Diagflat(t, options...)
 	check(err)
@@ -377,29 +456,34 @@ func (t *Tensor) Diagflat(options ...DiagflatOptions) *Tensor {
 
 // DiagonalOptions holds the arguments of [Diagonal] that have a default.
 type DiagonalOptions struct {
-	Offset Opt[int]
-	Dim1   Opt[int]
-	Dim2   Opt[int]
+	Offset Opt[int] // default: 0
+	Dim1   Opt[int] // default: 0
+	Dim2   Opt[int] // default: 1
 }
 
-// Diagonal is the operator diagonal.
+// Diagonal views the diagonal across two dimensions, as the last dimension.
 //
 //	diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html
 func Diagonal(self *Tensor, options ...DiagonalOptions) (*Tensor, error) {
-	c := begin(0x5c5d031486c00a43)
+	c := call.Begin(0x5c5d031486c00a43)
 	var o DiagonalOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Offset)
-	c.putIntOpt(o.Dim1)
-	c.putIntOpt(o.Dim2)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dim1)
+	call.PutIntOpt(c, o.Dim2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Diagonal is [Diagonal], but panics on an error.
+// Diagonal views the diagonal across two dimensions, as the last dimension. It is [Diagonal], but
+// panics on an error. By default offset = 0, dim1 = 0, dim2 = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html
 func (t *Tensor) Diagonal(options ...DiagonalOptions) *Tensor {
 	r1, err := Diagonal(t, options...)
 	check(err)
@@ -410,14 +494,14 @@ func (t *Tensor) Diagonal(options ...DiagonalOptions) *Tensor {
 //
 //	diagonal_backward(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2) -> Tensor
 func DiagonalBackward(gradOutput *Tensor, inputSizes []int, offset int, dim1 int, dim2 int) (*Tensor, error) {
-	c := begin(0x161be1d56d0464a6)
-	c.putTensor(gradOutput)
-	c.putIntList(inputSizes)
-	c.putInt(offset)
-	c.putInt(dim1)
-	c.putInt(dim2)
+	c := call.Begin(0x161be1d56d0464a6)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, inputSizes)
+	call.PutInt(c, offset)
+	call.PutInt(c, dim1)
+	call.PutInt(c, dim2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // DiagonalBackward is [DiagonalBackward], but panics on an error.
@@ -431,13 +515,13 @@ func (t *Tensor) DiagonalBackward(inputSizes []int, offset int, dim1 int, dim2 i
 //
 //	diagonal_backward.out(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
 func DiagonalBackwardOut(gradOutput *Tensor, inputSizes []int, offset int, dim1 int, dim2 int, out *Tensor) (*Tensor, error) {
-	c := begin(0x2783d4effc7b26cc)
-	c.putTensor(gradOutput)
-	c.putIntList(inputSizes)
-	c.putInt(offset)
-	c.putInt(dim1)
-	c.putInt(dim2)
-	c.putTensor(out)
+	c := call.Begin(0x2783d4effc7b26cc)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, inputSizes)
+	call.PutInt(c, offset)
+	call.PutInt(c, dim1)
+	call.PutInt(c, dim2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -451,29 +535,30 @@ func (t *Tensor) DiagonalBackwardOut(inputSizes []int, offset int, dim1 int, dim
 
 // DiagonalCopyOptions holds the arguments of [DiagonalCopy] that have a default.
 type DiagonalCopyOptions struct {
-	Offset Opt[int]
-	Dim1   Opt[int]
-	Dim2   Opt[int]
+	Offset Opt[int] // default: 0
+	Dim1   Opt[int] // default: 0
+	Dim2   Opt[int] // default: 1
 }
 
-// DiagonalCopy is the operator diagonal_copy.
+// DiagonalCopy gives what diagonal does, but in new memory.
 //
 //	diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
 func DiagonalCopy(self *Tensor, options ...DiagonalCopyOptions) (*Tensor, error) {
-	c := begin(0x038bd37e8e2178a7)
+	c := call.Begin(0x038bd37e8e2178a7)
 	var o DiagonalCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Offset)
-	c.putIntOpt(o.Dim1)
-	c.putIntOpt(o.Dim2)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dim1)
+	call.PutIntOpt(c, o.Dim2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DiagonalCopy is [DiagonalCopy], but panics on an error.
+// DiagonalCopy gives what diagonal does, but in new memory. It is [DiagonalCopy], but panics on an
+// error. By default offset = 0, dim1 = 0, dim2 = 1.
 func (t *Tensor) DiagonalCopy(options ...DiagonalCopyOptions) *Tensor {
 	r1, err := DiagonalCopy(t, options...)
 	check(err)
@@ -482,30 +567,31 @@ func (t *Tensor) DiagonalCopy(options ...DiagonalCopyOptions) *Tensor {
 
 // DiagonalCopyOutOptions holds the arguments of [DiagonalCopyOut] that have a default.
 type DiagonalCopyOutOptions struct {
-	Offset Opt[int]
-	Dim1   Opt[int]
-	Dim2   Opt[int]
+	Offset Opt[int] // default: 0
+	Dim1   Opt[int] // default: 0
+	Dim2   Opt[int] // default: 1
 }
 
-// DiagonalCopyOut is the operator diagonal_copy.out.
+// DiagonalCopyOut gives what diagonal does, but in new memory. It writes into given tensors.
 //
 //	diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 func DiagonalCopyOut(self *Tensor, out *Tensor, options ...DiagonalCopyOutOptions) (*Tensor, error) {
-	c := begin(0xc6856917cae8c003)
+	c := call.Begin(0xc6856917cae8c003)
 	var o DiagonalCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Offset)
-	c.putIntOpt(o.Dim1)
-	c.putIntOpt(o.Dim2)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dim1)
+	call.PutIntOpt(c, o.Dim2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DiagonalCopyOut is [DiagonalCopyOut], but panics on an error.
+// DiagonalCopyOut gives what diagonal does, but in new memory. It writes into given tensors. It is
+// [DiagonalCopyOut], but panics on an error. By default offset = 0, dim1 = 0, dim2 = 1.
 func (t *Tensor) DiagonalCopyOut(out *Tensor, options ...DiagonalCopyOutOptions) *Tensor {
 	r1, err := DiagonalCopyOut(t, out, options...)
 	check(err)
@@ -514,30 +600,35 @@ func (t *Tensor) DiagonalCopyOut(out *Tensor, options ...DiagonalCopyOutOptions)
 
 // DiagonalScatterOptions holds the arguments of [DiagonalScatter] that have a default.
 type DiagonalScatterOptions struct {
-	Offset Opt[int]
-	Dim1   Opt[int]
-	Dim2   Opt[int]
+	Offset Opt[int] // default: 0
+	Dim1   Opt[int] // default: 0
+	Dim2   Opt[int] // default: 1
 }
 
-// DiagonalScatter is the operator diagonal_scatter.
+// DiagonalScatter copies self, with src written over a diagonal.
 //
 //	diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html
 func DiagonalScatter(self *Tensor, src *Tensor, options ...DiagonalScatterOptions) (*Tensor, error) {
-	c := begin(0x00f285826a2032f7)
+	c := call.Begin(0x00f285826a2032f7)
 	var o DiagonalScatterOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putIntOpt(o.Offset)
-	c.putIntOpt(o.Dim1)
-	c.putIntOpt(o.Dim2)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dim1)
+	call.PutIntOpt(c, o.Dim2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DiagonalScatter is [DiagonalScatter], but panics on an error.
+// DiagonalScatter copies self, with src written over a diagonal. It is [DiagonalScatter], but
+// panics on an error. By default offset = 0, dim1 = 0, dim2 = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html
 func (t *Tensor) DiagonalScatter(src *Tensor, options ...DiagonalScatterOptions) *Tensor {
 	r1, err := DiagonalScatter(t, src, options...)
 	check(err)
@@ -546,31 +637,36 @@ func (t *Tensor) DiagonalScatter(src *Tensor, options ...DiagonalScatterOptions)
 
 // DiagonalScatterOutOptions holds the arguments of [DiagonalScatterOut] that have a default.
 type DiagonalScatterOutOptions struct {
-	Offset Opt[int]
-	Dim1   Opt[int]
-	Dim2   Opt[int]
+	Offset Opt[int] // default: 0
+	Dim1   Opt[int] // default: 0
+	Dim2   Opt[int] // default: 1
 }
 
-// DiagonalScatterOut is the operator diagonal_scatter.out.
+// DiagonalScatterOut copies self, with src written over a diagonal. It writes into given tensors.
 //
 //	diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html
 func DiagonalScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...DiagonalScatterOutOptions) (*Tensor, error) {
-	c := begin(0x12c41a1d89a00507)
+	c := call.Begin(0x12c41a1d89a00507)
 	var o DiagonalScatterOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putIntOpt(o.Offset)
-	c.putIntOpt(o.Dim1)
-	c.putIntOpt(o.Dim2)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dim1)
+	call.PutIntOpt(c, o.Dim2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DiagonalScatterOut is [DiagonalScatterOut], but panics on an error.
+// DiagonalScatterOut copies self, with src written over a diagonal. It writes into given tensors.
+// It is [DiagonalScatterOut], but panics on an error. By default offset = 0, dim1 = 0, dim2 = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html
 func (t *Tensor) DiagonalScatterOut(src *Tensor, out *Tensor, options ...DiagonalScatterOutOptions) *Tensor {
 	r1, err := DiagonalScatterOut(t, src, out, options...)
 	check(err)
@@ -579,31 +675,36 @@ func (t *Tensor) DiagonalScatterOut(src *Tensor, out *Tensor, options ...Diagona
 
 // DiffOptions holds the arguments of [Diff] that have a default.
 type DiffOptions struct {
-	N       Opt[int]
-	Dim     Opt[int]
-	Prepend *Tensor
-	Append  *Tensor
+	N       Opt[int] // default: 1
+	Dim     Opt[int] // default: -1
+	Prepend *Tensor  // default: None
+	Append  *Tensor  // default: None
 }
 
-// Diff is the operator diff.
+// Diff subtracts each element from the next along a dimension, n times over.
 //
 //	diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diff.html
 func Diff(self *Tensor, options ...DiffOptions) (*Tensor, error) {
-	c := begin(0x6245a272d0c606ba)
+	c := call.Begin(0x6245a272d0c606ba)
 	var o DiffOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putTensor(o.Prepend)
-	c.putTensor(o.Append)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, o.Prepend)
+	call.PutObject(c, o.Append)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Diff is [Diff], but panics on an error.
+// Diff subtracts each element from the next along a dimension, n times over. It is [Diff], but
+// panics on an error. By default n = 1, dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diff.html
 func (t *Tensor) Diff(options ...DiffOptions) *Tensor {
 	r1, err := Diff(t, options...)
 	check(err)
@@ -612,101 +713,126 @@ func (t *Tensor) Diff(options ...DiffOptions) *Tensor {
 
 // DiffOutOptions holds the arguments of [DiffOut] that have a default.
 type DiffOutOptions struct {
-	N       Opt[int]
-	Dim     Opt[int]
-	Prepend *Tensor
-	Append  *Tensor
+	N       Opt[int] // default: 1
+	Dim     Opt[int] // default: -1
+	Prepend *Tensor  // default: None
+	Append  *Tensor  // default: None
 }
 
-// DiffOut is the operator diff.out.
+// DiffOut subtracts each element from the next along a dimension, n times over. It writes into
+// given tensors.
 //
 //	diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diff.html
 func DiffOut(self *Tensor, out *Tensor, options ...DiffOutOptions) (*Tensor, error) {
-	c := begin(0xde428a80ff025180)
+	c := call.Begin(0xde428a80ff025180)
 	var o DiffOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putTensor(o.Prepend)
-	c.putTensor(o.Append)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, o.Prepend)
+	call.PutObject(c, o.Append)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DiffOut is [DiffOut], but panics on an error.
+// DiffOut subtracts each element from the next along a dimension, n times over. It writes into
+// given tensors. It is [DiffOut], but panics on an error. By default n = 1, dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.diff.html
 func (t *Tensor) DiffOut(out *Tensor, options ...DiffOutOptions) *Tensor {
 	r1, err := DiffOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Digamma is the operator digamma.
+// Digamma evaluates the derivative of log-gamma at each element.
 //
 //	digamma(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.digamma.html
 func Digamma(self *Tensor) (*Tensor, error) {
-	c := begin(0x1a7176110435c695)
-	c.putTensor(self)
+	c := call.Begin(0x1a7176110435c695)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Digamma is [Digamma], but panics on an error.
+// Digamma evaluates the derivative of log-gamma at each element. It is [Digamma], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.digamma.html
 func (t *Tensor) Digamma() *Tensor {
 	r1, err := Digamma(t)
 	check(err)
 	return r1
 }
 
-// DigammaOut is the operator digamma.out.
+// DigammaOut evaluates the derivative of log-gamma at each element. It writes into given tensors.
 //
 //	digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.digamma.html
 func DigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5e8fcfeed412a69d)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x5e8fcfeed412a69d)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DigammaOut is [DigammaOut], but panics on an error.
+// DigammaOut evaluates the derivative of log-gamma at each element. It writes into given tensors.
+// It is [DigammaOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.digamma.html
 func (t *Tensor) DigammaOut(out *Tensor) *Tensor {
 	r1, err := DigammaOut(t, out)
 	check(err)
 	return r1
 }
 
-// DigammaInPlace is the operator digamma_.
+// DigammaInPlace evaluates the derivative of log-gamma at each element. It works in place.
 //
 //	digamma_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.digamma.html
 func DigammaInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xbabfbb969e867217)
-	c.putTensor(self)
+	c := call.Begin(0xbabfbb969e867217)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// DigammaInPlace is [DigammaInPlace], but panics on an error.
+// DigammaInPlace evaluates the derivative of log-gamma at each element. It works in place. It is
+// [DigammaInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.digamma.html
 func (t *Tensor) DigammaInPlace() *Tensor {
 	r1, err := DigammaInPlace(t)
 	check(err)
 	return r1
 }
 
-// Dim is the operator dim.
+// Dim counts a tensor's dimensions.
 //
 //	dim(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dim.html
 func Dim(self *Tensor) (int, error) {
-	c := begin(0x8308c8ffced53a0f)
-	c.putTensor(self)
+	c := call.Begin(0x8308c8ffced53a0f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// Dim is [Dim], but panics on an error.
+// Dim counts a tensor's dimensions. It is [Dim], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dim.html
 func (t *Tensor) Dim() int {
 	r1, err := Dim(t)
 	check(err)
@@ -715,26 +841,31 @@ func (t *Tensor) Dim() int {
 
 // DistOptions holds the arguments of [Dist] that have a default.
 type DistOptions struct {
-	P Scalar
+	P Scalar // default: 2
 }
 
-// Dist is the operator dist.
+// Dist measures the p-norm of the difference of two tensors.
 //
 //	dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dist.html
 func Dist(self *Tensor, other *Tensor, options ...DistOptions) (*Tensor, error) {
-	c := begin(0xd677345570382c5a)
+	c := call.Begin(0xd677345570382c5a)
 	var o DistOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.P)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.P)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Dist is [Dist], but panics on an error.
+// Dist measures the p-norm of the difference of two tensors. It is [Dist], but panics on an error.
+// By default p = 2.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dist.html
 func (t *Tensor) Dist(other *Tensor, options ...DistOptions) *Tensor {
 	r1, err := Dist(t, other, options...)
 	check(err)
@@ -743,574 +874,737 @@ func (t *Tensor) Dist(other *Tensor, options ...DistOptions) *Tensor {
 
 // DistOutOptions holds the arguments of [DistOut] that have a default.
 type DistOutOptions struct {
-	P Scalar
+	P Scalar // default: 2
 }
 
-// DistOut is the operator dist.out.
+// DistOut measures the p-norm of the difference of two tensors. It writes into given tensors.
 //
 //	dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dist.html
 func DistOut(self *Tensor, other *Tensor, out *Tensor, options ...DistOutOptions) (*Tensor, error) {
-	c := begin(0x7917808865543168)
+	c := call.Begin(0x7917808865543168)
 	var o DistOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.P)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.P)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DistOut is [DistOut], but panics on an error.
+// DistOut measures the p-norm of the difference of two tensors. It writes into given tensors. It
+// is [DistOut], but panics on an error. By default p = 2.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dist.html
 func (t *Tensor) DistOut(other *Tensor, out *Tensor, options ...DistOutOptions) *Tensor {
 	r1, err := DistOut(t, other, out, options...)
 	check(err)
 	return r1
 }
 
-// DivScalar is the operator div.Scalar.
+// DivScalar divides element by element, exactly unless a rounding mode is given.
 //
 //	div.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xb2f0345eb81784ea)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xb2f0345eb81784ea)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DivScalar is [DivScalar], but panics on an error.
+// DivScalar divides element by element, exactly unless a rounding mode is given. It is
+// [DivScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivScalar(other Scalar) *Tensor {
 	r1, err := DivScalar(t, other)
 	check(err)
 	return r1
 }
 
-// DivScalarMode is the operator div.Scalar_mode.
+// DivScalarMode divides element by element, exactly unless a rounding mode is given.
 //
 //	div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivScalarMode(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xdf85ffabbc2386f8)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putStringOpt(roundingMode)
+	c := call.Begin(0xdf85ffabbc2386f8)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutStringOpt(c, roundingMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DivScalarMode is [DivScalarMode], but panics on an error.
+// DivScalarMode divides element by element, exactly unless a rounding mode is given. It is
+// [DivScalarMode], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivScalarMode(other Scalar, roundingMode Opt[string]) *Tensor {
 	r1, err := DivScalarMode(t, other, roundingMode)
 	check(err)
 	return r1
 }
 
-// DivScalarModeOut is the operator div.Scalar_mode_out.
+// DivScalarModeOut divides element by element, exactly unless a rounding mode is given. It writes
+// into given tensors.
 //
 //	div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivScalarModeOut(self *Tensor, other Scalar, roundingMode Opt[string], out *Tensor) (*Tensor, error) {
-	c := begin(0x9fab7ac91ec4b64f)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putStringOpt(roundingMode)
-	c.putTensor(out)
+	c := call.Begin(0x9fab7ac91ec4b64f)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutStringOpt(c, roundingMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DivScalarModeOut is [DivScalarModeOut], but panics on an error.
+// DivScalarModeOut divides element by element, exactly unless a rounding mode is given. It writes
+// into given tensors. It is [DivScalarModeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivScalarModeOut(other Scalar, roundingMode Opt[string], out *Tensor) *Tensor {
 	r1, err := DivScalarModeOut(t, other, roundingMode, out)
 	check(err)
 	return r1
 }
 
-// DivScalarOut is the operator div.Scalar_out.
+// DivScalarOut divides element by element, exactly unless a rounding mode is given. It writes into
+// given tensors.
 //
 //	div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x5d08a3b56f09d9ed)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x5d08a3b56f09d9ed)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DivScalarOut is [DivScalarOut], but panics on an error.
+// DivScalarOut divides element by element, exactly unless a rounding mode is given. It writes into
+// given tensors. It is [DivScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := DivScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Div is the operator div.Tensor.
+// Div divides element by element, exactly unless a rounding mode is given.
 //
 //	div.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func Div(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x656ffae38502822c)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x656ffae38502822c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Div is [Div], but panics on an error.
+// Div divides element by element, exactly unless a rounding mode is given. It is [Div], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) Div(other *Tensor) *Tensor {
 	r1, err := Div(t, other)
 	check(err)
 	return r1
 }
 
-// DivMode is the operator div.Tensor_mode.
+// DivMode divides element by element, exactly unless a rounding mode is given.
 //
 //	div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivMode(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xdab42fb0916fe4ac)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putStringOpt(roundingMode)
+	c := call.Begin(0xdab42fb0916fe4ac)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutStringOpt(c, roundingMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DivMode is [DivMode], but panics on an error.
+// DivMode divides element by element, exactly unless a rounding mode is given. It is [DivMode],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivMode(other *Tensor, roundingMode Opt[string]) *Tensor {
 	r1, err := DivMode(t, other, roundingMode)
 	check(err)
 	return r1
 }
 
-// DivOut is the operator div.out.
+// DivOut divides element by element, exactly unless a rounding mode is given. It writes into given
+// tensors.
 //
 //	div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa200682732ad0bbd)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xa200682732ad0bbd)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DivOut is [DivOut], but panics on an error.
+// DivOut divides element by element, exactly unless a rounding mode is given. It writes into given
+// tensors. It is [DivOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := DivOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// DivModeOut is the operator div.out_mode.
+// DivModeOut divides element by element, exactly unless a rounding mode is given. It writes into
+// given tensors.
 //
 //	div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *Tensor) (*Tensor, error) {
-	c := begin(0x42d42b6dd632add3)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putStringOpt(roundingMode)
-	c.putTensor(out)
+	c := call.Begin(0x42d42b6dd632add3)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutStringOpt(c, roundingMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DivModeOut is [DivModeOut], but panics on an error.
+// DivModeOut divides element by element, exactly unless a rounding mode is given. It writes into
+// given tensors. It is [DivModeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivModeOut(other *Tensor, roundingMode Opt[string], out *Tensor) *Tensor {
 	r1, err := DivModeOut(t, other, roundingMode, out)
 	check(err)
 	return r1
 }
 
-// DivScalarInPlace is the operator div_.Scalar.
+// DivScalarInPlace divides element by element, exactly unless a rounding mode is given. It works
+// in place.
 //
 //	div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x376a48ae4584dada)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x376a48ae4584dada)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// DivScalarInPlace is [DivScalarInPlace], but panics on an error.
+// DivScalarInPlace divides element by element, exactly unless a rounding mode is given. It works
+// in place. It is [DivScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivScalarInPlace(other Scalar) *Tensor {
 	r1, err := DivScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// DivScalarModeInPlace is the operator div_.Scalar_mode.
+// DivScalarModeInPlace divides element by element, exactly unless a rounding mode is given. It
+// works in place.
 //
 //	div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0x89a638daac9b18e6)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putStringOpt(roundingMode)
+	c := call.Begin(0x89a638daac9b18e6)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutStringOpt(c, roundingMode)
 	c.Run()
 	return self, c.End()
 }
 
-// DivScalarModeInPlace is [DivScalarModeInPlace], but panics on an error.
+// DivScalarModeInPlace divides element by element, exactly unless a rounding mode is given. It
+// works in place. It is [DivScalarModeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivScalarModeInPlace(other Scalar, roundingMode Opt[string]) *Tensor {
 	r1, err := DivScalarModeInPlace(t, other, roundingMode)
 	check(err)
 	return r1
 }
 
-// DivInPlace is the operator div_.Tensor.
+// DivInPlace divides element by element, exactly unless a rounding mode is given. It works in
+// place.
 //
 //	div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xc3ecba1b2a6f429c)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xc3ecba1b2a6f429c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// DivInPlace is [DivInPlace], but panics on an error.
+// DivInPlace divides element by element, exactly unless a rounding mode is given. It works in
+// place. It is [DivInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivInPlace(other *Tensor) *Tensor {
 	r1, err := DivInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// DivModeInPlace is the operator div_.Tensor_mode.
+// DivModeInPlace divides element by element, exactly unless a rounding mode is given. It works in
+// place.
 //
 //	div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func DivModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xd0de1e827b5215a2)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putStringOpt(roundingMode)
+	c := call.Begin(0xd0de1e827b5215a2)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutStringOpt(c, roundingMode)
 	c.Run()
 	return self, c.End()
 }
 
-// DivModeInPlace is [DivModeInPlace], but panics on an error.
+// DivModeInPlace divides element by element, exactly unless a rounding mode is given. It works in
+// place. It is [DivModeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.div.html
 func (t *Tensor) DivModeInPlace(other *Tensor, roundingMode Opt[string]) *Tensor {
 	r1, err := DivModeInPlace(t, other, roundingMode)
 	check(err)
 	return r1
 }
 
-// DivideScalar is the operator divide.Scalar.
+// DivideScalar divides element by element, exactly unless a rounding mode is given.
 //
 //	divide.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xb12751b071856622)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xb12751b071856622)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DivideScalar is [DivideScalar], but panics on an error.
+// DivideScalar divides element by element, exactly unless a rounding mode is given. It is
+// [DivideScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideScalar(other Scalar) *Tensor {
 	r1, err := DivideScalar(t, other)
 	check(err)
 	return r1
 }
 
-// DivideScalarMode is the operator divide.Scalar_mode.
+// DivideScalarMode divides element by element, exactly unless a rounding mode is given.
 //
 //	divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideScalarMode(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xbc05ceb6f5600310)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putStringOpt(roundingMode)
+	c := call.Begin(0xbc05ceb6f5600310)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutStringOpt(c, roundingMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DivideScalarMode is [DivideScalarMode], but panics on an error.
+// DivideScalarMode divides element by element, exactly unless a rounding mode is given. It is
+// [DivideScalarMode], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideScalarMode(other Scalar, roundingMode Opt[string]) *Tensor {
 	r1, err := DivideScalarMode(t, other, roundingMode)
 	check(err)
 	return r1
 }
 
-// Divide is the operator divide.Tensor.
+// Divide divides element by element, exactly unless a rounding mode is given.
 //
 //	divide.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func Divide(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x7c173b458d0bf944)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x7c173b458d0bf944)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Divide is [Divide], but panics on an error.
+// Divide divides element by element, exactly unless a rounding mode is given. It is [Divide], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) Divide(other *Tensor) *Tensor {
 	r1, err := Divide(t, other)
 	check(err)
 	return r1
 }
 
-// DivideMode is the operator divide.Tensor_mode.
+// DivideMode divides element by element, exactly unless a rounding mode is given.
 //
 //	divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideMode(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0x214489f13b4ef7e4)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putStringOpt(roundingMode)
+	c := call.Begin(0x214489f13b4ef7e4)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutStringOpt(c, roundingMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DivideMode is [DivideMode], but panics on an error.
+// DivideMode divides element by element, exactly unless a rounding mode is given. It is
+// [DivideMode], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideMode(other *Tensor, roundingMode Opt[string]) *Tensor {
 	r1, err := DivideMode(t, other, roundingMode)
 	check(err)
 	return r1
 }
 
-// DivideOut is the operator divide.out.
+// DivideOut divides element by element, exactly unless a rounding mode is given. It writes into
+// given tensors.
 //
 //	divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa9a06c8a678ebfa5)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xa9a06c8a678ebfa5)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DivideOut is [DivideOut], but panics on an error.
+// DivideOut divides element by element, exactly unless a rounding mode is given. It writes into
+// given tensors. It is [DivideOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := DivideOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// DivideModeOut is the operator divide.out_mode.
+// DivideModeOut divides element by element, exactly unless a rounding mode is given. It writes
+// into given tensors.
 //
 //	divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *Tensor) (*Tensor, error) {
-	c := begin(0x21343c5c225aa43b)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putStringOpt(roundingMode)
-	c.putTensor(out)
+	c := call.Begin(0x21343c5c225aa43b)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutStringOpt(c, roundingMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DivideModeOut is [DivideModeOut], but panics on an error.
+// DivideModeOut divides element by element, exactly unless a rounding mode is given. It writes
+// into given tensors. It is [DivideModeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideModeOut(other *Tensor, roundingMode Opt[string], out *Tensor) *Tensor {
 	r1, err := DivideModeOut(t, other, roundingMode, out)
 	check(err)
 	return r1
 }
 
-// DivideScalarInPlace is the operator divide_.Scalar.
+// DivideScalarInPlace divides element by element, exactly unless a rounding mode is given. It
+// works in place.
 //
 //	divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x8ee16f64f8a37f32)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x8ee16f64f8a37f32)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// DivideScalarInPlace is [DivideScalarInPlace], but panics on an error.
+// DivideScalarInPlace divides element by element, exactly unless a rounding mode is given. It
+// works in place. It is [DivideScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideScalarInPlace(other Scalar) *Tensor {
 	r1, err := DivideScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// DivideScalarModeInPlace is the operator divide_.Scalar_mode.
+// DivideScalarModeInPlace divides element by element, exactly unless a rounding mode is given. It
+// works in place.
 //
 //	divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xf4b49bc1bd196cde)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putStringOpt(roundingMode)
+	c := call.Begin(0xf4b49bc1bd196cde)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutStringOpt(c, roundingMode)
 	c.Run()
 	return self, c.End()
 }
 
-// DivideScalarModeInPlace is [DivideScalarModeInPlace], but panics on an error.
+// DivideScalarModeInPlace divides element by element, exactly unless a rounding mode is given. It
+// works in place. It is [DivideScalarModeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideScalarModeInPlace(other Scalar, roundingMode Opt[string]) *Tensor {
 	r1, err := DivideScalarModeInPlace(t, other, roundingMode)
 	check(err)
 	return r1
 }
 
-// DivideInPlace is the operator divide_.Tensor.
+// DivideInPlace divides element by element, exactly unless a rounding mode is given. It works in
+// place.
 //
 //	divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x3b07910bcef811b4)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x3b07910bcef811b4)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// DivideInPlace is [DivideInPlace], but panics on an error.
+// DivideInPlace divides element by element, exactly unless a rounding mode is given. It works in
+// place. It is [DivideInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideInPlace(other *Tensor) *Tensor {
 	r1, err := DivideInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// DivideModeInPlace is the operator divide_.Tensor_mode.
+// DivideModeInPlace divides element by element, exactly unless a rounding mode is given. It works
+// in place.
 //
 //	divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func DivideModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0x0975cd52f06da37a)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putStringOpt(roundingMode)
+	c := call.Begin(0x0975cd52f06da37a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutStringOpt(c, roundingMode)
 	c.Run()
 	return self, c.End()
 }
 
-// DivideModeInPlace is [DivideModeInPlace], but panics on an error.
+// DivideModeInPlace divides element by element, exactly unless a rounding mode is given. It works
+// in place. It is [DivideModeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.divide.html
 func (t *Tensor) DivideModeInPlace(other *Tensor, roundingMode Opt[string]) *Tensor {
 	r1, err := DivideModeInPlace(t, other, roundingMode)
 	check(err)
 	return r1
 }
 
-// Dot is the operator dot.
+// Dot sums the products of two vectors' elements.
 //
 //	dot(Tensor self, Tensor tensor) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dot.html
 func Dot(self *Tensor, tensor *Tensor) (*Tensor, error) {
-	c := begin(0x00d88daa1d7763ce)
-	c.putTensor(self)
-	c.putTensor(tensor)
+	c := call.Begin(0x00d88daa1d7763ce)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Dot is [Dot], but panics on an error.
+// Dot sums the products of two vectors' elements. It is [Dot], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dot.html
 func (t *Tensor) Dot(tensor *Tensor) *Tensor {
 	r1, err := Dot(t, tensor)
 	check(err)
 	return r1
 }
 
-// DotOut is the operator dot.out.
+// DotOut sums the products of two vectors' elements. It writes into given tensors.
 //
 //	dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dot.html
 func DotOut(self *Tensor, tensor *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xaa5ac87475b7d584)
-	c.putTensor(self)
-	c.putTensor(tensor)
-	c.putTensor(out)
+	c := call.Begin(0xaa5ac87475b7d584)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// DotOut is [DotOut], but panics on an error.
+// DotOut sums the products of two vectors' elements. It writes into given tensors. It is [DotOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dot.html
 func (t *Tensor) DotOut(tensor *Tensor, out *Tensor) *Tensor {
 	r1, err := DotOut(t, tensor, out)
 	check(err)
 	return r1
 }
 
-// Dropout is the operator dropout.
+// Dropout zeroes elements with probability p while training, and scales up the others.
 //
 //	dropout(Tensor input, float p, bool train) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html
 func Dropout(input *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0xd4cc405f69273966)
-	c.putTensor(input)
-	c.putFloat(p)
-	c.putBool(train)
+	c := call.Begin(0xd4cc405f69273966)
+	call.PutObject(c, input)
+	call.PutFloat(c, p)
+	call.PutBool(c, train)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Dropout is [Dropout], but panics on an error.
+// Dropout zeroes elements with probability p while training, and scales up the others. It is
+// [Dropout], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html
 func (t *Tensor) Dropout(p float64, train bool) *Tensor {
 	r1, err := Dropout(t, p, train)
 	check(err)
 	return r1
 }
 
-// DropoutInPlace is the operator dropout_.
+// DropoutInPlace zeroes elements with probability p while training, and scales up the others. It
+// works in place.
 //
 //	dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html
 func DropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x61d9e52ca14ce276)
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putBool(train)
+	c := call.Begin(0x61d9e52ca14ce276)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutBool(c, train)
 	c.Run()
 	return self, c.End()
 }
 
-// DropoutInPlace is [DropoutInPlace], but panics on an error.
+// DropoutInPlace zeroes elements with probability p while training, and scales up the others. It
+// works in place. It is [DropoutInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html
 func (t *Tensor) DropoutInPlace(p float64, train bool) *Tensor {
 	r1, err := DropoutInPlace(t, p, train)
 	check(err)
 	return r1
 }
 
-// DsplitIndices is the operator dsplit.array.
+// DsplitIndices cuts the third dimension into views.
 //
 //	dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html
 func DsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
-	c := begin(0xb9873cef23f76ec6)
-	c.putTensor(self)
-	c.putIntList(indices)
+	c := call.Begin(0xb9873cef23f76ec6)
+	call.PutObject(c, self)
+	call.PutInts(c, indices)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// DsplitIndices is [DsplitIndices], but panics on an error.
+// DsplitIndices cuts the third dimension into views. It is [DsplitIndices], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html
 func (t *Tensor) DsplitIndices(indices []int) []*Tensor {
 	r1, err := DsplitIndices(t, indices)
 	check(err)
 	return r1
 }
 
-// Dsplit is the operator dsplit.int.
+// Dsplit cuts the third dimension into views.
 //
 //	dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html
 func Dsplit(self *Tensor, sections int) ([]*Tensor, error) {
-	c := begin(0x52d28e5f67d985de)
-	c.putTensor(self)
-	c.putInt(sections)
+	c := call.Begin(0x52d28e5f67d985de)
+	call.PutObject(c, self)
+	call.PutInt(c, sections)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Dsplit is [Dsplit], but panics on an error.
+// Dsplit cuts the third dimension into views. It is [Dsplit], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html
 func (t *Tensor) Dsplit(sections int) []*Tensor {
 	r1, err := Dsplit(t, sections)
 	check(err)
 	return r1
 }
 
-// Dstack is the operator dstack.
+// Dstack joins tensors along the third dimension, making them 3-d first.
 //
 //	dstack(Tensor[] tensors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dstack.html
 func Dstack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0xa8c777fbb0624874)
-	c.putTensorList(tensors)
+	c := call.Begin(0xa8c777fbb0624874)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// DstackOut is the operator dstack.out.
+// DstackOut joins tensors along the third dimension, making them 3-d first. It writes into given
+// tensors.
 //
 //	dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dstack.html
 func DstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb8e622b657d1514e)
-	c.putTensorList(tensors)
-	c.putTensor(out)
+	c := call.Begin(0xb8e622b657d1514e)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

@@ -2,52 +2,61 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // EinsumOptions holds the arguments of [Einsum] that have a default.
 type EinsumOptions struct {
-	Path []int
+	Path []int // default: None
 }
 
-// Einsum is the operator einsum.
+// Einsum multiplies and sums tensors as an equation of index letters says, such as ij,jk->ik.
 //
 //	einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.einsum.html
 func Einsum(equation string, tensors []*Tensor, options ...EinsumOptions) (*Tensor, error) {
-	c := begin(0xa3501c92db1c48c6)
+	c := call.Begin(0xa3501c92db1c48c6)
 	var o EinsumOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putString(equation)
-	c.putTensorList(tensors)
-	c.putIntListOrNil(o.Path)
+	call.PutString(c, equation)
+	call.PutObjects(c, tensors)
+	call.PutIntsOrNil(c, o.Path)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EluOptions holds the arguments of [Elu] that have a default.
 type EluOptions struct {
-	Alpha      Scalar
-	Scale      Scalar
-	InputScale Scalar
+	Alpha      Scalar // default: 1
+	Scale      Scalar // default: 1
+	InputScale Scalar // default: 1
 }
 
-// Elu is the operator elu.
+// Elu keeps positive elements, and maps each other x to alpha times expm1(x).
 //
 //	elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html
 func Elu(self *Tensor, options ...EluOptions) (*Tensor, error) {
-	c := begin(0xf8fc09fda27eb566)
+	c := call.Begin(0xf8fc09fda27eb566)
 	var o EluOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Alpha)
-	c.putScalarOrNil(o.Scale)
-	c.putScalarOrNil(o.InputScale)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutScalarOrNil(c, o.Scale)
+	call.PutScalarOrNil(c, o.InputScale)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Elu is [Elu], but panics on an error.
+// Elu keeps positive elements, and maps each other x to alpha times expm1(x). It is [Elu], but
+// panics on an error. By default alpha = 1, scale = 1, input_scale = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html
 func (t *Tensor) Elu(options ...EluOptions) *Tensor {
 	r1, err := Elu(t, options...)
 	check(err)
@@ -56,30 +65,37 @@ func (t *Tensor) Elu(options ...EluOptions) *Tensor {
 
 // EluOutOptions holds the arguments of [EluOut] that have a default.
 type EluOutOptions struct {
-	Alpha      Scalar
-	Scale      Scalar
-	InputScale Scalar
+	Alpha      Scalar // default: 1
+	Scale      Scalar // default: 1
+	InputScale Scalar // default: 1
 }
 
-// EluOut is the operator elu.out.
+// EluOut keeps positive elements, and maps each other x to alpha times expm1(x). It writes into
+// given tensors.
 //
 //	elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html
 func EluOut(self *Tensor, out *Tensor, options ...EluOutOptions) (*Tensor, error) {
-	c := begin(0xa5ae6f813e435a74)
+	c := call.Begin(0xa5ae6f813e435a74)
 	var o EluOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Alpha)
-	c.putScalarOrNil(o.Scale)
-	c.putScalarOrNil(o.InputScale)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutScalarOrNil(c, o.Scale)
+	call.PutScalarOrNil(c, o.InputScale)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// EluOut is [EluOut], but panics on an error.
+// EluOut keeps positive elements, and maps each other x to alpha times expm1(x). It writes into
+// given tensors. It is [EluOut], but panics on an error. By default alpha = 1, scale = 1,
+// input_scale = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html
 func (t *Tensor) EluOut(out *Tensor, options ...EluOutOptions) *Tensor {
 	r1, err := EluOut(t, out, options...)
 	check(err)
@@ -88,29 +104,36 @@ func (t *Tensor) EluOut(out *Tensor, options ...EluOutOptions) *Tensor {
 
 // EluInPlaceOptions holds the arguments of [EluInPlace] that have a default.
 type EluInPlaceOptions struct {
-	Alpha      Scalar
-	Scale      Scalar
-	InputScale Scalar
+	Alpha      Scalar // default: 1
+	Scale      Scalar // default: 1
+	InputScale Scalar // default: 1
 }
 
-// EluInPlace is the operator elu_.
+// EluInPlace keeps positive elements, and maps each other x to alpha times expm1(x). It works in
+// place.
 //
 //	elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html
 func EluInPlace(self *Tensor, options ...EluInPlaceOptions) (*Tensor, error) {
-	c := begin(0x19a0633eb91a5d6a)
+	c := call.Begin(0x19a0633eb91a5d6a)
 	var o EluInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Alpha)
-	c.putScalarOrNil(o.Scale)
-	c.putScalarOrNil(o.InputScale)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutScalarOrNil(c, o.Scale)
+	call.PutScalarOrNil(c, o.InputScale)
 	c.Run()
 	return self, c.End()
 }
 
-// EluInPlace is [EluInPlace], but panics on an error.
+// EluInPlace keeps positive elements, and maps each other x to alpha times expm1(x). It works in
+// place. It is [EluInPlace], but panics on an error. By default alpha = 1, scale = 1, input_scale
+// = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html
 func (t *Tensor) EluInPlace(options ...EluInPlaceOptions) *Tensor {
 	r1, err := EluInPlace(t, options...)
 	check(err)
@@ -121,15 +144,15 @@ func (t *Tensor) EluInPlace(options ...EluInPlaceOptions) *Tensor {
 //
 //	elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor
 func EluBackward(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale Scalar, isResult bool, selfOrResult *Tensor) (*Tensor, error) {
-	c := begin(0x66355cca946c31cd)
-	c.putTensor(gradOutput)
-	c.putScalar(alpha)
-	c.putScalar(scale)
-	c.putScalar(inputScale)
-	c.putBool(isResult)
-	c.putTensor(selfOrResult)
+	c := call.Begin(0x66355cca946c31cd)
+	call.PutObject(c, gradOutput)
+	call.PutScalar(c, alpha)
+	call.PutScalar(c, scale)
+	call.PutScalar(c, inputScale)
+	call.PutBool(c, isResult)
+	call.PutObject(c, selfOrResult)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EluBackward is [EluBackward], but panics on an error.
@@ -143,14 +166,14 @@ func (t *Tensor) EluBackward(alpha Scalar, scale Scalar, inputScale Scalar, isRe
 //
 //	elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)
 func EluBackwardOut(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale Scalar, isResult bool, selfOrResult *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xa8acaf8b105a167f)
-	c.putTensor(gradOutput)
-	c.putScalar(alpha)
-	c.putScalar(scale)
-	c.putScalar(inputScale)
-	c.putBool(isResult)
-	c.putTensor(selfOrResult)
-	c.putTensor(gradInput)
+	c := call.Begin(0xa8acaf8b105a167f)
+	call.PutObject(c, gradOutput)
+	call.PutScalar(c, alpha)
+	call.PutScalar(c, scale)
+	call.PutScalar(c, inputScale)
+	call.PutBool(c, isResult)
+	call.PutObject(c, selfOrResult)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -164,30 +187,35 @@ func (t *Tensor) EluBackwardOut(alpha Scalar, scale Scalar, inputScale Scalar, i
 
 // EmbeddingOptions holds the arguments of [Embedding] that have a default.
 type EmbeddingOptions struct {
-	PaddingIdx      Opt[int]
-	ScaleGradByFreq Opt[bool]
-	Sparse          Opt[bool]
+	PaddingIdx      Opt[int]  // default: -1
+	ScaleGradByFreq Opt[bool] // default: false
+	Sparse          Opt[bool] // default: false
 }
 
-// Embedding is the operator embedding.
+// Embedding looks up a row of weight for each index.
 //
 //	embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html
 func Embedding(weight *Tensor, indices *Tensor, options ...EmbeddingOptions) (*Tensor, error) {
-	c := begin(0x2ff7c822bfc0bca2)
+	c := call.Begin(0x2ff7c822bfc0bca2)
 	var o EmbeddingOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putIntOpt(o.PaddingIdx)
-	c.putBoolOpt(o.ScaleGradByFreq)
-	c.putBoolOpt(o.Sparse)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutIntOpt(c, o.PaddingIdx)
+	call.PutBoolOpt(c, o.ScaleGradByFreq)
+	call.PutBoolOpt(c, o.Sparse)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Embedding is [Embedding], but panics on an error.
+// Embedding looks up a row of weight for each index. It is [Embedding], but panics on an error. By
+// default padding_idx = -1, scale_grad_by_freq = false, sparse = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html
 func (t *Tensor) Embedding(indices *Tensor, options ...EmbeddingOptions) *Tensor {
 	r1, err := Embedding(t, indices, options...)
 	check(err)
@@ -196,31 +224,37 @@ func (t *Tensor) Embedding(indices *Tensor, options ...EmbeddingOptions) *Tensor
 
 // EmbeddingOutOptions holds the arguments of [EmbeddingOut] that have a default.
 type EmbeddingOutOptions struct {
-	PaddingIdx      Opt[int]
-	ScaleGradByFreq Opt[bool]
-	Sparse          Opt[bool]
+	PaddingIdx      Opt[int]  // default: -1
+	ScaleGradByFreq Opt[bool] // default: false
+	Sparse          Opt[bool] // default: false
 }
 
-// EmbeddingOut is the operator embedding.out.
+// EmbeddingOut looks up a row of weight for each index. It writes into given tensors.
 //
 //	embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html
 func EmbeddingOut(weight *Tensor, indices *Tensor, out *Tensor, options ...EmbeddingOutOptions) (*Tensor, error) {
-	c := begin(0x455ab43538c36d58)
+	c := call.Begin(0x455ab43538c36d58)
 	var o EmbeddingOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putIntOpt(o.PaddingIdx)
-	c.putBoolOpt(o.ScaleGradByFreq)
-	c.putBoolOpt(o.Sparse)
-	c.putTensor(out)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutIntOpt(c, o.PaddingIdx)
+	call.PutBoolOpt(c, o.ScaleGradByFreq)
+	call.PutBoolOpt(c, o.Sparse)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// EmbeddingOut is [EmbeddingOut], but panics on an error.
+// EmbeddingOut looks up a row of weight for each index. It writes into given tensors. It is
+// [EmbeddingOut], but panics on an error. By default padding_idx = -1, scale_grad_by_freq = false,
+// sparse = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html
 func (t *Tensor) EmbeddingOut(indices *Tensor, out *Tensor, options ...EmbeddingOutOptions) *Tensor {
 	r1, err := EmbeddingOut(t, indices, out, options...)
 	check(err)
@@ -231,15 +265,15 @@ func (t *Tensor) EmbeddingOut(indices *Tensor, out *Tensor, options ...Embedding
 //
 //	embedding_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
 func EmbeddingBackward(grad *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool, sparse bool) (*Tensor, error) {
-	c := begin(0x94158e2f6874aebf)
-	c.putTensor(grad)
-	c.putTensor(indices)
-	c.putInt(numWeights)
-	c.putInt(paddingIdx)
-	c.putBool(scaleGradByFreq)
-	c.putBool(sparse)
+	c := call.Begin(0x94158e2f6874aebf)
+	call.PutObject(c, grad)
+	call.PutObject(c, indices)
+	call.PutInt(c, numWeights)
+	call.PutInt(c, paddingIdx)
+	call.PutBool(c, scaleGradByFreq)
+	call.PutBool(c, sparse)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EmbeddingBackward is [EmbeddingBackward], but panics on an error.
@@ -251,60 +285,72 @@ func (t *Tensor) EmbeddingBackward(indices *Tensor, numWeights int, paddingIdx i
 
 // EmbeddingBagOptions holds the arguments of [EmbeddingBag] that have a default.
 type EmbeddingBagOptions struct {
-	ScaleGradByFreq   Opt[bool]
-	Mode              Opt[int]
-	Sparse            Opt[bool]
-	PerSampleWeights  *Tensor
-	IncludeLastOffset Opt[bool]
+	ScaleGradByFreq   Opt[bool] // default: false
+	Mode              Opt[int]  // default: 0
+	Sparse            Opt[bool] // default: false
+	PerSampleWeights  *Tensor   // default: None
+	IncludeLastOffset Opt[bool] // default: false
 }
 
-// EmbeddingBag is the operator embedding_bag.
+// EmbeddingBag looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
 //
 //	embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html
 func EmbeddingBag(weight *Tensor, indices *Tensor, offsets *Tensor, options ...EmbeddingBagOptions) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x3aa0b45ef702788e)
+	c := call.Begin(0x3aa0b45ef702788e)
 	var o EmbeddingBagOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putBoolOpt(o.ScaleGradByFreq)
-	c.putIntOpt(o.Mode)
-	c.putBoolOpt(o.Sparse)
-	c.putTensor(o.PerSampleWeights)
-	c.putBoolOpt(o.IncludeLastOffset)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutBoolOpt(c, o.ScaleGradByFreq)
+	call.PutIntOpt(c, o.Mode)
+	call.PutBoolOpt(c, o.Sparse)
+	call.PutObject(c, o.PerSampleWeights)
+	call.PutBoolOpt(c, o.IncludeLastOffset)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// EmbeddingBag is [EmbeddingBag], but panics on an error.
+// EmbeddingBag looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+// It is [EmbeddingBag], but panics on an error. By default scale_grad_by_freq = false, mode = 0,
+// sparse = false, include_last_offset = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html
 func (t *Tensor) EmbeddingBag(indices *Tensor, offsets *Tensor, options ...EmbeddingBagOptions) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := EmbeddingBag(t, indices, offsets, options...)
 	check(err)
 	return r1, r2, r3, r4
 }
 
-// EmbeddingBagPaddingIdx is the operator embedding_bag.padding_idx.
+// EmbeddingBagPaddingIdx looks up rows of weight, and reduces each bag of them to its sum, mean or
+// maximum.
 //
 //	embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html
 func EmbeddingBagPaddingIdx(weight *Tensor, indices *Tensor, offsets *Tensor, scaleGradByFreq bool, mode int, sparse bool, perSampleWeights *Tensor, includeLastOffset bool, paddingIdx Opt[int]) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xdcc540198d02e806)
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putBool(scaleGradByFreq)
-	c.putInt(mode)
-	c.putBool(sparse)
-	c.putTensor(perSampleWeights)
-	c.putBool(includeLastOffset)
-	c.putIntOpt(paddingIdx)
+	c := call.Begin(0xdcc540198d02e806)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutBool(c, scaleGradByFreq)
+	call.PutInt(c, mode)
+	call.PutBool(c, sparse)
+	call.PutObject(c, perSampleWeights)
+	call.PutBool(c, includeLastOffset)
+	call.PutIntOpt(c, paddingIdx)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// EmbeddingBagPaddingIdx is [EmbeddingBagPaddingIdx], but panics on an error.
+// EmbeddingBagPaddingIdx looks up rows of weight, and reduces each bag of them to its sum, mean or
+// maximum. It is [EmbeddingBagPaddingIdx], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html
 func (t *Tensor) EmbeddingBagPaddingIdx(indices *Tensor, offsets *Tensor, scaleGradByFreq bool, mode int, sparse bool, perSampleWeights *Tensor, includeLastOffset bool, paddingIdx Opt[int]) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := EmbeddingBagPaddingIdx(t, indices, offsets, scaleGradByFreq, mode, sparse, perSampleWeights, includeLastOffset, paddingIdx)
 	check(err)
@@ -315,14 +361,14 @@ func (t *Tensor) EmbeddingBagPaddingIdx(indices *Tensor, offsets *Tensor, scaleG
 //
 //	embedding_dense_backward(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 func EmbeddingDenseBackward(gradOutput *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool) (*Tensor, error) {
-	c := begin(0x6696df27e5a79059)
-	c.putTensor(gradOutput)
-	c.putTensor(indices)
-	c.putInt(numWeights)
-	c.putInt(paddingIdx)
-	c.putBool(scaleGradByFreq)
+	c := call.Begin(0x6696df27e5a79059)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, indices)
+	call.PutInt(c, numWeights)
+	call.PutInt(c, paddingIdx)
+	call.PutBool(c, scaleGradByFreq)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EmbeddingDenseBackward is [EmbeddingDenseBackward], but panics on an error.
@@ -336,13 +382,13 @@ func (t *Tensor) EmbeddingDenseBackward(indices *Tensor, numWeights int, padding
 //
 //	embedding_dense_backward.out(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
 func EmbeddingDenseBackwardOut(gradOutput *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xe2eb569a4eedc331)
-	c.putTensor(gradOutput)
-	c.putTensor(indices)
-	c.putInt(numWeights)
-	c.putInt(paddingIdx)
-	c.putBool(scaleGradByFreq)
-	c.putTensor(out)
+	c := call.Begin(0xe2eb569a4eedc331)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, indices)
+	call.PutInt(c, numWeights)
+	call.PutInt(c, paddingIdx)
+	call.PutBool(c, scaleGradByFreq)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -358,13 +404,13 @@ func (t *Tensor) EmbeddingDenseBackwardOut(indices *Tensor, numWeights int, padd
 //
 //	embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
 func EmbeddingRenorm(self *Tensor, indices *Tensor, maxNorm float64, normType float64) (*Tensor, error) {
-	c := begin(0x64f382ff36e468a8)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putFloat(maxNorm)
-	c.putFloat(normType)
+	c := call.Begin(0x64f382ff36e468a8)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutFloat(c, maxNorm)
+	call.PutFloat(c, normType)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EmbeddingRenorm is [EmbeddingRenorm], but panics on an error.
@@ -378,12 +424,12 @@ func (t *Tensor) EmbeddingRenorm(indices *Tensor, maxNorm float64, normType floa
 //
 //	embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)
 func EmbeddingRenormOut(self *Tensor, indices *Tensor, maxNorm float64, normType float64, out *Tensor) (*Tensor, error) {
-	c := begin(0xc123465d69280696)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putFloat(maxNorm)
-	c.putFloat(normType)
-	c.putTensor(out)
+	c := call.Begin(0xc123465d69280696)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutFloat(c, maxNorm)
+	call.PutFloat(c, normType)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -399,11 +445,11 @@ func (t *Tensor) EmbeddingRenormOut(indices *Tensor, maxNorm float64, normType f
 //
 //	embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
 func EmbeddingRenormInPlace(self *Tensor, indices *Tensor, maxNorm float64, normType float64) (*Tensor, error) {
-	c := begin(0xd5e6c976d1e4274c)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putFloat(maxNorm)
-	c.putFloat(normType)
+	c := call.Begin(0xd5e6c976d1e4274c)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutFloat(c, maxNorm)
+	call.PutFloat(c, normType)
 	c.Run()
 	return self, c.End()
 }
@@ -419,14 +465,14 @@ func (t *Tensor) EmbeddingRenormInPlace(indices *Tensor, maxNorm float64, normTy
 //
 //	embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 func EmbeddingSparseBackward(grad *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool) (*Tensor, error) {
-	c := begin(0xd0512f8961269260)
-	c.putTensor(grad)
-	c.putTensor(indices)
-	c.putInt(numWeights)
-	c.putInt(paddingIdx)
-	c.putBool(scaleGradByFreq)
+	c := call.Begin(0xd0512f8961269260)
+	call.PutObject(c, grad)
+	call.PutObject(c, indices)
+	call.PutInt(c, numWeights)
+	call.PutInt(c, paddingIdx)
+	call.PutBool(c, scaleGradByFreq)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EmbeddingSparseBackward is [EmbeddingSparseBackward], but panics on an error.
@@ -438,82 +484,91 @@ func (t *Tensor) EmbeddingSparseBackward(indices *Tensor, numWeights int, paddin
 
 // EmptyOptions holds the arguments of [Empty] that have a default.
 type EmptyOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// Empty is the operator empty.memory_format.
+// Empty allocates a tensor without setting its elements.
 //
 //	empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty.html
 func Empty(size []int, options ...EmptyOptions) (*Tensor, error) {
-	c := begin(0xc278f2e87ace360a)
+	c := call.Begin(0xc278f2e87ace360a)
 	var o EmptyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EmptyOutOptions holds the arguments of [EmptyOut] that have a default.
 type EmptyOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// EmptyOut is the operator empty.out.
+// EmptyOut allocates a tensor without setting its elements. It writes into given tensors.
 //
 //	empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty.html
 func EmptyOut(size []int, out *Tensor, options ...EmptyOutOptions) (*Tensor, error) {
-	c := begin(0x0a7a83b7f9ec93cb)
+	c := call.Begin(0x0a7a83b7f9ec93cb)
 	var o EmptyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // EmptyLikeOptions holds the arguments of [EmptyLike] that have a default.
 type EmptyLikeOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// EmptyLike is the operator empty_like.
+// EmptyLike allocates a tensor shaped like self without setting its elements.
 //
 //	empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html
 func EmptyLike(self *Tensor, options ...EmptyLikeOptions) (*Tensor, error) {
-	c := begin(0x03f68ca226b3e18d)
+	c := call.Begin(0x03f68ca226b3e18d)
 	var o EmptyLikeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// EmptyLike is [EmptyLike], but panics on an error.
+// EmptyLike allocates a tensor shaped like self without setting its elements. It is [EmptyLike],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html
 func (t *Tensor) EmptyLike(options ...EmptyLikeOptions) *Tensor {
 	r1, err := EmptyLike(t, options...)
 	check(err)
@@ -522,26 +577,32 @@ func (t *Tensor) EmptyLike(options ...EmptyLikeOptions) *Tensor {
 
 // EmptyLikeOutOptions holds the arguments of [EmptyLikeOut] that have a default.
 type EmptyLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// EmptyLikeOut is the operator empty_like.out.
+// EmptyLikeOut allocates a tensor shaped like self without setting its elements. It writes into
+// given tensors.
 //
 //	empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html
 func EmptyLikeOut(self *Tensor, out *Tensor, options ...EmptyLikeOutOptions) (*Tensor, error) {
-	c := begin(0xdd682ec0cd32d393)
+	c := call.Begin(0xdd682ec0cd32d393)
 	var o EmptyLikeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// EmptyLikeOut is [EmptyLikeOut], but panics on an error.
+// EmptyLikeOut allocates a tensor shaped like self without setting its elements. It writes into
+// given tensors. It is [EmptyLikeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html
 func (t *Tensor) EmptyLikeOut(out *Tensor, options ...EmptyLikeOutOptions) *Tensor {
 	r1, err := EmptyLikeOut(t, out, options...)
 	check(err)
@@ -550,515 +611,626 @@ func (t *Tensor) EmptyLikeOut(out *Tensor, options ...EmptyLikeOutOptions) *Tens
 
 // EmptyPermutedOptions holds the arguments of [EmptyPermuted] that have a default.
 type EmptyPermutedOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// EmptyPermuted is the operator empty_permuted.
+// EmptyPermuted allocates a tensor whose dimensions lie in memory in a given order, without
+// setting its elements.
 //
 //	empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func EmptyPermuted(size []int, physicalLayout []int, options ...EmptyPermutedOptions) (*Tensor, error) {
-	c := begin(0x57900a979f6b64f7)
+	c := call.Begin(0x57900a979f6b64f7)
 	var o EmptyPermutedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putIntList(physicalLayout)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutInts(c, physicalLayout)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// EmptyPermutedOut is the operator empty_permuted.out.
+// EmptyPermutedOut allocates a tensor whose dimensions lie in memory in a given order, without
+// setting its elements. It writes into given tensors.
 //
 //	empty_permuted.out(int[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
 func EmptyPermutedOut(size []int, physicalLayout []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x21f03801369a8f0d)
-	c.putIntList(size)
-	c.putIntList(physicalLayout)
-	c.putTensor(out)
+	c := call.Begin(0x21f03801369a8f0d)
+	call.PutInts(c, size)
+	call.PutInts(c, physicalLayout)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // EmptyQuantizedOptions holds the arguments of [EmptyQuantized] that have a default.
 type EmptyQuantizedOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
 // EmptyQuantized is the operator empty_quantized.
 //
 //	empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func EmptyQuantized(size []int, qtensor *Tensor, options ...EmptyQuantizedOptions) (*Tensor, error) {
-	c := begin(0x0c99f2e76a334ba2)
+	c := call.Begin(0x0c99f2e76a334ba2)
 	var o EmptyQuantizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putTensor(qtensor)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutInts(c, size)
+	call.PutObject(c, qtensor)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EmptyQuantizedOutOptions holds the arguments of [EmptyQuantizedOut] that have a default.
 type EmptyQuantizedOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
 // EmptyQuantizedOut is the operator empty_quantized.out.
 //
 //	empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func EmptyQuantizedOut(size []int, qtensor *Tensor, out *Tensor, options ...EmptyQuantizedOutOptions) (*Tensor, error) {
-	c := begin(0x26a16038e076a20e)
+	c := call.Begin(0x26a16038e076a20e)
 	var o EmptyQuantizedOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putTensor(qtensor)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutInts(c, size)
+	call.PutObject(c, qtensor)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // EmptyStridedOptions holds the arguments of [EmptyStrided] that have a default.
 type EmptyStridedOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// EmptyStrided is the operator empty_strided.
+// EmptyStrided allocates a tensor with given strides without setting its elements.
 //
 //	empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html
 func EmptyStrided(size []int, stride []int, options ...EmptyStridedOptions) (*Tensor, error) {
-	c := begin(0x66acee4a3214a6ff)
+	c := call.Begin(0x66acee4a3214a6ff)
 	var o EmptyStridedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// EmptyStridedOut is the operator empty_strided.out.
+// EmptyStridedOut allocates a tensor with given strides without setting its elements. It writes
+// into given tensors.
 //
 //	empty_strided.out(int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html
 func EmptyStridedOut(size []int, stride []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x86a69b265a490ef1)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putTensor(out)
+	c := call.Begin(0x86a69b265a490ef1)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// EqScalar is the operator eq.Scalar.
+// EqScalar marks the elements that equal other.
 //
 //	eq.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func EqScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xf1c7c6b1155c67c1)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xf1c7c6b1155c67c1)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// EqScalar is [EqScalar], but panics on an error.
+// EqScalar marks the elements that equal other. It is [EqScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func (t *Tensor) EqScalar(other Scalar) *Tensor {
 	r1, err := EqScalar(t, other)
 	check(err)
 	return r1
 }
 
-// EqScalarOut is the operator eq.Scalar_out.
+// EqScalarOut marks the elements that equal other. It writes into given tensors.
 //
 //	eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func EqScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x7a34fa9410c56d30)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x7a34fa9410c56d30)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// EqScalarOut is [EqScalarOut], but panics on an error.
+// EqScalarOut marks the elements that equal other. It writes into given tensors. It is
+// [EqScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func (t *Tensor) EqScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := EqScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Eq is the operator eq.Tensor.
+// Eq marks the elements that equal other.
 //
 //	eq.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func Eq(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb7e2f0b3c6a81633)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xb7e2f0b3c6a81633)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Eq is [Eq], but panics on an error.
+// Eq marks the elements that equal other. It is [Eq], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func (t *Tensor) Eq(other *Tensor) *Tensor {
 	r1, err := Eq(t, other)
 	check(err)
 	return r1
 }
 
-// EqOut is the operator eq.Tensor_out.
+// EqOut marks the elements that equal other. It writes into given tensors.
 //
 //	eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func EqOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf041f894cb64b72e)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xf041f894cb64b72e)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// EqOut is [EqOut], but panics on an error.
+// EqOut marks the elements that equal other. It writes into given tensors. It is [EqOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func (t *Tensor) EqOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := EqOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// EqScalarInPlace is the operator eq_.Scalar.
+// EqScalarInPlace marks the elements that equal other. It works in place.
 //
 //	eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func EqScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x244be0ac0b067f7f)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x244be0ac0b067f7f)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// EqScalarInPlace is [EqScalarInPlace], but panics on an error.
+// EqScalarInPlace marks the elements that equal other. It works in place. It is [EqScalarInPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func (t *Tensor) EqScalarInPlace(other Scalar) *Tensor {
 	r1, err := EqScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// EqInPlace is the operator eq_.Tensor.
+// EqInPlace marks the elements that equal other. It works in place.
 //
 //	eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func EqInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xf2d7169e228005f9)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xf2d7169e228005f9)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// EqInPlace is [EqInPlace], but panics on an error.
+// EqInPlace marks the elements that equal other. It works in place. It is [EqInPlace], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eq.html
 func (t *Tensor) EqInPlace(other *Tensor) *Tensor {
 	r1, err := EqInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Equal is the operator equal.
+// Equal tells whether two tensors agree in shape and in every element.
 //
 //	equal(Tensor self, Tensor other) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.equal.html
 func Equal(self *Tensor, other *Tensor) (bool, error) {
-	c := begin(0xa754a78981c000d1)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xa754a78981c000d1)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// Equal is [Equal], but panics on an error.
+// Equal tells whether two tensors agree in shape and in every element. It is [Equal], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.equal.html
 func (t *Tensor) Equal(other *Tensor) bool {
 	r1, err := Equal(t, other)
 	check(err)
 	return r1
 }
 
-// Erf is the operator erf.
+// Erf evaluates Gauss's error function at each element.
 //
 //	erf(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erf.html
 func Erf(self *Tensor) (*Tensor, error) {
-	c := begin(0xbd08e1279fe90666)
-	c.putTensor(self)
+	c := call.Begin(0xbd08e1279fe90666)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Erf is [Erf], but panics on an error.
+// Erf evaluates Gauss's error function at each element. It is [Erf], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erf.html
 func (t *Tensor) Erf() *Tensor {
 	r1, err := Erf(t)
 	check(err)
 	return r1
 }
 
-// ErfOut is the operator erf.out.
+// ErfOut evaluates Gauss's error function at each element. It writes into given tensors.
 //
 //	erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erf.html
 func ErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1e50fd52264fcbe0)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x1e50fd52264fcbe0)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ErfOut is [ErfOut], but panics on an error.
+// ErfOut evaluates Gauss's error function at each element. It writes into given tensors. It is
+// [ErfOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erf.html
 func (t *Tensor) ErfOut(out *Tensor) *Tensor {
 	r1, err := ErfOut(t, out)
 	check(err)
 	return r1
 }
 
-// ErfInPlace is the operator erf_.
+// ErfInPlace evaluates Gauss's error function at each element. It works in place.
 //
 //	erf_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erf.html
 func ErfInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xcbca0f46bff19582)
-	c.putTensor(self)
+	c := call.Begin(0xcbca0f46bff19582)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ErfInPlace is [ErfInPlace], but panics on an error.
+// ErfInPlace evaluates Gauss's error function at each element. It works in place. It is
+// [ErfInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erf.html
 func (t *Tensor) ErfInPlace() *Tensor {
 	r1, err := ErfInPlace(t)
 	check(err)
 	return r1
 }
 
-// Erfc is the operator erfc.
+// Erfc evaluates one minus erf, accurately for large elements.
 //
 //	erfc(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfc.html
 func Erfc(self *Tensor) (*Tensor, error) {
-	c := begin(0x6f1d7feccd3b3e47)
-	c.putTensor(self)
+	c := call.Begin(0x6f1d7feccd3b3e47)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Erfc is [Erfc], but panics on an error.
+// Erfc evaluates one minus erf, accurately for large elements. It is [Erfc], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfc.html
 func (t *Tensor) Erfc() *Tensor {
 	r1, err := Erfc(t)
 	check(err)
 	return r1
 }
 
-// ErfcOut is the operator erfc.out.
+// ErfcOut evaluates one minus erf, accurately for large elements. It writes into given tensors.
 //
 //	erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfc.html
 func ErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x240e92830bc486bb)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x240e92830bc486bb)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ErfcOut is [ErfcOut], but panics on an error.
+// ErfcOut evaluates one minus erf, accurately for large elements. It writes into given tensors. It
+// is [ErfcOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfc.html
 func (t *Tensor) ErfcOut(out *Tensor) *Tensor {
 	r1, err := ErfcOut(t, out)
 	check(err)
 	return r1
 }
 
-// ErfcInPlace is the operator erfc_.
+// ErfcInPlace evaluates one minus erf, accurately for large elements. It works in place.
 //
 //	erfc_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfc.html
 func ErfcInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x65e2f458f3558e31)
-	c.putTensor(self)
+	c := call.Begin(0x65e2f458f3558e31)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ErfcInPlace is [ErfcInPlace], but panics on an error.
+// ErfcInPlace evaluates one minus erf, accurately for large elements. It works in place. It is
+// [ErfcInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfc.html
 func (t *Tensor) ErfcInPlace() *Tensor {
 	r1, err := ErfcInPlace(t)
 	check(err)
 	return r1
 }
 
-// Erfinv is the operator erfinv.
+// Erfinv finds the number whose erf is each element.
 //
 //	erfinv(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html
 func Erfinv(self *Tensor) (*Tensor, error) {
-	c := begin(0x3983ddc6ad9f13e9)
-	c.putTensor(self)
+	c := call.Begin(0x3983ddc6ad9f13e9)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Erfinv is [Erfinv], but panics on an error.
+// Erfinv finds the number whose erf is each element. It is [Erfinv], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html
 func (t *Tensor) Erfinv() *Tensor {
 	r1, err := Erfinv(t)
 	check(err)
 	return r1
 }
 
-// ErfinvOut is the operator erfinv.out.
+// ErfinvOut finds the number whose erf is each element. It writes into given tensors.
 //
 //	erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html
 func ErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xccfcff941664d191)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xccfcff941664d191)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ErfinvOut is [ErfinvOut], but panics on an error.
+// ErfinvOut finds the number whose erf is each element. It writes into given tensors. It is
+// [ErfinvOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html
 func (t *Tensor) ErfinvOut(out *Tensor) *Tensor {
 	r1, err := ErfinvOut(t, out)
 	check(err)
 	return r1
 }
 
-// ErfinvInPlace is the operator erfinv_.
+// ErfinvInPlace finds the number whose erf is each element. It works in place.
 //
 //	erfinv_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html
 func ErfinvInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xc007fd34a11ba51b)
-	c.putTensor(self)
+	c := call.Begin(0xc007fd34a11ba51b)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ErfinvInPlace is [ErfinvInPlace], but panics on an error.
+// ErfinvInPlace finds the number whose erf is each element. It works in place. It is
+// [ErfinvInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html
 func (t *Tensor) ErfinvInPlace() *Tensor {
 	r1, err := ErfinvInPlace(t)
 	check(err)
 	return r1
 }
 
-// Exp is the operator exp.
+// Exp raises e to each element.
 //
 //	exp(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp.html
 func Exp(self *Tensor) (*Tensor, error) {
-	c := begin(0x22d4f07e3f97900e)
-	c.putTensor(self)
+	c := call.Begin(0x22d4f07e3f97900e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Exp is [Exp], but panics on an error.
+// Exp raises e to each element. It is [Exp], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp.html
 func (t *Tensor) Exp() *Tensor {
 	r1, err := Exp(t)
 	check(err)
 	return r1
 }
 
-// ExpOut is the operator exp.out.
+// ExpOut raises e to each element. It writes into given tensors.
 //
 //	exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp.html
 func ExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x771c4e87cd92bf18)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x771c4e87cd92bf18)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ExpOut is [ExpOut], but panics on an error.
+// ExpOut raises e to each element. It writes into given tensors. It is [ExpOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp.html
 func (t *Tensor) ExpOut(out *Tensor) *Tensor {
 	r1, err := ExpOut(t, out)
 	check(err)
 	return r1
 }
 
-// Exp2 is the operator exp2.
+// Exp2 raises 2 to each element.
 //
 //	exp2(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp2.html
 func Exp2(self *Tensor) (*Tensor, error) {
-	c := begin(0x71d0f021ec78242c)
-	c.putTensor(self)
+	c := call.Begin(0x71d0f021ec78242c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Exp2 is [Exp2], but panics on an error.
+// Exp2 raises 2 to each element. It is [Exp2], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp2.html
 func (t *Tensor) Exp2() *Tensor {
 	r1, err := Exp2(t)
 	check(err)
 	return r1
 }
 
-// Exp2Out is the operator exp2.out.
+// Exp2Out raises 2 to each element. It writes into given tensors.
 //
 //	exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp2.html
 func Exp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x06bb33fcb656690a)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x06bb33fcb656690a)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Exp2Out is [Exp2Out], but panics on an error.
+// Exp2Out raises 2 to each element. It writes into given tensors. It is [Exp2Out], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp2.html
 func (t *Tensor) Exp2Out(out *Tensor) *Tensor {
 	r1, err := Exp2Out(t, out)
 	check(err)
 	return r1
 }
 
-// Exp2InPlace is the operator exp2_.
+// Exp2InPlace raises 2 to each element. It works in place.
 //
 //	exp2_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp2.html
 func Exp2InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xa2c649d6e223e5f8)
-	c.putTensor(self)
+	c := call.Begin(0xa2c649d6e223e5f8)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// Exp2InPlace is [Exp2InPlace], but panics on an error.
+// Exp2InPlace raises 2 to each element. It works in place. It is [Exp2InPlace], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp2.html
 func (t *Tensor) Exp2InPlace() *Tensor {
 	r1, err := Exp2InPlace(t)
 	check(err)
 	return r1
 }
 
-// ExpInPlace is the operator exp_.
+// ExpInPlace raises e to each element. It works in place.
 //
 //	exp_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp.html
 func ExpInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x1b12cd31e18287aa)
-	c.putTensor(self)
+	c := call.Begin(0x1b12cd31e18287aa)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ExpInPlace is [ExpInPlace], but panics on an error.
+// ExpInPlace raises e to each element. It works in place. It is [ExpInPlace], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.exp.html
 func (t *Tensor) ExpInPlace() *Tensor {
 	r1, err := ExpInPlace(t)
 	check(err)
@@ -1067,44 +1239,54 @@ func (t *Tensor) ExpInPlace() *Tensor {
 
 // ExpandOptions holds the arguments of [Expand] that have a default.
 type ExpandOptions struct {
-	Implicit Opt[bool]
+	Implicit Opt[bool] // default: false
 }
 
-// Expand is the operator expand.
+// Expand views a tensor at a larger shape by repeating dimensions of size one, with no copy.
 //
 //	expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html
 func Expand(self *Tensor, size []int, options ...ExpandOptions) (*Tensor, error) {
-	c := begin(0x74cb8475fa1487bb)
+	c := call.Begin(0x74cb8475fa1487bb)
 	var o ExpandOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putBoolOpt(o.Implicit)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutBoolOpt(c, o.Implicit)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Expand is [Expand], but panics on an error.
+// Expand views a tensor at a larger shape by repeating dimensions of size one, with no copy. It is
+// [Expand], but panics on an error. By default implicit = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html
 func (t *Tensor) Expand(size []int, options ...ExpandOptions) *Tensor {
 	r1, err := Expand(t, size, options...)
 	check(err)
 	return r1
 }
 
-// ExpandAs is the operator expand_as.
+// ExpandAs views a tensor at other's shape by repeating dimensions of size one, with no copy.
 //
 //	expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand_as.html
 func ExpandAs(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5157e6f803c1355b)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x5157e6f803c1355b)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ExpandAs is [ExpandAs], but panics on an error.
+// ExpandAs views a tensor at other's shape by repeating dimensions of size one, with no copy. It
+// is [ExpandAs], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand_as.html
 func (t *Tensor) ExpandAs(other *Tensor) *Tensor {
 	r1, err := ExpandAs(t, other)
 	check(err)
@@ -1113,26 +1295,27 @@ func (t *Tensor) ExpandAs(other *Tensor) *Tensor {
 
 // ExpandCopyOptions holds the arguments of [ExpandCopy] that have a default.
 type ExpandCopyOptions struct {
-	Implicit Opt[bool]
+	Implicit Opt[bool] // default: false
 }
 
-// ExpandCopy is the operator expand_copy.
+// ExpandCopy gives what expand does, but in new memory.
 //
 //	expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
 func ExpandCopy(self *Tensor, size []int, options ...ExpandCopyOptions) (*Tensor, error) {
-	c := begin(0xc16258df79802385)
+	c := call.Begin(0xc16258df79802385)
 	var o ExpandCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putBoolOpt(o.Implicit)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutBoolOpt(c, o.Implicit)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ExpandCopy is [ExpandCopy], but panics on an error.
+// ExpandCopy gives what expand does, but in new memory. It is [ExpandCopy], but panics on an
+// error. By default implicit = false.
 func (t *Tensor) ExpandCopy(size []int, options ...ExpandCopyOptions) *Tensor {
 	r1, err := ExpandCopy(t, size, options...)
 	check(err)
@@ -1141,79 +1324,97 @@ func (t *Tensor) ExpandCopy(size []int, options ...ExpandCopyOptions) *Tensor {
 
 // ExpandCopyOutOptions holds the arguments of [ExpandCopyOut] that have a default.
 type ExpandCopyOutOptions struct {
-	Implicit Opt[bool]
+	Implicit Opt[bool] // default: false
 }
 
-// ExpandCopyOut is the operator expand_copy.out.
+// ExpandCopyOut gives what expand does, but in new memory. It writes into given tensors.
 //
 //	expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 func ExpandCopyOut(self *Tensor, size []int, out *Tensor, options ...ExpandCopyOutOptions) (*Tensor, error) {
-	c := begin(0xf6c34fac24f35b69)
+	c := call.Begin(0xf6c34fac24f35b69)
 	var o ExpandCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putBoolOpt(o.Implicit)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutBoolOpt(c, o.Implicit)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ExpandCopyOut is [ExpandCopyOut], but panics on an error.
+// ExpandCopyOut gives what expand does, but in new memory. It writes into given tensors. It is
+// [ExpandCopyOut], but panics on an error. By default implicit = false.
 func (t *Tensor) ExpandCopyOut(size []int, out *Tensor, options ...ExpandCopyOutOptions) *Tensor {
 	r1, err := ExpandCopyOut(t, size, out, options...)
 	check(err)
 	return r1
 }
 
-// Expm1 is the operator expm1.
+// Expm1 raises e to each element and subtracts one, accurately near zero.
 //
 //	expm1(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.expm1.html
 func Expm1(self *Tensor) (*Tensor, error) {
-	c := begin(0x36c347dcd59899f8)
-	c.putTensor(self)
+	c := call.Begin(0x36c347dcd59899f8)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Expm1 is [Expm1], but panics on an error.
+// Expm1 raises e to each element and subtracts one, accurately near zero. It is [Expm1], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.expm1.html
 func (t *Tensor) Expm1() *Tensor {
 	r1, err := Expm1(t)
 	check(err)
 	return r1
 }
 
-// Expm1Out is the operator expm1.out.
+// Expm1Out raises e to each element and subtracts one, accurately near zero. It writes into given
+// tensors.
 //
 //	expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.expm1.html
 func Expm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4b446ac3ee33e546)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x4b446ac3ee33e546)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Expm1Out is [Expm1Out], but panics on an error.
+// Expm1Out raises e to each element and subtracts one, accurately near zero. It writes into given
+// tensors. It is [Expm1Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.expm1.html
 func (t *Tensor) Expm1Out(out *Tensor) *Tensor {
 	r1, err := Expm1Out(t, out)
 	check(err)
 	return r1
 }
 
-// Expm1InPlace is the operator expm1_.
+// Expm1InPlace raises e to each element and subtracts one, accurately near zero. It works in
+// place.
 //
 //	expm1_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.expm1.html
 func Expm1InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x58d8e1a48ad95404)
-	c.putTensor(self)
+	c := call.Begin(0x58d8e1a48ad95404)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// Expm1InPlace is [Expm1InPlace], but panics on an error.
+// Expm1InPlace raises e to each element and subtracts one, accurately near zero. It works in
+// place. It is [Expm1InPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.expm1.html
 func (t *Tensor) Expm1InPlace() *Tensor {
 	r1, err := Expm1InPlace(t)
 	check(err)
@@ -1222,27 +1423,32 @@ func (t *Tensor) Expm1InPlace() *Tensor {
 
 // ExponentialOptions holds the arguments of [Exponential] that have a default.
 type ExponentialOptions struct {
-	Lambd     Opt[float64]
-	Generator *Generator
+	Lambd     Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// Exponential is the operator exponential.
+// Exponential draws every element from an exponential distribution of rate lambd.
 //
 //	exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html
 func Exponential(self *Tensor, options ...ExponentialOptions) (*Tensor, error) {
-	c := begin(0xfb9c364f2f66e8a7)
+	c := call.Begin(0xfb9c364f2f66e8a7)
 	var o ExponentialOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Lambd)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Lambd)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Exponential is [Exponential], but panics on an error.
+// Exponential draws every element from an exponential distribution of rate lambd. It is
+// [Exponential], but panics on an error. By default lambd = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html
 func (t *Tensor) Exponential(options ...ExponentialOptions) *Tensor {
 	r1, err := Exponential(t, options...)
 	check(err)
@@ -1251,28 +1457,34 @@ func (t *Tensor) Exponential(options ...ExponentialOptions) *Tensor {
 
 // ExponentialOutOptions holds the arguments of [ExponentialOut] that have a default.
 type ExponentialOutOptions struct {
-	Lambd     Opt[float64]
-	Generator *Generator
+	Lambd     Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// ExponentialOut is the operator exponential.out.
+// ExponentialOut draws every element from an exponential distribution of rate lambd. It writes
+// into given tensors.
 //
 //	exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html
 func ExponentialOut(self *Tensor, out *Tensor, options ...ExponentialOutOptions) (*Tensor, error) {
-	c := begin(0x2ff61de950d090a3)
+	c := call.Begin(0x2ff61de950d090a3)
 	var o ExponentialOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Lambd)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Lambd)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ExponentialOut is [ExponentialOut], but panics on an error.
+// ExponentialOut draws every element from an exponential distribution of rate lambd. It writes
+// into given tensors. It is [ExponentialOut], but panics on an error. By default lambd = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html
 func (t *Tensor) ExponentialOut(out *Tensor, options ...ExponentialOutOptions) *Tensor {
 	r1, err := ExponentialOut(t, out, options...)
 	check(err)
@@ -1281,27 +1493,33 @@ func (t *Tensor) ExponentialOut(out *Tensor, options ...ExponentialOutOptions) *
 
 // ExponentialInPlaceOptions holds the arguments of [ExponentialInPlace] that have a default.
 type ExponentialInPlaceOptions struct {
-	Lambd     Opt[float64]
-	Generator *Generator
+	Lambd     Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// ExponentialInPlace is the operator exponential_.
+// ExponentialInPlace draws every element from an exponential distribution of rate lambd. It works
+// in place.
 //
 //	exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html
 func ExponentialInPlace(self *Tensor, options ...ExponentialInPlaceOptions) (*Tensor, error) {
-	c := begin(0xebc3b262c752a565)
+	c := call.Begin(0xebc3b262c752a565)
 	var o ExponentialInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Lambd)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Lambd)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// ExponentialInPlace is [ExponentialInPlace], but panics on an error.
+// ExponentialInPlace draws every element from an exponential distribution of rate lambd. It works
+// in place. It is [ExponentialInPlace], but panics on an error. By default lambd = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html
 func (t *Tensor) ExponentialInPlace(options ...ExponentialInPlaceOptions) *Tensor {
 	r1, err := ExponentialInPlace(t, options...)
 	check(err)
@@ -1310,76 +1528,84 @@ func (t *Tensor) ExponentialInPlace(options ...ExponentialInPlaceOptions) *Tenso
 
 // EyeOptions holds the arguments of [Eye] that have a default.
 type EyeOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Eye is the operator eye.
+// Eye makes an identity matrix, which need not be square.
 //
 //	eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eye.html
 func Eye(n int, options ...EyeOptions) (*Tensor, error) {
-	c := begin(0xff6bf7a949ff0a3a)
+	c := call.Begin(0xff6bf7a949ff0a3a)
 	var o EyeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(n)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, n)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // EyeMOptions holds the arguments of [EyeM] that have a default.
 type EyeMOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// EyeM is the operator eye.m.
+// EyeM makes an identity matrix, which need not be square.
 //
 //	eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eye.html
 func EyeM(n int, m int, options ...EyeMOptions) (*Tensor, error) {
-	c := begin(0x727474c027c02de7)
+	c := call.Begin(0x727474c027c02de7)
 	var o EyeMOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(n)
-	c.putInt(m)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, n)
+	call.PutInt(c, m)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// EyeMOut is the operator eye.m_out.
+// EyeMOut makes an identity matrix, which need not be square. It writes into given tensors.
 //
 //	eye.m_out(int n, int m, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eye.html
 func EyeMOut(n int, m int, out *Tensor) (*Tensor, error) {
-	c := begin(0xae49dde2e51d7376)
-	c.putInt(n)
-	c.putInt(m)
-	c.putTensor(out)
+	c := call.Begin(0xae49dde2e51d7376)
+	call.PutInt(c, n)
+	call.PutInt(c, m)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// EyeOut is the operator eye.out.
+// EyeOut makes an identity matrix, which need not be square. It writes into given tensors.
 //
 //	eye.out(int n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eye.html
 func EyeOut(n int, out *Tensor) (*Tensor, error) {
-	c := begin(0x60b970247da1e8ce)
-	c.putInt(n)
-	c.putTensor(out)
+	c := call.Begin(0x60b970247da1e8ce)
+	call.PutInt(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

@@ -2,22 +2,30 @@
 
 package torch
 
-// FakeQuantizePerChannelAffine is the operator fake_quantize_per_channel_affine.
+import "atenbind/torch/internal/call"
+
+// FakeQuantizePerChannelAffine rounds floats as quantising and dequantising would, with a scale
+// for each channel.
 //
 //	fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html
 func FakeQuantizePerChannelAffine(self *Tensor, scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) (*Tensor, error) {
-	c := begin(0x1da5da3180f1c7b7)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(axis)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
+	c := call.Begin(0x1da5da3180f1c7b7)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, axis)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FakeQuantizePerChannelAffine is [FakeQuantizePerChannelAffine], but panics on an error.
+// FakeQuantizePerChannelAffine rounds floats as quantising and dequantising would, with a scale
+// for each channel. It is [FakeQuantizePerChannelAffine], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html
 func (t *Tensor) FakeQuantizePerChannelAffine(scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) *Tensor {
 	r1, err := FakeQuantizePerChannelAffine(t, scale, zeroPoint, axis, quantMin, quantMax)
 	check(err)
@@ -29,18 +37,19 @@ func (t *Tensor) FakeQuantizePerChannelAffine(scale *Tensor, zeroPoint *Tensor, 
 //
 //	fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
 func FakeQuantizePerChannelAffineCachemask(self *Tensor, scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) (output *Tensor, mask *Tensor, err error) {
-	c := begin(0xa714fdbc3609f225)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(axis)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
+	c := call.Begin(0xa714fdbc3609f225)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, axis)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// FakeQuantizePerChannelAffineCachemask is [FakeQuantizePerChannelAffineCachemask], but panics on an error.
+// FakeQuantizePerChannelAffineCachemask is [FakeQuantizePerChannelAffineCachemask], but panics on
+// an error.
 func (t *Tensor) FakeQuantizePerChannelAffineCachemask(scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) (output *Tensor, mask *Tensor) {
 	r1, r2, err := FakeQuantizePerChannelAffineCachemask(t, scale, zeroPoint, axis, quantMin, quantMax)
 	check(err)
@@ -52,20 +61,21 @@ func (t *Tensor) FakeQuantizePerChannelAffineCachemask(scale *Tensor, zeroPoint 
 //
 //	fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func FakeQuantizePerChannelAffineCachemaskOut(self *Tensor, scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x9a071d849f28992e)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(axis)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x9a071d849f28992e)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, axis)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
-// FakeQuantizePerChannelAffineCachemaskOut is [FakeQuantizePerChannelAffineCachemaskOut], but panics on an error.
+// FakeQuantizePerChannelAffineCachemaskOut is [FakeQuantizePerChannelAffineCachemaskOut], but
+// panics on an error.
 func (t *Tensor) FakeQuantizePerChannelAffineCachemaskOut(scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FakeQuantizePerChannelAffineCachemaskOut(t, scale, zeroPoint, axis, quantMin, quantMax, out0, out1)
 	check(err)
@@ -77,57 +87,68 @@ func (t *Tensor) FakeQuantizePerChannelAffineCachemaskOut(scale *Tensor, zeroPoi
 //
 //	fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 func FakeQuantizePerChannelAffineCachemaskBackward(grad *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0x66446673e6340aac)
-	c.putTensor(grad)
-	c.putTensor(mask)
+	c := call.Begin(0x66446673e6340aac)
+	call.PutObject(c, grad)
+	call.PutObject(c, mask)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FakeQuantizePerChannelAffineCachemaskBackward is [FakeQuantizePerChannelAffineCachemaskBackward], but panics on an error.
+// FakeQuantizePerChannelAffineCachemaskBackward is
+// [FakeQuantizePerChannelAffineCachemaskBackward], but panics on an error.
 func (t *Tensor) FakeQuantizePerChannelAffineCachemaskBackward(mask *Tensor) *Tensor {
 	r1, err := FakeQuantizePerChannelAffineCachemaskBackward(t, mask)
 	check(err)
 	return r1
 }
 
-// FakeQuantizePerTensorAffine is the operator fake_quantize_per_tensor_affine.
+// FakeQuantizePerTensorAffine rounds floats as quantising and dequantising would, with one scale.
 //
 //	fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html
 func FakeQuantizePerTensorAffine(self *Tensor, scale float64, zeroPoint int, quantMin int, quantMax int) (*Tensor, error) {
-	c := begin(0x63c722a704dcee90)
-	c.putTensor(self)
-	c.putFloat(scale)
-	c.putInt(zeroPoint)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
+	c := call.Begin(0x63c722a704dcee90)
+	call.PutObject(c, self)
+	call.PutFloat(c, scale)
+	call.PutInt(c, zeroPoint)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FakeQuantizePerTensorAffine is [FakeQuantizePerTensorAffine], but panics on an error.
+// FakeQuantizePerTensorAffine rounds floats as quantising and dequantising would, with one scale.
+// It is [FakeQuantizePerTensorAffine], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html
 func (t *Tensor) FakeQuantizePerTensorAffine(scale float64, zeroPoint int, quantMin int, quantMax int) *Tensor {
 	r1, err := FakeQuantizePerTensorAffine(t, scale, zeroPoint, quantMin, quantMax)
 	check(err)
 	return r1
 }
 
-// FakeQuantizePerTensorAffineTensorQparams is the operator
-// fake_quantize_per_tensor_affine.tensor_qparams.
+// FakeQuantizePerTensorAffineTensorQparams rounds floats as quantising and dequantising would,
+// with one scale.
 //
 //	fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html
 func FakeQuantizePerTensorAffineTensorQparams(self *Tensor, scale *Tensor, zeroPoint *Tensor, quantMin int, quantMax int) (*Tensor, error) {
-	c := begin(0xff1a873d402b9296)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
+	c := call.Begin(0xff1a873d402b9296)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FakeQuantizePerTensorAffineTensorQparams is [FakeQuantizePerTensorAffineTensorQparams], but panics on an error.
+// FakeQuantizePerTensorAffineTensorQparams rounds floats as quantising and dequantising would,
+// with one scale. It is [FakeQuantizePerTensorAffineTensorQparams], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html
 func (t *Tensor) FakeQuantizePerTensorAffineTensorQparams(scale *Tensor, zeroPoint *Tensor, quantMin int, quantMax int) *Tensor {
 	r1, err := FakeQuantizePerTensorAffineTensorQparams(t, scale, zeroPoint, quantMin, quantMax)
 	check(err)
@@ -138,17 +159,18 @@ func (t *Tensor) FakeQuantizePerTensorAffineTensorQparams(scale *Tensor, zeroPoi
 //
 //	fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
 func FakeQuantizePerTensorAffineCachemask(self *Tensor, scale float64, zeroPoint int, quantMin int, quantMax int) (output *Tensor, mask *Tensor, err error) {
-	c := begin(0x6b84caaa01b57944)
-	c.putTensor(self)
-	c.putFloat(scale)
-	c.putInt(zeroPoint)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
+	c := call.Begin(0x6b84caaa01b57944)
+	call.PutObject(c, self)
+	call.PutFloat(c, scale)
+	call.PutInt(c, zeroPoint)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// FakeQuantizePerTensorAffineCachemask is [FakeQuantizePerTensorAffineCachemask], but panics on an error.
+// FakeQuantizePerTensorAffineCachemask is [FakeQuantizePerTensorAffineCachemask], but panics on an
+// error.
 func (t *Tensor) FakeQuantizePerTensorAffineCachemask(scale float64, zeroPoint int, quantMin int, quantMax int) (output *Tensor, mask *Tensor) {
 	r1, r2, err := FakeQuantizePerTensorAffineCachemask(t, scale, zeroPoint, quantMin, quantMax)
 	check(err)
@@ -160,19 +182,20 @@ func (t *Tensor) FakeQuantizePerTensorAffineCachemask(scale float64, zeroPoint i
 //
 //	fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func FakeQuantizePerTensorAffineCachemaskOut(self *Tensor, scale float64, zeroPoint int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x56a79bb5a19deb8b)
-	c.putTensor(self)
-	c.putFloat(scale)
-	c.putInt(zeroPoint)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x56a79bb5a19deb8b)
+	call.PutObject(c, self)
+	call.PutFloat(c, scale)
+	call.PutInt(c, zeroPoint)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
-// FakeQuantizePerTensorAffineCachemaskOut is [FakeQuantizePerTensorAffineCachemaskOut], but panics on an error.
+// FakeQuantizePerTensorAffineCachemaskOut is [FakeQuantizePerTensorAffineCachemaskOut], but panics
+// on an error.
 func (t *Tensor) FakeQuantizePerTensorAffineCachemaskOut(scale float64, zeroPoint int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FakeQuantizePerTensorAffineCachemaskOut(t, scale, zeroPoint, quantMin, quantMax, out0, out1)
 	check(err)
@@ -184,14 +207,15 @@ func (t *Tensor) FakeQuantizePerTensorAffineCachemaskOut(scale float64, zeroPoin
 //
 //	fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 func FakeQuantizePerTensorAffineCachemaskBackward(grad *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0x29057c6c851ab27c)
-	c.putTensor(grad)
-	c.putTensor(mask)
+	c := call.Begin(0x29057c6c851ab27c)
+	call.PutObject(c, grad)
+	call.PutObject(c, mask)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FakeQuantizePerTensorAffineCachemaskBackward is [FakeQuantizePerTensorAffineCachemaskBackward], but panics on an error.
+// FakeQuantizePerTensorAffineCachemaskBackward is [FakeQuantizePerTensorAffineCachemaskBackward],
+// but panics on an error.
 func (t *Tensor) FakeQuantizePerTensorAffineCachemaskBackward(mask *Tensor) *Tensor {
 	r1, err := FakeQuantizePerTensorAffineCachemaskBackward(t, mask)
 	check(err)
@@ -202,12 +226,12 @@ func (t *Tensor) FakeQuantizePerTensorAffineCachemaskBackward(mask *Tensor) *Ten
 //
 //	fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
 func FbgemmLinearFp16Weight(input *Tensor, packedWeight *Tensor, bias *Tensor) (*Tensor, error) {
-	c := begin(0x9836270b78f224be)
-	c.putTensor(input)
-	c.putTensor(packedWeight)
-	c.putTensor(bias)
+	c := call.Begin(0x9836270b78f224be)
+	call.PutObject(c, input)
+	call.PutObject(c, packedWeight)
+	call.PutObject(c, bias)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FbgemmLinearFp16Weight is [FbgemmLinearFp16Weight], but panics on an error.
@@ -221,13 +245,13 @@ func (t *Tensor) FbgemmLinearFp16Weight(packedWeight *Tensor, bias *Tensor) *Ten
 //
 //	fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
 func FbgemmLinearFp16WeightOut(input *Tensor, packedWeight *Tensor, bias *Tensor, output *Tensor) (*Tensor, error) {
-	c := begin(0xb2063848b710df50)
-	c.putTensor(input)
-	c.putTensor(packedWeight)
-	c.putTensor(bias)
-	c.putTensor(output)
+	c := call.Begin(0xb2063848b710df50)
+	call.PutObject(c, input)
+	call.PutObject(c, packedWeight)
+	call.PutObject(c, bias)
+	call.PutObject(c, output)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FbgemmLinearFp16WeightOut is [FbgemmLinearFp16WeightOut], but panics on an error.
@@ -241,15 +265,16 @@ func (t *Tensor) FbgemmLinearFp16WeightOut(packedWeight *Tensor, bias *Tensor, o
 //
 //	fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor
 func FbgemmLinearFp16WeightFp32Activation(input *Tensor, packedWeight *Tensor, bias *Tensor) (*Tensor, error) {
-	c := begin(0xbcfd90918f17fe56)
-	c.putTensor(input)
-	c.putTensor(packedWeight)
-	c.putTensor(bias)
+	c := call.Begin(0xbcfd90918f17fe56)
+	call.PutObject(c, input)
+	call.PutObject(c, packedWeight)
+	call.PutObject(c, bias)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FbgemmLinearFp16WeightFp32Activation is [FbgemmLinearFp16WeightFp32Activation], but panics on an error.
+// FbgemmLinearFp16WeightFp32Activation is [FbgemmLinearFp16WeightFp32Activation], but panics on an
+// error.
 func (t *Tensor) FbgemmLinearFp16WeightFp32Activation(packedWeight *Tensor, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16WeightFp32Activation(t, packedWeight, bias)
 	check(err)
@@ -261,16 +286,17 @@ func (t *Tensor) FbgemmLinearFp16WeightFp32Activation(packedWeight *Tensor, bias
 //
 //	fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
 func FbgemmLinearFp16WeightFp32ActivationOut(input *Tensor, packedWeight *Tensor, bias *Tensor, output *Tensor) (*Tensor, error) {
-	c := begin(0x65236d3b8e8c3664)
-	c.putTensor(input)
-	c.putTensor(packedWeight)
-	c.putTensor(bias)
-	c.putTensor(output)
+	c := call.Begin(0x65236d3b8e8c3664)
+	call.PutObject(c, input)
+	call.PutObject(c, packedWeight)
+	call.PutObject(c, bias)
+	call.PutObject(c, output)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FbgemmLinearFp16WeightFp32ActivationOut is [FbgemmLinearFp16WeightFp32ActivationOut], but panics on an error.
+// FbgemmLinearFp16WeightFp32ActivationOut is [FbgemmLinearFp16WeightFp32ActivationOut], but panics
+// on an error.
 func (t *Tensor) FbgemmLinearFp16WeightFp32ActivationOut(packedWeight *Tensor, bias *Tensor, output *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16WeightFp32ActivationOut(t, packedWeight, bias, output)
 	check(err)
@@ -281,16 +307,16 @@ func (t *Tensor) FbgemmLinearFp16WeightFp32ActivationOut(packedWeight *Tensor, b
 //
 //	fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
 func FbgemmLinearInt8Weight(input *Tensor, weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) (*Tensor, error) {
-	c := begin(0x9e55cd13d4e7c2f5)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(packed)
-	c.putTensor(colOffsets)
-	c.putScalar(weightScale)
-	c.putScalar(weightZeroPoint)
-	c.putTensor(bias)
+	c := call.Begin(0x9e55cd13d4e7c2f5)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, packed)
+	call.PutObject(c, colOffsets)
+	call.PutScalar(c, weightScale)
+	call.PutScalar(c, weightZeroPoint)
+	call.PutObject(c, bias)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FbgemmLinearInt8Weight is [FbgemmLinearInt8Weight], but panics on an error.
@@ -304,19 +330,20 @@ func (t *Tensor) FbgemmLinearInt8Weight(weight *Tensor, packed *Tensor, colOffse
 //
 //	fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
 func FbgemmLinearInt8WeightFp32Activation(input *Tensor, weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) (*Tensor, error) {
-	c := begin(0x9bff6af2d12db534)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(packed)
-	c.putTensor(colOffsets)
-	c.putScalar(weightScale)
-	c.putScalar(weightZeroPoint)
-	c.putTensor(bias)
+	c := call.Begin(0x9bff6af2d12db534)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, packed)
+	call.PutObject(c, colOffsets)
+	call.PutScalar(c, weightScale)
+	call.PutScalar(c, weightZeroPoint)
+	call.PutObject(c, bias)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FbgemmLinearInt8WeightFp32Activation is [FbgemmLinearInt8WeightFp32Activation], but panics on an error.
+// FbgemmLinearInt8WeightFp32Activation is [FbgemmLinearInt8WeightFp32Activation], but panics on an
+// error.
 func (t *Tensor) FbgemmLinearInt8WeightFp32Activation(weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearInt8WeightFp32Activation(t, weight, packed, colOffsets, weightScale, weightZeroPoint, bias)
 	check(err)
@@ -327,10 +354,10 @@ func (t *Tensor) FbgemmLinearInt8WeightFp32Activation(weight *Tensor, packed *Te
 //
 //	fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
 func FbgemmLinearQuantizeWeight(input *Tensor) (*Tensor, *Tensor, float64, int, error) {
-	c := begin(0x1a099257bb19a546)
-	c.putTensor(input)
+	c := call.Begin(0x1a099257bb19a546)
+	call.PutObject(c, input)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeFloat(), c.takeInt(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeFloat(c), call.TakeInt[int](c), c.End()
 }
 
 // FbgemmLinearQuantizeWeight is [FbgemmLinearQuantizeWeight], but panics on an error.
@@ -344,10 +371,10 @@ func (t *Tensor) FbgemmLinearQuantizeWeight() (*Tensor, *Tensor, float64, int) {
 //
 //	fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
 func FbgemmPackGemmMatrixFp16(input *Tensor) (*Tensor, error) {
-	c := begin(0x754aaea2d6594d0c)
-	c.putTensor(input)
+	c := call.Begin(0x754aaea2d6594d0c)
+	call.PutObject(c, input)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FbgemmPackGemmMatrixFp16 is [FbgemmPackGemmMatrixFp16], but panics on an error.
@@ -361,10 +388,10 @@ func (t *Tensor) FbgemmPackGemmMatrixFp16() *Tensor {
 //
 //	fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
 func FbgemmPackQuantizedMatrix(input *Tensor) (*Tensor, error) {
-	c := begin(0xa4fe76848ea4d247)
-	c.putTensor(input)
+	c := call.Begin(0xa4fe76848ea4d247)
+	call.PutObject(c, input)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FbgemmPackQuantizedMatrix is [FbgemmPackQuantizedMatrix], but panics on an error.
@@ -378,12 +405,12 @@ func (t *Tensor) FbgemmPackQuantizedMatrix() *Tensor {
 //
 //	fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
 func FbgemmPackQuantizedMatrixKn(input *Tensor, k int, n int) (*Tensor, error) {
-	c := begin(0x890d8ea0adf4d9df)
-	c.putTensor(input)
-	c.putInt(k)
-	c.putInt(n)
+	c := call.Begin(0x890d8ea0adf4d9df)
+	call.PutObject(c, input)
+	call.PutInt(c, k)
+	call.PutInt(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FbgemmPackQuantizedMatrixKn is [FbgemmPackQuantizedMatrixKn], but panics on an error.
@@ -393,76 +420,101 @@ func (t *Tensor) FbgemmPackQuantizedMatrixKn(k int, n int) *Tensor {
 	return r1
 }
 
-// FeatureAlphaDropout is the operator feature_alpha_dropout.
+// FeatureAlphaDropout drops random whole channels in a way that keeps the mean and variance of
+// SELU activations.
 //
 //	feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html
 func FeatureAlphaDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x1bf2614570378ac4)
-	c.putTensor(input)
-	c.putFloat(p)
-	c.putBool(train)
+	c := call.Begin(0x1bf2614570378ac4)
+	call.PutObject(c, input)
+	call.PutFloat(c, p)
+	call.PutBool(c, train)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FeatureAlphaDropout is [FeatureAlphaDropout], but panics on an error.
+// FeatureAlphaDropout drops random whole channels in a way that keeps the mean and variance of
+// SELU activations. It is [FeatureAlphaDropout], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html
 func (t *Tensor) FeatureAlphaDropout(p float64, train bool) *Tensor {
 	r1, err := FeatureAlphaDropout(t, p, train)
 	check(err)
 	return r1
 }
 
-// FeatureAlphaDropoutInPlace is the operator feature_alpha_dropout_.
+// FeatureAlphaDropoutInPlace drops random whole channels in a way that keeps the mean and variance
+// of SELU activations. It works in place.
 //
 //	feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html
 func FeatureAlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0xb1ee4cd9f4a5dd3c)
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putBool(train)
+	c := call.Begin(0xb1ee4cd9f4a5dd3c)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutBool(c, train)
 	c.Run()
 	return self, c.End()
 }
 
-// FeatureAlphaDropoutInPlace is [FeatureAlphaDropoutInPlace], but panics on an error.
+// FeatureAlphaDropoutInPlace drops random whole channels in a way that keeps the mean and variance
+// of SELU activations. It works in place. It is [FeatureAlphaDropoutInPlace], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html
 func (t *Tensor) FeatureAlphaDropoutInPlace(p float64, train bool) *Tensor {
 	r1, err := FeatureAlphaDropoutInPlace(t, p, train)
 	check(err)
 	return r1
 }
 
-// FeatureDropout is the operator feature_dropout.
+// FeatureDropout zeroes whole channels with probability p while training, and scales up the
+// others.
 //
 //	feature_dropout(Tensor input, float p, bool train) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html
 func FeatureDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0xbd06b6aaffe8414b)
-	c.putTensor(input)
-	c.putFloat(p)
-	c.putBool(train)
+	c := call.Begin(0xbd06b6aaffe8414b)
+	call.PutObject(c, input)
+	call.PutFloat(c, p)
+	call.PutBool(c, train)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FeatureDropout is [FeatureDropout], but panics on an error.
+// FeatureDropout zeroes whole channels with probability p while training, and scales up the
+// others. It is [FeatureDropout], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html
 func (t *Tensor) FeatureDropout(p float64, train bool) *Tensor {
 	r1, err := FeatureDropout(t, p, train)
 	check(err)
 	return r1
 }
 
-// FeatureDropoutInPlace is the operator feature_dropout_.
+// FeatureDropoutInPlace zeroes whole channels with probability p while training, and scales up the
+// others. It works in place.
 //
 //	feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html
 func FeatureDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x5c9a0fd2252c331f)
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putBool(train)
+	c := call.Begin(0x5c9a0fd2252c331f)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutBool(c, train)
 	c.Run()
 	return self, c.End()
 }
 
-// FeatureDropoutInPlace is [FeatureDropoutInPlace], but panics on an error.
+// FeatureDropoutInPlace zeroes whole channels with probability p while training, and scales up the
+// others. It works in place. It is [FeatureDropoutInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html
 func (t *Tensor) FeatureDropoutInPlace(p float64, train bool) *Tensor {
 	r1, err := FeatureDropoutInPlace(t, p, train)
 	check(err)
@@ -471,29 +523,34 @@ func (t *Tensor) FeatureDropoutInPlace(p float64, train bool) *Tensor {
 
 // FftFftOptions holds the arguments of [FftFft] that have a default.
 type FftFftOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftFft is the operator fft_fft.
+// FftFft takes a signal to its Fourier spectrum, along one dimension.
 //
 //	fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html
 func FftFft(self *Tensor, options ...FftFftOptions) (*Tensor, error) {
-	c := begin(0x57c35c972bcd9843)
+	c := call.Begin(0x57c35c972bcd9843)
 	var o FftFftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftFft is [FftFft], but panics on an error.
+// FftFft takes a signal to its Fourier spectrum, along one dimension. It is [FftFft], but panics
+// on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html
 func (t *Tensor) FftFft(options ...FftFftOptions) *Tensor {
 	r1, err := FftFft(t, options...)
 	check(err)
@@ -502,30 +559,36 @@ func (t *Tensor) FftFft(options ...FftFftOptions) *Tensor {
 
 // FftFftOutOptions holds the arguments of [FftFftOut] that have a default.
 type FftFftOutOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftFftOut is the operator fft_fft.out.
+// FftFftOut takes a signal to its Fourier spectrum, along one dimension. It writes into given
+// tensors.
 //
 //	fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html
 func FftFftOut(self *Tensor, out *Tensor, options ...FftFftOutOptions) (*Tensor, error) {
-	c := begin(0xe24c53dc5f25355b)
+	c := call.Begin(0xe24c53dc5f25355b)
 	var o FftFftOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftFftOut is [FftFftOut], but panics on an error.
+// FftFftOut takes a signal to its Fourier spectrum, along one dimension. It writes into given
+// tensors. It is [FftFftOut], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html
 func (t *Tensor) FftFftOut(out *Tensor, options ...FftFftOutOptions) *Tensor {
 	r1, err := FftFftOut(t, out, options...)
 	check(err)
@@ -534,29 +597,34 @@ func (t *Tensor) FftFftOut(out *Tensor, options ...FftFftOutOptions) *Tensor {
 
 // FftFft2Options holds the arguments of [FftFft2] that have a default.
 type FftFft2Options struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftFft2 is the operator fft_fft2.
+// FftFft2 takes a signal to its Fourier spectrum, along two dimensions.
 //
 //	fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html
 func FftFft2(self *Tensor, options ...FftFft2Options) (*Tensor, error) {
-	c := begin(0x334cb97bedd45fc6)
+	c := call.Begin(0x334cb97bedd45fc6)
 	var o FftFft2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftFft2 is [FftFft2], but panics on an error.
+// FftFft2 takes a signal to its Fourier spectrum, along two dimensions. It is [FftFft2], but
+// panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html
 func (t *Tensor) FftFft2(options ...FftFft2Options) *Tensor {
 	r1, err := FftFft2(t, options...)
 	check(err)
@@ -565,30 +633,36 @@ func (t *Tensor) FftFft2(options ...FftFft2Options) *Tensor {
 
 // FftFft2OutOptions holds the arguments of [FftFft2Out] that have a default.
 type FftFft2OutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftFft2Out is the operator fft_fft2.out.
+// FftFft2Out takes a signal to its Fourier spectrum, along two dimensions. It writes into given
+// tensors.
 //
 //	fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html
 func FftFft2Out(self *Tensor, out *Tensor, options ...FftFft2OutOptions) (*Tensor, error) {
-	c := begin(0xa9e3b8a428a1de94)
+	c := call.Begin(0xa9e3b8a428a1de94)
 	var o FftFft2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftFft2Out is [FftFft2Out], but panics on an error.
+// FftFft2Out takes a signal to its Fourier spectrum, along two dimensions. It writes into given
+// tensors. It is [FftFft2Out], but panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html
 func (t *Tensor) FftFft2Out(out *Tensor, options ...FftFft2OutOptions) *Tensor {
 	r1, err := FftFft2Out(t, out, options...)
 	check(err)
@@ -597,78 +671,87 @@ func (t *Tensor) FftFft2Out(out *Tensor, options ...FftFft2OutOptions) *Tensor {
 
 // FftFftfreqOptions holds the arguments of [FftFftfreq] that have a default.
 type FftFftfreqOptions struct {
-	D         Opt[float64]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	D         Opt[float64]    // default: 1.0
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// FftFftfreq is the operator fft_fftfreq.
+// FftFftfreq lists the frequency of each bin that fft_fft gives.
 //
 //	fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html
 func FftFftfreq(n int, options ...FftFftfreqOptions) (*Tensor, error) {
-	c := begin(0xda8430cd7f39cf1e)
+	c := call.Begin(0xda8430cd7f39cf1e)
 	var o FftFftfreqOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(n)
-	c.putFloatOpt(o.D)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, n)
+	call.PutFloatOpt(c, o.D)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FftFftfreqOutOptions holds the arguments of [FftFftfreqOut] that have a default.
 type FftFftfreqOutOptions struct {
-	D Opt[float64]
+	D Opt[float64] // default: 1.0
 }
 
-// FftFftfreqOut is the operator fft_fftfreq.out.
+// FftFftfreqOut lists the frequency of each bin that fft_fft gives. It writes into given tensors.
 //
 //	fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html
 func FftFftfreqOut(n int, out *Tensor, options ...FftFftfreqOutOptions) (*Tensor, error) {
-	c := begin(0x5197c25f08c1d5fe)
+	c := call.Begin(0x5197c25f08c1d5fe)
 	var o FftFftfreqOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(n)
-	c.putFloatOpt(o.D)
-	c.putTensor(out)
+	call.PutInt(c, n)
+	call.PutFloatOpt(c, o.D)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // FftFftnOptions holds the arguments of [FftFftn] that have a default.
 type FftFftnOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftFftn is the operator fft_fftn.
+// FftFftn takes a signal to its Fourier spectrum, along any number of dimensions.
 //
 //	fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html
 func FftFftn(self *Tensor, options ...FftFftnOptions) (*Tensor, error) {
-	c := begin(0xf9b58e85f6d8ae77)
+	c := call.Begin(0xf9b58e85f6d8ae77)
 	var o FftFftnOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftFftn is [FftFftn], but panics on an error.
+// FftFftn takes a signal to its Fourier spectrum, along any number of dimensions. It is [FftFftn],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html
 func (t *Tensor) FftFftn(options ...FftFftnOptions) *Tensor {
 	r1, err := FftFftn(t, options...)
 	check(err)
@@ -677,30 +760,36 @@ func (t *Tensor) FftFftn(options ...FftFftnOptions) *Tensor {
 
 // FftFftnOutOptions holds the arguments of [FftFftnOut] that have a default.
 type FftFftnOutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftFftnOut is the operator fft_fftn.out.
+// FftFftnOut takes a signal to its Fourier spectrum, along any number of dimensions. It writes
+// into given tensors.
 //
 //	fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html
 func FftFftnOut(self *Tensor, out *Tensor, options ...FftFftnOutOptions) (*Tensor, error) {
-	c := begin(0x4ccf1cbc6a13b1c3)
+	c := call.Begin(0x4ccf1cbc6a13b1c3)
 	var o FftFftnOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftFftnOut is [FftFftnOut], but panics on an error.
+// FftFftnOut takes a signal to its Fourier spectrum, along any number of dimensions. It writes
+// into given tensors. It is [FftFftnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html
 func (t *Tensor) FftFftnOut(out *Tensor, options ...FftFftnOutOptions) *Tensor {
 	r1, err := FftFftnOut(t, out, options...)
 	check(err)
@@ -709,25 +798,30 @@ func (t *Tensor) FftFftnOut(out *Tensor, options ...FftFftnOutOptions) *Tensor {
 
 // FftFftshiftOptions holds the arguments of [FftFftshift] that have a default.
 type FftFftshiftOptions struct {
-	Dim []int
+	Dim []int // default: None
 }
 
-// FftFftshift is the operator fft_fftshift.
+// FftFftshift rolls a spectrum so that frequency zero is in the middle.
 //
 //	fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html
 func FftFftshift(self *Tensor, options ...FftFftshiftOptions) (*Tensor, error) {
-	c := begin(0x599cdfc68047e869)
+	c := call.Begin(0x599cdfc68047e869)
 	var o FftFftshiftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftFftshift is [FftFftshift], but panics on an error.
+// FftFftshift rolls a spectrum so that frequency zero is in the middle. It is [FftFftshift], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html
 func (t *Tensor) FftFftshift(options ...FftFftshiftOptions) *Tensor {
 	r1, err := FftFftshift(t, options...)
 	check(err)
@@ -736,29 +830,34 @@ func (t *Tensor) FftFftshift(options ...FftFftshiftOptions) *Tensor {
 
 // FftHfftOptions holds the arguments of [FftHfft] that have a default.
 type FftHfftOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftHfft is the operator fft_hfft.
+// FftHfft takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
 //
 //	fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html
 func FftHfft(self *Tensor, options ...FftHfftOptions) (*Tensor, error) {
-	c := begin(0x34fd5a151f12b0a3)
+	c := call.Begin(0x34fd5a151f12b0a3)
 	var o FftHfftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftHfft is [FftHfft], but panics on an error.
+// FftHfft takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It is
+// [FftHfft], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html
 func (t *Tensor) FftHfft(options ...FftHfftOptions) *Tensor {
 	r1, err := FftHfft(t, options...)
 	check(err)
@@ -767,30 +866,36 @@ func (t *Tensor) FftHfft(options ...FftHfftOptions) *Tensor {
 
 // FftHfftOutOptions holds the arguments of [FftHfftOut] that have a default.
 type FftHfftOutOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftHfftOut is the operator fft_hfft.out.
+// FftHfftOut takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It
+// writes into given tensors.
 //
 //	fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html
 func FftHfftOut(self *Tensor, out *Tensor, options ...FftHfftOutOptions) (*Tensor, error) {
-	c := begin(0x8d3aa6ccfe0643bb)
+	c := call.Begin(0x8d3aa6ccfe0643bb)
 	var o FftHfftOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftHfftOut is [FftHfftOut], but panics on an error.
+// FftHfftOut takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It
+// writes into given tensors. It is [FftHfftOut], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html
 func (t *Tensor) FftHfftOut(out *Tensor, options ...FftHfftOutOptions) *Tensor {
 	r1, err := FftHfftOut(t, out, options...)
 	check(err)
@@ -799,29 +904,34 @@ func (t *Tensor) FftHfftOut(out *Tensor, options ...FftHfftOutOptions) *Tensor {
 
 // FftHfft2Options holds the arguments of [FftHfft2] that have a default.
 type FftHfft2Options struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftHfft2 is the operator fft_hfft2.
+// FftHfft2 takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
 //
 //	fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html
 func FftHfft2(self *Tensor, options ...FftHfft2Options) (*Tensor, error) {
-	c := begin(0x78ec968a41220fa6)
+	c := call.Begin(0x78ec968a41220fa6)
 	var o FftHfft2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftHfft2 is [FftHfft2], but panics on an error.
+// FftHfft2 takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It
+// is [FftHfft2], but panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html
 func (t *Tensor) FftHfft2(options ...FftHfft2Options) *Tensor {
 	r1, err := FftHfft2(t, options...)
 	check(err)
@@ -830,30 +940,37 @@ func (t *Tensor) FftHfft2(options ...FftHfft2Options) *Tensor {
 
 // FftHfft2OutOptions holds the arguments of [FftHfft2Out] that have a default.
 type FftHfft2OutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftHfft2Out is the operator fft_hfft2.out.
+// FftHfft2Out takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+// It writes into given tensors.
 //
 //	fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html
 func FftHfft2Out(self *Tensor, out *Tensor, options ...FftHfft2OutOptions) (*Tensor, error) {
-	c := begin(0x213c26a2c563d4f4)
+	c := call.Begin(0x213c26a2c563d4f4)
 	var o FftHfft2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftHfft2Out is [FftHfft2Out], but panics on an error.
+// FftHfft2Out takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+// It writes into given tensors. It is [FftHfft2Out], but panics on an error. By default dim = [-2,
+// -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html
 func (t *Tensor) FftHfft2Out(out *Tensor, options ...FftHfft2OutOptions) *Tensor {
 	r1, err := FftHfft2Out(t, out, options...)
 	check(err)
@@ -862,29 +979,35 @@ func (t *Tensor) FftHfft2Out(out *Tensor, options ...FftHfft2OutOptions) *Tensor
 
 // FftHfftnOptions holds the arguments of [FftHfftn] that have a default.
 type FftHfftnOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftHfftn is the operator fft_hfftn.
+// FftHfftn takes half a Hermitian-symmetric signal to its real spectrum, along any number of
+// dimensions.
 //
 //	fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html
 func FftHfftn(self *Tensor, options ...FftHfftnOptions) (*Tensor, error) {
-	c := begin(0x8aea4a7eb693ea17)
+	c := call.Begin(0x8aea4a7eb693ea17)
 	var o FftHfftnOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftHfftn is [FftHfftn], but panics on an error.
+// FftHfftn takes half a Hermitian-symmetric signal to its real spectrum, along any number of
+// dimensions. It is [FftHfftn], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html
 func (t *Tensor) FftHfftn(options ...FftHfftnOptions) *Tensor {
 	r1, err := FftHfftn(t, options...)
 	check(err)
@@ -893,30 +1016,36 @@ func (t *Tensor) FftHfftn(options ...FftHfftnOptions) *Tensor {
 
 // FftHfftnOutOptions holds the arguments of [FftHfftnOut] that have a default.
 type FftHfftnOutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftHfftnOut is the operator fft_hfftn.out.
+// FftHfftnOut takes half a Hermitian-symmetric signal to its real spectrum, along any number of
+// dimensions. It writes into given tensors.
 //
 //	fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html
 func FftHfftnOut(self *Tensor, out *Tensor, options ...FftHfftnOutOptions) (*Tensor, error) {
-	c := begin(0xb90793041ca459e3)
+	c := call.Begin(0xb90793041ca459e3)
 	var o FftHfftnOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftHfftnOut is [FftHfftnOut], but panics on an error.
+// FftHfftnOut takes half a Hermitian-symmetric signal to its real spectrum, along any number of
+// dimensions. It writes into given tensors. It is [FftHfftnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html
 func (t *Tensor) FftHfftnOut(out *Tensor, options ...FftHfftnOutOptions) *Tensor {
 	r1, err := FftHfftnOut(t, out, options...)
 	check(err)
@@ -925,29 +1054,34 @@ func (t *Tensor) FftHfftnOut(out *Tensor, options ...FftHfftnOutOptions) *Tensor
 
 // FftIfftOptions holds the arguments of [FftIfft] that have a default.
 type FftIfftOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftIfft is the operator fft_ifft.
+// FftIfft takes a Fourier spectrum back to its signal, along one dimension.
 //
 //	fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html
 func FftIfft(self *Tensor, options ...FftIfftOptions) (*Tensor, error) {
-	c := begin(0x6f86ecec0477bf0a)
+	c := call.Begin(0x6f86ecec0477bf0a)
 	var o FftIfftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIfft is [FftIfft], but panics on an error.
+// FftIfft takes a Fourier spectrum back to its signal, along one dimension. It is [FftIfft], but
+// panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html
 func (t *Tensor) FftIfft(options ...FftIfftOptions) *Tensor {
 	r1, err := FftIfft(t, options...)
 	check(err)
@@ -956,30 +1090,36 @@ func (t *Tensor) FftIfft(options ...FftIfftOptions) *Tensor {
 
 // FftIfftOutOptions holds the arguments of [FftIfftOut] that have a default.
 type FftIfftOutOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftIfftOut is the operator fft_ifft.out.
+// FftIfftOut takes a Fourier spectrum back to its signal, along one dimension. It writes into
+// given tensors.
 //
 //	fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html
 func FftIfftOut(self *Tensor, out *Tensor, options ...FftIfftOutOptions) (*Tensor, error) {
-	c := begin(0x59ac88dfc25b9d10)
+	c := call.Begin(0x59ac88dfc25b9d10)
 	var o FftIfftOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIfftOut is [FftIfftOut], but panics on an error.
+// FftIfftOut takes a Fourier spectrum back to its signal, along one dimension. It writes into
+// given tensors. It is [FftIfftOut], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html
 func (t *Tensor) FftIfftOut(out *Tensor, options ...FftIfftOutOptions) *Tensor {
 	r1, err := FftIfftOut(t, out, options...)
 	check(err)
@@ -988,29 +1128,34 @@ func (t *Tensor) FftIfftOut(out *Tensor, options ...FftIfftOutOptions) *Tensor {
 
 // FftIfft2Options holds the arguments of [FftIfft2] that have a default.
 type FftIfft2Options struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftIfft2 is the operator fft_ifft2.
+// FftIfft2 takes a Fourier spectrum back to its signal, along two dimensions.
 //
 //	fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html
 func FftIfft2(self *Tensor, options ...FftIfft2Options) (*Tensor, error) {
-	c := begin(0x560a73e22709b679)
+	c := call.Begin(0x560a73e22709b679)
 	var o FftIfft2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIfft2 is [FftIfft2], but panics on an error.
+// FftIfft2 takes a Fourier spectrum back to its signal, along two dimensions. It is [FftIfft2],
+// but panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html
 func (t *Tensor) FftIfft2(options ...FftIfft2Options) *Tensor {
 	r1, err := FftIfft2(t, options...)
 	check(err)
@@ -1019,30 +1164,36 @@ func (t *Tensor) FftIfft2(options ...FftIfft2Options) *Tensor {
 
 // FftIfft2OutOptions holds the arguments of [FftIfft2Out] that have a default.
 type FftIfft2OutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftIfft2Out is the operator fft_ifft2.out.
+// FftIfft2Out takes a Fourier spectrum back to its signal, along two dimensions. It writes into
+// given tensors.
 //
 //	fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html
 func FftIfft2Out(self *Tensor, out *Tensor, options ...FftIfft2OutOptions) (*Tensor, error) {
-	c := begin(0x6c534e9b4df096dd)
+	c := call.Begin(0x6c534e9b4df096dd)
 	var o FftIfft2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIfft2Out is [FftIfft2Out], but panics on an error.
+// FftIfft2Out takes a Fourier spectrum back to its signal, along two dimensions. It writes into
+// given tensors. It is [FftIfft2Out], but panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html
 func (t *Tensor) FftIfft2Out(out *Tensor, options ...FftIfft2OutOptions) *Tensor {
 	r1, err := FftIfft2Out(t, out, options...)
 	check(err)
@@ -1051,29 +1202,34 @@ func (t *Tensor) FftIfft2Out(out *Tensor, options ...FftIfft2OutOptions) *Tensor
 
 // FftIfftnOptions holds the arguments of [FftIfftn] that have a default.
 type FftIfftnOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftIfftn is the operator fft_ifftn.
+// FftIfftn takes a Fourier spectrum back to its signal, along any number of dimensions.
 //
 //	fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html
 func FftIfftn(self *Tensor, options ...FftIfftnOptions) (*Tensor, error) {
-	c := begin(0x2fc0b62e0eadf8ca)
+	c := call.Begin(0x2fc0b62e0eadf8ca)
 	var o FftIfftnOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIfftn is [FftIfftn], but panics on an error.
+// FftIfftn takes a Fourier spectrum back to its signal, along any number of dimensions. It is
+// [FftIfftn], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html
 func (t *Tensor) FftIfftn(options ...FftIfftnOptions) *Tensor {
 	r1, err := FftIfftn(t, options...)
 	check(err)
@@ -1082,30 +1238,36 @@ func (t *Tensor) FftIfftn(options ...FftIfftnOptions) *Tensor {
 
 // FftIfftnOutOptions holds the arguments of [FftIfftnOut] that have a default.
 type FftIfftnOutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftIfftnOut is the operator fft_ifftn.out.
+// FftIfftnOut takes a Fourier spectrum back to its signal, along any number of dimensions. It
+// writes into given tensors.
 //
 //	fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html
 func FftIfftnOut(self *Tensor, out *Tensor, options ...FftIfftnOutOptions) (*Tensor, error) {
-	c := begin(0xaa7b23f8bff980dc)
+	c := call.Begin(0xaa7b23f8bff980dc)
 	var o FftIfftnOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIfftnOut is [FftIfftnOut], but panics on an error.
+// FftIfftnOut takes a Fourier spectrum back to its signal, along any number of dimensions. It
+// writes into given tensors. It is [FftIfftnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html
 func (t *Tensor) FftIfftnOut(out *Tensor, options ...FftIfftnOutOptions) *Tensor {
 	r1, err := FftIfftnOut(t, out, options...)
 	check(err)
@@ -1114,25 +1276,30 @@ func (t *Tensor) FftIfftnOut(out *Tensor, options ...FftIfftnOutOptions) *Tensor
 
 // FftIfftshiftOptions holds the arguments of [FftIfftshift] that have a default.
 type FftIfftshiftOptions struct {
-	Dim []int
+	Dim []int // default: None
 }
 
-// FftIfftshift is the operator fft_ifftshift.
+// FftIfftshift rolls a centred spectrum so that frequency zero comes first again.
 //
 //	fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html
 func FftIfftshift(self *Tensor, options ...FftIfftshiftOptions) (*Tensor, error) {
-	c := begin(0x949b06c75edb47da)
+	c := call.Begin(0x949b06c75edb47da)
 	var o FftIfftshiftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIfftshift is [FftIfftshift], but panics on an error.
+// FftIfftshift rolls a centred spectrum so that frequency zero comes first again. It is
+// [FftIfftshift], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html
 func (t *Tensor) FftIfftshift(options ...FftIfftshiftOptions) *Tensor {
 	r1, err := FftIfftshift(t, options...)
 	check(err)
@@ -1141,29 +1308,35 @@ func (t *Tensor) FftIfftshift(options ...FftIfftshiftOptions) *Tensor {
 
 // FftIhfftOptions holds the arguments of [FftIhfft] that have a default.
 type FftIhfftOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftIhfft is the operator fft_ihfft.
+// FftIhfft takes a real spectrum back to half of its Hermitian-symmetric signal, along one
+// dimension.
 //
 //	fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html
 func FftIhfft(self *Tensor, options ...FftIhfftOptions) (*Tensor, error) {
-	c := begin(0x9fc63f0028fdb1e0)
+	c := call.Begin(0x9fc63f0028fdb1e0)
 	var o FftIhfftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIhfft is [FftIhfft], but panics on an error.
+// FftIhfft takes a real spectrum back to half of its Hermitian-symmetric signal, along one
+// dimension. It is [FftIhfft], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html
 func (t *Tensor) FftIhfft(options ...FftIhfftOptions) *Tensor {
 	r1, err := FftIhfft(t, options...)
 	check(err)
@@ -1172,30 +1345,37 @@ func (t *Tensor) FftIhfft(options ...FftIhfftOptions) *Tensor {
 
 // FftIhfftOutOptions holds the arguments of [FftIhfftOut] that have a default.
 type FftIhfftOutOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftIhfftOut is the operator fft_ihfft.out.
+// FftIhfftOut takes a real spectrum back to half of its Hermitian-symmetric signal, along one
+// dimension. It writes into given tensors.
 //
 //	fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html
 func FftIhfftOut(self *Tensor, out *Tensor, options ...FftIhfftOutOptions) (*Tensor, error) {
-	c := begin(0xb7c10868c4ee5112)
+	c := call.Begin(0xb7c10868c4ee5112)
 	var o FftIhfftOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIhfftOut is [FftIhfftOut], but panics on an error.
+// FftIhfftOut takes a real spectrum back to half of its Hermitian-symmetric signal, along one
+// dimension. It writes into given tensors. It is [FftIhfftOut], but panics on an error. By default
+// dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html
 func (t *Tensor) FftIhfftOut(out *Tensor, options ...FftIhfftOutOptions) *Tensor {
 	r1, err := FftIhfftOut(t, out, options...)
 	check(err)
@@ -1204,29 +1384,35 @@ func (t *Tensor) FftIhfftOut(out *Tensor, options ...FftIhfftOutOptions) *Tensor
 
 // FftIhfft2Options holds the arguments of [FftIhfft2] that have a default.
 type FftIhfft2Options struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftIhfft2 is the operator fft_ihfft2.
+// FftIhfft2 takes a real spectrum back to half of its Hermitian-symmetric signal, along two
+// dimensions.
 //
 //	fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html
 func FftIhfft2(self *Tensor, options ...FftIhfft2Options) (*Tensor, error) {
-	c := begin(0xff93f09087a533af)
+	c := call.Begin(0xff93f09087a533af)
 	var o FftIhfft2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIhfft2 is [FftIhfft2], but panics on an error.
+// FftIhfft2 takes a real spectrum back to half of its Hermitian-symmetric signal, along two
+// dimensions. It is [FftIhfft2], but panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html
 func (t *Tensor) FftIhfft2(options ...FftIhfft2Options) *Tensor {
 	r1, err := FftIhfft2(t, options...)
 	check(err)
@@ -1235,30 +1421,37 @@ func (t *Tensor) FftIhfft2(options ...FftIhfft2Options) *Tensor {
 
 // FftIhfft2OutOptions holds the arguments of [FftIhfft2Out] that have a default.
 type FftIhfft2OutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftIhfft2Out is the operator fft_ihfft2.out.
+// FftIhfft2Out takes a real spectrum back to half of its Hermitian-symmetric signal, along two
+// dimensions. It writes into given tensors.
 //
 //	fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html
 func FftIhfft2Out(self *Tensor, out *Tensor, options ...FftIhfft2OutOptions) (*Tensor, error) {
-	c := begin(0xdb43e76ab78beb57)
+	c := call.Begin(0xdb43e76ab78beb57)
 	var o FftIhfft2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIhfft2Out is [FftIhfft2Out], but panics on an error.
+// FftIhfft2Out takes a real spectrum back to half of its Hermitian-symmetric signal, along two
+// dimensions. It writes into given tensors. It is [FftIhfft2Out], but panics on an error. By
+// default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html
 func (t *Tensor) FftIhfft2Out(out *Tensor, options ...FftIhfft2OutOptions) *Tensor {
 	r1, err := FftIhfft2Out(t, out, options...)
 	check(err)
@@ -1267,29 +1460,35 @@ func (t *Tensor) FftIhfft2Out(out *Tensor, options ...FftIhfft2OutOptions) *Tens
 
 // FftIhfftnOptions holds the arguments of [FftIhfftn] that have a default.
 type FftIhfftnOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftIhfftn is the operator fft_ihfftn.
+// FftIhfftn takes a real spectrum back to half of its Hermitian-symmetric signal, along any number
+// of dimensions.
 //
 //	fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html
 func FftIhfftn(self *Tensor, options ...FftIhfftnOptions) (*Tensor, error) {
-	c := begin(0x5f450320b2b9e364)
+	c := call.Begin(0x5f450320b2b9e364)
 	var o FftIhfftnOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIhfftn is [FftIhfftn], but panics on an error.
+// FftIhfftn takes a real spectrum back to half of its Hermitian-symmetric signal, along any number
+// of dimensions. It is [FftIhfftn], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html
 func (t *Tensor) FftIhfftn(options ...FftIhfftnOptions) *Tensor {
 	r1, err := FftIhfftn(t, options...)
 	check(err)
@@ -1298,30 +1497,37 @@ func (t *Tensor) FftIhfftn(options ...FftIhfftnOptions) *Tensor {
 
 // FftIhfftnOutOptions holds the arguments of [FftIhfftnOut] that have a default.
 type FftIhfftnOutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftIhfftnOut is the operator fft_ihfftn.out.
+// FftIhfftnOut takes a real spectrum back to half of its Hermitian-symmetric signal, along any
+// number of dimensions. It writes into given tensors.
 //
 //	fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html
 func FftIhfftnOut(self *Tensor, out *Tensor, options ...FftIhfftnOutOptions) (*Tensor, error) {
-	c := begin(0x3818bf951735812a)
+	c := call.Begin(0x3818bf951735812a)
 	var o FftIhfftnOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIhfftnOut is [FftIhfftnOut], but panics on an error.
+// FftIhfftnOut takes a real spectrum back to half of its Hermitian-symmetric signal, along any
+// number of dimensions. It writes into given tensors. It is [FftIhfftnOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html
 func (t *Tensor) FftIhfftnOut(out *Tensor, options ...FftIhfftnOutOptions) *Tensor {
 	r1, err := FftIhfftnOut(t, out, options...)
 	check(err)
@@ -1330,29 +1536,34 @@ func (t *Tensor) FftIhfftnOut(out *Tensor, options ...FftIhfftnOutOptions) *Tens
 
 // FftIrfftOptions holds the arguments of [FftIrfft] that have a default.
 type FftIrfftOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftIrfft is the operator fft_irfft.
+// FftIrfft takes half a spectrum back to its real signal, along one dimension.
 //
 //	fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html
 func FftIrfft(self *Tensor, options ...FftIrfftOptions) (*Tensor, error) {
-	c := begin(0x11a0638c37655952)
+	c := call.Begin(0x11a0638c37655952)
 	var o FftIrfftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIrfft is [FftIrfft], but panics on an error.
+// FftIrfft takes half a spectrum back to its real signal, along one dimension. It is [FftIrfft],
+// but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html
 func (t *Tensor) FftIrfft(options ...FftIrfftOptions) *Tensor {
 	r1, err := FftIrfft(t, options...)
 	check(err)
@@ -1361,30 +1572,36 @@ func (t *Tensor) FftIrfft(options ...FftIrfftOptions) *Tensor {
 
 // FftIrfftOutOptions holds the arguments of [FftIrfftOut] that have a default.
 type FftIrfftOutOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftIrfftOut is the operator fft_irfft.out.
+// FftIrfftOut takes half a spectrum back to its real signal, along one dimension. It writes into
+// given tensors.
 //
 //	fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html
 func FftIrfftOut(self *Tensor, out *Tensor, options ...FftIrfftOutOptions) (*Tensor, error) {
-	c := begin(0x551c6fa052440008)
+	c := call.Begin(0x551c6fa052440008)
 	var o FftIrfftOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIrfftOut is [FftIrfftOut], but panics on an error.
+// FftIrfftOut takes half a spectrum back to its real signal, along one dimension. It writes into
+// given tensors. It is [FftIrfftOut], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html
 func (t *Tensor) FftIrfftOut(out *Tensor, options ...FftIrfftOutOptions) *Tensor {
 	r1, err := FftIrfftOut(t, out, options...)
 	check(err)
@@ -1393,29 +1610,34 @@ func (t *Tensor) FftIrfftOut(out *Tensor, options ...FftIrfftOutOptions) *Tensor
 
 // FftIrfft2Options holds the arguments of [FftIrfft2] that have a default.
 type FftIrfft2Options struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftIrfft2 is the operator fft_irfft2.
+// FftIrfft2 takes half a spectrum back to its real signal, along two dimensions.
 //
 //	fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html
 func FftIrfft2(self *Tensor, options ...FftIrfft2Options) (*Tensor, error) {
-	c := begin(0x12330e15b4ba0161)
+	c := call.Begin(0x12330e15b4ba0161)
 	var o FftIrfft2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIrfft2 is [FftIrfft2], but panics on an error.
+// FftIrfft2 takes half a spectrum back to its real signal, along two dimensions. It is
+// [FftIrfft2], but panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html
 func (t *Tensor) FftIrfft2(options ...FftIrfft2Options) *Tensor {
 	r1, err := FftIrfft2(t, options...)
 	check(err)
@@ -1424,30 +1646,36 @@ func (t *Tensor) FftIrfft2(options ...FftIrfft2Options) *Tensor {
 
 // FftIrfft2OutOptions holds the arguments of [FftIrfft2Out] that have a default.
 type FftIrfft2OutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftIrfft2Out is the operator fft_irfft2.out.
+// FftIrfft2Out takes half a spectrum back to its real signal, along two dimensions. It writes into
+// given tensors.
 //
 //	fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html
 func FftIrfft2Out(self *Tensor, out *Tensor, options ...FftIrfft2OutOptions) (*Tensor, error) {
-	c := begin(0xc142c743cd5a6f15)
+	c := call.Begin(0xc142c743cd5a6f15)
 	var o FftIrfft2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIrfft2Out is [FftIrfft2Out], but panics on an error.
+// FftIrfft2Out takes half a spectrum back to its real signal, along two dimensions. It writes into
+// given tensors. It is [FftIrfft2Out], but panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html
 func (t *Tensor) FftIrfft2Out(out *Tensor, options ...FftIrfft2OutOptions) *Tensor {
 	r1, err := FftIrfft2Out(t, out, options...)
 	check(err)
@@ -1456,29 +1684,34 @@ func (t *Tensor) FftIrfft2Out(out *Tensor, options ...FftIrfft2OutOptions) *Tens
 
 // FftIrfftnOptions holds the arguments of [FftIrfftn] that have a default.
 type FftIrfftnOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftIrfftn is the operator fft_irfftn.
+// FftIrfftn takes half a spectrum back to its real signal, along any number of dimensions.
 //
 //	fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html
 func FftIrfftn(self *Tensor, options ...FftIrfftnOptions) (*Tensor, error) {
-	c := begin(0x6ed0f5f25a2229b2)
+	c := call.Begin(0x6ed0f5f25a2229b2)
 	var o FftIrfftnOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftIrfftn is [FftIrfftn], but panics on an error.
+// FftIrfftn takes half a spectrum back to its real signal, along any number of dimensions. It is
+// [FftIrfftn], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html
 func (t *Tensor) FftIrfftn(options ...FftIrfftnOptions) *Tensor {
 	r1, err := FftIrfftn(t, options...)
 	check(err)
@@ -1487,30 +1720,36 @@ func (t *Tensor) FftIrfftn(options ...FftIrfftnOptions) *Tensor {
 
 // FftIrfftnOutOptions holds the arguments of [FftIrfftnOut] that have a default.
 type FftIrfftnOutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftIrfftnOut is the operator fft_irfftn.out.
+// FftIrfftnOut takes half a spectrum back to its real signal, along any number of dimensions. It
+// writes into given tensors.
 //
 //	fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html
 func FftIrfftnOut(self *Tensor, out *Tensor, options ...FftIrfftnOutOptions) (*Tensor, error) {
-	c := begin(0x5ffc20624ef69cb4)
+	c := call.Begin(0x5ffc20624ef69cb4)
 	var o FftIrfftnOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftIrfftnOut is [FftIrfftnOut], but panics on an error.
+// FftIrfftnOut takes half a spectrum back to its real signal, along any number of dimensions. It
+// writes into given tensors. It is [FftIrfftnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html
 func (t *Tensor) FftIrfftnOut(out *Tensor, options ...FftIrfftnOutOptions) *Tensor {
 	r1, err := FftIrfftnOut(t, out, options...)
 	check(err)
@@ -1519,29 +1758,35 @@ func (t *Tensor) FftIrfftnOut(out *Tensor, options ...FftIrfftnOutOptions) *Tens
 
 // FftRfftOptions holds the arguments of [FftRfft] that have a default.
 type FftRfftOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftRfft is the operator fft_rfft.
+// FftRfft takes a real signal to the half of its spectrum that is not redundant, along one
+// dimension.
 //
 //	fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html
 func FftRfft(self *Tensor, options ...FftRfftOptions) (*Tensor, error) {
-	c := begin(0x63cb2fc573c98279)
+	c := call.Begin(0x63cb2fc573c98279)
 	var o FftRfftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftRfft is [FftRfft], but panics on an error.
+// FftRfft takes a real signal to the half of its spectrum that is not redundant, along one
+// dimension. It is [FftRfft], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html
 func (t *Tensor) FftRfft(options ...FftRfftOptions) *Tensor {
 	r1, err := FftRfft(t, options...)
 	check(err)
@@ -1550,30 +1795,37 @@ func (t *Tensor) FftRfft(options ...FftRfftOptions) *Tensor {
 
 // FftRfftOutOptions holds the arguments of [FftRfftOut] that have a default.
 type FftRfftOutOptions struct {
-	N    Opt[int]
-	Dim  Opt[int]
-	Norm Opt[string]
+	N    Opt[int]    // default: None
+	Dim  Opt[int]    // default: -1
+	Norm Opt[string] // default: None
 }
 
-// FftRfftOut is the operator fft_rfft.out.
+// FftRfftOut takes a real signal to the half of its spectrum that is not redundant, along one
+// dimension. It writes into given tensors.
 //
 //	fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html
 func FftRfftOut(self *Tensor, out *Tensor, options ...FftRfftOutOptions) (*Tensor, error) {
-	c := begin(0x67f17da51628bb9d)
+	c := call.Begin(0x67f17da51628bb9d)
 	var o FftRfftOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.N)
-	c.putIntOpt(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.N)
+	call.PutIntOpt(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftRfftOut is [FftRfftOut], but panics on an error.
+// FftRfftOut takes a real signal to the half of its spectrum that is not redundant, along one
+// dimension. It writes into given tensors. It is [FftRfftOut], but panics on an error. By default
+// dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html
 func (t *Tensor) FftRfftOut(out *Tensor, options ...FftRfftOutOptions) *Tensor {
 	r1, err := FftRfftOut(t, out, options...)
 	check(err)
@@ -1582,29 +1834,35 @@ func (t *Tensor) FftRfftOut(out *Tensor, options ...FftRfftOutOptions) *Tensor {
 
 // FftRfft2Options holds the arguments of [FftRfft2] that have a default.
 type FftRfft2Options struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftRfft2 is the operator fft_rfft2.
+// FftRfft2 takes a real signal to the half of its spectrum that is not redundant, along two
+// dimensions.
 //
 //	fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html
 func FftRfft2(self *Tensor, options ...FftRfft2Options) (*Tensor, error) {
-	c := begin(0x50f9dc179fed76b4)
+	c := call.Begin(0x50f9dc179fed76b4)
 	var o FftRfft2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftRfft2 is [FftRfft2], but panics on an error.
+// FftRfft2 takes a real signal to the half of its spectrum that is not redundant, along two
+// dimensions. It is [FftRfft2], but panics on an error. By default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html
 func (t *Tensor) FftRfft2(options ...FftRfft2Options) *Tensor {
 	r1, err := FftRfft2(t, options...)
 	check(err)
@@ -1613,30 +1871,37 @@ func (t *Tensor) FftRfft2(options ...FftRfft2Options) *Tensor {
 
 // FftRfft2OutOptions holds the arguments of [FftRfft2Out] that have a default.
 type FftRfft2OutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: [-2, -1]
+	Norm Opt[string] // default: None
 }
 
-// FftRfft2Out is the operator fft_rfft2.out.
+// FftRfft2Out takes a real signal to the half of its spectrum that is not redundant, along two
+// dimensions. It writes into given tensors.
 //
 //	fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html
 func FftRfft2Out(self *Tensor, out *Tensor, options ...FftRfft2OutOptions) (*Tensor, error) {
-	c := begin(0x93981259c1827aae)
+	c := call.Begin(0x93981259c1827aae)
 	var o FftRfft2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftRfft2Out is [FftRfft2Out], but panics on an error.
+// FftRfft2Out takes a real signal to the half of its spectrum that is not redundant, along two
+// dimensions. It writes into given tensors. It is [FftRfft2Out], but panics on an error. By
+// default dim = [-2, -1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html
 func (t *Tensor) FftRfft2Out(out *Tensor, options ...FftRfft2OutOptions) *Tensor {
 	r1, err := FftRfft2Out(t, out, options...)
 	check(err)
@@ -1645,78 +1910,89 @@ func (t *Tensor) FftRfft2Out(out *Tensor, options ...FftRfft2OutOptions) *Tensor
 
 // FftRfftfreqOptions holds the arguments of [FftRfftfreq] that have a default.
 type FftRfftfreqOptions struct {
-	D         Opt[float64]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	D         Opt[float64]    // default: 1.0
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// FftRfftfreq is the operator fft_rfftfreq.
+// FftRfftfreq lists the frequency of each bin that fft_rfft gives.
 //
 //	fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html
 func FftRfftfreq(n int, options ...FftRfftfreqOptions) (*Tensor, error) {
-	c := begin(0xc8ad97f9b66767e8)
+	c := call.Begin(0xc8ad97f9b66767e8)
 	var o FftRfftfreqOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(n)
-	c.putFloatOpt(o.D)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, n)
+	call.PutFloatOpt(c, o.D)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FftRfftfreqOutOptions holds the arguments of [FftRfftfreqOut] that have a default.
 type FftRfftfreqOutOptions struct {
-	D Opt[float64]
+	D Opt[float64] // default: 1.0
 }
 
-// FftRfftfreqOut is the operator fft_rfftfreq.out.
+// FftRfftfreqOut lists the frequency of each bin that fft_rfft gives. It writes into given
+// tensors.
 //
 //	fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html
 func FftRfftfreqOut(n int, out *Tensor, options ...FftRfftfreqOutOptions) (*Tensor, error) {
-	c := begin(0x724df2e89624dad8)
+	c := call.Begin(0x724df2e89624dad8)
 	var o FftRfftfreqOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(n)
-	c.putFloatOpt(o.D)
-	c.putTensor(out)
+	call.PutInt(c, n)
+	call.PutFloatOpt(c, o.D)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // FftRfftnOptions holds the arguments of [FftRfftn] that have a default.
 type FftRfftnOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftRfftn is the operator fft_rfftn.
+// FftRfftn takes a real signal to the half of its spectrum that is not redundant, along any number
+// of dimensions.
 //
 //	fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html
 func FftRfftn(self *Tensor, options ...FftRfftnOptions) (*Tensor, error) {
-	c := begin(0x38e295b9a66d8fd1)
+	c := call.Begin(0x38e295b9a66d8fd1)
 	var o FftRfftnOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FftRfftn is [FftRfftn], but panics on an error.
+// FftRfftn takes a real signal to the half of its spectrum that is not redundant, along any number
+// of dimensions. It is [FftRfftn], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html
 func (t *Tensor) FftRfftn(options ...FftRfftnOptions) *Tensor {
 	r1, err := FftRfftn(t, options...)
 	check(err)
@@ -1725,140 +2001,174 @@ func (t *Tensor) FftRfftn(options ...FftRfftnOptions) *Tensor {
 
 // FftRfftnOutOptions holds the arguments of [FftRfftnOut] that have a default.
 type FftRfftnOutOptions struct {
-	S    []int
-	Dim  []int
-	Norm Opt[string]
+	S    []int       // default: None
+	Dim  []int       // default: None
+	Norm Opt[string] // default: None
 }
 
-// FftRfftnOut is the operator fft_rfftn.out.
+// FftRfftnOut takes a real signal to the half of its spectrum that is not redundant, along any
+// number of dimensions. It writes into given tensors.
 //
 //	fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html
 func FftRfftnOut(self *Tensor, out *Tensor, options ...FftRfftnOutOptions) (*Tensor, error) {
-	c := begin(0xe1448b30bd5894e1)
+	c := call.Begin(0xe1448b30bd5894e1)
 	var o FftRfftnOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.S)
-	c.putIntListOrNil(o.Dim)
-	c.putStringOpt(o.Norm)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.S)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutStringOpt(c, o.Norm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FftRfftnOut is [FftRfftnOut], but panics on an error.
+// FftRfftnOut takes a real signal to the half of its spectrum that is not redundant, along any
+// number of dimensions. It writes into given tensors. It is [FftRfftnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html
 func (t *Tensor) FftRfftnOut(out *Tensor, options ...FftRfftnOutOptions) *Tensor {
 	r1, err := FftRfftnOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Fill is the operator fill.Scalar.
+// Fill sets every element to one value.
 //
 //	fill.Scalar(Tensor self, Scalar value) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func Fill(self *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0xb117f1d39523c637)
-	c.putTensor(self)
-	c.putScalar(value)
+	c := call.Begin(0xb117f1d39523c637)
+	call.PutObject(c, self)
+	call.PutScalar(c, value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Fill is [Fill], but panics on an error.
+// Fill sets every element to one value. It is [Fill], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func (t *Tensor) Fill(value Scalar) *Tensor {
 	r1, err := Fill(t, value)
 	check(err)
 	return r1
 }
 
-// FillOut is the operator fill.Scalar_out.
+// FillOut sets every element to one value. It writes into given tensors.
 //
 //	fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func FillOut(self *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x0ab5a0e8b0b3c4f2)
-	c.putTensor(self)
-	c.putScalar(value)
-	c.putTensor(out)
+	c := call.Begin(0x0ab5a0e8b0b3c4f2)
+	call.PutObject(c, self)
+	call.PutScalar(c, value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FillOut is [FillOut], but panics on an error.
+// FillOut sets every element to one value. It writes into given tensors. It is [FillOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func (t *Tensor) FillOut(value Scalar, out *Tensor) *Tensor {
 	r1, err := FillOut(t, value, out)
 	check(err)
 	return r1
 }
 
-// FillTensor is the operator fill.Tensor.
+// FillTensor sets every element to one value.
 //
 //	fill.Tensor(Tensor self, Tensor value) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func FillTensor(self *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x6d0706cb7031d94d)
-	c.putTensor(self)
-	c.putTensor(value)
+	c := call.Begin(0x6d0706cb7031d94d)
+	call.PutObject(c, self)
+	call.PutObject(c, value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FillTensor is [FillTensor], but panics on an error.
+// FillTensor sets every element to one value. It is [FillTensor], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func (t *Tensor) FillTensor(value *Tensor) *Tensor {
 	r1, err := FillTensor(t, value)
 	check(err)
 	return r1
 }
 
-// FillTensorOut is the operator fill.Tensor_out.
+// FillTensorOut sets every element to one value. It writes into given tensors.
 //
 //	fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func FillTensorOut(self *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9a32df412150f14c)
-	c.putTensor(self)
-	c.putTensor(value)
-	c.putTensor(out)
+	c := call.Begin(0x9a32df412150f14c)
+	call.PutObject(c, self)
+	call.PutObject(c, value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FillTensorOut is [FillTensorOut], but panics on an error.
+// FillTensorOut sets every element to one value. It writes into given tensors. It is
+// [FillTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func (t *Tensor) FillTensorOut(value *Tensor, out *Tensor) *Tensor {
 	r1, err := FillTensorOut(t, value, out)
 	check(err)
 	return r1
 }
 
-// FillInPlace is the operator fill_.Scalar.
+// FillInPlace sets every element to one value. It works in place.
 //
 //	fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func FillInPlace(self *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x6e659e02a7d81023)
-	c.putTensor(self)
-	c.putScalar(value)
+	c := call.Begin(0x6e659e02a7d81023)
+	call.PutObject(c, self)
+	call.PutScalar(c, value)
 	c.Run()
 	return self, c.End()
 }
 
-// FillInPlace is [FillInPlace], but panics on an error.
+// FillInPlace sets every element to one value. It works in place. It is [FillInPlace], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func (t *Tensor) FillInPlace(value Scalar) *Tensor {
 	r1, err := FillInPlace(t, value)
 	check(err)
 	return r1
 }
 
-// FillTensorInPlace is the operator fill_.Tensor.
+// FillTensorInPlace sets every element to one value. It works in place.
 //
 //	fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func FillTensorInPlace(self *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x94857d5929d55849)
-	c.putTensor(self)
-	c.putTensor(value)
+	c := call.Begin(0x94857d5929d55849)
+	call.PutObject(c, self)
+	call.PutObject(c, value)
 	c.Run()
 	return self, c.End()
 }
 
-// FillTensorInPlace is [FillTensorInPlace], but panics on an error.
+// FillTensorInPlace sets every element to one value. It works in place. It is [FillTensorInPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html
 func (t *Tensor) FillTensorInPlace(value *Tensor) *Tensor {
 	r1, err := FillTensorInPlace(t, value)
 	check(err)
@@ -1867,78 +2177,97 @@ func (t *Tensor) FillTensorInPlace(value *Tensor) *Tensor {
 
 // FillDiagonalInPlaceOptions holds the arguments of [FillDiagonalInPlace] that have a default.
 type FillDiagonalInPlaceOptions struct {
-	Wrap Opt[bool]
+	Wrap Opt[bool] // default: false
 }
 
-// FillDiagonalInPlace is the operator fill_diagonal_.
+// FillDiagonalInPlace sets the main diagonal to one value. It works in place.
 //
 //	fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html
 func FillDiagonalInPlace(self *Tensor, fillValue Scalar, options ...FillDiagonalInPlaceOptions) (*Tensor, error) {
-	c := begin(0xed585176935aa9c9)
+	c := call.Begin(0xed585176935aa9c9)
 	var o FillDiagonalInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(fillValue)
-	c.putBoolOpt(o.Wrap)
+	call.PutObject(c, self)
+	call.PutScalar(c, fillValue)
+	call.PutBoolOpt(c, o.Wrap)
 	c.Run()
 	return self, c.End()
 }
 
-// FillDiagonalInPlace is [FillDiagonalInPlace], but panics on an error.
+// FillDiagonalInPlace sets the main diagonal to one value. It works in place. It is
+// [FillDiagonalInPlace], but panics on an error. By default wrap = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html
 func (t *Tensor) FillDiagonalInPlace(fillValue Scalar, options ...FillDiagonalInPlaceOptions) *Tensor {
 	r1, err := FillDiagonalInPlace(t, fillValue, options...)
 	check(err)
 	return r1
 }
 
-// Fix is the operator fix.
+// Fix drops each element's fraction, rounding toward zero.
 //
 //	fix(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fix.html
 func Fix(self *Tensor) (*Tensor, error) {
-	c := begin(0x4e3aac7789cb2f5e)
-	c.putTensor(self)
+	c := call.Begin(0x4e3aac7789cb2f5e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Fix is [Fix], but panics on an error.
+// Fix drops each element's fraction, rounding toward zero. It is [Fix], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fix.html
 func (t *Tensor) Fix() *Tensor {
 	r1, err := Fix(t)
 	check(err)
 	return r1
 }
 
-// FixOut is the operator fix.out.
+// FixOut drops each element's fraction, rounding toward zero. It writes into given tensors.
 //
 //	fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fix.html
 func FixOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8f3874a2a6bbcde8)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x8f3874a2a6bbcde8)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FixOut is [FixOut], but panics on an error.
+// FixOut drops each element's fraction, rounding toward zero. It writes into given tensors. It is
+// [FixOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fix.html
 func (t *Tensor) FixOut(out *Tensor) *Tensor {
 	r1, err := FixOut(t, out)
 	check(err)
 	return r1
 }
 
-// FixInPlace is the operator fix_.
+// FixInPlace drops each element's fraction, rounding toward zero. It works in place.
 //
 //	fix_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fix.html
 func FixInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x709c27523761c45a)
-	c.putTensor(self)
+	c := call.Begin(0x709c27523761c45a)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// FixInPlace is [FixInPlace], but panics on an error.
+// FixInPlace drops each element's fraction, rounding toward zero. It works in place. It is
+// [FixInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fix.html
 func (t *Tensor) FixInPlace() *Tensor {
 	r1, err := FixInPlace(t)
 	check(err)
@@ -1947,27 +2276,32 @@ func (t *Tensor) FixInPlace() *Tensor {
 
 // FlattenOptions holds the arguments of [Flatten] that have a default.
 type FlattenOptions struct {
-	StartDim Opt[int]
-	EndDim   Opt[int]
+	StartDim Opt[int] // default: 0
+	EndDim   Opt[int] // default: -1
 }
 
-// Flatten is the operator flatten.using_ints.
+// Flatten merges the dimensions from start_dim to end_dim into one.
 //
 //	flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flatten.html
 func Flatten(self *Tensor, options ...FlattenOptions) (*Tensor, error) {
-	c := begin(0x25855b1d1716a459)
+	c := call.Begin(0x25855b1d1716a459)
 	var o FlattenOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.StartDim)
-	c.putIntOpt(o.EndDim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.StartDim)
+	call.PutIntOpt(c, o.EndDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Flatten is [Flatten], but panics on an error.
+// Flatten merges the dimensions from start_dim to end_dim into one. It is [Flatten], but panics on
+// an error. By default start_dim = 0, end_dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flatten.html
 func (t *Tensor) Flatten(options ...FlattenOptions) *Tensor {
 	r1, err := Flatten(t, options...)
 	check(err)
@@ -1978,650 +2312,833 @@ func (t *Tensor) Flatten(options ...FlattenOptions) *Tensor {
 //
 //	flatten_dense_tensors(Tensor[] tensors) -> Tensor
 func FlattenDenseTensors(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0xcb0688e454847d11)
-	c.putTensorList(tensors)
+	c := call.Begin(0xcb0688e454847d11)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Flip is the operator flip.
+// Flip copies a tensor with some dimensions running backwards.
 //
 //	flip(Tensor self, int[] dims) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flip.html
 func Flip(self *Tensor, dims []int) (*Tensor, error) {
-	c := begin(0x4f4f4ff9170d6535)
-	c.putTensor(self)
-	c.putIntList(dims)
+	c := call.Begin(0x4f4f4ff9170d6535)
+	call.PutObject(c, self)
+	call.PutInts(c, dims)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Flip is [Flip], but panics on an error.
+// Flip copies a tensor with some dimensions running backwards. It is [Flip], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flip.html
 func (t *Tensor) Flip(dims []int) *Tensor {
 	r1, err := Flip(t, dims)
 	check(err)
 	return r1
 }
 
-// FlipOut is the operator flip.out.
+// FlipOut copies a tensor with some dimensions running backwards. It writes into given tensors.
 //
 //	flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flip.html
 func FlipOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc0c50cb1e0c9cd81)
-	c.putTensor(self)
-	c.putIntList(dims)
-	c.putTensor(out)
+	c := call.Begin(0xc0c50cb1e0c9cd81)
+	call.PutObject(c, self)
+	call.PutInts(c, dims)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FlipOut is [FlipOut], but panics on an error.
+// FlipOut copies a tensor with some dimensions running backwards. It writes into given tensors. It
+// is [FlipOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flip.html
 func (t *Tensor) FlipOut(dims []int, out *Tensor) *Tensor {
 	r1, err := FlipOut(t, dims, out)
 	check(err)
 	return r1
 }
 
-// Fliplr is the operator fliplr.
+// Fliplr copies a tensor with its columns running backwards.
 //
 //	fliplr(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fliplr.html
 func Fliplr(self *Tensor) (*Tensor, error) {
-	c := begin(0x1817525a4a3adf9a)
-	c.putTensor(self)
+	c := call.Begin(0x1817525a4a3adf9a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Fliplr is [Fliplr], but panics on an error.
+// Fliplr copies a tensor with its columns running backwards. It is [Fliplr], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fliplr.html
 func (t *Tensor) Fliplr() *Tensor {
 	r1, err := Fliplr(t)
 	check(err)
 	return r1
 }
 
-// Flipud is the operator flipud.
+// Flipud copies a tensor with its rows running backwards.
 //
 //	flipud(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flipud.html
 func Flipud(self *Tensor) (*Tensor, error) {
-	c := begin(0xe89439c424986cf5)
-	c.putTensor(self)
+	c := call.Begin(0xe89439c424986cf5)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Flipud is [Flipud], but panics on an error.
+// Flipud copies a tensor with its rows running backwards. It is [Flipud], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flipud.html
 func (t *Tensor) Flipud() *Tensor {
 	r1, err := Flipud(t)
 	check(err)
 	return r1
 }
 
-// FloatPowerScalarBase is the operator float_power.Scalar.
+// FloatPowerScalarBase raises to a power, always working in double precision.
 //
 //	float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func FloatPowerScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
-	c := begin(0x8fd755d08a025ca6)
-	c.putScalar(self)
-	c.putTensor(exponent)
+	c := call.Begin(0x8fd755d08a025ca6)
+	call.PutScalar(c, self)
+	call.PutObject(c, exponent)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FloatPowerScalarBaseOut is the operator float_power.Scalar_out.
+// FloatPowerScalarBaseOut raises to a power, always working in double precision. It writes into
+// given tensors.
 //
 //	float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func FloatPowerScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x65d253cbdb3c2653)
-	c.putScalar(self)
-	c.putTensor(exponent)
-	c.putTensor(out)
+	c := call.Begin(0x65d253cbdb3c2653)
+	call.PutScalar(c, self)
+	call.PutObject(c, exponent)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FloatPowerScalar is the operator float_power.Tensor_Scalar.
+// FloatPowerScalar raises to a power, always working in double precision.
 //
 //	float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func FloatPowerScalar(self *Tensor, exponent Scalar) (*Tensor, error) {
-	c := begin(0x724909240a2c1e26)
-	c.putTensor(self)
-	c.putScalar(exponent)
+	c := call.Begin(0x724909240a2c1e26)
+	call.PutObject(c, self)
+	call.PutScalar(c, exponent)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FloatPowerScalar is [FloatPowerScalar], but panics on an error.
+// FloatPowerScalar raises to a power, always working in double precision. It is
+// [FloatPowerScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func (t *Tensor) FloatPowerScalar(exponent Scalar) *Tensor {
 	r1, err := FloatPowerScalar(t, exponent)
 	check(err)
 	return r1
 }
 
-// FloatPowerScalarOut is the operator float_power.Tensor_Scalar_out.
+// FloatPowerScalarOut raises to a power, always working in double precision. It writes into given
+// tensors.
 //
 //	float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func FloatPowerScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xa96cae231ba50f7b)
-	c.putTensor(self)
-	c.putScalar(exponent)
-	c.putTensor(out)
+	c := call.Begin(0xa96cae231ba50f7b)
+	call.PutObject(c, self)
+	call.PutScalar(c, exponent)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FloatPowerScalarOut is [FloatPowerScalarOut], but panics on an error.
+// FloatPowerScalarOut raises to a power, always working in double precision. It writes into given
+// tensors. It is [FloatPowerScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func (t *Tensor) FloatPowerScalarOut(exponent Scalar, out *Tensor) *Tensor {
 	r1, err := FloatPowerScalarOut(t, exponent, out)
 	check(err)
 	return r1
 }
 
-// FloatPower is the operator float_power.Tensor_Tensor.
+// FloatPower raises to a power, always working in double precision.
 //
 //	float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func FloatPower(self *Tensor, exponent *Tensor) (*Tensor, error) {
-	c := begin(0xe18b60afaeca6286)
-	c.putTensor(self)
-	c.putTensor(exponent)
+	c := call.Begin(0xe18b60afaeca6286)
+	call.PutObject(c, self)
+	call.PutObject(c, exponent)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FloatPower is [FloatPower], but panics on an error.
+// FloatPower raises to a power, always working in double precision. It is [FloatPower], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func (t *Tensor) FloatPower(exponent *Tensor) *Tensor {
 	r1, err := FloatPower(t, exponent)
 	check(err)
 	return r1
 }
 
-// FloatPowerOut is the operator float_power.Tensor_Tensor_out.
+// FloatPowerOut raises to a power, always working in double precision. It writes into given
+// tensors.
 //
 //	float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func FloatPowerOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa77c72688073b14b)
-	c.putTensor(self)
-	c.putTensor(exponent)
-	c.putTensor(out)
+	c := call.Begin(0xa77c72688073b14b)
+	call.PutObject(c, self)
+	call.PutObject(c, exponent)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FloatPowerOut is [FloatPowerOut], but panics on an error.
+// FloatPowerOut raises to a power, always working in double precision. It writes into given
+// tensors. It is [FloatPowerOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func (t *Tensor) FloatPowerOut(exponent *Tensor, out *Tensor) *Tensor {
 	r1, err := FloatPowerOut(t, exponent, out)
 	check(err)
 	return r1
 }
 
-// FloatPowerScalarInPlace is the operator float_power_.Scalar.
+// FloatPowerScalarInPlace raises to a power, always working in double precision. It works in
+// place.
 //
 //	float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func FloatPowerScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
-	c := begin(0xfaed8091dfe4383a)
-	c.putTensor(self)
-	c.putScalar(exponent)
+	c := call.Begin(0xfaed8091dfe4383a)
+	call.PutObject(c, self)
+	call.PutScalar(c, exponent)
 	c.Run()
 	return self, c.End()
 }
 
-// FloatPowerScalarInPlace is [FloatPowerScalarInPlace], but panics on an error.
+// FloatPowerScalarInPlace raises to a power, always working in double precision. It works in
+// place. It is [FloatPowerScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func (t *Tensor) FloatPowerScalarInPlace(exponent Scalar) *Tensor {
 	r1, err := FloatPowerScalarInPlace(t, exponent)
 	check(err)
 	return r1
 }
 
-// FloatPowerInPlace is the operator float_power_.Tensor.
+// FloatPowerInPlace raises to a power, always working in double precision. It works in place.
 //
 //	float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func FloatPowerInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
-	c := begin(0x02d04e14a784fa52)
-	c.putTensor(self)
-	c.putTensor(exponent)
+	c := call.Begin(0x02d04e14a784fa52)
+	call.PutObject(c, self)
+	call.PutObject(c, exponent)
 	c.Run()
 	return self, c.End()
 }
 
-// FloatPowerInPlace is [FloatPowerInPlace], but panics on an error.
+// FloatPowerInPlace raises to a power, always working in double precision. It works in place. It
+// is [FloatPowerInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.float_power.html
 func (t *Tensor) FloatPowerInPlace(exponent *Tensor) *Tensor {
 	r1, err := FloatPowerInPlace(t, exponent)
 	check(err)
 	return r1
 }
 
-// Floor is the operator floor.
+// Floor rounds each element down to a whole number.
 //
 //	floor(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor.html
 func Floor(self *Tensor) (*Tensor, error) {
-	c := begin(0x96c9a465301e1edb)
-	c.putTensor(self)
+	c := call.Begin(0x96c9a465301e1edb)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Floor is [Floor], but panics on an error.
+// Floor rounds each element down to a whole number. It is [Floor], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor.html
 func (t *Tensor) Floor() *Tensor {
 	r1, err := Floor(t)
 	check(err)
 	return r1
 }
 
-// FloorOut is the operator floor.out.
+// FloorOut rounds each element down to a whole number. It writes into given tensors.
 //
 //	floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor.html
 func FloorOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xca8ef8d7b58c7b8f)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xca8ef8d7b58c7b8f)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FloorOut is [FloorOut], but panics on an error.
+// FloorOut rounds each element down to a whole number. It writes into given tensors. It is
+// [FloorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor.html
 func (t *Tensor) FloorOut(out *Tensor) *Tensor {
 	r1, err := FloorOut(t, out)
 	check(err)
 	return r1
 }
 
-// FloorInPlace is the operator floor_.
+// FloorInPlace rounds each element down to a whole number. It works in place.
 //
 //	floor_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor.html
 func FloorInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x151196bc60b145f5)
-	c.putTensor(self)
+	c := call.Begin(0x151196bc60b145f5)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// FloorInPlace is [FloorInPlace], but panics on an error.
+// FloorInPlace rounds each element down to a whole number. It works in place. It is
+// [FloorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor.html
 func (t *Tensor) FloorInPlace() *Tensor {
 	r1, err := FloorInPlace(t)
 	check(err)
 	return r1
 }
 
-// FloorDivide is the operator floor_divide.
+// FloorDivide divides element by element, and rounds down.
 //
 //	floor_divide(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func FloorDivide(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x10294440c48f1ce4)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x10294440c48f1ce4)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FloorDivide is [FloorDivide], but panics on an error.
+// FloorDivide divides element by element, and rounds down. It is [FloorDivide], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func (t *Tensor) FloorDivide(other *Tensor) *Tensor {
 	r1, err := FloorDivide(t, other)
 	check(err)
 	return r1
 }
 
-// FloorDivideScalar is the operator floor_divide.Scalar.
+// FloorDivideScalar divides element by element, and rounds down.
 //
 //	floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func FloorDivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xf1615ac2901246b1)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xf1615ac2901246b1)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FloorDivideScalar is [FloorDivideScalar], but panics on an error.
+// FloorDivideScalar divides element by element, and rounds down. It is [FloorDivideScalar], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func (t *Tensor) FloorDivideScalar(other Scalar) *Tensor {
 	r1, err := FloorDivideScalar(t, other)
 	check(err)
 	return r1
 }
 
-// FloorDivideScalarOut is the operator floor_divide.Scalar_out.
+// FloorDivideScalarOut divides element by element, and rounds down. It writes into given tensors.
 //
 //	floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func FloorDivideScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x6c8fef1a5da67c80)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x6c8fef1a5da67c80)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FloorDivideScalarOut is [FloorDivideScalarOut], but panics on an error.
+// FloorDivideScalarOut divides element by element, and rounds down. It writes into given tensors.
+// It is [FloorDivideScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func (t *Tensor) FloorDivideScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := FloorDivideScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// FloorDivideOut is the operator floor_divide.out.
+// FloorDivideOut divides element by element, and rounds down. It writes into given tensors.
 //
 //	floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func FloorDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2c8100b5ef96db52)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x2c8100b5ef96db52)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FloorDivideOut is [FloorDivideOut], but panics on an error.
+// FloorDivideOut divides element by element, and rounds down. It writes into given tensors. It is
+// [FloorDivideOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func (t *Tensor) FloorDivideOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := FloorDivideOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// FloorDivideScalarInPlace is the operator floor_divide_.Scalar.
+// FloorDivideScalarInPlace divides element by element, and rounds down. It works in place.
 //
 //	floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func FloorDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xfc19726ca6af67cf)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xfc19726ca6af67cf)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// FloorDivideScalarInPlace is [FloorDivideScalarInPlace], but panics on an error.
+// FloorDivideScalarInPlace divides element by element, and rounds down. It works in place. It is
+// [FloorDivideScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func (t *Tensor) FloorDivideScalarInPlace(other Scalar) *Tensor {
 	r1, err := FloorDivideScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// FloorDivideInPlace is the operator floor_divide_.Tensor.
+// FloorDivideInPlace divides element by element, and rounds down. It works in place.
 //
 //	floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func FloorDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x74f40fc95acbf409)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x74f40fc95acbf409)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// FloorDivideInPlace is [FloorDivideInPlace], but panics on an error.
+// FloorDivideInPlace divides element by element, and rounds down. It works in place. It is
+// [FloorDivideInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html
 func (t *Tensor) FloorDivideInPlace(other *Tensor) *Tensor {
 	r1, err := FloorDivideInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Fmax is the operator fmax.
+// Fmax picks the larger of each pair of elements, preferring a number to NaN.
 //
 //	fmax(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmax.html
 func Fmax(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x08e6508096c71936)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x08e6508096c71936)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Fmax is [Fmax], but panics on an error.
+// Fmax picks the larger of each pair of elements, preferring a number to NaN. It is [Fmax], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmax.html
 func (t *Tensor) Fmax(other *Tensor) *Tensor {
 	r1, err := Fmax(t, other)
 	check(err)
 	return r1
 }
 
-// FmaxOut is the operator fmax.out.
+// FmaxOut picks the larger of each pair of elements, preferring a number to NaN. It writes into
+// given tensors.
 //
 //	fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmax.html
 func FmaxOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x55e30a737b4f7e48)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x55e30a737b4f7e48)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FmaxOut is [FmaxOut], but panics on an error.
+// FmaxOut picks the larger of each pair of elements, preferring a number to NaN. It writes into
+// given tensors. It is [FmaxOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmax.html
 func (t *Tensor) FmaxOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := FmaxOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Fmin is the operator fmin.
+// Fmin picks the smaller of each pair of elements, preferring a number to NaN.
 //
 //	fmin(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmin.html
 func Fmin(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x28e1469dbc42e844)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x28e1469dbc42e844)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Fmin is [Fmin], but panics on an error.
+// Fmin picks the smaller of each pair of elements, preferring a number to NaN. It is [Fmin], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmin.html
 func (t *Tensor) Fmin(other *Tensor) *Tensor {
 	r1, err := Fmin(t, other)
 	check(err)
 	return r1
 }
 
-// FminOut is the operator fmin.out.
+// FminOut picks the smaller of each pair of elements, preferring a number to NaN. It writes into
+// given tensors.
 //
 //	fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmin.html
 func FminOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xec47e7fb9c5b5f32)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xec47e7fb9c5b5f32)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FminOut is [FminOut], but panics on an error.
+// FminOut picks the smaller of each pair of elements, preferring a number to NaN. It writes into
+// given tensors. It is [FminOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmin.html
 func (t *Tensor) FminOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := FminOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// FmodScalar is the operator fmod.Scalar.
+// FmodScalar finds what is left after dividing, with the dividend's sign.
 //
 //	fmod.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func FmodScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xa439db55f8454785)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xa439db55f8454785)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FmodScalar is [FmodScalar], but panics on an error.
+// FmodScalar finds what is left after dividing, with the dividend's sign. It is [FmodScalar], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func (t *Tensor) FmodScalar(other Scalar) *Tensor {
 	r1, err := FmodScalar(t, other)
 	check(err)
 	return r1
 }
 
-// FmodScalarOut is the operator fmod.Scalar_out.
+// FmodScalarOut finds what is left after dividing, with the dividend's sign. It writes into given
+// tensors.
 //
 //	fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func FmodScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x5c44bbef2be47154)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x5c44bbef2be47154)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FmodScalarOut is [FmodScalarOut], but panics on an error.
+// FmodScalarOut finds what is left after dividing, with the dividend's sign. It writes into given
+// tensors. It is [FmodScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func (t *Tensor) FmodScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := FmodScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Fmod is the operator fmod.Tensor.
+// Fmod finds what is left after dividing, with the dividend's sign.
 //
 //	fmod.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func Fmod(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x205508b1880f5137)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x205508b1880f5137)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Fmod is [Fmod], but panics on an error.
+// Fmod finds what is left after dividing, with the dividend's sign. It is [Fmod], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func (t *Tensor) Fmod(other *Tensor) *Tensor {
 	r1, err := Fmod(t, other)
 	check(err)
 	return r1
 }
 
-// FmodOut is the operator fmod.Tensor_out.
+// FmodOut finds what is left after dividing, with the dividend's sign. It writes into given
+// tensors.
 //
 //	fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func FmodOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xeda6aab780c7a9a2)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xeda6aab780c7a9a2)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FmodOut is [FmodOut], but panics on an error.
+// FmodOut finds what is left after dividing, with the dividend's sign. It writes into given
+// tensors. It is [FmodOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func (t *Tensor) FmodOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := FmodOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// FmodScalarInPlace is the operator fmod_.Scalar.
+// FmodScalarInPlace finds what is left after dividing, with the dividend's sign. It works in
+// place.
 //
 //	fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func FmodScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xc4443da5fb71be83)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xc4443da5fb71be83)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// FmodScalarInPlace is [FmodScalarInPlace], but panics on an error.
+// FmodScalarInPlace finds what is left after dividing, with the dividend's sign. It works in
+// place. It is [FmodScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func (t *Tensor) FmodScalarInPlace(other Scalar) *Tensor {
 	r1, err := FmodScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// FmodInPlace is the operator fmod_.Tensor.
+// FmodInPlace finds what is left after dividing, with the dividend's sign. It works in place.
 //
 //	fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func FmodInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x3031078b22d6f01d)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x3031078b22d6f01d)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// FmodInPlace is [FmodInPlace], but panics on an error.
+// FmodInPlace finds what is left after dividing, with the dividend's sign. It works in place. It
+// is [FmodInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fmod.html
 func (t *Tensor) FmodInPlace(other *Tensor) *Tensor {
 	r1, err := FmodInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Frac is the operator frac.
+// Frac keeps what follows each element's decimal point, with its sign.
 //
 //	frac(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frac.html
 func Frac(self *Tensor) (*Tensor, error) {
-	c := begin(0xf2772da0f65cf4e7)
-	c.putTensor(self)
+	c := call.Begin(0xf2772da0f65cf4e7)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Frac is [Frac], but panics on an error.
+// Frac keeps what follows each element's decimal point, with its sign. It is [Frac], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frac.html
 func (t *Tensor) Frac() *Tensor {
 	r1, err := Frac(t)
 	check(err)
 	return r1
 }
 
-// FracOut is the operator frac.out.
+// FracOut keeps what follows each element's decimal point, with its sign. It writes into given
+// tensors.
 //
 //	frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frac.html
 func FracOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9c5b410cb6e59cdb)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x9c5b410cb6e59cdb)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FracOut is [FracOut], but panics on an error.
+// FracOut keeps what follows each element's decimal point, with its sign. It writes into given
+// tensors. It is [FracOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frac.html
 func (t *Tensor) FracOut(out *Tensor) *Tensor {
 	r1, err := FracOut(t, out)
 	check(err)
 	return r1
 }
 
-// FracInPlace is the operator frac_.
+// FracInPlace keeps what follows each element's decimal point, with its sign. It works in place.
 //
 //	frac_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frac.html
 func FracInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x7dcd31c6f8976691)
-	c.putTensor(self)
+	c := call.Begin(0x7dcd31c6f8976691)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// FracInPlace is [FracInPlace], but panics on an error.
+// FracInPlace keeps what follows each element's decimal point, with its sign. It works in place.
+// It is [FracInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frac.html
 func (t *Tensor) FracInPlace() *Tensor {
 	r1, err := FracInPlace(t)
 	check(err)
 	return r1
 }
 
-// FractionalMaxPool2d is the operator fractional_max_pool2d.
+// FractionalMaxPool2d finds the maxima, and their places, in 2-d windows at randomly varied steps.
 //
 //	fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html
 func FractionalMaxPool2d(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x922e6d36da7e1b01)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(outputSize)
-	c.putTensor(randomSamples)
+	c := call.Begin(0x922e6d36da7e1b01)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, randomSamples)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// FractionalMaxPool2d is [FractionalMaxPool2d], but panics on an error.
+// FractionalMaxPool2d finds the maxima, and their places, in 2-d windows at randomly varied steps.
+// It is [FractionalMaxPool2d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html
 func (t *Tensor) FractionalMaxPool2d(kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FractionalMaxPool2d(t, kernelSize, outputSize, randomSamples)
 	check(err)
 	return r1, r2
 }
 
-// FractionalMaxPool2dOut is the operator fractional_max_pool2d.output.
+// FractionalMaxPool2dOut finds the maxima, and their places, in 2-d windows at randomly varied
+// steps. It writes into given tensors.
 //
 //	fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html
 func FractionalMaxPool2dOut(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xffcfa89b1aeb89da)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(outputSize)
-	c.putTensor(randomSamples)
-	c.putTensor(output)
-	c.putTensor(indices)
+	c := call.Begin(0xffcfa89b1aeb89da)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, randomSamples)
+	call.PutObject(c, output)
+	call.PutObject(c, indices)
 	c.Run()
 	return output, indices, c.End()
 }
 
-// FractionalMaxPool2dOut is [FractionalMaxPool2dOut], but panics on an error.
+// FractionalMaxPool2dOut finds the maxima, and their places, in 2-d windows at randomly varied
+// steps. It writes into given tensors. It is [FractionalMaxPool2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html
 func (t *Tensor) FractionalMaxPool2dOut(kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FractionalMaxPool2dOut(t, kernelSize, outputSize, randomSamples, output, indices)
 	check(err)
@@ -2632,14 +3149,14 @@ func (t *Tensor) FractionalMaxPool2dOut(kernelSize []int, outputSize []int, rand
 //
 //	fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor
 func FractionalMaxPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor) (*Tensor, error) {
-	c := begin(0x3054e64474506187)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(outputSize)
-	c.putTensor(indices)
+	c := call.Begin(0x3054e64474506187)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FractionalMaxPool2dBackward is [FractionalMaxPool2dBackward], but panics on an error.
@@ -2653,13 +3170,13 @@ func (t *Tensor) FractionalMaxPool2dBackward(gradOutput *Tensor, kernelSize []in
 //
 //	fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func FractionalMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x56ac30a0d5246a55)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(outputSize)
-	c.putTensor(indices)
-	c.putTensor(gradInput)
+	c := call.Begin(0x56ac30a0d5246a55)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, indices)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2671,42 +3188,53 @@ func (t *Tensor) FractionalMaxPool2dBackwardOut(gradOutput *Tensor, kernelSize [
 	return r1
 }
 
-// FractionalMaxPool3d is the operator fractional_max_pool3d.
+// FractionalMaxPool3d finds the maxima, and their places, in 3-d windows at randomly varied steps.
 //
 //	fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html
 func FractionalMaxPool3d(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xcad3d546a91b66d0)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(outputSize)
-	c.putTensor(randomSamples)
+	c := call.Begin(0xcad3d546a91b66d0)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, randomSamples)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// FractionalMaxPool3d is [FractionalMaxPool3d], but panics on an error.
+// FractionalMaxPool3d finds the maxima, and their places, in 3-d windows at randomly varied steps.
+// It is [FractionalMaxPool3d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html
 func (t *Tensor) FractionalMaxPool3d(kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FractionalMaxPool3d(t, kernelSize, outputSize, randomSamples)
 	check(err)
 	return r1, r2
 }
 
-// FractionalMaxPool3dOut is the operator fractional_max_pool3d.output.
+// FractionalMaxPool3dOut finds the maxima, and their places, in 3-d windows at randomly varied
+// steps. It writes into given tensors.
 //
 //	fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html
 func FractionalMaxPool3dOut(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x517948bb48eab053)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(outputSize)
-	c.putTensor(randomSamples)
-	c.putTensor(output)
-	c.putTensor(indices)
+	c := call.Begin(0x517948bb48eab053)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, randomSamples)
+	call.PutObject(c, output)
+	call.PutObject(c, indices)
 	c.Run()
 	return output, indices, c.End()
 }
 
-// FractionalMaxPool3dOut is [FractionalMaxPool3dOut], but panics on an error.
+// FractionalMaxPool3dOut finds the maxima, and their places, in 3-d windows at randomly varied
+// steps. It writes into given tensors. It is [FractionalMaxPool3dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html
 func (t *Tensor) FractionalMaxPool3dOut(kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FractionalMaxPool3dOut(t, kernelSize, outputSize, randomSamples, output, indices)
 	check(err)
@@ -2717,14 +3245,14 @@ func (t *Tensor) FractionalMaxPool3dOut(kernelSize []int, outputSize []int, rand
 //
 //	fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor
 func FractionalMaxPool3dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor) (*Tensor, error) {
-	c := begin(0xefb05f5167d7cb88)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(outputSize)
-	c.putTensor(indices)
+	c := call.Begin(0xefb05f5167d7cb88)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FractionalMaxPool3dBackward is [FractionalMaxPool3dBackward], but panics on an error.
@@ -2738,13 +3266,13 @@ func (t *Tensor) FractionalMaxPool3dBackward(gradOutput *Tensor, kernelSize []in
 //
 //	fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func FractionalMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xefeb95ee344ababc)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(outputSize)
-	c.putTensor(indices)
-	c.putTensor(gradInput)
+	c := call.Begin(0xefeb95ee344ababc)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, indices)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2756,36 +3284,46 @@ func (t *Tensor) FractionalMaxPool3dBackwardOut(gradOutput *Tensor, kernelSize [
 	return r1
 }
 
-// Frexp is the operator frexp.Tensor.
+// Frexp splits each float into a mantissa and a power of two.
 //
 //	frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frexp.html
 func Frexp(self *Tensor) (mantissa *Tensor, exponent *Tensor, err error) {
-	c := begin(0x8b039d83dfa320ea)
-	c.putTensor(self)
+	c := call.Begin(0x8b039d83dfa320ea)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Frexp is [Frexp], but panics on an error.
+// Frexp splits each float into a mantissa and a power of two. It is [Frexp], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frexp.html
 func (t *Tensor) Frexp() (mantissa *Tensor, exponent *Tensor) {
 	r1, r2, err := Frexp(t)
 	check(err)
 	return r1, r2
 }
 
-// FrexpOut is the operator frexp.Tensor_out.
+// FrexpOut splits each float into a mantissa and a power of two. It writes into given tensors.
 //
 //	frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frexp.html
 func FrexpOut(self *Tensor, mantissa *Tensor, exponent *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xc60559f5d0b3da90)
-	c.putTensor(self)
-	c.putTensor(mantissa)
-	c.putTensor(exponent)
+	c := call.Begin(0xc60559f5d0b3da90)
+	call.PutObject(c, self)
+	call.PutObject(c, mantissa)
+	call.PutObject(c, exponent)
 	c.Run()
 	return mantissa, exponent, c.End()
 }
 
-// FrexpOut is [FrexpOut], but panics on an error.
+// FrexpOut splits each float into a mantissa and a power of two. It writes into given tensors. It
+// is [FrexpOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.frexp.html
 func (t *Tensor) FrexpOut(mantissa *Tensor, exponent *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FrexpOut(t, mantissa, exponent)
 	check(err)
@@ -2794,26 +3332,26 @@ func (t *Tensor) FrexpOut(mantissa *Tensor, exponent *Tensor) (*Tensor, *Tensor)
 
 // FrobeniusNormOptions holds the arguments of [FrobeniusNorm] that have a default.
 type FrobeniusNormOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
 // FrobeniusNorm is the operator frobenius_norm.dim.
 //
 //	frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 func FrobeniusNorm(self *Tensor, dim []int, options ...FrobeniusNormOptions) (*Tensor, error) {
-	c := begin(0xc30401b8f3cbe15c)
+	c := call.Begin(0xc30401b8f3cbe15c)
 	var o FrobeniusNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FrobeniusNorm is [FrobeniusNorm], but panics on an error.
+// FrobeniusNorm is [FrobeniusNorm], but panics on an error. By default keepdim = false.
 func (t *Tensor) FrobeniusNorm(dim []int, options ...FrobeniusNormOptions) *Tensor {
 	r1, err := FrobeniusNorm(t, dim, options...)
 	check(err)
@@ -2822,27 +3360,27 @@ func (t *Tensor) FrobeniusNorm(dim []int, options ...FrobeniusNormOptions) *Tens
 
 // FrobeniusNormOutOptions holds the arguments of [FrobeniusNormOut] that have a default.
 type FrobeniusNormOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
 // FrobeniusNormOut is the operator frobenius_norm.out.
 //
 //	frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func FrobeniusNormOut(self *Tensor, dim []int, out *Tensor, options ...FrobeniusNormOutOptions) (*Tensor, error) {
-	c := begin(0xd45e68bae1b5eb26)
+	c := call.Begin(0xd45e68bae1b5eb26)
 	var o FrobeniusNormOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FrobeniusNormOut is [FrobeniusNormOut], but panics on an error.
+// FrobeniusNormOut is [FrobeniusNormOut], but panics on an error. By default keepdim = false.
 func (t *Tensor) FrobeniusNormOut(dim []int, out *Tensor, options ...FrobeniusNormOutOptions) *Tensor {
 	r1, err := FrobeniusNormOut(t, dim, out, options...)
 	check(err)
@@ -2851,126 +3389,139 @@ func (t *Tensor) FrobeniusNormOut(dim []int, out *Tensor, options ...FrobeniusNo
 
 // FromFileOptions holds the arguments of [FromFile] that have a default.
 type FromFileOptions struct {
-	Shared    Opt[bool]
-	Size      Opt[int]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Shared    Opt[bool]       // default: None
+	Size      Opt[int]        // default: 0
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// FromFile is the operator from_file.
+// FromFile maps a file's raw bytes into memory as a vector.
 //
 //	from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.from_file.html
 func FromFile(filename string, options ...FromFileOptions) (*Tensor, error) {
-	c := begin(0xdd3ccee75ffe48b0)
+	c := call.Begin(0xdd3ccee75ffe48b0)
 	var o FromFileOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putString(filename)
-	c.putBoolOpt(o.Shared)
-	c.putIntOpt(o.Size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutString(c, filename)
+	call.PutBoolOpt(c, o.Shared)
+	call.PutIntOpt(c, o.Size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // FromFileOutOptions holds the arguments of [FromFileOut] that have a default.
 type FromFileOutOptions struct {
-	Shared Opt[bool]
-	Size   Opt[int]
+	Shared Opt[bool] // default: None
+	Size   Opt[int]  // default: 0
 }
 
-// FromFileOut is the operator from_file.out.
+// FromFileOut maps a file's raw bytes into memory as a vector. It writes into given tensors.
 //
 //	from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.from_file.html
 func FromFileOut(filename string, out *Tensor, options ...FromFileOutOptions) (*Tensor, error) {
-	c := begin(0xcd0bd13f45856478)
+	c := call.Begin(0xcd0bd13f45856478)
 	var o FromFileOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putString(filename)
-	c.putBoolOpt(o.Shared)
-	c.putIntOpt(o.Size)
-	c.putTensor(out)
+	call.PutString(c, filename)
+	call.PutBoolOpt(c, o.Shared)
+	call.PutIntOpt(c, o.Size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // FullOptions holds the arguments of [Full] that have a default.
 type FullOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Full is the operator full.
+// Full makes a tensor that holds one value everywhere.
 //
 //	full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.full.html
 func Full(size []int, fillValue Scalar, options ...FullOptions) (*Tensor, error) {
-	c := begin(0x9e33e16d37cf6121)
+	c := call.Begin(0x9e33e16d37cf6121)
 	var o FullOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalar(fillValue)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutScalar(c, fillValue)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FullOut is the operator full.out.
+// FullOut makes a tensor that holds one value everywhere. It writes into given tensors.
 //
 //	full.out(int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.full.html
 func FullOut(size []int, fillValue Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x402807fc6add65a7)
-	c.putIntList(size)
-	c.putScalar(fillValue)
-	c.putTensor(out)
+	c := call.Begin(0x402807fc6add65a7)
+	call.PutInts(c, size)
+	call.PutScalar(c, fillValue)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // FullLikeOptions holds the arguments of [FullLike] that have a default.
 type FullLikeOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// FullLike is the operator full_like.
+// FullLike makes a tensor shaped like self that holds one value everywhere.
 //
 //	full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.full_like.html
 func FullLike(self *Tensor, fillValue Scalar, options ...FullLikeOptions) (*Tensor, error) {
-	c := begin(0xc7ebd88cf5efc3ea)
+	c := call.Begin(0xc7ebd88cf5efc3ea)
 	var o FullLikeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(fillValue)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutScalar(c, fillValue)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FullLike is [FullLike], but panics on an error.
+// FullLike makes a tensor shaped like self that holds one value everywhere. It is [FullLike], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.full_like.html
 func (t *Tensor) FullLike(fillValue Scalar, options ...FullLikeOptions) *Tensor {
 	r1, err := FullLike(t, fillValue, options...)
 	check(err)
@@ -2979,27 +3530,33 @@ func (t *Tensor) FullLike(fillValue Scalar, options ...FullLikeOptions) *Tensor 
 
 // FullLikeOutOptions holds the arguments of [FullLikeOut] that have a default.
 type FullLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// FullLikeOut is the operator full_like.out.
+// FullLikeOut makes a tensor shaped like self that holds one value everywhere. It writes into
+// given tensors.
 //
 //	full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.full_like.html
 func FullLikeOut(self *Tensor, fillValue Scalar, out *Tensor, options ...FullLikeOutOptions) (*Tensor, error) {
-	c := begin(0x525863752fd4f0f6)
+	c := call.Begin(0x525863752fd4f0f6)
 	var o FullLikeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(fillValue)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalar(c, fillValue)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// FullLikeOut is [FullLikeOut], but panics on an error.
+// FullLikeOut makes a tensor shaped like self that holds one value everywhere. It writes into
+// given tensors. It is [FullLikeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.full_like.html
 func (t *Tensor) FullLikeOut(fillValue Scalar, out *Tensor, options ...FullLikeOutOptions) *Tensor {
 	r1, err := FullLikeOut(t, fillValue, out, options...)
 	check(err)
@@ -3008,37 +3565,38 @@ func (t *Tensor) FullLikeOut(fillValue Scalar, out *Tensor, options ...FullLikeO
 
 // FusedMovingAvgObsFakeQuantOptions holds the arguments of [FusedMovingAvgObsFakeQuant] that have a default.
 type FusedMovingAvgObsFakeQuantOptions struct {
-	PerRowFakeQuant Opt[bool]
-	SymmetricQuant  Opt[bool]
+	PerRowFakeQuant Opt[bool] // default: false
+	SymmetricQuant  Opt[bool] // default: false
 }
 
 // FusedMovingAvgObsFakeQuant is the operator fused_moving_avg_obs_fake_quant.
 //
 //	fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
 func FusedMovingAvgObsFakeQuant(self *Tensor, observerOn *Tensor, fakeQuantOn *Tensor, runningMin *Tensor, runningMax *Tensor, scale *Tensor, zeroPoint *Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFakeQuantOptions) (*Tensor, error) {
-	c := begin(0xc418758610d4d840)
+	c := call.Begin(0xc418758610d4d840)
 	var o FusedMovingAvgObsFakeQuantOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(observerOn)
-	c.putTensor(fakeQuantOn)
-	c.putTensor(runningMin)
-	c.putTensor(runningMax)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putFloat(averagingConst)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putInt(chAxis)
-	c.putBoolOpt(o.PerRowFakeQuant)
-	c.putBoolOpt(o.SymmetricQuant)
+	call.PutObject(c, self)
+	call.PutObject(c, observerOn)
+	call.PutObject(c, fakeQuantOn)
+	call.PutObject(c, runningMin)
+	call.PutObject(c, runningMax)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutFloat(c, averagingConst)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutInt(c, chAxis)
+	call.PutBoolOpt(c, o.PerRowFakeQuant)
+	call.PutBoolOpt(c, o.SymmetricQuant)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// FusedMovingAvgObsFakeQuant is [FusedMovingAvgObsFakeQuant], but panics on an error.
+// FusedMovingAvgObsFakeQuant is [FusedMovingAvgObsFakeQuant], but panics on an error. By default
+// per_row_fake_quant = false, symmetric_quant = false.
 func (t *Tensor) FusedMovingAvgObsFakeQuant(observerOn *Tensor, fakeQuantOn *Tensor, runningMin *Tensor, runningMax *Tensor, scale *Tensor, zeroPoint *Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFakeQuantOptions) *Tensor {
 	r1, err := FusedMovingAvgObsFakeQuant(t, observerOn, fakeQuantOn, runningMin, runningMax, scale, zeroPoint, averagingConst, quantMin, quantMax, chAxis, options...)
 	check(err)

@@ -2,29 +2,36 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // GatherOptions holds the arguments of [Gather] that have a default.
 type GatherOptions struct {
-	SparseGrad Opt[bool]
+	SparseGrad Opt[bool] // default: false
 }
 
-// Gather is the operator gather.
+// Gather picks, for each element of index, the value at that position along dim.
 //
 //	gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gather.html
 func Gather(self *Tensor, dim int, index *Tensor, options ...GatherOptions) (*Tensor, error) {
-	c := begin(0x62d1e2f1f6dadaa1)
+	c := call.Begin(0x62d1e2f1f6dadaa1)
 	var o GatherOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putBoolOpt(o.SparseGrad)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutBoolOpt(c, o.SparseGrad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Gather is [Gather], but panics on an error.
+// Gather picks, for each element of index, the value at that position along dim. It is [Gather],
+// but panics on an error. By default sparse_grad = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gather.html
 func (t *Tensor) Gather(dim int, index *Tensor, options ...GatherOptions) *Tensor {
 	r1, err := Gather(t, dim, index, options...)
 	check(err)
@@ -33,28 +40,34 @@ func (t *Tensor) Gather(dim int, index *Tensor, options ...GatherOptions) *Tenso
 
 // GatherOutOptions holds the arguments of [GatherOut] that have a default.
 type GatherOutOptions struct {
-	SparseGrad Opt[bool]
+	SparseGrad Opt[bool] // default: false
 }
 
-// GatherOut is the operator gather.out.
+// GatherOut picks, for each element of index, the value at that position along dim. It writes into
+// given tensors.
 //
 //	gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gather.html
 func GatherOut(self *Tensor, dim int, index *Tensor, out *Tensor, options ...GatherOutOptions) (*Tensor, error) {
-	c := begin(0xbfd5414d6c833749)
+	c := call.Begin(0xbfd5414d6c833749)
 	var o GatherOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putBoolOpt(o.SparseGrad)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutBoolOpt(c, o.SparseGrad)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GatherOut is [GatherOut], but panics on an error.
+// GatherOut picks, for each element of index, the value at that position along dim. It writes into
+// given tensors. It is [GatherOut], but panics on an error. By default sparse_grad = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gather.html
 func (t *Tensor) GatherOut(dim int, index *Tensor, out *Tensor, options ...GatherOutOptions) *Tensor {
 	r1, err := GatherOut(t, dim, index, out, options...)
 	check(err)
@@ -65,14 +78,14 @@ func (t *Tensor) GatherOut(dim int, index *Tensor, out *Tensor, options ...Gathe
 //
 //	gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor
 func GatherBackward(grad *Tensor, self *Tensor, dim int, index *Tensor, sparseGrad bool) (*Tensor, error) {
-	c := begin(0x636bc200bc6ef992)
-	c.putTensor(grad)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putBool(sparseGrad)
+	c := call.Begin(0x636bc200bc6ef992)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutBool(c, sparseGrad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // GatherBackward is [GatherBackward], but panics on an error.
@@ -82,165 +95,208 @@ func (t *Tensor) GatherBackward(grad *Tensor, dim int, index *Tensor, sparseGrad
 	return r1
 }
 
-// Gcd is the operator gcd.
+// Gcd finds the largest integer that divides both of each pair.
 //
 //	gcd(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gcd.html
 func Gcd(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x4c209855e007258a)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x4c209855e007258a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Gcd is [Gcd], but panics on an error.
+// Gcd finds the largest integer that divides both of each pair. It is [Gcd], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gcd.html
 func (t *Tensor) Gcd(other *Tensor) *Tensor {
 	r1, err := Gcd(t, other)
 	check(err)
 	return r1
 }
 
-// GcdOut is the operator gcd.out.
+// GcdOut finds the largest integer that divides both of each pair. It writes into given tensors.
 //
 //	gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gcd.html
 func GcdOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0680a08841ab41fc)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x0680a08841ab41fc)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GcdOut is [GcdOut], but panics on an error.
+// GcdOut finds the largest integer that divides both of each pair. It writes into given tensors.
+// It is [GcdOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gcd.html
 func (t *Tensor) GcdOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GcdOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// GcdInPlace is the operator gcd_.
+// GcdInPlace finds the largest integer that divides both of each pair. It works in place.
 //
 //	gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gcd.html
 func GcdInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xcc99b15a1ed87036)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xcc99b15a1ed87036)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GcdInPlace is [GcdInPlace], but panics on an error.
+// GcdInPlace finds the largest integer that divides both of each pair. It works in place. It is
+// [GcdInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gcd.html
 func (t *Tensor) GcdInPlace(other *Tensor) *Tensor {
 	r1, err := GcdInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// GeScalar is the operator ge.Scalar.
+// GeScalar marks the elements that are at least other.
 //
 //	ge.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func GeScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x407fb5d6431c7647)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x407fb5d6431c7647)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GeScalar is [GeScalar], but panics on an error.
+// GeScalar marks the elements that are at least other. It is [GeScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func (t *Tensor) GeScalar(other Scalar) *Tensor {
 	r1, err := GeScalar(t, other)
 	check(err)
 	return r1
 }
 
-// GeScalarOut is the operator ge.Scalar_out.
+// GeScalarOut marks the elements that are at least other. It writes into given tensors.
 //
 //	ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func GeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xb979659668fcc6f2)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xb979659668fcc6f2)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GeScalarOut is [GeScalarOut], but panics on an error.
+// GeScalarOut marks the elements that are at least other. It writes into given tensors. It is
+// [GeScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func (t *Tensor) GeScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := GeScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Ge is the operator ge.Tensor.
+// Ge marks the elements that are at least other.
 //
 //	ge.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func Ge(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x41f7030bbddcfd09)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x41f7030bbddcfd09)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Ge is [Ge], but panics on an error.
+// Ge marks the elements that are at least other. It is [Ge], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func (t *Tensor) Ge(other *Tensor) *Tensor {
 	r1, err := Ge(t, other)
 	check(err)
 	return r1
 }
 
-// GeOut is the operator ge.Tensor_out.
+// GeOut marks the elements that are at least other. It writes into given tensors.
 //
 //	ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func GeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xcc69154855f842c0)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xcc69154855f842c0)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GeOut is [GeOut], but panics on an error.
+// GeOut marks the elements that are at least other. It writes into given tensors. It is [GeOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func (t *Tensor) GeOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GeOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// GeScalarInPlace is the operator ge_.Scalar.
+// GeScalarInPlace marks the elements that are at least other. It works in place.
 //
 //	ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func GeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xc30890ac43615545)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xc30890ac43615545)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GeScalarInPlace is [GeScalarInPlace], but panics on an error.
+// GeScalarInPlace marks the elements that are at least other. It works in place. It is
+// [GeScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func (t *Tensor) GeScalarInPlace(other Scalar) *Tensor {
 	r1, err := GeScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// GeInPlace is the operator ge_.Tensor.
+// GeInPlace marks the elements that are at least other. It works in place.
 //
 //	ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func GeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x945557cbb0c0b1ef)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x945557cbb0c0b1ef)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GeInPlace is [GeInPlace], but panics on an error.
+// GeInPlace marks the elements that are at least other. It works in place. It is [GeInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ge.html
 func (t *Tensor) GeInPlace(other *Tensor) *Tensor {
 	r1, err := GeInPlace(t, other)
 	check(err)
@@ -249,25 +305,30 @@ func (t *Tensor) GeInPlace(other *Tensor) *Tensor {
 
 // GeluOptions holds the arguments of [Gelu] that have a default.
 type GeluOptions struct {
-	Approximate Opt[string]
+	Approximate Opt[string] // default: "none"
 }
 
-// Gelu is the operator gelu.
+// Gelu weights each element by the standard normal probability of lying below it.
 //
 //	gelu(Tensor self, *, str approximate='none') -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html
 func Gelu(self *Tensor, options ...GeluOptions) (*Tensor, error) {
-	c := begin(0xec60d0caa53c2883)
+	c := call.Begin(0xec60d0caa53c2883)
 	var o GeluOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Approximate)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Approximate)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Gelu is [Gelu], but panics on an error.
+// Gelu weights each element by the standard normal probability of lying below it. It is [Gelu],
+// but panics on an error. By default approximate = "none".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html
 func (t *Tensor) Gelu(options ...GeluOptions) *Tensor {
 	r1, err := Gelu(t, options...)
 	check(err)
@@ -276,26 +337,32 @@ func (t *Tensor) Gelu(options ...GeluOptions) *Tensor {
 
 // GeluOutOptions holds the arguments of [GeluOut] that have a default.
 type GeluOutOptions struct {
-	Approximate Opt[string]
+	Approximate Opt[string] // default: "none"
 }
 
-// GeluOut is the operator gelu.out.
+// GeluOut weights each element by the standard normal probability of lying below it. It writes
+// into given tensors.
 //
 //	gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html
 func GeluOut(self *Tensor, out *Tensor, options ...GeluOutOptions) (*Tensor, error) {
-	c := begin(0x5ee36498fe082e6f)
+	c := call.Begin(0x5ee36498fe082e6f)
 	var o GeluOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Approximate)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Approximate)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GeluOut is [GeluOut], but panics on an error.
+// GeluOut weights each element by the standard normal probability of lying below it. It writes
+// into given tensors. It is [GeluOut], but panics on an error. By default approximate = "none".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html
 func (t *Tensor) GeluOut(out *Tensor, options ...GeluOutOptions) *Tensor {
 	r1, err := GeluOut(t, out, options...)
 	check(err)
@@ -304,25 +371,31 @@ func (t *Tensor) GeluOut(out *Tensor, options ...GeluOutOptions) *Tensor {
 
 // GeluInPlaceOptions holds the arguments of [GeluInPlace] that have a default.
 type GeluInPlaceOptions struct {
-	Approximate Opt[string]
+	Approximate Opt[string] // default: "none"
 }
 
-// GeluInPlace is the operator gelu_.
+// GeluInPlace weights each element by the standard normal probability of lying below it. It works
+// in place.
 //
 //	gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html
 func GeluInPlace(self *Tensor, options ...GeluInPlaceOptions) (*Tensor, error) {
-	c := begin(0x28e293f51a069115)
+	c := call.Begin(0x28e293f51a069115)
 	var o GeluInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Approximate)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Approximate)
 	c.Run()
 	return self, c.End()
 }
 
-// GeluInPlace is [GeluInPlace], but panics on an error.
+// GeluInPlace weights each element by the standard normal probability of lying below it. It works
+// in place. It is [GeluInPlace], but panics on an error. By default approximate = "none".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html
 func (t *Tensor) GeluInPlace(options ...GeluInPlaceOptions) *Tensor {
 	r1, err := GeluInPlace(t, options...)
 	check(err)
@@ -331,26 +404,26 @@ func (t *Tensor) GeluInPlace(options ...GeluInPlaceOptions) *Tensor {
 
 // GeluBackwardOptions holds the arguments of [GeluBackward] that have a default.
 type GeluBackwardOptions struct {
-	Approximate Opt[string]
+	Approximate Opt[string] // default: "none"
 }
 
 // GeluBackward is the operator gelu_backward.
 //
 //	gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
 func GeluBackward(gradOutput *Tensor, self *Tensor, options ...GeluBackwardOptions) (*Tensor, error) {
-	c := begin(0x892edfd6bcfcae12)
+	c := call.Begin(0x892edfd6bcfcae12)
 	var o GeluBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putStringOpt(o.Approximate)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Approximate)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GeluBackward is [GeluBackward], but panics on an error.
+// GeluBackward is [GeluBackward], but panics on an error. By default approximate = "none".
 func (t *Tensor) GeluBackward(gradOutput *Tensor, options ...GeluBackwardOptions) *Tensor {
 	r1, err := GeluBackward(gradOutput, t, options...)
 	check(err)
@@ -359,27 +432,27 @@ func (t *Tensor) GeluBackward(gradOutput *Tensor, options ...GeluBackwardOptions
 
 // GeluBackwardOutOptions holds the arguments of [GeluBackwardOut] that have a default.
 type GeluBackwardOutOptions struct {
-	Approximate Opt[string]
+	Approximate Opt[string] // default: "none"
 }
 
 // GeluBackwardOut is the operator gelu_backward.grad_input.
 //
 //	gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
 func GeluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, options ...GeluBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x312c765cbc968328)
+	c := call.Begin(0x312c765cbc968328)
 	var o GeluBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putStringOpt(o.Approximate)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Approximate)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
-// GeluBackwardOut is [GeluBackwardOut], but panics on an error.
+// GeluBackwardOut is [GeluBackwardOut], but panics on an error. By default approximate = "none".
 func (t *Tensor) GeluBackwardOut(gradOutput *Tensor, gradInput *Tensor, options ...GeluBackwardOutOptions) *Tensor {
 	r1, err := GeluBackwardOut(gradOutput, t, gradInput, options...)
 	check(err)
@@ -388,26 +461,31 @@ func (t *Tensor) GeluBackwardOut(gradOutput *Tensor, gradInput *Tensor, options 
 
 // GeometricOptions holds the arguments of [Geometric] that have a default.
 type GeometricOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// Geometric is the operator geometric.
+// Geometric draws for every element how many trials of probability p the first success takes.
 //
 //	geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html
 func Geometric(self *Tensor, p float64, options ...GeometricOptions) (*Tensor, error) {
-	c := begin(0x694f9183beddf1fd)
+	c := call.Begin(0x694f9183beddf1fd)
 	var o GeometricOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Geometric is [Geometric], but panics on an error.
+// Geometric draws for every element how many trials of probability p the first success takes. It
+// is [Geometric], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html
 func (t *Tensor) Geometric(p float64, options ...GeometricOptions) *Tensor {
 	r1, err := Geometric(t, p, options...)
 	check(err)
@@ -416,27 +494,33 @@ func (t *Tensor) Geometric(p float64, options ...GeometricOptions) *Tensor {
 
 // GeometricOutOptions holds the arguments of [GeometricOut] that have a default.
 type GeometricOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// GeometricOut is the operator geometric.out.
+// GeometricOut draws for every element how many trials of probability p the first success takes.
+// It writes into given tensors.
 //
 //	geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html
 func GeometricOut(self *Tensor, p float64, out *Tensor, options ...GeometricOutOptions) (*Tensor, error) {
-	c := begin(0xea198f2c3e9d81e1)
+	c := call.Begin(0xea198f2c3e9d81e1)
 	var o GeometricOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GeometricOut is [GeometricOut], but panics on an error.
+// GeometricOut draws for every element how many trials of probability p the first success takes.
+// It writes into given tensors. It is [GeometricOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html
 func (t *Tensor) GeometricOut(p float64, out *Tensor, options ...GeometricOutOptions) *Tensor {
 	r1, err := GeometricOut(t, p, out, options...)
 	check(err)
@@ -445,116 +529,149 @@ func (t *Tensor) GeometricOut(p float64, out *Tensor, options ...GeometricOutOpt
 
 // GeometricInPlaceOptions holds the arguments of [GeometricInPlace] that have a default.
 type GeometricInPlaceOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// GeometricInPlace is the operator geometric_.
+// GeometricInPlace draws for every element how many trials of probability p the first success
+// takes. It works in place.
 //
 //	geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html
 func GeometricInPlace(self *Tensor, p float64, options ...GeometricInPlaceOptions) (*Tensor, error) {
-	c := begin(0x62fb15fc8aceaa37)
+	c := call.Begin(0x62fb15fc8aceaa37)
 	var o GeometricInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// GeometricInPlace is [GeometricInPlace], but panics on an error.
+// GeometricInPlace draws for every element how many trials of probability p the first success
+// takes. It works in place. It is [GeometricInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html
 func (t *Tensor) GeometricInPlace(p float64, options ...GeometricInPlaceOptions) *Tensor {
 	r1, err := GeometricInPlace(t, p, options...)
 	check(err)
 	return r1
 }
 
-// Geqrf is the operator geqrf.
+// Geqrf factors a matrix as QR, leaving Q packed as Householder reflectors.
 //
 //	geqrf(Tensor self) -> (Tensor a, Tensor tau)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.geqrf.html
 func Geqrf(self *Tensor) (a *Tensor, tau *Tensor, err error) {
-	c := begin(0xc126040994851195)
-	c.putTensor(self)
+	c := call.Begin(0xc126040994851195)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Geqrf is [Geqrf], but panics on an error.
+// Geqrf factors a matrix as QR, leaving Q packed as Householder reflectors. It is [Geqrf], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.geqrf.html
 func (t *Tensor) Geqrf() (a *Tensor, tau *Tensor) {
 	r1, r2, err := Geqrf(t)
 	check(err)
 	return r1, r2
 }
 
-// GeqrfOut is the operator geqrf.a.
+// GeqrfOut factors a matrix as QR, leaving Q packed as Householder reflectors. It writes into
+// given tensors.
 //
 //	geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.geqrf.html
 func GeqrfOut(self *Tensor, a *Tensor, tau *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x975433f5d97eb393)
-	c.putTensor(self)
-	c.putTensor(a)
-	c.putTensor(tau)
+	c := call.Begin(0x975433f5d97eb393)
+	call.PutObject(c, self)
+	call.PutObject(c, a)
+	call.PutObject(c, tau)
 	c.Run()
 	return a, tau, c.End()
 }
 
-// GeqrfOut is [GeqrfOut], but panics on an error.
+// GeqrfOut factors a matrix as QR, leaving Q packed as Householder reflectors. It writes into
+// given tensors. It is [GeqrfOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.geqrf.html
 func (t *Tensor) GeqrfOut(a *Tensor, tau *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := GeqrfOut(t, a, tau)
 	check(err)
 	return r1, r2
 }
 
-// Ger is the operator ger.
+// Ger multiplies every element of one vector by every element of another, giving a matrix.
 //
 //	ger(Tensor self, Tensor vec2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ger.html
 func Ger(self *Tensor, vec2 *Tensor) (*Tensor, error) {
-	c := begin(0xec556700c7c9265c)
-	c.putTensor(self)
-	c.putTensor(vec2)
+	c := call.Begin(0xec556700c7c9265c)
+	call.PutObject(c, self)
+	call.PutObject(c, vec2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Ger is [Ger], but panics on an error.
+// Ger multiplies every element of one vector by every element of another, giving a matrix. It is
+// [Ger], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ger.html
 func (t *Tensor) Ger(vec2 *Tensor) *Tensor {
 	r1, err := Ger(t, vec2)
 	check(err)
 	return r1
 }
 
-// GerOut is the operator ger.out.
+// GerOut multiplies every element of one vector by every element of another, giving a matrix. It
+// writes into given tensors.
 //
 //	ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ger.html
 func GerOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x28556c9bda497602)
-	c.putTensor(self)
-	c.putTensor(vec2)
-	c.putTensor(out)
+	c := call.Begin(0x28556c9bda497602)
+	call.PutObject(c, self)
+	call.PutObject(c, vec2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GerOut is [GerOut], but panics on an error.
+// GerOut multiplies every element of one vector by every element of another, giving a matrix. It
+// writes into given tensors. It is [GerOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ger.html
 func (t *Tensor) GerOut(vec2 *Tensor, out *Tensor) *Tensor {
 	r1, err := GerOut(t, vec2, out)
 	check(err)
 	return r1
 }
 
-// GetDevice is the operator get_device.
+// GetDevice gives the index of a tensor's device, or -1 on the CPU.
 //
 //	get_device(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.get_device.html
 func GetDevice(self *Tensor) (int, error) {
-	c := begin(0xa8793ad4482d1302)
-	c.putTensor(self)
+	c := call.Begin(0xa8793ad4482d1302)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// GetDevice is [GetDevice], but panics on an error.
+// GetDevice gives the index of a tensor's device, or -1 on the CPU. It is [GetDevice], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.get_device.html
 func (t *Tensor) GetDevice() int {
 	r1, err := GetDevice(t)
 	check(err)
@@ -563,25 +680,30 @@ func (t *Tensor) GetDevice() int {
 
 // GluOptions holds the arguments of [Glu] that have a default.
 type GluOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// Glu is the operator glu.
+// Glu halves a dimension, and multiplies the first half by the sigmoid of the second.
 //
 //	glu(Tensor self, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html
 func Glu(self *Tensor, options ...GluOptions) (*Tensor, error) {
-	c := begin(0xd1245320593abe8e)
+	c := call.Begin(0xd1245320593abe8e)
 	var o GluOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Glu is [Glu], but panics on an error.
+// Glu halves a dimension, and multiplies the first half by the sigmoid of the second. It is [Glu],
+// but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html
 func (t *Tensor) Glu(options ...GluOptions) *Tensor {
 	r1, err := Glu(t, options...)
 	check(err)
@@ -590,26 +712,32 @@ func (t *Tensor) Glu(options ...GluOptions) *Tensor {
 
 // GluOutOptions holds the arguments of [GluOut] that have a default.
 type GluOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// GluOut is the operator glu.out.
+// GluOut halves a dimension, and multiplies the first half by the sigmoid of the second. It writes
+// into given tensors.
 //
 //	glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html
 func GluOut(self *Tensor, out *Tensor, options ...GluOutOptions) (*Tensor, error) {
-	c := begin(0xc128d16867881ae0)
+	c := call.Begin(0xc128d16867881ae0)
 	var o GluOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GluOut is [GluOut], but panics on an error.
+// GluOut halves a dimension, and multiplies the first half by the sigmoid of the second. It writes
+// into given tensors. It is [GluOut], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html
 func (t *Tensor) GluOut(out *Tensor, options ...GluOutOptions) *Tensor {
 	r1, err := GluOut(t, out, options...)
 	check(err)
@@ -620,12 +748,12 @@ func (t *Tensor) GluOut(out *Tensor, options ...GluOutOptions) *Tensor {
 //
 //	glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
 func GluBackward(gradOutput *Tensor, self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xb720e2e9d455be59)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0xb720e2e9d455be59)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // GluBackward is [GluBackward], but panics on an error.
@@ -639,11 +767,11 @@ func (t *Tensor) GluBackward(gradOutput *Tensor, dim int) *Tensor {
 //
 //	glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
 func GluBackwardOut(gradOutput *Tensor, self *Tensor, dim int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xf58db9d93967c1c7)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(gradInput)
+	c := call.Begin(0xf58db9d93967c1c7)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -659,15 +787,15 @@ func (t *Tensor) GluBackwardOut(gradOutput *Tensor, dim int, gradInput *Tensor) 
 //
 //	glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
 func GluBackwardJvp(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x600c7208ddeff09e)
-	c.putTensor(gradX)
-	c.putTensor(gradGlu)
-	c.putTensor(x)
-	c.putTensor(dgradGlu)
-	c.putTensor(dx)
-	c.putInt(dim)
+	c := call.Begin(0x600c7208ddeff09e)
+	call.PutObject(c, gradX)
+	call.PutObject(c, gradGlu)
+	call.PutObject(c, x)
+	call.PutObject(c, dgradGlu)
+	call.PutObject(c, dx)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // GluBackwardJvp is [GluBackwardJvp], but panics on an error.
@@ -681,14 +809,14 @@ func (t *Tensor) GluBackwardJvp(gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx
 //
 //	glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func GluBackwardJvpOut(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x9fee208de398ae64)
-	c.putTensor(gradX)
-	c.putTensor(gradGlu)
-	c.putTensor(x)
-	c.putTensor(dgradGlu)
-	c.putTensor(dx)
-	c.putInt(dim)
-	c.putTensor(out)
+	c := call.Begin(0x9fee208de398ae64)
+	call.PutObject(c, gradX)
+	call.PutObject(c, gradGlu)
+	call.PutObject(c, x)
+	call.PutObject(c, dgradGlu)
+	call.PutObject(c, dx)
+	call.PutInt(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -704,13 +832,13 @@ func (t *Tensor) GluBackwardJvpOut(gradGlu *Tensor, x *Tensor, dgradGlu *Tensor,
 //
 //	glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
 func GluJvp(glu *Tensor, x *Tensor, dx *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x48a490ebc4a8d9df)
-	c.putTensor(glu)
-	c.putTensor(x)
-	c.putTensor(dx)
-	c.putInt(dim)
+	c := call.Begin(0x48a490ebc4a8d9df)
+	call.PutObject(c, glu)
+	call.PutObject(c, x)
+	call.PutObject(c, dx)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // GluJvp is [GluJvp], but panics on an error.
@@ -724,12 +852,12 @@ func (t *Tensor) GluJvp(x *Tensor, dx *Tensor, dim int) *Tensor {
 //
 //	glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func GluJvpOut(glu *Tensor, x *Tensor, dx *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x47f7775aa2374a0f)
-	c.putTensor(glu)
-	c.putTensor(x)
-	c.putTensor(dx)
-	c.putInt(dim)
-	c.putTensor(out)
+	c := call.Begin(0x47f7775aa2374a0f)
+	call.PutObject(c, glu)
+	call.PutObject(c, x)
+	call.PutObject(c, dx)
+	call.PutInt(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -743,26 +871,31 @@ func (t *Tensor) GluJvpOut(x *Tensor, dx *Tensor, dim int, out *Tensor) *Tensor 
 
 // GradientDimsOptions holds the arguments of [GradientDims] that have a default.
 type GradientDimsOptions struct {
-	EdgeOrder Opt[int]
+	EdgeOrder Opt[int] // default: 1
 }
 
-// GradientDims is the operator gradient.array.
+// GradientDims approximates the derivatives of sampled values by finite differences.
 //
 //	gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func GradientDims(self *Tensor, dim []int, options ...GradientDimsOptions) ([]*Tensor, error) {
-	c := begin(0x6f8da00c0978f2c8)
+	c := call.Begin(0x6f8da00c0978f2c8)
 	var o GradientDimsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putIntOpt(o.EdgeOrder)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutIntOpt(c, o.EdgeOrder)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// GradientDims is [GradientDims], but panics on an error.
+// GradientDims approximates the derivatives of sampled values by finite differences. It is
+// [GradientDims], but panics on an error. By default edge_order = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func (t *Tensor) GradientDims(dim []int, options ...GradientDimsOptions) []*Tensor {
 	r1, err := GradientDims(t, dim, options...)
 	check(err)
@@ -771,27 +904,32 @@ func (t *Tensor) GradientDims(dim []int, options ...GradientDimsOptions) []*Tens
 
 // GradientSpacingDimsOptions holds the arguments of [GradientSpacingDims] that have a default.
 type GradientSpacingDimsOptions struct {
-	EdgeOrder Opt[int]
+	EdgeOrder Opt[int] // default: 1
 }
 
-// GradientSpacingDims is the operator gradient.scalararray.
+// GradientSpacingDims approximates the derivatives of sampled values by finite differences.
 //
 //	gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func GradientSpacingDims(self *Tensor, spacing Scalar, dim []int, options ...GradientSpacingDimsOptions) ([]*Tensor, error) {
-	c := begin(0x8d3d372f743a4381)
+	c := call.Begin(0x8d3d372f743a4381)
 	var o GradientSpacingDimsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(spacing)
-	c.putIntList(dim)
-	c.putIntOpt(o.EdgeOrder)
+	call.PutObject(c, self)
+	call.PutScalar(c, spacing)
+	call.PutInts(c, dim)
+	call.PutIntOpt(c, o.EdgeOrder)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// GradientSpacingDims is [GradientSpacingDims], but panics on an error.
+// GradientSpacingDims approximates the derivatives of sampled values by finite differences. It is
+// [GradientSpacingDims], but panics on an error. By default edge_order = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func (t *Tensor) GradientSpacingDims(spacing Scalar, dim []int, options ...GradientSpacingDimsOptions) []*Tensor {
 	r1, err := GradientSpacingDims(t, spacing, dim, options...)
 	check(err)
@@ -800,29 +938,34 @@ func (t *Tensor) GradientSpacingDims(spacing Scalar, dim []int, options ...Gradi
 
 // GradientOptions holds the arguments of [Gradient] that have a default.
 type GradientOptions struct {
-	Spacing   Scalar
-	Dim       Opt[int]
-	EdgeOrder Opt[int]
+	Spacing   Scalar   // default: None
+	Dim       Opt[int] // default: None
+	EdgeOrder Opt[int] // default: 1
 }
 
-// Gradient is the operator gradient.scalarint.
+// Gradient approximates the derivatives of sampled values by finite differences.
 //
 //	gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func Gradient(self *Tensor, options ...GradientOptions) ([]*Tensor, error) {
-	c := begin(0x024f09c35b85af5a)
+	c := call.Begin(0x024f09c35b85af5a)
 	var o GradientOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Spacing)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.EdgeOrder)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Spacing)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.EdgeOrder)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Gradient is [Gradient], but panics on an error.
+// Gradient approximates the derivatives of sampled values by finite differences. It is [Gradient],
+// but panics on an error. By default edge_order = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func (t *Tensor) Gradient(options ...GradientOptions) []*Tensor {
 	r1, err := Gradient(t, options...)
 	check(err)
@@ -831,27 +974,32 @@ func (t *Tensor) Gradient(options ...GradientOptions) []*Tensor {
 
 // GradientSpacingsDimsOptions holds the arguments of [GradientSpacingsDims] that have a default.
 type GradientSpacingsDimsOptions struct {
-	EdgeOrder Opt[int]
+	EdgeOrder Opt[int] // default: 1
 }
 
-// GradientSpacingsDims is the operator gradient.scalarrayarray.
+// GradientSpacingsDims approximates the derivatives of sampled values by finite differences.
 //
 //	gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func GradientSpacingsDims(self *Tensor, spacing []Scalar, dim []int, options ...GradientSpacingsDimsOptions) ([]*Tensor, error) {
-	c := begin(0x08ec1d2a29f02c04)
+	c := call.Begin(0x08ec1d2a29f02c04)
 	var o GradientSpacingsDimsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarList(spacing)
-	c.putIntList(dim)
-	c.putIntOpt(o.EdgeOrder)
+	call.PutObject(c, self)
+	call.Put(c, spacing)
+	call.PutInts(c, dim)
+	call.PutIntOpt(c, o.EdgeOrder)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// GradientSpacingsDims is [GradientSpacingsDims], but panics on an error.
+// GradientSpacingsDims approximates the derivatives of sampled values by finite differences. It is
+// [GradientSpacingsDims], but panics on an error. By default edge_order = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func (t *Tensor) GradientSpacingsDims(spacing []Scalar, dim []int, options ...GradientSpacingsDimsOptions) []*Tensor {
 	r1, err := GradientSpacingsDims(t, spacing, dim, options...)
 	check(err)
@@ -860,28 +1008,33 @@ func (t *Tensor) GradientSpacingsDims(spacing []Scalar, dim []int, options ...Gr
 
 // GradientSpacingsOptions holds the arguments of [GradientSpacings] that have a default.
 type GradientSpacingsOptions struct {
-	Dim       Opt[int]
-	EdgeOrder Opt[int]
+	Dim       Opt[int] // default: None
+	EdgeOrder Opt[int] // default: 1
 }
 
-// GradientSpacings is the operator gradient.scalarrayint.
+// GradientSpacings approximates the derivatives of sampled values by finite differences.
 //
 //	gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func GradientSpacings(self *Tensor, spacing []Scalar, options ...GradientSpacingsOptions) ([]*Tensor, error) {
-	c := begin(0x2a9b29bd9ad75b48)
+	c := call.Begin(0x2a9b29bd9ad75b48)
 	var o GradientSpacingsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarList(spacing)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.EdgeOrder)
+	call.PutObject(c, self)
+	call.Put(c, spacing)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.EdgeOrder)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// GradientSpacings is [GradientSpacings], but panics on an error.
+// GradientSpacings approximates the derivatives of sampled values by finite differences. It is
+// [GradientSpacings], but panics on an error. By default edge_order = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func (t *Tensor) GradientSpacings(spacing []Scalar, options ...GradientSpacingsOptions) []*Tensor {
 	r1, err := GradientSpacings(t, spacing, options...)
 	check(err)
@@ -890,27 +1043,32 @@ func (t *Tensor) GradientSpacings(spacing []Scalar, options ...GradientSpacingsO
 
 // GradientCoordinatesDimsOptions holds the arguments of [GradientCoordinatesDims] that have a default.
 type GradientCoordinatesDimsOptions struct {
-	EdgeOrder Opt[int]
+	EdgeOrder Opt[int] // default: 1
 }
 
-// GradientCoordinatesDims is the operator gradient.tensorarray.
+// GradientCoordinatesDims approximates the derivatives of sampled values by finite differences.
 //
 //	gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func GradientCoordinatesDims(self *Tensor, spacing []*Tensor, dim []int, options ...GradientCoordinatesDimsOptions) ([]*Tensor, error) {
-	c := begin(0xbdc02f0687b9cb86)
+	c := call.Begin(0xbdc02f0687b9cb86)
 	var o GradientCoordinatesDimsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorList(spacing)
-	c.putIntList(dim)
-	c.putIntOpt(o.EdgeOrder)
+	call.PutObject(c, self)
+	call.PutObjects(c, spacing)
+	call.PutInts(c, dim)
+	call.PutIntOpt(c, o.EdgeOrder)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// GradientCoordinatesDims is [GradientCoordinatesDims], but panics on an error.
+// GradientCoordinatesDims approximates the derivatives of sampled values by finite differences. It
+// is [GradientCoordinatesDims], but panics on an error. By default edge_order = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func (t *Tensor) GradientCoordinatesDims(spacing []*Tensor, dim []int, options ...GradientCoordinatesDimsOptions) []*Tensor {
 	r1, err := GradientCoordinatesDims(t, spacing, dim, options...)
 	check(err)
@@ -919,269 +1077,338 @@ func (t *Tensor) GradientCoordinatesDims(spacing []*Tensor, dim []int, options .
 
 // GradientCoordinatesOptions holds the arguments of [GradientCoordinates] that have a default.
 type GradientCoordinatesOptions struct {
-	Dim       Opt[int]
-	EdgeOrder Opt[int]
+	Dim       Opt[int] // default: None
+	EdgeOrder Opt[int] // default: 1
 }
 
-// GradientCoordinates is the operator gradient.tensorarrayint.
+// GradientCoordinates approximates the derivatives of sampled values by finite differences.
 //
 //	gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func GradientCoordinates(self *Tensor, spacing []*Tensor, options ...GradientCoordinatesOptions) ([]*Tensor, error) {
-	c := begin(0x879434e27b033f2f)
+	c := call.Begin(0x879434e27b033f2f)
 	var o GradientCoordinatesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorList(spacing)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.EdgeOrder)
+	call.PutObject(c, self)
+	call.PutObjects(c, spacing)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.EdgeOrder)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// GradientCoordinates is [GradientCoordinates], but panics on an error.
+// GradientCoordinates approximates the derivatives of sampled values by finite differences. It is
+// [GradientCoordinates], but panics on an error. By default edge_order = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func (t *Tensor) GradientCoordinates(spacing []*Tensor, options ...GradientCoordinatesOptions) []*Tensor {
 	r1, err := GradientCoordinates(t, spacing, options...)
 	check(err)
 	return r1
 }
 
-// GreaterScalar is the operator greater.Scalar.
+// GreaterScalar marks the elements that exceed other.
 //
 //	greater.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func GreaterScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xde59a562a71e7007)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xde59a562a71e7007)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GreaterScalar is [GreaterScalar], but panics on an error.
+// GreaterScalar marks the elements that exceed other. It is [GreaterScalar], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func (t *Tensor) GreaterScalar(other Scalar) *Tensor {
 	r1, err := GreaterScalar(t, other)
 	check(err)
 	return r1
 }
 
-// GreaterScalarOut is the operator greater.Scalar_out.
+// GreaterScalarOut marks the elements that exceed other. It writes into given tensors.
 //
 //	greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func GreaterScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xe876272cc13d26b2)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xe876272cc13d26b2)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GreaterScalarOut is [GreaterScalarOut], but panics on an error.
+// GreaterScalarOut marks the elements that exceed other. It writes into given tensors. It is
+// [GreaterScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func (t *Tensor) GreaterScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := GreaterScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Greater is the operator greater.Tensor.
+// Greater marks the elements that exceed other.
 //
 //	greater.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func Greater(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xf172e05c850280c9)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xf172e05c850280c9)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Greater is [Greater], but panics on an error.
+// Greater marks the elements that exceed other. It is [Greater], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func (t *Tensor) Greater(other *Tensor) *Tensor {
 	r1, err := Greater(t, other)
 	check(err)
 	return r1
 }
 
-// GreaterOut is the operator greater.Tensor_out.
+// GreaterOut marks the elements that exceed other. It writes into given tensors.
 //
 //	greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func GreaterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe4b4112f05977180)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xe4b4112f05977180)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GreaterOut is [GreaterOut], but panics on an error.
+// GreaterOut marks the elements that exceed other. It writes into given tensors. It is
+// [GreaterOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func (t *Tensor) GreaterOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GreaterOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// GreaterScalarInPlace is the operator greater_.Scalar.
+// GreaterScalarInPlace marks the elements that exceed other. It works in place.
 //
 //	greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func GreaterScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xa264c116ccfd8d05)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xa264c116ccfd8d05)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GreaterScalarInPlace is [GreaterScalarInPlace], but panics on an error.
+// GreaterScalarInPlace marks the elements that exceed other. It works in place. It is
+// [GreaterScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func (t *Tensor) GreaterScalarInPlace(other Scalar) *Tensor {
 	r1, err := GreaterScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// GreaterInPlace is the operator greater_.Tensor.
+// GreaterInPlace marks the elements that exceed other. It works in place.
 //
 //	greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func GreaterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5f7af4ae092233af)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x5f7af4ae092233af)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GreaterInPlace is [GreaterInPlace], but panics on an error.
+// GreaterInPlace marks the elements that exceed other. It works in place. It is [GreaterInPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater.html
 func (t *Tensor) GreaterInPlace(other *Tensor) *Tensor {
 	r1, err := GreaterInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// GreaterEqualScalar is the operator greater_equal.Scalar.
+// GreaterEqualScalar marks the elements that are at least other.
 //
 //	greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func GreaterEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x4488dc2c84313b38)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x4488dc2c84313b38)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GreaterEqualScalar is [GreaterEqualScalar], but panics on an error.
+// GreaterEqualScalar marks the elements that are at least other. It is [GreaterEqualScalar], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func (t *Tensor) GreaterEqualScalar(other Scalar) *Tensor {
 	r1, err := GreaterEqualScalar(t, other)
 	check(err)
 	return r1
 }
 
-// GreaterEqualScalarOut is the operator greater_equal.Scalar_out.
+// GreaterEqualScalarOut marks the elements that are at least other. It writes into given tensors.
 //
 //	greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func GreaterEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x1082213bbe4ffc5f)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x1082213bbe4ffc5f)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GreaterEqualScalarOut is [GreaterEqualScalarOut], but panics on an error.
+// GreaterEqualScalarOut marks the elements that are at least other. It writes into given tensors.
+// It is [GreaterEqualScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func (t *Tensor) GreaterEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := GreaterEqualScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// GreaterEqual is the operator greater_equal.Tensor.
+// GreaterEqual marks the elements that are at least other.
 //
 //	greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func GreaterEqual(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x857cf6c34c60108a)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x857cf6c34c60108a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GreaterEqual is [GreaterEqual], but panics on an error.
+// GreaterEqual marks the elements that are at least other. It is [GreaterEqual], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func (t *Tensor) GreaterEqual(other *Tensor) *Tensor {
 	r1, err := GreaterEqual(t, other)
 	check(err)
 	return r1
 }
 
-// GreaterEqualOut is the operator greater_equal.Tensor_out.
+// GreaterEqualOut marks the elements that are at least other. It writes into given tensors.
 //
 //	greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func GreaterEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x93bcc605ce48bac5)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x93bcc605ce48bac5)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GreaterEqualOut is [GreaterEqualOut], but panics on an error.
+// GreaterEqualOut marks the elements that are at least other. It writes into given tensors. It is
+// [GreaterEqualOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func (t *Tensor) GreaterEqualOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GreaterEqualOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// GreaterEqualScalarInPlace is the operator greater_equal_.Scalar.
+// GreaterEqualScalarInPlace marks the elements that are at least other. It works in place.
 //
 //	greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func GreaterEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x7f8211ab25c1ad20)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x7f8211ab25c1ad20)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GreaterEqualScalarInPlace is [GreaterEqualScalarInPlace], but panics on an error.
+// GreaterEqualScalarInPlace marks the elements that are at least other. It works in place. It is
+// [GreaterEqualScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func (t *Tensor) GreaterEqualScalarInPlace(other Scalar) *Tensor {
 	r1, err := GreaterEqualScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// GreaterEqualInPlace is the operator greater_equal_.Tensor.
+// GreaterEqualInPlace marks the elements that are at least other. It works in place.
 //
 //	greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func GreaterEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x090fc63d0e8b3642)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x090fc63d0e8b3642)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GreaterEqualInPlace is [GreaterEqualInPlace], but panics on an error.
+// GreaterEqualInPlace marks the elements that are at least other. It works in place. It is
+// [GreaterEqualInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html
 func (t *Tensor) GreaterEqualInPlace(other *Tensor) *Tensor {
 	r1, err := GreaterEqualInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// GridSampler is the operator grid_sampler.
+// GridSampler reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
 //
 //	grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html
 func GridSampler(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*Tensor, error) {
-	c := begin(0xfc022f0d1f3bf1d2)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
+	c := call.Begin(0xfc022f0d1f3bf1d2)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GridSampler is [GridSampler], but panics on an error.
+// GridSampler reads images or volumes at a grid of coordinates between -1 and 1, interpolating. It
+// is [GridSampler], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html
 func (t *Tensor) GridSampler(grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) *Tensor {
 	r1, err := GridSampler(t, grid, interpolationMode, paddingMode, alignCorners)
 	check(err)
@@ -1192,14 +1419,14 @@ func (t *Tensor) GridSampler(grid *Tensor, interpolationMode int, paddingMode in
 //
 //	grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 func GridSampler2d(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*Tensor, error) {
-	c := begin(0xb7aede0adbba76e1)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
+	c := call.Begin(0xb7aede0adbba76e1)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // GridSampler2d is [GridSampler2d], but panics on an error.
@@ -1213,13 +1440,13 @@ func (t *Tensor) GridSampler2d(grid *Tensor, interpolationMode int, paddingMode 
 //
 //	grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 func GridSampler2dOut(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xd397586493cb9081)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
-	c.putTensor(out)
+	c := call.Begin(0xd397586493cb9081)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1235,16 +1462,16 @@ func (t *Tensor) GridSampler2dOut(grid *Tensor, interpolationMode int, paddingMo
 //
 //	grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
 func GridSampler2dBackward(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool) (*Tensor, *Tensor, error) {
-	c := begin(0x7316fa9e58ef00d4)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x7316fa9e58ef00d4)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // GridSampler2dBackward is [GridSampler2dBackward], but panics on an error.
@@ -1258,16 +1485,16 @@ func (t *Tensor) GridSampler2dBackward(input *Tensor, grid *Tensor, interpolatio
 //
 //	grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func GridSampler2dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xdfc61a94afbd618f)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0xdfc61a94afbd618f)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -1283,14 +1510,14 @@ func (t *Tensor) GridSampler2dBackwardOut(input *Tensor, grid *Tensor, interpola
 //
 //	grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 func GridSampler3d(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*Tensor, error) {
-	c := begin(0x3c0eab59e122a8e0)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
+	c := call.Begin(0x3c0eab59e122a8e0)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // GridSampler3d is [GridSampler3d], but panics on an error.
@@ -1304,13 +1531,13 @@ func (t *Tensor) GridSampler3d(grid *Tensor, interpolationMode int, paddingMode 
 //
 //	grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 func GridSampler3dOut(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x21855c128439f04e)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
-	c.putTensor(out)
+	c := call.Begin(0x21855c128439f04e)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1326,16 +1553,16 @@ func (t *Tensor) GridSampler3dOut(grid *Tensor, interpolationMode int, paddingMo
 //
 //	grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
 func GridSampler3dBackward(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool) (*Tensor, *Tensor, error) {
-	c := begin(0xae808433a23a5915)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
-	c.putBoolList(outputMask)
+	c := call.Begin(0xae808433a23a5915)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // GridSampler3dBackward is [GridSampler3dBackward], but panics on an error.
@@ -1349,16 +1576,16 @@ func (t *Tensor) GridSampler3dBackward(input *Tensor, grid *Tensor, interpolatio
 //
 //	grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func GridSampler3dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x41555bd686ed0b76)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x41555bd686ed0b76)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -1372,82 +1599,88 @@ func (t *Tensor) GridSampler3dBackwardOut(input *Tensor, grid *Tensor, interpola
 
 // GroupNormOptions holds the arguments of [GroupNorm] that have a default.
 type GroupNormOptions struct {
-	Weight       *Tensor
-	Bias         *Tensor
-	Eps          Opt[float64]
-	CudnnEnabled Opt[bool]
+	Weight       *Tensor      // default: None
+	Bias         *Tensor      // default: None
+	Eps          Opt[float64] // default: 1e-05
+	CudnnEnabled Opt[bool]    // default: true
 }
 
-// GroupNorm is the operator group_norm.
+// GroupNorm standardises each group of each sample's channels, then scales and shifts them.
 //
 //	group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html
 func GroupNorm(input *Tensor, numGroups int, options ...GroupNormOptions) (*Tensor, error) {
-	c := begin(0xdba15ad4671258ba)
+	c := call.Begin(0xdba15ad4671258ba)
 	var o GroupNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putInt(numGroups)
-	c.putTensor(o.Weight)
-	c.putTensor(o.Bias)
-	c.putFloatOpt(o.Eps)
-	c.putBoolOpt(o.CudnnEnabled)
+	call.PutObject(c, input)
+	call.PutInt(c, numGroups)
+	call.PutObject(c, o.Weight)
+	call.PutObject(c, o.Bias)
+	call.PutFloatOpt(c, o.Eps)
+	call.PutBoolOpt(c, o.CudnnEnabled)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GroupNorm is [GroupNorm], but panics on an error.
+// GroupNorm standardises each group of each sample's channels, then scales and shifts them. It is
+// [GroupNorm], but panics on an error. By default eps = 1e-05, cudnn_enabled = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html
 func (t *Tensor) GroupNorm(numGroups int, options ...GroupNormOptions) *Tensor {
 	r1, err := GroupNorm(t, numGroups, options...)
 	check(err)
 	return r1
 }
 
-// GruPacked is the operator gru.data.
+// GruPacked runs layers of gated recurrent units over a sequence.
 //
 //	gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 func GruPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
-	c := begin(0x45d60c95c5a5cc9b)
-	c.putTensor(data)
-	c.putTensor(batchSizes)
-	c.putTensor(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
+	c := call.Begin(0x45d60c95c5a5cc9b)
+	call.PutObject(c, data)
+	call.PutObject(c, batchSizes)
+	call.PutObject(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// GruPacked is [GruPacked], but panics on an error.
+// GruPacked runs layers of gated recurrent units over a sequence. It is [GruPacked], but panics on
+// an error.
 func (t *Tensor) GruPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor) {
 	r1, r2, err := GruPacked(t, batchSizes, hx, params, hasBiases, numLayers, dropout, train, bidirectional)
 	check(err)
 	return r1, r2
 }
 
-// Gru is the operator gru.input.
+// Gru runs layers of gated recurrent units over a sequence.
 //
 //	gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 func Gru(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
-	c := begin(0x394d26c6ce1e8050)
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
+	c := call.Begin(0x394d26c6ce1e8050)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Gru is [Gru], but panics on an error.
+// Gru runs layers of gated recurrent units over a sequence. It is [Gru], but panics on an error.
 func (t *Tensor) Gru(hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor) {
 	r1, r2, err := Gru(t, hx, params, hasBiases, numLayers, dropout, train, bidirectional, batchFirst)
 	check(err)
@@ -1456,140 +1689,168 @@ func (t *Tensor) Gru(hx *Tensor, params []*Tensor, hasBiases bool, numLayers int
 
 // GruCellOptions holds the arguments of [GruCell] that have a default.
 type GruCellOptions struct {
-	BIh *Tensor
-	BHh *Tensor
+	BIh *Tensor // default: None
+	BHh *Tensor // default: None
 }
 
-// GruCell is the operator gru_cell.
+// GruCell advances a gated recurrent unit by one step.
 //
 //	gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func GruCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ...GruCellOptions) (*Tensor, error) {
-	c := begin(0x97c13455fde90365)
+	c := call.Begin(0x97c13455fde90365)
 	var o GruCellOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensor(wIh)
-	c.putTensor(wHh)
-	c.putTensor(o.BIh)
-	c.putTensor(o.BHh)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObject(c, wIh)
+	call.PutObject(c, wHh)
+	call.PutObject(c, o.BIh)
+	call.PutObject(c, o.BHh)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GruCell is [GruCell], but panics on an error.
+// GruCell advances a gated recurrent unit by one step. It is [GruCell], but panics on an error.
 func (t *Tensor) GruCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...GruCellOptions) *Tensor {
 	r1, err := GruCell(t, hx, wIh, wHh, options...)
 	check(err)
 	return r1
 }
 
-// GtScalar is the operator gt.Scalar.
+// GtScalar marks the elements that exceed other.
 //
 //	gt.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func GtScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x91dc64eb332b4728)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x91dc64eb332b4728)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GtScalar is [GtScalar], but panics on an error.
+// GtScalar marks the elements that exceed other. It is [GtScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func (t *Tensor) GtScalar(other Scalar) *Tensor {
 	r1, err := GtScalar(t, other)
 	check(err)
 	return r1
 }
 
-// GtScalarOut is the operator gt.Scalar_out.
+// GtScalarOut marks the elements that exceed other. It writes into given tensors.
 //
 //	gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func GtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x8682c041a0e5adef)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x8682c041a0e5adef)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GtScalarOut is [GtScalarOut], but panics on an error.
+// GtScalarOut marks the elements that exceed other. It writes into given tensors. It is
+// [GtScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func (t *Tensor) GtScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := GtScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Gt is the operator gt.Tensor.
+// Gt marks the elements that exceed other.
 //
 //	gt.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func Gt(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xab27f964966958ba)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xab27f964966958ba)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Gt is [Gt], but panics on an error.
+// Gt marks the elements that exceed other. It is [Gt], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func (t *Tensor) Gt(other *Tensor) *Tensor {
 	r1, err := Gt(t, other)
 	check(err)
 	return r1
 }
 
-// GtOut is the operator gt.Tensor_out.
+// GtOut marks the elements that exceed other. It writes into given tensors.
 //
 //	gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func GtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0c15e214c6721095)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x0c15e214c6721095)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// GtOut is [GtOut], but panics on an error.
+// GtOut marks the elements that exceed other. It writes into given tensors. It is [GtOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func (t *Tensor) GtOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GtOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// GtScalarInPlace is the operator gt_.Scalar.
+// GtScalarInPlace marks the elements that exceed other. It works in place.
 //
 //	gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func GtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x8cee7b119f16b670)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x8cee7b119f16b670)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GtScalarInPlace is [GtScalarInPlace], but panics on an error.
+// GtScalarInPlace marks the elements that exceed other. It works in place. It is
+// [GtScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func (t *Tensor) GtScalarInPlace(other Scalar) *Tensor {
 	r1, err := GtScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// GtInPlace is the operator gt_.Tensor.
+// GtInPlace marks the elements that exceed other. It works in place.
 //
 //	gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func GtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x46beb51ceee64c92)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x46beb51ceee64c92)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// GtInPlace is [GtInPlace], but panics on an error.
+// GtInPlace marks the elements that exceed other. It works in place. It is [GtInPlace], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gt.html
 func (t *Tensor) GtInPlace(other *Tensor) *Tensor {
 	r1, err := GtInPlace(t, other)
 	check(err)

@@ -2,263 +2,300 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // HammingWindowOptions holds the arguments of [HammingWindow] that have a default.
 type HammingWindowOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// HammingWindow is the operator hamming_window.
+// HammingWindow makes a Hamming window, a raised cosine that stops short of zero.
 //
 //	hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
 func HammingWindow(windowLength int, options ...HammingWindowOptions) (*Tensor, error) {
-	c := begin(0x1aab9d473e091646)
+	c := call.Begin(0x1aab9d473e091646)
 	var o HammingWindowOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// HammingWindowOut is the operator hamming_window.out.
+// HammingWindowOut makes a Hamming window, a raised cosine that stops short of zero. It writes
+// into given tensors.
 //
 //	hamming_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
 func HammingWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0xfc1c15b17546ddf2)
-	c.putInt(windowLength)
-	c.putTensor(out)
+	c := call.Begin(0xfc1c15b17546ddf2)
+	call.PutInt(c, windowLength)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // HammingWindowPeriodicOptions holds the arguments of [HammingWindowPeriodic] that have a default.
 type HammingWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// HammingWindowPeriodic is the operator hamming_window.periodic.
+// HammingWindowPeriodic makes a Hamming window, a raised cosine that stops short of zero.
 //
 //	hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
 func HammingWindowPeriodic(windowLength int, periodic bool, options ...HammingWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x79591b212ed4d262)
+	c := call.Begin(0x79591b212ed4d262)
 	var o HammingWindowPeriodicOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // HammingWindowPeriodicAlphaOptions holds the arguments of [HammingWindowPeriodicAlpha] that have a default.
 type HammingWindowPeriodicAlphaOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// HammingWindowPeriodicAlpha is the operator hamming_window.periodic_alpha.
+// HammingWindowPeriodicAlpha makes a Hamming window, a raised cosine that stops short of zero.
 //
 //	hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
 func HammingWindowPeriodicAlpha(windowLength int, periodic bool, alpha float64, options ...HammingWindowPeriodicAlphaOptions) (*Tensor, error) {
-	c := begin(0xe6b5dd993141aa79)
+	c := call.Begin(0xe6b5dd993141aa79)
 	var o HammingWindowPeriodicAlphaOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putFloat(alpha)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutFloat(c, alpha)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // HammingWindowPeriodicAlphaBetaOptions holds the arguments of [HammingWindowPeriodicAlphaBeta] that have a default.
 type HammingWindowPeriodicAlphaBetaOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// HammingWindowPeriodicAlphaBeta is the operator hamming_window.periodic_alpha_beta.
+// HammingWindowPeriodicAlphaBeta makes a Hamming window, a raised cosine that stops short of zero.
 //
 //	hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
 func HammingWindowPeriodicAlphaBeta(windowLength int, periodic bool, alpha float64, beta float64, options ...HammingWindowPeriodicAlphaBetaOptions) (*Tensor, error) {
-	c := begin(0xf66c29f94b6372e4)
+	c := call.Begin(0xf66c29f94b6372e4)
 	var o HammingWindowPeriodicAlphaBetaOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putFloat(alpha)
-	c.putFloat(beta)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutFloat(c, alpha)
+	call.PutFloat(c, beta)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// HammingWindowPeriodicAlphaBetaOut is the operator hamming_window.periodic_alpha_beta_out.
+// HammingWindowPeriodicAlphaBetaOut makes a Hamming window, a raised cosine that stops short of
+// zero. It writes into given tensors.
 //
 //	hamming_window.periodic_alpha_beta_out(int window_length, bool periodic, float alpha, float beta, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
 func HammingWindowPeriodicAlphaBetaOut(windowLength int, periodic bool, alpha float64, beta float64, out *Tensor) (*Tensor, error) {
-	c := begin(0xda2085cb9be92cd9)
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putFloat(alpha)
-	c.putFloat(beta)
-	c.putTensor(out)
+	c := call.Begin(0xda2085cb9be92cd9)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutFloat(c, alpha)
+	call.PutFloat(c, beta)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HammingWindowPeriodicAlphaOut is the operator hamming_window.periodic_alpha_out.
+// HammingWindowPeriodicAlphaOut makes a Hamming window, a raised cosine that stops short of zero.
+// It writes into given tensors.
 //
 //	hamming_window.periodic_alpha_out(int window_length, bool periodic, float alpha, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
 func HammingWindowPeriodicAlphaOut(windowLength int, periodic bool, alpha float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x7d0f94b0dce5593c)
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putFloat(alpha)
-	c.putTensor(out)
+	c := call.Begin(0x7d0f94b0dce5593c)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutFloat(c, alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HammingWindowPeriodicOut is the operator hamming_window.periodic_out.
+// HammingWindowPeriodicOut makes a Hamming window, a raised cosine that stops short of zero. It
+// writes into given tensors.
 //
 //	hamming_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
 func HammingWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x6c34e38df20ee4e1)
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putTensor(out)
+	c := call.Begin(0x6c34e38df20ee4e1)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // HannWindowOptions holds the arguments of [HannWindow] that have a default.
 type HannWindowOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// HannWindow is the operator hann_window.
+// HannWindow makes a Hann window, a raised cosine that falls to zero.
 //
 //	hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html
 func HannWindow(windowLength int, options ...HannWindowOptions) (*Tensor, error) {
-	c := begin(0xd676546ba1a9c108)
+	c := call.Begin(0xd676546ba1a9c108)
 	var o HannWindowOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// HannWindowOut is the operator hann_window.out.
+// HannWindowOut makes a Hann window, a raised cosine that falls to zero. It writes into given
+// tensors.
 //
 //	hann_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html
 func HannWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc402181390c83e7c)
-	c.putInt(windowLength)
-	c.putTensor(out)
+	c := call.Begin(0xc402181390c83e7c)
+	call.PutInt(c, windowLength)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // HannWindowPeriodicOptions holds the arguments of [HannWindowPeriodic] that have a default.
 type HannWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// HannWindowPeriodic is the operator hann_window.periodic.
+// HannWindowPeriodic makes a Hann window, a raised cosine that falls to zero.
 //
 //	hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html
 func HannWindowPeriodic(windowLength int, periodic bool, options ...HannWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x517a3405a46d506c)
+	c := call.Begin(0x517a3405a46d506c)
 	var o HannWindowPeriodicOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// HannWindowPeriodicOut is the operator hann_window.periodic_out.
+// HannWindowPeriodicOut makes a Hann window, a raised cosine that falls to zero. It writes into
+// given tensors.
 //
 //	hann_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html
 func HannWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xbe09fe4c925f8833)
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putTensor(out)
+	c := call.Begin(0xbe09fe4c925f8833)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // HardshrinkOptions holds the arguments of [Hardshrink] that have a default.
 type HardshrinkOptions struct {
-	Lambd Scalar
+	Lambd Scalar // default: 0.5
 }
 
-// Hardshrink is the operator hardshrink.
+// Hardshrink zeroes the elements that are within lambd of zero.
 //
 //	hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html
 func Hardshrink(self *Tensor, options ...HardshrinkOptions) (*Tensor, error) {
-	c := begin(0xcdd6915d6f049235)
+	c := call.Begin(0xcdd6915d6f049235)
 	var o HardshrinkOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Lambd)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Lambd)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Hardshrink is [Hardshrink], but panics on an error.
+// Hardshrink zeroes the elements that are within lambd of zero. It is [Hardshrink], but panics on
+// an error. By default lambd = 0.5.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html
 func (t *Tensor) Hardshrink(options ...HardshrinkOptions) *Tensor {
 	r1, err := Hardshrink(t, options...)
 	check(err)
@@ -267,26 +304,31 @@ func (t *Tensor) Hardshrink(options ...HardshrinkOptions) *Tensor {
 
 // HardshrinkOutOptions holds the arguments of [HardshrinkOut] that have a default.
 type HardshrinkOutOptions struct {
-	Lambd Scalar
+	Lambd Scalar // default: 0.5
 }
 
-// HardshrinkOut is the operator hardshrink.out.
+// HardshrinkOut zeroes the elements that are within lambd of zero. It writes into given tensors.
 //
 //	hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html
 func HardshrinkOut(self *Tensor, out *Tensor, options ...HardshrinkOutOptions) (*Tensor, error) {
-	c := begin(0xaf266e35f8300bd5)
+	c := call.Begin(0xaf266e35f8300bd5)
 	var o HardshrinkOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Lambd)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Lambd)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HardshrinkOut is [HardshrinkOut], but panics on an error.
+// HardshrinkOut zeroes the elements that are within lambd of zero. It writes into given tensors.
+// It is [HardshrinkOut], but panics on an error. By default lambd = 0.5.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html
 func (t *Tensor) HardshrinkOut(out *Tensor, options ...HardshrinkOutOptions) *Tensor {
 	r1, err := HardshrinkOut(t, out, options...)
 	check(err)
@@ -297,12 +339,12 @@ func (t *Tensor) HardshrinkOut(out *Tensor, options ...HardshrinkOutOptions) *Te
 //
 //	hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
 func HardshrinkBackward(gradOut *Tensor, self *Tensor, lambd Scalar) (*Tensor, error) {
-	c := begin(0xd348548e87ebb679)
-	c.putTensor(gradOut)
-	c.putTensor(self)
-	c.putScalar(lambd)
+	c := call.Begin(0xd348548e87ebb679)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, self)
+	call.PutScalar(c, lambd)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // HardshrinkBackward is [HardshrinkBackward], but panics on an error.
@@ -316,11 +358,11 @@ func (t *Tensor) HardshrinkBackward(gradOut *Tensor, lambd Scalar) *Tensor {
 //
 //	hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
 func HardshrinkBackwardOut(gradOut *Tensor, self *Tensor, lambd Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x9bc71735039440ab)
-	c.putTensor(gradOut)
-	c.putTensor(self)
-	c.putScalar(lambd)
-	c.putTensor(gradInput)
+	c := call.Begin(0x9bc71735039440ab)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, self)
+	call.PutScalar(c, lambd)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -332,52 +374,69 @@ func (t *Tensor) HardshrinkBackwardOut(gradOut *Tensor, lambd Scalar, gradInput 
 	return r1
 }
 
-// Hardsigmoid is the operator hardsigmoid.
+// Hardsigmoid rises in a straight line from 0 at -3 to 1 at 3, and is flat outside.
 //
 //	hardsigmoid(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html
 func Hardsigmoid(self *Tensor) (*Tensor, error) {
-	c := begin(0x9be6c124f84f0afa)
-	c.putTensor(self)
+	c := call.Begin(0x9be6c124f84f0afa)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Hardsigmoid is [Hardsigmoid], but panics on an error.
+// Hardsigmoid rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It is
+// [Hardsigmoid], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html
 func (t *Tensor) Hardsigmoid() *Tensor {
 	r1, err := Hardsigmoid(t)
 	check(err)
 	return r1
 }
 
-// HardsigmoidOut is the operator hardsigmoid.out.
+// HardsigmoidOut rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It writes
+// into given tensors.
 //
 //	hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html
 func HardsigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbc7c6d10acf43874)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xbc7c6d10acf43874)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HardsigmoidOut is [HardsigmoidOut], but panics on an error.
+// HardsigmoidOut rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It writes
+// into given tensors. It is [HardsigmoidOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html
 func (t *Tensor) HardsigmoidOut(out *Tensor) *Tensor {
 	r1, err := HardsigmoidOut(t, out)
 	check(err)
 	return r1
 }
 
-// HardsigmoidInPlace is the operator hardsigmoid_.
+// HardsigmoidInPlace rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It
+// works in place.
 //
 //	hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html
 func HardsigmoidInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x029415731d7596b6)
-	c.putTensor(self)
+	c := call.Begin(0x029415731d7596b6)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// HardsigmoidInPlace is [HardsigmoidInPlace], but panics on an error.
+// HardsigmoidInPlace rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It
+// works in place. It is [HardsigmoidInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html
 func (t *Tensor) HardsigmoidInPlace() *Tensor {
 	r1, err := HardsigmoidInPlace(t)
 	check(err)
@@ -388,11 +447,11 @@ func (t *Tensor) HardsigmoidInPlace() *Tensor {
 //
 //	hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
 func HardsigmoidBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x09f01d9e886eb531)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
+	c := call.Begin(0x09f01d9e886eb531)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // HardsigmoidBackward is [HardsigmoidBackward], but panics on an error.
@@ -406,10 +465,10 @@ func (t *Tensor) HardsigmoidBackward(gradOutput *Tensor) *Tensor {
 //
 //	hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 func HardsigmoidBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x5f3b3a5555b7fbd5)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(gradInput)
+	c := call.Begin(0x5f3b3a5555b7fbd5)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -421,52 +480,66 @@ func (t *Tensor) HardsigmoidBackwardOut(gradOutput *Tensor, gradInput *Tensor) *
 	return r1
 }
 
-// Hardswish is the operator hardswish.
+// Hardswish multiplies each element by its hardsigmoid.
 //
 //	hardswish(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html
 func Hardswish(self *Tensor) (*Tensor, error) {
-	c := begin(0x40890eff73390b4c)
-	c.putTensor(self)
+	c := call.Begin(0x40890eff73390b4c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Hardswish is [Hardswish], but panics on an error.
+// Hardswish multiplies each element by its hardsigmoid. It is [Hardswish], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html
 func (t *Tensor) Hardswish() *Tensor {
 	r1, err := Hardswish(t)
 	check(err)
 	return r1
 }
 
-// HardswishOut is the operator hardswish.out.
+// HardswishOut multiplies each element by its hardsigmoid. It writes into given tensors.
 //
 //	hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html
 func HardswishOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1c83f6e1f5a3b52a)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x1c83f6e1f5a3b52a)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HardswishOut is [HardswishOut], but panics on an error.
+// HardswishOut multiplies each element by its hardsigmoid. It writes into given tensors. It is
+// [HardswishOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html
 func (t *Tensor) HardswishOut(out *Tensor) *Tensor {
 	r1, err := HardswishOut(t, out)
 	check(err)
 	return r1
 }
 
-// HardswishInPlace is the operator hardswish_.
+// HardswishInPlace multiplies each element by its hardsigmoid. It works in place.
 //
 //	hardswish_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html
 func HardswishInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x09ab7d9561ae88d8)
-	c.putTensor(self)
+	c := call.Begin(0x09ab7d9561ae88d8)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// HardswishInPlace is [HardswishInPlace], but panics on an error.
+// HardswishInPlace multiplies each element by its hardsigmoid. It works in place. It is
+// [HardswishInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html
 func (t *Tensor) HardswishInPlace() *Tensor {
 	r1, err := HardswishInPlace(t)
 	check(err)
@@ -477,11 +550,11 @@ func (t *Tensor) HardswishInPlace() *Tensor {
 //
 //	hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
 func HardswishBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x0cbd9dcfe6b886a7)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
+	c := call.Begin(0x0cbd9dcfe6b886a7)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // HardswishBackward is [HardswishBackward], but panics on an error.
@@ -495,10 +568,10 @@ func (t *Tensor) HardswishBackward(gradOutput *Tensor) *Tensor {
 //
 //	hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func HardswishBackwardOut(gradOutput *Tensor, self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0304ae18eae759f3)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x0304ae18eae759f3)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -512,27 +585,32 @@ func (t *Tensor) HardswishBackwardOut(gradOutput *Tensor, out *Tensor) *Tensor {
 
 // HardtanhOptions holds the arguments of [Hardtanh] that have a default.
 type HardtanhOptions struct {
-	MinVal Scalar
-	MaxVal Scalar
+	MinVal Scalar // default: -1
+	MaxVal Scalar // default: 1
 }
 
-// Hardtanh is the operator hardtanh.
+// Hardtanh limits each element to lie between min_val and max_val.
 //
 //	hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html
 func Hardtanh(self *Tensor, options ...HardtanhOptions) (*Tensor, error) {
-	c := begin(0xb2a09bb5f50ffc55)
+	c := call.Begin(0xb2a09bb5f50ffc55)
 	var o HardtanhOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.MinVal)
-	c.putScalarOrNil(o.MaxVal)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.MinVal)
+	call.PutScalarOrNil(c, o.MaxVal)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Hardtanh is [Hardtanh], but panics on an error.
+// Hardtanh limits each element to lie between min_val and max_val. It is [Hardtanh], but panics on
+// an error. By default min_val = -1, max_val = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html
 func (t *Tensor) Hardtanh(options ...HardtanhOptions) *Tensor {
 	r1, err := Hardtanh(t, options...)
 	check(err)
@@ -541,28 +619,34 @@ func (t *Tensor) Hardtanh(options ...HardtanhOptions) *Tensor {
 
 // HardtanhOutOptions holds the arguments of [HardtanhOut] that have a default.
 type HardtanhOutOptions struct {
-	MinVal Scalar
-	MaxVal Scalar
+	MinVal Scalar // default: -1
+	MaxVal Scalar // default: 1
 }
 
-// HardtanhOut is the operator hardtanh.out.
+// HardtanhOut limits each element to lie between min_val and max_val. It writes into given
+// tensors.
 //
 //	hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html
 func HardtanhOut(self *Tensor, out *Tensor, options ...HardtanhOutOptions) (*Tensor, error) {
-	c := begin(0x36bf3fd67a3decd9)
+	c := call.Begin(0x36bf3fd67a3decd9)
 	var o HardtanhOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.MinVal)
-	c.putScalarOrNil(o.MaxVal)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.MinVal)
+	call.PutScalarOrNil(c, o.MaxVal)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HardtanhOut is [HardtanhOut], but panics on an error.
+// HardtanhOut limits each element to lie between min_val and max_val. It writes into given
+// tensors. It is [HardtanhOut], but panics on an error. By default min_val = -1, max_val = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html
 func (t *Tensor) HardtanhOut(out *Tensor, options ...HardtanhOutOptions) *Tensor {
 	r1, err := HardtanhOut(t, out, options...)
 	check(err)
@@ -571,27 +655,32 @@ func (t *Tensor) HardtanhOut(out *Tensor, options ...HardtanhOutOptions) *Tensor
 
 // HardtanhInPlaceOptions holds the arguments of [HardtanhInPlace] that have a default.
 type HardtanhInPlaceOptions struct {
-	MinVal Scalar
-	MaxVal Scalar
+	MinVal Scalar // default: -1
+	MaxVal Scalar // default: 1
 }
 
-// HardtanhInPlace is the operator hardtanh_.
+// HardtanhInPlace limits each element to lie between min_val and max_val. It works in place.
 //
 //	hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html
 func HardtanhInPlace(self *Tensor, options ...HardtanhInPlaceOptions) (*Tensor, error) {
-	c := begin(0x29d08c7d02f50ee7)
+	c := call.Begin(0x29d08c7d02f50ee7)
 	var o HardtanhInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.MinVal)
-	c.putScalarOrNil(o.MaxVal)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.MinVal)
+	call.PutScalarOrNil(c, o.MaxVal)
 	c.Run()
 	return self, c.End()
 }
 
-// HardtanhInPlace is [HardtanhInPlace], but panics on an error.
+// HardtanhInPlace limits each element to lie between min_val and max_val. It works in place. It is
+// [HardtanhInPlace], but panics on an error. By default min_val = -1, max_val = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html
 func (t *Tensor) HardtanhInPlace(options ...HardtanhInPlaceOptions) *Tensor {
 	r1, err := HardtanhInPlace(t, options...)
 	check(err)
@@ -602,13 +691,13 @@ func (t *Tensor) HardtanhInPlace(options ...HardtanhInPlaceOptions) *Tensor {
 //
 //	hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
 func HardtanhBackward(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal Scalar) (*Tensor, error) {
-	c := begin(0xf745ea990f6139de)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(minVal)
-	c.putScalar(maxVal)
+	c := call.Begin(0xf745ea990f6139de)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, minVal)
+	call.PutScalar(c, maxVal)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // HardtanhBackward is [HardtanhBackward], but panics on an error.
@@ -622,12 +711,12 @@ func (t *Tensor) HardtanhBackward(gradOutput *Tensor, minVal Scalar, maxVal Scal
 //
 //	hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)
 func HardtanhBackwardOut(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x98dee7a42f3e736c)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(minVal)
-	c.putScalar(maxVal)
-	c.putTensor(gradInput)
+	c := call.Begin(0x98dee7a42f3e736c)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, minVal)
+	call.PutScalar(c, maxVal)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -641,29 +730,34 @@ func (t *Tensor) HardtanhBackwardOut(gradOutput *Tensor, minVal Scalar, maxVal S
 
 // HashTensorOptions holds the arguments of [HashTensor] that have a default.
 type HashTensorOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Mode    Opt[int]
+	Dim     []int     // default: []
+	Keepdim Opt[bool] // default: false
+	Mode    Opt[int]  // default: 0
 }
 
-// HashTensor is the operator hash_tensor.
+// HashTensor reduces elements to a 64-bit hash, overall or along dimensions.
 //
 //	hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html
 func HashTensor(self *Tensor, options ...HashTensorOptions) (*Tensor, error) {
-	c := begin(0x6ac9f7e94e36ec60)
+	c := call.Begin(0x6ac9f7e94e36ec60)
 	var o HashTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putIntOpt(o.Mode)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Mode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// HashTensor is [HashTensor], but panics on an error.
+// HashTensor reduces elements to a 64-bit hash, overall or along dimensions. It is [HashTensor],
+// but panics on an error. By default dim = [], keepdim = false, mode = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html
 func (t *Tensor) HashTensor(options ...HashTensorOptions) *Tensor {
 	r1, err := HashTensor(t, options...)
 	check(err)
@@ -672,85 +766,109 @@ func (t *Tensor) HashTensor(options ...HashTensorOptions) *Tensor {
 
 // HashTensorOutOptions holds the arguments of [HashTensorOut] that have a default.
 type HashTensorOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Mode    Opt[int]
+	Dim     []int     // default: []
+	Keepdim Opt[bool] // default: false
+	Mode    Opt[int]  // default: 0
 }
 
-// HashTensorOut is the operator hash_tensor.out.
+// HashTensorOut reduces elements to a 64-bit hash, overall or along dimensions. It writes into
+// given tensors.
 //
 //	hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html
 func HashTensorOut(self *Tensor, out *Tensor, options ...HashTensorOutOptions) (*Tensor, error) {
-	c := begin(0x7429c95461a1dbea)
+	c := call.Begin(0x7429c95461a1dbea)
 	var o HashTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putIntOpt(o.Mode)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Mode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HashTensorOut is [HashTensorOut], but panics on an error.
+// HashTensorOut reduces elements to a 64-bit hash, overall or along dimensions. It writes into
+// given tensors. It is [HashTensorOut], but panics on an error. By default dim = [], keepdim =
+// false, mode = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html
 func (t *Tensor) HashTensorOut(out *Tensor, options ...HashTensorOutOptions) *Tensor {
 	r1, err := HashTensorOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Heaviside is the operator heaviside.
+// Heaviside gives 0 for negative elements, 1 for positive ones, and values for zeros.
 //
 //	heaviside(Tensor self, Tensor values) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html
 func Heaviside(self *Tensor, values *Tensor) (*Tensor, error) {
-	c := begin(0xa856e9c0aa8f2a14)
-	c.putTensor(self)
-	c.putTensor(values)
+	c := call.Begin(0xa856e9c0aa8f2a14)
+	call.PutObject(c, self)
+	call.PutObject(c, values)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Heaviside is [Heaviside], but panics on an error.
+// Heaviside gives 0 for negative elements, 1 for positive ones, and values for zeros. It is
+// [Heaviside], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html
 func (t *Tensor) Heaviside(values *Tensor) *Tensor {
 	r1, err := Heaviside(t, values)
 	check(err)
 	return r1
 }
 
-// HeavisideOut is the operator heaviside.out.
+// HeavisideOut gives 0 for negative elements, 1 for positive ones, and values for zeros. It writes
+// into given tensors.
 //
 //	heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html
 func HeavisideOut(self *Tensor, values *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x49ee30ece01b047e)
-	c.putTensor(self)
-	c.putTensor(values)
-	c.putTensor(out)
+	c := call.Begin(0x49ee30ece01b047e)
+	call.PutObject(c, self)
+	call.PutObject(c, values)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HeavisideOut is [HeavisideOut], but panics on an error.
+// HeavisideOut gives 0 for negative elements, 1 for positive ones, and values for zeros. It writes
+// into given tensors. It is [HeavisideOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html
 func (t *Tensor) HeavisideOut(values *Tensor, out *Tensor) *Tensor {
 	r1, err := HeavisideOut(t, values, out)
 	check(err)
 	return r1
 }
 
-// HeavisideInPlace is the operator heaviside_.
+// HeavisideInPlace gives 0 for negative elements, 1 for positive ones, and values for zeros. It
+// works in place.
 //
 //	heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html
 func HeavisideInPlace(self *Tensor, values *Tensor) (*Tensor, error) {
-	c := begin(0x9a918d306e7536d6)
-	c.putTensor(self)
-	c.putTensor(values)
+	c := call.Begin(0x9a918d306e7536d6)
+	call.PutObject(c, self)
+	call.PutObject(c, values)
 	c.Run()
 	return self, c.End()
 }
 
-// HeavisideInPlace is [HeavisideInPlace], but panics on an error.
+// HeavisideInPlace gives 0 for negative elements, 1 for positive ones, and values for zeros. It
+// works in place. It is [HeavisideInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html
 func (t *Tensor) HeavisideInPlace(values *Tensor) *Tensor {
 	r1, err := HeavisideInPlace(t, values)
 	check(err)
@@ -759,28 +877,35 @@ func (t *Tensor) HeavisideInPlace(values *Tensor) *Tensor {
 
 // HingeEmbeddingLossOptions holds the arguments of [HingeEmbeddingLoss] that have a default.
 type HingeEmbeddingLossOptions struct {
-	Margin    Opt[float64]
-	Reduction Opt[Reduction]
+	Margin    Opt[float64]   // default: 1.0
+	Reduction Opt[Reduction] // default: mean
 }
 
-// HingeEmbeddingLoss is the operator hinge_embedding_loss.
+// HingeEmbeddingLoss penalises distances labelled 1, and those labelled -1 that fall short of
+// margin.
 //
 //	hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html
 func HingeEmbeddingLoss(self *Tensor, target *Tensor, options ...HingeEmbeddingLossOptions) (*Tensor, error) {
-	c := begin(0x2f75790b25cf3d04)
+	c := call.Begin(0x2f75790b25cf3d04)
 	var o HingeEmbeddingLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putFloatOpt(o.Margin)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutFloatOpt(c, o.Margin)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// HingeEmbeddingLoss is [HingeEmbeddingLoss], but panics on an error.
+// HingeEmbeddingLoss penalises distances labelled 1, and those labelled -1 that fall short of
+// margin. It is [HingeEmbeddingLoss], but panics on an error. By default margin = 1.0, reduction =
+// mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html
 func (t *Tensor) HingeEmbeddingLoss(target *Tensor, options ...HingeEmbeddingLossOptions) *Tensor {
 	r1, err := HingeEmbeddingLoss(t, target, options...)
 	check(err)
@@ -789,29 +914,34 @@ func (t *Tensor) HingeEmbeddingLoss(target *Tensor, options ...HingeEmbeddingLos
 
 // HistcOptions holds the arguments of [Histc] that have a default.
 type HistcOptions struct {
-	Bins Opt[int]
-	Min  Scalar
-	Max  Scalar
+	Bins Opt[int] // default: 100
+	Min  Scalar   // default: 0
+	Max  Scalar   // default: 0
 }
 
-// Histc is the operator histc.
+// Histc counts the elements in bins of equal width.
 //
 //	histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histc.html
 func Histc(self *Tensor, options ...HistcOptions) (*Tensor, error) {
-	c := begin(0x32838a5109060da5)
+	c := call.Begin(0x32838a5109060da5)
 	var o HistcOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Bins)
-	c.putScalarOrNil(o.Min)
-	c.putScalarOrNil(o.Max)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Bins)
+	call.PutScalarOrNil(c, o.Min)
+	call.PutScalarOrNil(c, o.Max)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Histc is [Histc], but panics on an error.
+// Histc counts the elements in bins of equal width. It is [Histc], but panics on an error. By
+// default bins = 100, min = 0, max = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histc.html
 func (t *Tensor) Histc(options ...HistcOptions) *Tensor {
 	r1, err := Histc(t, options...)
 	check(err)
@@ -820,30 +950,35 @@ func (t *Tensor) Histc(options ...HistcOptions) *Tensor {
 
 // HistcOutOptions holds the arguments of [HistcOut] that have a default.
 type HistcOutOptions struct {
-	Bins Opt[int]
-	Min  Scalar
-	Max  Scalar
+	Bins Opt[int] // default: 100
+	Min  Scalar   // default: 0
+	Max  Scalar   // default: 0
 }
 
-// HistcOut is the operator histc.out.
+// HistcOut counts the elements in bins of equal width. It writes into given tensors.
 //
 //	histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histc.html
 func HistcOut(self *Tensor, out *Tensor, options ...HistcOutOptions) (*Tensor, error) {
-	c := begin(0x3663d2bd8645c2d9)
+	c := call.Begin(0x3663d2bd8645c2d9)
 	var o HistcOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Bins)
-	c.putScalarOrNil(o.Min)
-	c.putScalarOrNil(o.Max)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Bins)
+	call.PutScalarOrNil(c, o.Min)
+	call.PutScalarOrNil(c, o.Max)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HistcOut is [HistcOut], but panics on an error.
+// HistcOut counts the elements in bins of equal width. It writes into given tensors. It is
+// [HistcOut], but panics on an error. By default bins = 100, min = 0, max = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histc.html
 func (t *Tensor) HistcOut(out *Tensor, options ...HistcOutOptions) *Tensor {
 	r1, err := HistcOut(t, out, options...)
 	check(err)
@@ -852,31 +987,36 @@ func (t *Tensor) HistcOut(out *Tensor, options ...HistcOutOptions) *Tensor {
 
 // HistogramOptions holds the arguments of [Histogram] that have a default.
 type HistogramOptions struct {
-	Bins    Opt[int]
-	Range   []float64
-	Weight  *Tensor
-	Density Opt[bool]
+	Bins    Opt[int]  // default: 100
+	Range   []float64 // default: None
+	Weight  *Tensor   // default: None
+	Density Opt[bool] // default: false
 }
 
-// Histogram is the operator histogram.bin_ct.
+// Histogram counts the elements in bins, and also gives the bins' edges.
 //
 //	histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogram.html
 func Histogram(self *Tensor, options ...HistogramOptions) (hist *Tensor, binEdges *Tensor, err error) {
-	c := begin(0xa1c804a044f947b3)
+	c := call.Begin(0xa1c804a044f947b3)
 	var o HistogramOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Histogram is [Histogram], but panics on an error.
+// Histogram counts the elements in bins, and also gives the bins' edges. It is [Histogram], but
+// panics on an error. By default bins = 100, density = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogram.html
 func (t *Tensor) Histogram(options ...HistogramOptions) (hist *Tensor, binEdges *Tensor) {
 	r1, r2, err := Histogram(t, options...)
 	check(err)
@@ -885,33 +1025,39 @@ func (t *Tensor) Histogram(options ...HistogramOptions) (hist *Tensor, binEdges 
 
 // HistogramOutOptions holds the arguments of [HistogramOut] that have a default.
 type HistogramOutOptions struct {
-	Bins    Opt[int]
-	Range   []float64
-	Weight  *Tensor
-	Density Opt[bool]
+	Bins    Opt[int]  // default: 100
+	Range   []float64 // default: None
+	Weight  *Tensor   // default: None
+	Density Opt[bool] // default: false
 }
 
-// HistogramOut is the operator histogram.bin_ct_out.
+// HistogramOut counts the elements in bins, and also gives the bins' edges. It writes into given
+// tensors.
 //
 //	histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogram.html
 func HistogramOut(self *Tensor, hist *Tensor, binEdges *Tensor, options ...HistogramOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xfd0b3c0f90c3a5f8)
+	c := call.Begin(0xfd0b3c0f90c3a5f8)
 	var o HistogramOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
-	c.putTensor(hist)
-	c.putTensor(binEdges)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
+	call.PutObject(c, hist)
+	call.PutObject(c, binEdges)
 	c.Run()
 	return hist, binEdges, c.End()
 }
 
-// HistogramOut is [HistogramOut], but panics on an error.
+// HistogramOut counts the elements in bins, and also gives the bins' edges. It writes into given
+// tensors. It is [HistogramOut], but panics on an error. By default bins = 100, density = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogram.html
 func (t *Tensor) HistogramOut(hist *Tensor, binEdges *Tensor, options ...HistogramOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := HistogramOut(t, hist, binEdges, options...)
 	check(err)
@@ -920,28 +1066,33 @@ func (t *Tensor) HistogramOut(hist *Tensor, binEdges *Tensor, options ...Histogr
 
 // HistogramEdgesOptions holds the arguments of [HistogramEdges] that have a default.
 type HistogramEdgesOptions struct {
-	Weight  *Tensor
-	Density Opt[bool]
+	Weight  *Tensor   // default: None
+	Density Opt[bool] // default: false
 }
 
-// HistogramEdges is the operator histogram.bins_tensor.
+// HistogramEdges counts the elements in bins, and also gives the bins' edges.
 //
 //	histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogram.html
 func HistogramEdges(self *Tensor, bins *Tensor, options ...HistogramEdgesOptions) (hist *Tensor, binEdges *Tensor, err error) {
-	c := begin(0x847a5c1c04949de9)
+	c := call.Begin(0x847a5c1c04949de9)
 	var o HistogramEdgesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(bins)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
+	call.PutObject(c, self)
+	call.PutObject(c, bins)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// HistogramEdges is [HistogramEdges], but panics on an error.
+// HistogramEdges counts the elements in bins, and also gives the bins' edges. It is
+// [HistogramEdges], but panics on an error. By default density = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogram.html
 func (t *Tensor) HistogramEdges(bins *Tensor, options ...HistogramEdgesOptions) (hist *Tensor, binEdges *Tensor) {
 	r1, r2, err := HistogramEdges(t, bins, options...)
 	check(err)
@@ -950,30 +1101,36 @@ func (t *Tensor) HistogramEdges(bins *Tensor, options ...HistogramEdgesOptions) 
 
 // HistogramEdgesOutOptions holds the arguments of [HistogramEdgesOut] that have a default.
 type HistogramEdgesOutOptions struct {
-	Weight  *Tensor
-	Density Opt[bool]
+	Weight  *Tensor   // default: None
+	Density Opt[bool] // default: false
 }
 
-// HistogramEdgesOut is the operator histogram.bins_tensor_out.
+// HistogramEdgesOut counts the elements in bins, and also gives the bins' edges. It writes into
+// given tensors.
 //
 //	histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogram.html
 func HistogramEdgesOut(self *Tensor, bins *Tensor, hist *Tensor, binEdges *Tensor, options ...HistogramEdgesOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xadfa93e6fa1caeb4)
+	c := call.Begin(0xadfa93e6fa1caeb4)
 	var o HistogramEdgesOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(bins)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
-	c.putTensor(hist)
-	c.putTensor(binEdges)
+	call.PutObject(c, self)
+	call.PutObject(c, bins)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
+	call.PutObject(c, hist)
+	call.PutObject(c, binEdges)
 	c.Run()
 	return hist, binEdges, c.End()
 }
 
-// HistogramEdgesOut is [HistogramEdgesOut], but panics on an error.
+// HistogramEdgesOut counts the elements in bins, and also gives the bins' edges. It writes into
+// given tensors. It is [HistogramEdgesOut], but panics on an error. By default density = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogram.html
 func (t *Tensor) HistogramEdgesOut(bins *Tensor, hist *Tensor, binEdges *Tensor, options ...HistogramEdgesOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := HistogramEdgesOut(t, bins, hist, binEdges, options...)
 	check(err)
@@ -982,30 +1139,35 @@ func (t *Tensor) HistogramEdgesOut(bins *Tensor, hist *Tensor, binEdges *Tensor,
 
 // HistogramddOptions holds the arguments of [Histogramdd] that have a default.
 type HistogramddOptions struct {
-	Range   []float64
-	Weight  *Tensor
-	Density Opt[bool]
+	Range   []float64 // default: None
+	Weight  *Tensor   // default: None
+	Density Opt[bool] // default: false
 }
 
-// Histogramdd is the operator histogramdd.
+// Histogramdd counts points in a grid of bins, and also gives the bins' edges.
 //
 //	histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html
 func Histogramdd(self *Tensor, bins []int, options ...HistogramddOptions) (hist *Tensor, binEdges []*Tensor, err error) {
-	c := begin(0xa2741b76341e1b8c)
+	c := call.Begin(0xa2741b76341e1b8c)
 	var o HistogramddOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
+	call.PutObject(c, self)
+	call.PutInts(c, bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
 	c.Run()
-	return c.takeTensor(), c.takeTensorList(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObjects[Tensor](c), c.End()
 }
 
-// Histogramdd is [Histogramdd], but panics on an error.
+// Histogramdd counts points in a grid of bins, and also gives the bins' edges. It is
+// [Histogramdd], but panics on an error. By default density = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html
 func (t *Tensor) Histogramdd(bins []int, options ...HistogramddOptions) (hist *Tensor, binEdges []*Tensor) {
 	r1, r2, err := Histogramdd(t, bins, options...)
 	check(err)
@@ -1014,30 +1176,35 @@ func (t *Tensor) Histogramdd(bins []int, options ...HistogramddOptions) (hist *T
 
 // HistogramddEdgesOptions holds the arguments of [HistogramddEdges] that have a default.
 type HistogramddEdgesOptions struct {
-	Range   []float64
-	Weight  *Tensor
-	Density Opt[bool]
+	Range   []float64 // default: None
+	Weight  *Tensor   // default: None
+	Density Opt[bool] // default: false
 }
 
-// HistogramddEdges is the operator histogramdd.TensorList_bins.
+// HistogramddEdges counts points in a grid of bins, and also gives the bins' edges.
 //
 //	histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html
 func HistogramddEdges(self *Tensor, bins []*Tensor, options ...HistogramddEdgesOptions) (hist *Tensor, binEdges []*Tensor, err error) {
-	c := begin(0xf8277c5d31e1b73e)
+	c := call.Begin(0xf8277c5d31e1b73e)
 	var o HistogramddEdgesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorList(bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
+	call.PutObject(c, self)
+	call.PutObjects(c, bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
 	c.Run()
-	return c.takeTensor(), c.takeTensorList(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObjects[Tensor](c), c.End()
 }
 
-// HistogramddEdges is [HistogramddEdges], but panics on an error.
+// HistogramddEdges counts points in a grid of bins, and also gives the bins' edges. It is
+// [HistogramddEdges], but panics on an error. By default density = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html
 func (t *Tensor) HistogramddEdges(bins []*Tensor, options ...HistogramddEdgesOptions) (hist *Tensor, binEdges []*Tensor) {
 	r1, r2, err := HistogramddEdges(t, bins, options...)
 	check(err)
@@ -1046,154 +1213,189 @@ func (t *Tensor) HistogramddEdges(bins []*Tensor, options ...HistogramddEdgesOpt
 
 // HistogramddIntBinsOptions holds the arguments of [HistogramddIntBins] that have a default.
 type HistogramddIntBinsOptions struct {
-	Range   []float64
-	Weight  *Tensor
-	Density Opt[bool]
+	Range   []float64 // default: None
+	Weight  *Tensor   // default: None
+	Density Opt[bool] // default: false
 }
 
-// HistogramddIntBins is the operator histogramdd.int_bins.
+// HistogramddIntBins counts points in a grid of bins, and also gives the bins' edges.
 //
 //	histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html
 func HistogramddIntBins(self *Tensor, bins int, options ...HistogramddIntBinsOptions) (hist *Tensor, binEdges []*Tensor, err error) {
-	c := begin(0xf4f8ffc7bf4674ad)
+	c := call.Begin(0xf4f8ffc7bf4674ad)
 	var o HistogramddIntBinsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
+	call.PutObject(c, self)
+	call.PutInt(c, bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
 	c.Run()
-	return c.takeTensor(), c.takeTensorList(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObjects[Tensor](c), c.End()
 }
 
-// HistogramddIntBins is [HistogramddIntBins], but panics on an error.
+// HistogramddIntBins counts points in a grid of bins, and also gives the bins' edges. It is
+// [HistogramddIntBins], but panics on an error. By default density = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html
 func (t *Tensor) HistogramddIntBins(bins int, options ...HistogramddIntBinsOptions) (hist *Tensor, binEdges []*Tensor) {
 	r1, r2, err := HistogramddIntBins(t, bins, options...)
 	check(err)
 	return r1, r2
 }
 
-// HsplitIndices is the operator hsplit.array.
+// HsplitIndices cuts the columns, or a vector, into views.
 //
 //	hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html
 func HsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
-	c := begin(0x763b0b6bb67d2582)
-	c.putTensor(self)
-	c.putIntList(indices)
+	c := call.Begin(0x763b0b6bb67d2582)
+	call.PutObject(c, self)
+	call.PutInts(c, indices)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// HsplitIndices is [HsplitIndices], but panics on an error.
+// HsplitIndices cuts the columns, or a vector, into views. It is [HsplitIndices], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html
 func (t *Tensor) HsplitIndices(indices []int) []*Tensor {
 	r1, err := HsplitIndices(t, indices)
 	check(err)
 	return r1
 }
 
-// Hsplit is the operator hsplit.int.
+// Hsplit cuts the columns, or a vector, into views.
 //
 //	hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html
 func Hsplit(self *Tensor, sections int) ([]*Tensor, error) {
-	c := begin(0x4d9f0e52cb33d10a)
-	c.putTensor(self)
-	c.putInt(sections)
+	c := call.Begin(0x4d9f0e52cb33d10a)
+	call.PutObject(c, self)
+	call.PutInt(c, sections)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Hsplit is [Hsplit], but panics on an error.
+// Hsplit cuts the columns, or a vector, into views. It is [Hsplit], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html
 func (t *Tensor) Hsplit(sections int) []*Tensor {
 	r1, err := Hsplit(t, sections)
 	check(err)
 	return r1
 }
 
-// Hspmm is the operator hspmm.
+// Hspmm multiplies a sparse COO matrix by a dense one, giving sparse rows that are each dense.
 //
 //	hspmm(Tensor mat1, Tensor mat2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hspmm.html
 func Hspmm(mat1 *Tensor, mat2 *Tensor) (*Tensor, error) {
-	c := begin(0x88f4c6ad0e6a6dba)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
+	c := call.Begin(0x88f4c6ad0e6a6dba)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Hspmm is [Hspmm], but panics on an error.
+// Hspmm multiplies a sparse COO matrix by a dense one, giving sparse rows that are each dense. It
+// is [Hspmm], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hspmm.html
 func (t *Tensor) Hspmm(mat2 *Tensor) *Tensor {
 	r1, err := Hspmm(t, mat2)
 	check(err)
 	return r1
 }
 
-// HspmmOut is the operator hspmm.out.
+// HspmmOut multiplies a sparse COO matrix by a dense one, giving sparse rows that are each dense.
+// It writes into given tensors.
 //
 //	hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hspmm.html
 func HspmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3f156ce2d0ec1ad4)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putTensor(out)
+	c := call.Begin(0x3f156ce2d0ec1ad4)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HspmmOut is [HspmmOut], but panics on an error.
+// HspmmOut multiplies a sparse COO matrix by a dense one, giving sparse rows that are each dense.
+// It writes into given tensors. It is [HspmmOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hspmm.html
 func (t *Tensor) HspmmOut(mat2 *Tensor, out *Tensor) *Tensor {
 	r1, err := HspmmOut(t, mat2, out)
 	check(err)
 	return r1
 }
 
-// Hstack is the operator hstack.
+// Hstack joins tensors along the second dimension, or vectors end to end.
 //
 //	hstack(Tensor[] tensors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hstack.html
 func Hstack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x19f81f2f08065cd8)
-	c.putTensorList(tensors)
+	c := call.Begin(0x19f81f2f08065cd8)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// HstackOut is the operator hstack.out.
+// HstackOut joins tensors along the second dimension, or vectors end to end. It writes into given
+// tensors.
 //
 //	hstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hstack.html
 func HstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4fea1fd172536612)
-	c.putTensorList(tensors)
-	c.putTensor(out)
+	c := call.Begin(0x4fea1fd172536612)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // HuberLossOptions holds the arguments of [HuberLoss] that have a default.
 type HuberLossOptions struct {
-	Reduction Opt[Reduction]
-	Delta     Opt[float64]
+	Reduction Opt[Reduction] // default: mean
+	Delta     Opt[float64]   // default: 1.0
 }
 
-// HuberLoss is the operator huber_loss.
+// HuberLoss penalises errors by half their square up to delta, and linearly beyond.
 //
 //	huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html
 func HuberLoss(self *Tensor, target *Tensor, options ...HuberLossOptions) (*Tensor, error) {
-	c := begin(0xcdd0ce6fbbe1af0d)
+	c := call.Begin(0xcdd0ce6fbbe1af0d)
 	var o HuberLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
-	c.putFloatOpt(o.Delta)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutFloatOpt(c, o.Delta)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// HuberLoss is [HuberLoss], but panics on an error.
+// HuberLoss penalises errors by half their square up to delta, and linearly beyond. It is
+// [HuberLoss], but panics on an error. By default reduction = mean, delta = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html
 func (t *Tensor) HuberLoss(target *Tensor, options ...HuberLossOptions) *Tensor {
 	r1, err := HuberLoss(t, target, options...)
 	check(err)
@@ -1202,29 +1404,36 @@ func (t *Tensor) HuberLoss(target *Tensor, options ...HuberLossOptions) *Tensor 
 
 // HuberLossOutOptions holds the arguments of [HuberLossOut] that have a default.
 type HuberLossOutOptions struct {
-	Reduction Opt[Reduction]
-	Delta     Opt[float64]
+	Reduction Opt[Reduction] // default: mean
+	Delta     Opt[float64]   // default: 1.0
 }
 
-// HuberLossOut is the operator huber_loss.out.
+// HuberLossOut penalises errors by half their square up to delta, and linearly beyond. It writes
+// into given tensors.
 //
 //	huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html
 func HuberLossOut(self *Tensor, target *Tensor, out *Tensor, options ...HuberLossOutOptions) (*Tensor, error) {
-	c := begin(0x23a2db6f8aa74c31)
+	c := call.Begin(0x23a2db6f8aa74c31)
 	var o HuberLossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
-	c.putFloatOpt(o.Delta)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutFloatOpt(c, o.Delta)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HuberLossOut is [HuberLossOut], but panics on an error.
+// HuberLossOut penalises errors by half their square up to delta, and linearly beyond. It writes
+// into given tensors. It is [HuberLossOut], but panics on an error. By default reduction = mean,
+// delta = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html
 func (t *Tensor) HuberLossOut(target *Tensor, out *Tensor, options ...HuberLossOutOptions) *Tensor {
 	r1, err := HuberLossOut(t, target, out, options...)
 	check(err)
@@ -1235,14 +1444,14 @@ func (t *Tensor) HuberLossOut(target *Tensor, out *Tensor, options ...HuberLossO
 //
 //	huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
 func HuberLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, delta float64) (*Tensor, error) {
-	c := begin(0xfbbd173b6e19518a)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putFloat(delta)
+	c := call.Begin(0xfbbd173b6e19518a)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutFloat(c, delta)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // HuberLossBackward is [HuberLossBackward], but panics on an error.
@@ -1256,13 +1465,13 @@ func (t *Tensor) HuberLossBackward(gradOutput *Tensor, target *Tensor, reduction
 //
 //	huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)
 func HuberLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, delta float64, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xd4614fb4e828644f)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putFloat(delta)
-	c.putTensor(gradInput)
+	c := call.Begin(0xd4614fb4e828644f)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutFloat(c, delta)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1274,55 +1483,71 @@ func (t *Tensor) HuberLossBackwardOut(gradOutput *Tensor, target *Tensor, reduct
 	return r1
 }
 
-// Hypot is the operator hypot.
+// Hypot finds the root of the sum of two squares, element by element.
 //
 //	hypot(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hypot.html
 func Hypot(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x62dbabbbe01e7a5e)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x62dbabbbe01e7a5e)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Hypot is [Hypot], but panics on an error.
+// Hypot finds the root of the sum of two squares, element by element. It is [Hypot], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hypot.html
 func (t *Tensor) Hypot(other *Tensor) *Tensor {
 	r1, err := Hypot(t, other)
 	check(err)
 	return r1
 }
 
-// HypotOut is the operator hypot.out.
+// HypotOut finds the root of the sum of two squares, element by element. It writes into given
+// tensors.
 //
 //	hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hypot.html
 func HypotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe71c68d135f2fcc0)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xe71c68d135f2fcc0)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// HypotOut is [HypotOut], but panics on an error.
+// HypotOut finds the root of the sum of two squares, element by element. It writes into given
+// tensors. It is [HypotOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hypot.html
 func (t *Tensor) HypotOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := HypotOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// HypotInPlace is the operator hypot_.
+// HypotInPlace finds the root of the sum of two squares, element by element. It works in place.
 //
 //	hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hypot.html
 func HypotInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa0a55a24ade86b0a)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xa0a55a24ade86b0a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// HypotInPlace is [HypotInPlace], but panics on an error.
+// HypotInPlace finds the root of the sum of two squares, element by element. It works in place. It
+// is [HypotInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hypot.html
 func (t *Tensor) HypotInPlace(other *Tensor) *Tensor {
 	r1, err := HypotInPlace(t, other)
 	check(err)

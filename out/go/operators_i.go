@@ -2,259 +2,327 @@
 
 package torch
 
-// I0 is the operator i0.
+import "atenbind/torch/internal/call"
+
+// I0 evaluates the modified Bessel function I0 at each element.
 //
 //	i0(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.i0.html
 func I0(self *Tensor) (*Tensor, error) {
-	c := begin(0xfbe012e1f90ed702)
-	c.putTensor(self)
+	c := call.Begin(0xfbe012e1f90ed702)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// I0 is [I0], but panics on an error.
+// I0 evaluates the modified Bessel function I0 at each element. It is [I0], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.i0.html
 func (t *Tensor) I0() *Tensor {
 	r1, err := I0(t)
 	check(err)
 	return r1
 }
 
-// I0Out is the operator i0.out.
+// I0Out evaluates the modified Bessel function I0 at each element. It writes into given tensors.
 //
 //	i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.i0.html
 func I0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x030150f24f2d14cc)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x030150f24f2d14cc)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// I0Out is [I0Out], but panics on an error.
+// I0Out evaluates the modified Bessel function I0 at each element. It writes into given tensors.
+// It is [I0Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.i0.html
 func (t *Tensor) I0Out(out *Tensor) *Tensor {
 	r1, err := I0Out(t, out)
 	check(err)
 	return r1
 }
 
-// I0InPlace is the operator i0_.
+// I0InPlace evaluates the modified Bessel function I0 at each element. It works in place.
 //
 //	i0_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.i0.html
 func I0InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x1d296dff4fc040de)
-	c.putTensor(self)
+	c := call.Begin(0x1d296dff4fc040de)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// I0InPlace is [I0InPlace], but panics on an error.
+// I0InPlace evaluates the modified Bessel function I0 at each element. It works in place. It is
+// [I0InPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.i0.html
 func (t *Tensor) I0InPlace() *Tensor {
 	r1, err := I0InPlace(t)
 	check(err)
 	return r1
 }
 
-// Igamma is the operator igamma.
+// Igamma finds the share of the gamma integral of self that lies below other.
 //
 //	igamma(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igamma.html
 func Igamma(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1e451f823e5c85ee)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x1e451f823e5c85ee)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Igamma is [Igamma], but panics on an error.
+// Igamma finds the share of the gamma integral of self that lies below other. It is [Igamma], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igamma.html
 func (t *Tensor) Igamma(other *Tensor) *Tensor {
 	r1, err := Igamma(t, other)
 	check(err)
 	return r1
 }
 
-// IgammaOut is the operator igamma.out.
+// IgammaOut finds the share of the gamma integral of self that lies below other. It writes into
+// given tensors.
 //
 //	igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igamma.html
 func IgammaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xaf1c318c0284b5d0)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xaf1c318c0284b5d0)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IgammaOut is [IgammaOut], but panics on an error.
+// IgammaOut finds the share of the gamma integral of self that lies below other. It writes into
+// given tensors. It is [IgammaOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igamma.html
 func (t *Tensor) IgammaOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := IgammaOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// IgammaInPlace is the operator igamma_.
+// IgammaInPlace finds the share of the gamma integral of self that lies below other. It works in
+// place.
 //
 //	igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igamma.html
 func IgammaInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1299355939b37cfa)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x1299355939b37cfa)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// IgammaInPlace is [IgammaInPlace], but panics on an error.
+// IgammaInPlace finds the share of the gamma integral of self that lies below other. It works in
+// place. It is [IgammaInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igamma.html
 func (t *Tensor) IgammaInPlace(other *Tensor) *Tensor {
 	r1, err := IgammaInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Igammac is the operator igammac.
+// Igammac finds the share of the gamma integral of self that lies above other.
 //
 //	igammac(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igammac.html
 func Igammac(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x23cbfcccee3b5ce7)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x23cbfcccee3b5ce7)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Igammac is [Igammac], but panics on an error.
+// Igammac finds the share of the gamma integral of self that lies above other. It is [Igammac],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igammac.html
 func (t *Tensor) Igammac(other *Tensor) *Tensor {
 	r1, err := Igammac(t, other)
 	check(err)
 	return r1
 }
 
-// IgammacOut is the operator igammac.out.
+// IgammacOut finds the share of the gamma integral of self that lies above other. It writes into
+// given tensors.
 //
 //	igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igammac.html
 func IgammacOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x130fc135bb9c42cb)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x130fc135bb9c42cb)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IgammacOut is [IgammacOut], but panics on an error.
+// IgammacOut finds the share of the gamma integral of self that lies above other. It writes into
+// given tensors. It is [IgammacOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igammac.html
 func (t *Tensor) IgammacOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := IgammacOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// IgammacInPlace is the operator igammac_.
+// IgammacInPlace finds the share of the gamma integral of self that lies above other. It works in
+// place.
 //
 //	igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igammac.html
 func IgammacInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xe6d6de34de1bc199)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xe6d6de34de1bc199)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// IgammacInPlace is [IgammacInPlace], but panics on an error.
+// IgammacInPlace finds the share of the gamma integral of self that lies above other. It works in
+// place. It is [IgammacInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.igammac.html
 func (t *Tensor) IgammacInPlace(other *Tensor) *Tensor {
 	r1, err := IgammacInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Im2col is the operator im2col.
+// Im2col lays the sliding patches of images out as columns.
 //
 //	im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html
 func Im2col(self *Tensor, kernelSize []int, dilation []int, padding []int, stride []int) (*Tensor, error) {
-	c := begin(0x86af84c9314e3fc4)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(dilation)
-	c.putIntList(padding)
-	c.putIntList(stride)
+	c := call.Begin(0x86af84c9314e3fc4)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, dilation)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Im2col is [Im2col], but panics on an error.
+// Im2col lays the sliding patches of images out as columns. It is [Im2col], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html
 func (t *Tensor) Im2col(kernelSize []int, dilation []int, padding []int, stride []int) *Tensor {
 	r1, err := Im2col(t, kernelSize, dilation, padding, stride)
 	check(err)
 	return r1
 }
 
-// Im2colOut is the operator im2col.out.
+// Im2colOut lays the sliding patches of images out as columns. It writes into given tensors.
 //
 //	im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html
 func Im2colOut(self *Tensor, kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc48f523d9ffce972)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(dilation)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putTensor(out)
+	c := call.Begin(0xc48f523d9ffce972)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, dilation)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Im2colOut is [Im2colOut], but panics on an error.
+// Im2colOut lays the sliding patches of images out as columns. It writes into given tensors. It is
+// [Im2colOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html
 func (t *Tensor) Im2colOut(kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) *Tensor {
 	r1, err := Im2colOut(t, kernelSize, dilation, padding, stride, out)
 	check(err)
 	return r1
 }
 
-// Imag is the operator imag.
+// Imag views the imaginary parts of complex elements.
 //
 //	imag(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.imag.html
 func Imag(self *Tensor) (*Tensor, error) {
-	c := begin(0x835bd56a91d79509)
-	c.putTensor(self)
+	c := call.Begin(0x835bd56a91d79509)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Imag is [Imag], but panics on an error.
+// Imag views the imaginary parts of complex elements. It is [Imag], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.imag.html
 func (t *Tensor) Imag() *Tensor {
 	r1, err := Imag(t)
 	check(err)
 	return r1
 }
 
-// Index is the operator index.Tensor.
+// Index picks elements by tensors of indices or masks, one for each leading dimension.
 //
 //	index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
 func Index(self *Tensor, indices []*Tensor) (*Tensor, error) {
-	c := begin(0xe00f0c0d42d4a2ec)
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
+	c := call.Begin(0xe00f0c0d42d4a2ec)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Index is [Index], but panics on an error.
+// Index picks elements by tensors of indices or masks, one for each leading dimension. It is
+// [Index], but panics on an error.
 func (t *Tensor) Index(indices []*Tensor) *Tensor {
 	r1, err := Index(t, indices)
 	check(err)
 	return r1
 }
 
-// IndexOut is the operator index.Tensor_out.
+// IndexOut picks elements by tensors of indices or masks, one for each leading dimension. It
+// writes into given tensors.
 //
 //	index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
 func IndexOut(self *Tensor, indices []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1e852683bf351b79)
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(out)
+	c := call.Begin(0x1e852683bf351b79)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndexOut is [IndexOut], but panics on an error.
+// IndexOut picks elements by tensors of indices or masks, one for each leading dimension. It
+// writes into given tensors. It is [IndexOut], but panics on an error.
 func (t *Tensor) IndexOut(indices []*Tensor, out *Tensor) *Tensor {
 	r1, err := IndexOut(t, indices, out)
 	check(err)
@@ -263,28 +331,33 @@ func (t *Tensor) IndexOut(indices []*Tensor, out *Tensor) *Tensor {
 
 // IndexAddOptions holds the arguments of [IndexAdd] that have a default.
 type IndexAddOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// IndexAdd is the operator index_add.
+// IndexAdd adds source's slices, times alpha, at the given positions along dim.
 //
 //	index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_add.html
 func IndexAdd(self *Tensor, dim int, index *Tensor, source *Tensor, options ...IndexAddOptions) (*Tensor, error) {
-	c := begin(0x0a37b42eca6aac3f)
+	c := call.Begin(0x0a37b42eca6aac3f)
 	var o IndexAddOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IndexAdd is [IndexAdd], but panics on an error.
+// IndexAdd adds source's slices, times alpha, at the given positions along dim. It is [IndexAdd],
+// but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_add.html
 func (t *Tensor) IndexAdd(dim int, index *Tensor, source *Tensor, options ...IndexAddOptions) *Tensor {
 	r1, err := IndexAdd(t, dim, index, source, options...)
 	check(err)
@@ -293,29 +366,35 @@ func (t *Tensor) IndexAdd(dim int, index *Tensor, source *Tensor, options ...Ind
 
 // IndexAddOutOptions holds the arguments of [IndexAddOut] that have a default.
 type IndexAddOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// IndexAddOut is the operator index_add.out.
+// IndexAddOut adds source's slices, times alpha, at the given positions along dim. It writes into
+// given tensors.
 //
 //	index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_add.html
 func IndexAddOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Tensor, options ...IndexAddOutOptions) (*Tensor, error) {
-	c := begin(0x3cac47f3da1d3c47)
+	c := call.Begin(0x3cac47f3da1d3c47)
 	var o IndexAddOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndexAddOut is [IndexAddOut], but panics on an error.
+// IndexAddOut adds source's slices, times alpha, at the given positions along dim. It writes into
+// given tensors. It is [IndexAddOut], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_add.html
 func (t *Tensor) IndexAddOut(dim int, index *Tensor, source *Tensor, out *Tensor, options ...IndexAddOutOptions) *Tensor {
 	r1, err := IndexAddOut(t, dim, index, source, out, options...)
 	check(err)
@@ -324,211 +403,264 @@ func (t *Tensor) IndexAddOut(dim int, index *Tensor, source *Tensor, out *Tensor
 
 // IndexAddInPlaceOptions holds the arguments of [IndexAddInPlace] that have a default.
 type IndexAddInPlaceOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// IndexAddInPlace is the operator index_add_.
+// IndexAddInPlace adds source's slices, times alpha, at the given positions along dim. It works in
+// place.
 //
 //	index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_add.html
 func IndexAddInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, options ...IndexAddInPlaceOptions) (*Tensor, error) {
-	c := begin(0xb2094f9d54b16671)
+	c := call.Begin(0xb2094f9d54b16671)
 	var o IndexAddInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// IndexAddInPlace is [IndexAddInPlace], but panics on an error.
+// IndexAddInPlace adds source's slices, times alpha, at the given positions along dim. It works in
+// place. It is [IndexAddInPlace], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_add.html
 func (t *Tensor) IndexAddInPlace(dim int, index *Tensor, source *Tensor, options ...IndexAddInPlaceOptions) *Tensor {
 	r1, err := IndexAddInPlace(t, dim, index, source, options...)
 	check(err)
 	return r1
 }
 
-// IndexCopy is the operator index_copy.
+// IndexCopy writes source's slices at the given positions along dim.
 //
 //	index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html
 func IndexCopy(self *Tensor, dim int, index *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0x04dba70f6dec9c8f)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
+	c := call.Begin(0x04dba70f6dec9c8f)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IndexCopy is [IndexCopy], but panics on an error.
+// IndexCopy writes source's slices at the given positions along dim. It is [IndexCopy], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html
 func (t *Tensor) IndexCopy(dim int, index *Tensor, source *Tensor) *Tensor {
 	r1, err := IndexCopy(t, dim, index, source)
 	check(err)
 	return r1
 }
 
-// IndexCopyOut is the operator index_copy.out.
+// IndexCopyOut writes source's slices at the given positions along dim. It writes into given
+// tensors.
 //
 //	index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html
 func IndexCopyOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0d2dac7a241f67e3)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putTensor(out)
+	c := call.Begin(0x0d2dac7a241f67e3)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndexCopyOut is [IndexCopyOut], but panics on an error.
+// IndexCopyOut writes source's slices at the given positions along dim. It writes into given
+// tensors. It is [IndexCopyOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html
 func (t *Tensor) IndexCopyOut(dim int, index *Tensor, source *Tensor, out *Tensor) *Tensor {
 	r1, err := IndexCopyOut(t, dim, index, source, out)
 	check(err)
 	return r1
 }
 
-// IndexCopyInPlace is the operator index_copy_.
+// IndexCopyInPlace writes source's slices at the given positions along dim. It works in place.
 //
 //	index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html
 func IndexCopyInPlace(self *Tensor, dim int, index *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0x29179e73e0293053)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
+	c := call.Begin(0x29179e73e0293053)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
 	c.Run()
 	return self, c.End()
 }
 
-// IndexCopyInPlace is [IndexCopyInPlace], but panics on an error.
+// IndexCopyInPlace writes source's slices at the given positions along dim. It works in place. It
+// is [IndexCopyInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html
 func (t *Tensor) IndexCopyInPlace(dim int, index *Tensor, source *Tensor) *Tensor {
 	r1, err := IndexCopyInPlace(t, dim, index, source)
 	check(err)
 	return r1
 }
 
-// IndexFill is the operator index_fill.int_Scalar.
+// IndexFill writes one value at the given positions along dim.
 //
 //	index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func IndexFill(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0xef195771e6a5bbc4)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
+	c := call.Begin(0xef195771e6a5bbc4)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IndexFill is [IndexFill], but panics on an error.
+// IndexFill writes one value at the given positions along dim. It is [IndexFill], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func (t *Tensor) IndexFill(dim int, index *Tensor, value Scalar) *Tensor {
 	r1, err := IndexFill(t, dim, index, value)
 	check(err)
 	return r1
 }
 
-// IndexFillOut is the operator index_fill.int_Scalar_out.
+// IndexFillOut writes one value at the given positions along dim. It writes into given tensors.
 //
 //	index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func IndexFillOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xc09ada660d793791)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
-	c.putTensor(out)
+	c := call.Begin(0xc09ada660d793791)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndexFillOut is [IndexFillOut], but panics on an error.
+// IndexFillOut writes one value at the given positions along dim. It writes into given tensors. It
+// is [IndexFillOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func (t *Tensor) IndexFillOut(dim int, index *Tensor, value Scalar, out *Tensor) *Tensor {
 	r1, err := IndexFillOut(t, dim, index, value, out)
 	check(err)
 	return r1
 }
 
-// IndexFillTensor is the operator index_fill.int_Tensor.
+// IndexFillTensor writes one value at the given positions along dim.
 //
 //	index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func IndexFillTensor(self *Tensor, dim int, index *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x76e2d23a012f2de4)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(value)
+	c := call.Begin(0x76e2d23a012f2de4)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IndexFillTensor is [IndexFillTensor], but panics on an error.
+// IndexFillTensor writes one value at the given positions along dim. It is [IndexFillTensor], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func (t *Tensor) IndexFillTensor(dim int, index *Tensor, value *Tensor) *Tensor {
 	r1, err := IndexFillTensor(t, dim, index, value)
 	check(err)
 	return r1
 }
 
-// IndexFillTensorOut is the operator index_fill.int_Tensor_out.
+// IndexFillTensorOut writes one value at the given positions along dim. It writes into given
+// tensors.
 //
 //	index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func IndexFillTensorOut(self *Tensor, dim int, index *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7a9adee855f674a9)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(value)
-	c.putTensor(out)
+	c := call.Begin(0x7a9adee855f674a9)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndexFillTensorOut is [IndexFillTensorOut], but panics on an error.
+// IndexFillTensorOut writes one value at the given positions along dim. It writes into given
+// tensors. It is [IndexFillTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func (t *Tensor) IndexFillTensorOut(dim int, index *Tensor, value *Tensor, out *Tensor) *Tensor {
 	r1, err := IndexFillTensorOut(t, dim, index, value, out)
 	check(err)
 	return r1
 }
 
-// IndexFillInPlace is the operator index_fill_.int_Scalar.
+// IndexFillInPlace writes one value at the given positions along dim. It works in place.
 //
 //	index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func IndexFillInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x7a2f5cace9273dcc)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
+	c := call.Begin(0x7a2f5cace9273dcc)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
 	c.Run()
 	return self, c.End()
 }
 
-// IndexFillInPlace is [IndexFillInPlace], but panics on an error.
+// IndexFillInPlace writes one value at the given positions along dim. It works in place. It is
+// [IndexFillInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func (t *Tensor) IndexFillInPlace(dim int, index *Tensor, value Scalar) *Tensor {
 	r1, err := IndexFillInPlace(t, dim, index, value)
 	check(err)
 	return r1
 }
 
-// IndexFillTensorInPlace is the operator index_fill_.int_Tensor.
+// IndexFillTensorInPlace writes one value at the given positions along dim. It works in place.
 //
 //	index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func IndexFillTensorInPlace(self *Tensor, dim int, index *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0xdbb50b7df23d78bc)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(value)
+	c := call.Begin(0xdbb50b7df23d78bc)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, value)
 	c.Run()
 	return self, c.End()
 }
 
-// IndexFillTensorInPlace is [IndexFillTensorInPlace], but panics on an error.
+// IndexFillTensorInPlace writes one value at the given positions along dim. It works in place. It
+// is [IndexFillTensorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html
 func (t *Tensor) IndexFillTensorInPlace(dim int, index *Tensor, value *Tensor) *Tensor {
 	r1, err := IndexFillTensorInPlace(t, dim, index, value)
 	check(err)
@@ -537,27 +669,32 @@ func (t *Tensor) IndexFillTensorInPlace(dim int, index *Tensor, value *Tensor) *
 
 // IndexPutOptions holds the arguments of [IndexPut] that have a default.
 type IndexPutOptions struct {
-	Accumulate Opt[bool]
+	Accumulate Opt[bool] // default: false
 }
 
-// IndexPut is the operator index_put.
+// IndexPut writes or accumulates values at the places that tensors of indices pick.
 //
 //	index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html
 func IndexPut(self *Tensor, indices []*Tensor, values *Tensor, options ...IndexPutOptions) (*Tensor, error) {
-	c := begin(0xfa60140a3db00b46)
+	c := call.Begin(0xfa60140a3db00b46)
 	var o IndexPutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(values)
-	c.putBoolOpt(o.Accumulate)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
+	call.PutObject(c, values)
+	call.PutBoolOpt(c, o.Accumulate)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IndexPut is [IndexPut], but panics on an error.
+// IndexPut writes or accumulates values at the places that tensors of indices pick. It is
+// [IndexPut], but panics on an error. By default accumulate = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html
 func (t *Tensor) IndexPut(indices []*Tensor, values *Tensor, options ...IndexPutOptions) *Tensor {
 	r1, err := IndexPut(t, indices, values, options...)
 	check(err)
@@ -566,28 +703,34 @@ func (t *Tensor) IndexPut(indices []*Tensor, values *Tensor, options ...IndexPut
 
 // IndexPutOutOptions holds the arguments of [IndexPutOut] that have a default.
 type IndexPutOutOptions struct {
-	Accumulate Opt[bool]
+	Accumulate Opt[bool] // default: false
 }
 
-// IndexPutOut is the operator index_put.out.
+// IndexPutOut writes or accumulates values at the places that tensors of indices pick. It writes
+// into given tensors.
 //
 //	index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html
 func IndexPutOut(self *Tensor, indices []*Tensor, values *Tensor, out *Tensor, options ...IndexPutOutOptions) (*Tensor, error) {
-	c := begin(0x128436b56cdc5ff8)
+	c := call.Begin(0x128436b56cdc5ff8)
 	var o IndexPutOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(values)
-	c.putBoolOpt(o.Accumulate)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
+	call.PutObject(c, values)
+	call.PutBoolOpt(c, o.Accumulate)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndexPutOut is [IndexPutOut], but panics on an error.
+// IndexPutOut writes or accumulates values at the places that tensors of indices pick. It writes
+// into given tensors. It is [IndexPutOut], but panics on an error. By default accumulate = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html
 func (t *Tensor) IndexPutOut(indices []*Tensor, values *Tensor, out *Tensor, options ...IndexPutOutOptions) *Tensor {
 	r1, err := IndexPutOut(t, indices, values, out, options...)
 	check(err)
@@ -596,27 +739,33 @@ func (t *Tensor) IndexPutOut(indices []*Tensor, values *Tensor, out *Tensor, opt
 
 // IndexPutInPlaceOptions holds the arguments of [IndexPutInPlace] that have a default.
 type IndexPutInPlaceOptions struct {
-	Accumulate Opt[bool]
+	Accumulate Opt[bool] // default: false
 }
 
-// IndexPutInPlace is the operator index_put_.
+// IndexPutInPlace writes or accumulates values at the places that tensors of indices pick. It
+// works in place.
 //
 //	index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html
 func IndexPutInPlace(self *Tensor, indices []*Tensor, values *Tensor, options ...IndexPutInPlaceOptions) (*Tensor, error) {
-	c := begin(0x2eff909f96f55a88)
+	c := call.Begin(0x2eff909f96f55a88)
 	var o IndexPutInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(values)
-	c.putBoolOpt(o.Accumulate)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
+	call.PutObject(c, values)
+	call.PutBoolOpt(c, o.Accumulate)
 	c.Run()
 	return self, c.End()
 }
 
-// IndexPutInPlace is [IndexPutInPlace], but panics on an error.
+// IndexPutInPlace writes or accumulates values at the places that tensors of indices pick. It
+// works in place. It is [IndexPutInPlace], but panics on an error. By default accumulate = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html
 func (t *Tensor) IndexPutInPlace(indices []*Tensor, values *Tensor, options ...IndexPutInPlaceOptions) *Tensor {
 	r1, err := IndexPutInPlace(t, indices, values, options...)
 	check(err)
@@ -625,29 +774,35 @@ func (t *Tensor) IndexPutInPlace(indices []*Tensor, values *Tensor, options ...I
 
 // IndexReduceOptions holds the arguments of [IndexReduce] that have a default.
 type IndexReduceOptions struct {
-	IncludeSelf Opt[bool]
+	IncludeSelf Opt[bool] // default: true
 }
 
-// IndexReduce is the operator index_reduce.
+// IndexReduce merges source's slices into the given positions along dim, by product, mean, maximum
+// or minimum.
 //
 //	index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html
 func IndexReduce(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceOptions) (*Tensor, error) {
-	c := begin(0x334a1cb1e22087d4)
+	c := call.Begin(0x334a1cb1e22087d4)
 	var o IndexReduceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putString(reduce)
-	c.putBoolOpt(o.IncludeSelf)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutString(c, reduce)
+	call.PutBoolOpt(c, o.IncludeSelf)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IndexReduce is [IndexReduce], but panics on an error.
+// IndexReduce merges source's slices into the given positions along dim, by product, mean, maximum
+// or minimum. It is [IndexReduce], but panics on an error. By default include_self = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html
 func (t *Tensor) IndexReduce(dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceOptions) *Tensor {
 	r1, err := IndexReduce(t, dim, index, source, reduce, options...)
 	check(err)
@@ -656,30 +811,37 @@ func (t *Tensor) IndexReduce(dim int, index *Tensor, source *Tensor, reduce stri
 
 // IndexReduceOutOptions holds the arguments of [IndexReduceOut] that have a default.
 type IndexReduceOutOptions struct {
-	IncludeSelf Opt[bool]
+	IncludeSelf Opt[bool] // default: true
 }
 
-// IndexReduceOut is the operator index_reduce.out.
+// IndexReduceOut merges source's slices into the given positions along dim, by product, mean,
+// maximum or minimum. It writes into given tensors.
 //
 //	index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html
 func IndexReduceOut(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, out *Tensor, options ...IndexReduceOutOptions) (*Tensor, error) {
-	c := begin(0xf3027cab5a04ddca)
+	c := call.Begin(0xf3027cab5a04ddca)
 	var o IndexReduceOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putString(reduce)
-	c.putBoolOpt(o.IncludeSelf)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutString(c, reduce)
+	call.PutBoolOpt(c, o.IncludeSelf)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndexReduceOut is [IndexReduceOut], but panics on an error.
+// IndexReduceOut merges source's slices into the given positions along dim, by product, mean,
+// maximum or minimum. It writes into given tensors. It is [IndexReduceOut], but panics on an
+// error. By default include_self = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html
 func (t *Tensor) IndexReduceOut(dim int, index *Tensor, source *Tensor, reduce string, out *Tensor, options ...IndexReduceOutOptions) *Tensor {
 	r1, err := IndexReduceOut(t, dim, index, source, reduce, out, options...)
 	check(err)
@@ -688,68 +850,86 @@ func (t *Tensor) IndexReduceOut(dim int, index *Tensor, source *Tensor, reduce s
 
 // IndexReduceInPlaceOptions holds the arguments of [IndexReduceInPlace] that have a default.
 type IndexReduceInPlaceOptions struct {
-	IncludeSelf Opt[bool]
+	IncludeSelf Opt[bool] // default: true
 }
 
-// IndexReduceInPlace is the operator index_reduce_.
+// IndexReduceInPlace merges source's slices into the given positions along dim, by product, mean,
+// maximum or minimum. It works in place.
 //
 //	index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html
 func IndexReduceInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceInPlaceOptions) (*Tensor, error) {
-	c := begin(0x85563816c7be97d2)
+	c := call.Begin(0x85563816c7be97d2)
 	var o IndexReduceInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putString(reduce)
-	c.putBoolOpt(o.IncludeSelf)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutString(c, reduce)
+	call.PutBoolOpt(c, o.IncludeSelf)
 	c.Run()
 	return self, c.End()
 }
 
-// IndexReduceInPlace is [IndexReduceInPlace], but panics on an error.
+// IndexReduceInPlace merges source's slices into the given positions along dim, by product, mean,
+// maximum or minimum. It works in place. It is [IndexReduceInPlace], but panics on an error. By
+// default include_self = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html
 func (t *Tensor) IndexReduceInPlace(dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceInPlaceOptions) *Tensor {
 	r1, err := IndexReduceInPlace(t, dim, index, source, reduce, options...)
 	check(err)
 	return r1
 }
 
-// IndexSelect is the operator index_select.
+// IndexSelect copies out the slices at the given positions along dim.
 //
 //	index_select(Tensor self, int dim, Tensor index) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_select.html
 func IndexSelect(self *Tensor, dim int, index *Tensor) (*Tensor, error) {
-	c := begin(0x567ed90df10e276c)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
+	c := call.Begin(0x567ed90df10e276c)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IndexSelect is [IndexSelect], but panics on an error.
+// IndexSelect copies out the slices at the given positions along dim. It is [IndexSelect], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_select.html
 func (t *Tensor) IndexSelect(dim int, index *Tensor) *Tensor {
 	r1, err := IndexSelect(t, dim, index)
 	check(err)
 	return r1
 }
 
-// IndexSelectOut is the operator index_select.out.
+// IndexSelectOut copies out the slices at the given positions along dim. It writes into given
+// tensors.
 //
 //	index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_select.html
 func IndexSelectOut(self *Tensor, dim int, index *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6eb9641c9ad51cee)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(out)
+	c := call.Begin(0x6eb9641c9ad51cee)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndexSelectOut is [IndexSelectOut], but panics on an error.
+// IndexSelectOut copies out the slices at the given positions along dim. It writes into given
+// tensors. It is [IndexSelectOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.index_select.html
 func (t *Tensor) IndexSelectOut(dim int, index *Tensor, out *Tensor) *Tensor {
 	r1, err := IndexSelectOut(t, dim, index, out)
 	check(err)
@@ -760,13 +940,13 @@ func (t *Tensor) IndexSelectOut(dim int, index *Tensor, out *Tensor) *Tensor {
 //
 //	index_select_backward(Tensor grad, int[] self_sizes, int dim, Tensor index) -> Tensor
 func IndexSelectBackward(grad *Tensor, selfSizes []int, dim int, index *Tensor) (*Tensor, error) {
-	c := begin(0xa9d21728c5c80271)
-	c.putTensor(grad)
-	c.putIntList(selfSizes)
-	c.putInt(dim)
-	c.putTensor(index)
+	c := call.Begin(0xa9d21728c5c80271)
+	call.PutObject(c, grad)
+	call.PutInts(c, selfSizes)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // IndexSelectBackward is [IndexSelectBackward], but panics on an error.
@@ -776,52 +956,59 @@ func (t *Tensor) IndexSelectBackward(selfSizes []int, dim int, index *Tensor) *T
 	return r1
 }
 
-// Indices is the operator indices.
+// Indices views the coordinates of a coalesced sparse COO tensor's entries.
 //
 //	indices(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.indices.html
 func Indices(self *Tensor) (*Tensor, error) {
-	c := begin(0xa528d67d2f55cb90)
-	c.putTensor(self)
+	c := call.Begin(0xa528d67d2f55cb90)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Indices is [Indices], but panics on an error.
+// Indices views the coordinates of a coalesced sparse COO tensor's entries. It is [Indices], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.indices.html
 func (t *Tensor) Indices() *Tensor {
 	r1, err := Indices(t)
 	check(err)
 	return r1
 }
 
-// IndicesCopy is the operator indices_copy.
+// IndicesCopy gives what indices does, but in new memory.
 //
 //	indices_copy(Tensor self) -> Tensor
 func IndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x7319a8df9a388e54)
-	c.putTensor(self)
+	c := call.Begin(0x7319a8df9a388e54)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IndicesCopy is [IndicesCopy], but panics on an error.
+// IndicesCopy gives what indices does, but in new memory. It is [IndicesCopy], but panics on an
+// error.
 func (t *Tensor) IndicesCopy() *Tensor {
 	r1, err := IndicesCopy(t)
 	check(err)
 	return r1
 }
 
-// IndicesCopyOut is the operator indices_copy.out.
+// IndicesCopyOut gives what indices does, but in new memory. It writes into given tensors.
 //
 //	indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func IndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0540a7fa67c93c62)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x0540a7fa67c93c62)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IndicesCopyOut is [IndicesCopyOut], but panics on an error.
+// IndicesCopyOut gives what indices does, but in new memory. It writes into given tensors. It is
+// [IndicesCopyOut], but panics on an error.
 func (t *Tensor) IndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := IndicesCopyOut(t, out)
 	check(err)
@@ -832,232 +1019,292 @@ func (t *Tensor) IndicesCopyOut(out *Tensor) *Tensor {
 //
 //	infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
 func InfinitelyDifferentiableGeluBackward(grad *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x178dd2b6b560d6e4)
-	c.putTensor(grad)
-	c.putTensor(self)
+	c := call.Begin(0x178dd2b6b560d6e4)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// InfinitelyDifferentiableGeluBackward is [InfinitelyDifferentiableGeluBackward], but panics on an error.
+// InfinitelyDifferentiableGeluBackward is [InfinitelyDifferentiableGeluBackward], but panics on an
+// error.
 func (t *Tensor) InfinitelyDifferentiableGeluBackward(grad *Tensor) *Tensor {
 	r1, err := InfinitelyDifferentiableGeluBackward(grad, t)
 	check(err)
 	return r1
 }
 
-// Inner is the operator inner.
+// Inner multiplies two tensors and sums over the last dimension of both.
 //
 //	inner(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.inner.html
 func Inner(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x07e39edb9db3fac8)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x07e39edb9db3fac8)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Inner is [Inner], but panics on an error.
+// Inner multiplies two tensors and sums over the last dimension of both. It is [Inner], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.inner.html
 func (t *Tensor) Inner(other *Tensor) *Tensor {
 	r1, err := Inner(t, other)
 	check(err)
 	return r1
 }
 
-// InnerOut is the operator inner.out.
+// InnerOut multiplies two tensors and sums over the last dimension of both. It writes into given
+// tensors.
 //
 //	inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.inner.html
 func InnerOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xba45be37fe210406)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xba45be37fe210406)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// InnerOut is [InnerOut], but panics on an error.
+// InnerOut multiplies two tensors and sums over the last dimension of both. It writes into given
+// tensors. It is [InnerOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.inner.html
 func (t *Tensor) InnerOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := InnerOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// InstanceNorm is the operator instance_norm.
+// InstanceNorm standardises each channel of each sample by itself, then scales and shifts it.
 //
 //	instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.instance_norm.html
 func InstanceNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, useInputStats bool, momentum float64, eps float64, cudnnEnabled bool) (*Tensor, error) {
-	c := begin(0x23075080de3f2a98)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(useInputStats)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putBool(cudnnEnabled)
+	c := call.Begin(0x23075080de3f2a98)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, useInputStats)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutBool(c, cudnnEnabled)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// InstanceNorm is [InstanceNorm], but panics on an error.
+// InstanceNorm standardises each channel of each sample by itself, then scales and shifts it. It
+// is [InstanceNorm], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.instance_norm.html
 func (t *Tensor) InstanceNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, useInputStats bool, momentum float64, eps float64, cudnnEnabled bool) *Tensor {
 	r1, err := InstanceNorm(t, weight, bias, runningMean, runningVar, useInputStats, momentum, eps, cudnnEnabled)
 	check(err)
 	return r1
 }
 
-// IntRepr is the operator int_repr.
+// IntRepr gives the integers that a quantised tensor stores.
 //
 //	int_repr(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.int_repr.html
 func IntRepr(self *Tensor) (*Tensor, error) {
-	c := begin(0x4947b09bd148a7b2)
-	c.putTensor(self)
+	c := call.Begin(0x4947b09bd148a7b2)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IntRepr is [IntRepr], but panics on an error.
+// IntRepr gives the integers that a quantised tensor stores. It is [IntRepr], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.int_repr.html
 func (t *Tensor) IntRepr() *Tensor {
 	r1, err := IntRepr(t)
 	check(err)
 	return r1
 }
 
-// IntReprOut is the operator int_repr.out.
+// IntReprOut gives the integers that a quantised tensor stores. It writes into given tensors.
 //
 //	int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.int_repr.html
 func IntReprOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe1de1fe970675c3c)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xe1de1fe970675c3c)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IntReprOut is [IntReprOut], but panics on an error.
+// IntReprOut gives the integers that a quantised tensor stores. It writes into given tensors. It
+// is [IntReprOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.int_repr.html
 func (t *Tensor) IntReprOut(out *Tensor) *Tensor {
 	r1, err := IntReprOut(t, out)
 	check(err)
 	return r1
 }
 
-// Inverse is the operator inverse.
+// Inverse inverts each square matrix.
 //
 //	inverse(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.inverse.html
 func Inverse(self *Tensor) (*Tensor, error) {
-	c := begin(0x8038312a4cfb8dc1)
-	c.putTensor(self)
+	c := call.Begin(0x8038312a4cfb8dc1)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Inverse is [Inverse], but panics on an error.
+// Inverse inverts each square matrix. It is [Inverse], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.inverse.html
 func (t *Tensor) Inverse() *Tensor {
 	r1, err := Inverse(t)
 	check(err)
 	return r1
 }
 
-// InverseOut is the operator inverse.out.
+// InverseOut inverts each square matrix. It writes into given tensors.
 //
 //	inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.inverse.html
 func InverseOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x432d9f4c0b20f499)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x432d9f4c0b20f499)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// InverseOut is [InverseOut], but panics on an error.
+// InverseOut inverts each square matrix. It writes into given tensors. It is [InverseOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.inverse.html
 func (t *Tensor) InverseOut(out *Tensor) *Tensor {
 	r1, err := InverseOut(t, out)
 	check(err)
 	return r1
 }
 
-// IsCoalesced is the operator is_coalesced.
+// IsCoalesced tells whether a sparse COO tensor is marked as sorted and free of duplicates.
 //
 //	is_coalesced(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_coalesced.html
 func IsCoalesced(self *Tensor) (bool, error) {
-	c := begin(0xbe5d9c34f366a13c)
-	c.putTensor(self)
+	c := call.Begin(0xbe5d9c34f366a13c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsCoalesced is [IsCoalesced], but panics on an error.
+// IsCoalesced tells whether a sparse COO tensor is marked as sorted and free of duplicates. It is
+// [IsCoalesced], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_coalesced.html
 func (t *Tensor) IsCoalesced() bool {
 	r1, err := IsCoalesced(t)
 	check(err)
 	return r1
 }
 
-// IsComplex is the operator is_complex.
+// IsComplex tells whether the dtype is a complex one.
 //
 //	is_complex(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_complex.html
 func IsComplex(self *Tensor) (bool, error) {
-	c := begin(0x8e48c6f9dd87d6d5)
-	c.putTensor(self)
+	c := call.Begin(0x8e48c6f9dd87d6d5)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsComplex is [IsComplex], but panics on an error.
+// IsComplex tells whether the dtype is a complex one. It is [IsComplex], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_complex.html
 func (t *Tensor) IsComplex() bool {
 	r1, err := IsComplex(t)
 	check(err)
 	return r1
 }
 
-// IsConj is the operator is_conj.
+// IsConj tells whether a tensor is a view that is yet to be conjugated.
 //
 //	is_conj(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_conj.html
 func IsConj(self *Tensor) (bool, error) {
-	c := begin(0xcd32332ebde2f383)
-	c.putTensor(self)
+	c := call.Begin(0xcd32332ebde2f383)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsConj is [IsConj], but panics on an error.
+// IsConj tells whether a tensor is a view that is yet to be conjugated. It is [IsConj], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_conj.html
 func (t *Tensor) IsConj() bool {
 	r1, err := IsConj(t)
 	check(err)
 	return r1
 }
 
-// IsContiguous is the operator is_contiguous.
+// IsContiguous tells whether the elements lie densely in the order of a memory format.
 //
 //	is_contiguous(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html
 func IsContiguous(self *Tensor) (bool, error) {
-	c := begin(0x970491a4ace55afd)
-	c.putTensor(self)
+	c := call.Begin(0x970491a4ace55afd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsContiguous is [IsContiguous], but panics on an error.
+// IsContiguous tells whether the elements lie densely in the order of a memory format. It is
+// [IsContiguous], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html
 func (t *Tensor) IsContiguous() bool {
 	r1, err := IsContiguous(t)
 	check(err)
 	return r1
 }
 
-// IsContiguousMemoryFormat is the operator is_contiguous.memory_format.
+// IsContiguousMemoryFormat tells whether the elements lie densely in the order of a memory format.
 //
 //	is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html
 func IsContiguousMemoryFormat(self *Tensor, memoryFormat MemoryFormat) (bool, error) {
-	c := begin(0xf3d1775b815b635a)
-	c.putTensor(self)
-	c.putMemoryFormat(memoryFormat)
+	c := call.Begin(0xf3d1775b815b635a)
+	call.PutObject(c, self)
+	call.PutInt(c, memoryFormat)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsContiguousMemoryFormat is [IsContiguousMemoryFormat], but panics on an error.
+// IsContiguousMemoryFormat tells whether the elements lie densely in the order of a memory format.
+// It is [IsContiguousMemoryFormat], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html
 func (t *Tensor) IsContiguousMemoryFormat(memoryFormat MemoryFormat) bool {
 	r1, err := IsContiguousMemoryFormat(t, memoryFormat)
 	check(err)
@@ -1068,10 +1315,10 @@ func (t *Tensor) IsContiguousMemoryFormat(memoryFormat MemoryFormat) bool {
 //
 //	is_distributed(Tensor self) -> bool
 func IsDistributed(self *Tensor) (bool, error) {
-	c := begin(0xe3f9f303836a7cf0)
-	c.putTensor(self)
+	c := call.Begin(0xe3f9f303836a7cf0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // IsDistributed is [IsDistributed], but panics on an error.
@@ -1081,85 +1328,106 @@ func (t *Tensor) IsDistributed() bool {
 	return r1
 }
 
-// IsFloatingPoint is the operator is_floating_point.
+// IsFloatingPoint tells whether the dtype is a real floating-point one.
 //
 //	is_floating_point(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_floating_point.html
 func IsFloatingPoint(self *Tensor) (bool, error) {
-	c := begin(0x40c2ad03806af74e)
-	c.putTensor(self)
+	c := call.Begin(0x40c2ad03806af74e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsFloatingPoint is [IsFloatingPoint], but panics on an error.
+// IsFloatingPoint tells whether the dtype is a real floating-point one. It is [IsFloatingPoint],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_floating_point.html
 func (t *Tensor) IsFloatingPoint() bool {
 	r1, err := IsFloatingPoint(t)
 	check(err)
 	return r1
 }
 
-// IsInference is the operator is_inference.
+// IsInference tells whether a tensor was made in inference mode.
 //
 //	is_inference(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_inference.html
 func IsInference(self *Tensor) (bool, error) {
-	c := begin(0xa3460ca1dbb83166)
-	c.putTensor(self)
+	c := call.Begin(0xa3460ca1dbb83166)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsInference is [IsInference], but panics on an error.
+// IsInference tells whether a tensor was made in inference mode. It is [IsInference], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_inference.html
 func (t *Tensor) IsInference() bool {
 	r1, err := IsInference(t)
 	check(err)
 	return r1
 }
 
-// IsLeaf is the operator is_leaf.
+// IsLeaf tells whether autograd recorded no operation as a tensor's source.
 //
 //	is_leaf(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_leaf.html
 func IsLeaf(self *Tensor) (bool, error) {
-	c := begin(0x86e5f9f36927ffa9)
-	c.putTensor(self)
+	c := call.Begin(0x86e5f9f36927ffa9)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsLeaf is [IsLeaf], but panics on an error.
+// IsLeaf tells whether autograd recorded no operation as a tensor's source. It is [IsLeaf], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_leaf.html
 func (t *Tensor) IsLeaf() bool {
 	r1, err := IsLeaf(t)
 	check(err)
 	return r1
 }
 
-// IsNeg is the operator is_neg.
+// IsNeg tells whether a tensor is a view that is yet to be negated.
 //
 //	is_neg(Tensor self) -> bool
 func IsNeg(self *Tensor) (bool, error) {
-	c := begin(0xdad806182d896b03)
-	c.putTensor(self)
+	c := call.Begin(0xdad806182d896b03)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsNeg is [IsNeg], but panics on an error.
+// IsNeg tells whether a tensor is a view that is yet to be negated. It is [IsNeg], but panics on
+// an error.
 func (t *Tensor) IsNeg() bool {
 	r1, err := IsNeg(t)
 	check(err)
 	return r1
 }
 
-// IsNonzero is the operator is_nonzero.
+// IsNonzero tells whether a tensor's only element differs from zero.
 //
 //	is_nonzero(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_nonzero.html
 func IsNonzero(self *Tensor) (bool, error) {
-	c := begin(0x4a326b33499fe634)
-	c.putTensor(self)
+	c := call.Begin(0x4a326b33499fe634)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsNonzero is [IsNonzero], but panics on an error.
+// IsNonzero tells whether a tensor's only element differs from zero. It is [IsNonzero], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_nonzero.html
 func (t *Tensor) IsNonzero() bool {
 	r1, err := IsNonzero(t)
 	check(err)
@@ -1168,78 +1436,93 @@ func (t *Tensor) IsNonzero() bool {
 
 // IsPinnedOptions holds the arguments of [IsPinned] that have a default.
 type IsPinnedOptions struct {
-	Device Opt[Device]
+	Device Opt[Device] // default: None
 }
 
-// IsPinned is the operator is_pinned.
+// IsPinned tells whether a tensor is in page-locked host memory.
 //
 //	is_pinned(Tensor self, Device? device=None) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html
 func IsPinned(self *Tensor, options ...IsPinnedOptions) (bool, error) {
-	c := begin(0x9bdfa991df830fc6)
+	c := call.Begin(0x9bdfa991df830fc6)
 	var o IsPinnedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putDeviceOpt(o.Device)
+	call.PutObject(c, self)
+	call.PutDeviceOpt(c, o.Device)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsPinned is [IsPinned], but panics on an error.
+// IsPinned tells whether a tensor is in page-locked host memory. It is [IsPinned], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html
 func (t *Tensor) IsPinned(options ...IsPinnedOptions) bool {
 	r1, err := IsPinned(t, options...)
 	check(err)
 	return r1
 }
 
-// IsSameSize is the operator is_same_size.
+// IsSameSize tells whether two tensors have one shape.
 //
 //	is_same_size(Tensor self, Tensor other) -> bool
 func IsSameSize(self *Tensor, other *Tensor) (bool, error) {
-	c := begin(0x42211779e2402cd8)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x42211779e2402cd8)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsSameSize is [IsSameSize], but panics on an error.
+// IsSameSize tells whether two tensors have one shape. It is [IsSameSize], but panics on an error.
 func (t *Tensor) IsSameSize(other *Tensor) bool {
 	r1, err := IsSameSize(t, other)
 	check(err)
 	return r1
 }
 
-// IsSetTo is the operator is_set_to.
+// IsSetTo tells whether two tensors have the same storage, offset, sizes and strides.
 //
 //	is_set_to(Tensor self, Tensor tensor) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_set_to.html
 func IsSetTo(self *Tensor, tensor *Tensor) (bool, error) {
-	c := begin(0x250fa726d3c9b369)
-	c.putTensor(self)
-	c.putTensor(tensor)
+	c := call.Begin(0x250fa726d3c9b369)
+	call.PutObject(c, self)
+	call.PutObject(c, tensor)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsSetTo is [IsSetTo], but panics on an error.
+// IsSetTo tells whether two tensors have the same storage, offset, sizes and strides. It is
+// [IsSetTo], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_set_to.html
 func (t *Tensor) IsSetTo(tensor *Tensor) bool {
 	r1, err := IsSetTo(t, tensor)
 	check(err)
 	return r1
 }
 
-// IsSigned is the operator is_signed.
+// IsSigned tells whether the dtype can hold negative numbers.
 //
 //	is_signed(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_signed.html
 func IsSigned(self *Tensor) (bool, error) {
-	c := begin(0x5dbd1f2c3130a719)
-	c.putTensor(self)
+	c := call.Begin(0x5dbd1f2c3130a719)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsSigned is [IsSigned], but panics on an error.
+// IsSigned tells whether the dtype can hold negative numbers. It is [IsSigned], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_signed.html
 func (t *Tensor) IsSigned() bool {
 	r1, err := IsSigned(t)
 	check(err)
@@ -1250,54 +1533,64 @@ func (t *Tensor) IsSigned() bool {
 //
 //	is_vulkan_available() -> bool
 func IsVulkanAvailable() (bool, error) {
-	c := begin(0x3d7986bc41624903)
+	c := call.Begin(0x3d7986bc41624903)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // IscloseOptions holds the arguments of [Isclose] that have a default.
 type IscloseOptions struct {
-	Rtol     Opt[float64]
-	Atol     Opt[float64]
-	EqualNan Opt[bool]
+	Rtol     Opt[float64] // default: 1e-05
+	Atol     Opt[float64] // default: 1e-08
+	EqualNan Opt[bool]    // default: false
 }
 
-// Isclose is the operator isclose.
+// Isclose marks the elements that are within atol, plus rtol times other's magnitude, of other.
 //
 //	isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isclose.html
 func Isclose(self *Tensor, other *Tensor, options ...IscloseOptions) (*Tensor, error) {
-	c := begin(0xc227286d1bf915fd)
+	c := call.Begin(0xc227286d1bf915fd)
 	var o IscloseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putFloatOpt(o.Rtol)
-	c.putFloatOpt(o.Atol)
-	c.putBoolOpt(o.EqualNan)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutFloatOpt(c, o.Rtol)
+	call.PutFloatOpt(c, o.Atol)
+	call.PutBoolOpt(c, o.EqualNan)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Isclose is [Isclose], but panics on an error.
+// Isclose marks the elements that are within atol, plus rtol times other's magnitude, of other. It
+// is [Isclose], but panics on an error. By default rtol = 1e-05, atol = 1e-08, equal_nan = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isclose.html
 func (t *Tensor) Isclose(other *Tensor, options ...IscloseOptions) *Tensor {
 	r1, err := Isclose(t, other, options...)
 	check(err)
 	return r1
 }
 
-// Isfinite is the operator isfinite.
+// Isfinite marks the elements that are neither infinite nor NaN.
 //
 //	isfinite(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isfinite.html
 func Isfinite(self *Tensor) (*Tensor, error) {
-	c := begin(0xea43e02f8e2cb124)
-	c.putTensor(self)
+	c := call.Begin(0xea43e02f8e2cb124)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Isfinite is [Isfinite], but panics on an error.
+// Isfinite marks the elements that are neither infinite nor NaN. It is [Isfinite], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isfinite.html
 func (t *Tensor) Isfinite() *Tensor {
 	r1, err := Isfinite(t)
 	check(err)
@@ -1306,75 +1599,85 @@ func (t *Tensor) Isfinite() *Tensor {
 
 // IsinScalarTensorOptions holds the arguments of [IsinScalarTensor] that have a default.
 type IsinScalarTensorOptions struct {
-	AssumeUnique Opt[bool]
-	Invert       Opt[bool]
+	AssumeUnique Opt[bool] // default: false
+	Invert       Opt[bool] // default: false
 }
 
-// IsinScalarTensor is the operator isin.Scalar_Tensor.
+// IsinScalarTensor marks the elements that occur among the test elements.
 //
 //	isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func IsinScalarTensor(element Scalar, testElements *Tensor, options ...IsinScalarTensorOptions) (*Tensor, error) {
-	c := begin(0x55b4591b5fede98c)
+	c := call.Begin(0x55b4591b5fede98c)
 	var o IsinScalarTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(element)
-	c.putTensor(testElements)
-	c.putBoolOpt(o.AssumeUnique)
-	c.putBoolOpt(o.Invert)
+	call.PutScalar(c, element)
+	call.PutObject(c, testElements)
+	call.PutBoolOpt(c, o.AssumeUnique)
+	call.PutBoolOpt(c, o.Invert)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // IsinScalarTensorOutOptions holds the arguments of [IsinScalarTensorOut] that have a default.
 type IsinScalarTensorOutOptions struct {
-	AssumeUnique Opt[bool]
-	Invert       Opt[bool]
+	AssumeUnique Opt[bool] // default: false
+	Invert       Opt[bool] // default: false
 }
 
-// IsinScalarTensorOut is the operator isin.Scalar_Tensor_out.
+// IsinScalarTensorOut marks the elements that occur among the test elements. It writes into given
+// tensors.
 //
 //	isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func IsinScalarTensorOut(element Scalar, testElements *Tensor, out *Tensor, options ...IsinScalarTensorOutOptions) (*Tensor, error) {
-	c := begin(0xcf304aeeff8bcaa7)
+	c := call.Begin(0xcf304aeeff8bcaa7)
 	var o IsinScalarTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(element)
-	c.putTensor(testElements)
-	c.putBoolOpt(o.AssumeUnique)
-	c.putBoolOpt(o.Invert)
-	c.putTensor(out)
+	call.PutScalar(c, element)
+	call.PutObject(c, testElements)
+	call.PutBoolOpt(c, o.AssumeUnique)
+	call.PutBoolOpt(c, o.Invert)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // IsinScalarOptions holds the arguments of [IsinScalar] that have a default.
 type IsinScalarOptions struct {
-	AssumeUnique Opt[bool]
-	Invert       Opt[bool]
+	AssumeUnique Opt[bool] // default: false
+	Invert       Opt[bool] // default: false
 }
 
-// IsinScalar is the operator isin.Tensor_Scalar.
+// IsinScalar marks the elements that occur among the test elements.
 //
 //	isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func IsinScalar(elements *Tensor, testElement Scalar, options ...IsinScalarOptions) (*Tensor, error) {
-	c := begin(0x8b4fd9dadfa0bdb8)
+	c := call.Begin(0x8b4fd9dadfa0bdb8)
 	var o IsinScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(elements)
-	c.putScalar(testElement)
-	c.putBoolOpt(o.AssumeUnique)
-	c.putBoolOpt(o.Invert)
+	call.PutObject(c, elements)
+	call.PutScalar(c, testElement)
+	call.PutBoolOpt(c, o.AssumeUnique)
+	call.PutBoolOpt(c, o.Invert)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// IsinScalar is [IsinScalar], but panics on an error.
+// IsinScalar marks the elements that occur among the test elements. It is [IsinScalar], but panics
+// on an error. By default assume_unique = false, invert = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func (t *Tensor) IsinScalar(testElement Scalar, options ...IsinScalarOptions) *Tensor {
 	r1, err := IsinScalar(t, testElement, options...)
 	check(err)
@@ -1383,29 +1686,36 @@ func (t *Tensor) IsinScalar(testElement Scalar, options ...IsinScalarOptions) *T
 
 // IsinScalarOutOptions holds the arguments of [IsinScalarOut] that have a default.
 type IsinScalarOutOptions struct {
-	AssumeUnique Opt[bool]
-	Invert       Opt[bool]
+	AssumeUnique Opt[bool] // default: false
+	Invert       Opt[bool] // default: false
 }
 
-// IsinScalarOut is the operator isin.Tensor_Scalar_out.
+// IsinScalarOut marks the elements that occur among the test elements. It writes into given
+// tensors.
 //
 //	isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func IsinScalarOut(elements *Tensor, testElement Scalar, out *Tensor, options ...IsinScalarOutOptions) (*Tensor, error) {
-	c := begin(0x6b03c970e22b3c33)
+	c := call.Begin(0x6b03c970e22b3c33)
 	var o IsinScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(elements)
-	c.putScalar(testElement)
-	c.putBoolOpt(o.AssumeUnique)
-	c.putBoolOpt(o.Invert)
-	c.putTensor(out)
+	call.PutObject(c, elements)
+	call.PutScalar(c, testElement)
+	call.PutBoolOpt(c, o.AssumeUnique)
+	call.PutBoolOpt(c, o.Invert)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IsinScalarOut is [IsinScalarOut], but panics on an error.
+// IsinScalarOut marks the elements that occur among the test elements. It writes into given
+// tensors. It is [IsinScalarOut], but panics on an error. By default assume_unique = false, invert
+// = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func (t *Tensor) IsinScalarOut(testElement Scalar, out *Tensor, options ...IsinScalarOutOptions) *Tensor {
 	r1, err := IsinScalarOut(t, testElement, out, options...)
 	check(err)
@@ -1414,28 +1724,33 @@ func (t *Tensor) IsinScalarOut(testElement Scalar, out *Tensor, options ...IsinS
 
 // IsinOptions holds the arguments of [Isin] that have a default.
 type IsinOptions struct {
-	AssumeUnique Opt[bool]
-	Invert       Opt[bool]
+	AssumeUnique Opt[bool] // default: false
+	Invert       Opt[bool] // default: false
 }
 
-// Isin is the operator isin.Tensor_Tensor.
+// Isin marks the elements that occur among the test elements.
 //
 //	isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func Isin(elements *Tensor, testElements *Tensor, options ...IsinOptions) (*Tensor, error) {
-	c := begin(0x461fe5211a2325ed)
+	c := call.Begin(0x461fe5211a2325ed)
 	var o IsinOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(elements)
-	c.putTensor(testElements)
-	c.putBoolOpt(o.AssumeUnique)
-	c.putBoolOpt(o.Invert)
+	call.PutObject(c, elements)
+	call.PutObject(c, testElements)
+	call.PutBoolOpt(c, o.AssumeUnique)
+	call.PutBoolOpt(c, o.Invert)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Isin is [Isin], but panics on an error.
+// Isin marks the elements that occur among the test elements. It is [Isin], but panics on an
+// error. By default assume_unique = false, invert = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func (t *Tensor) Isin(testElements *Tensor, options ...IsinOptions) *Tensor {
 	r1, err := Isin(t, testElements, options...)
 	check(err)
@@ -1444,186 +1759,230 @@ func (t *Tensor) Isin(testElements *Tensor, options ...IsinOptions) *Tensor {
 
 // IsinOutOptions holds the arguments of [IsinOut] that have a default.
 type IsinOutOptions struct {
-	AssumeUnique Opt[bool]
-	Invert       Opt[bool]
+	AssumeUnique Opt[bool] // default: false
+	Invert       Opt[bool] // default: false
 }
 
-// IsinOut is the operator isin.Tensor_Tensor_out.
+// IsinOut marks the elements that occur among the test elements. It writes into given tensors.
 //
 //	isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func IsinOut(elements *Tensor, testElements *Tensor, out *Tensor, options ...IsinOutOptions) (*Tensor, error) {
-	c := begin(0x116ac3309361faaa)
+	c := call.Begin(0x116ac3309361faaa)
 	var o IsinOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(elements)
-	c.putTensor(testElements)
-	c.putBoolOpt(o.AssumeUnique)
-	c.putBoolOpt(o.Invert)
-	c.putTensor(out)
+	call.PutObject(c, elements)
+	call.PutObject(c, testElements)
+	call.PutBoolOpt(c, o.AssumeUnique)
+	call.PutBoolOpt(c, o.Invert)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IsinOut is [IsinOut], but panics on an error.
+// IsinOut marks the elements that occur among the test elements. It writes into given tensors. It
+// is [IsinOut], but panics on an error. By default assume_unique = false, invert = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isin.html
 func (t *Tensor) IsinOut(testElements *Tensor, out *Tensor, options ...IsinOutOptions) *Tensor {
 	r1, err := IsinOut(t, testElements, out, options...)
 	check(err)
 	return r1
 }
 
-// Isinf is the operator isinf.
+// Isinf marks the infinities of either sign.
 //
 //	isinf(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isinf.html
 func Isinf(self *Tensor) (*Tensor, error) {
-	c := begin(0x16fc836a6206707e)
-	c.putTensor(self)
+	c := call.Begin(0x16fc836a6206707e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Isinf is [Isinf], but panics on an error.
+// Isinf marks the infinities of either sign. It is [Isinf], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isinf.html
 func (t *Tensor) Isinf() *Tensor {
 	r1, err := Isinf(t)
 	check(err)
 	return r1
 }
 
-// IsinfOut is the operator isinf.out.
+// IsinfOut marks the infinities of either sign. It writes into given tensors.
 //
 //	isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isinf.html
 func IsinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf8a03341d1af4808)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xf8a03341d1af4808)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IsinfOut is [IsinfOut], but panics on an error.
+// IsinfOut marks the infinities of either sign. It writes into given tensors. It is [IsinfOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isinf.html
 func (t *Tensor) IsinfOut(out *Tensor) *Tensor {
 	r1, err := IsinfOut(t, out)
 	check(err)
 	return r1
 }
 
-// Isnan is the operator isnan.
+// Isnan marks the NaNs.
 //
 //	isnan(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isnan.html
 func Isnan(self *Tensor) (*Tensor, error) {
-	c := begin(0x4f7f13d8478acc18)
-	c.putTensor(self)
+	c := call.Begin(0x4f7f13d8478acc18)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Isnan is [Isnan], but panics on an error.
+// Isnan marks the NaNs. It is [Isnan], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isnan.html
 func (t *Tensor) Isnan() *Tensor {
 	r1, err := Isnan(t)
 	check(err)
 	return r1
 }
 
-// IsnanOut is the operator isnan.out.
+// IsnanOut marks the NaNs. It writes into given tensors.
 //
 //	isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isnan.html
 func IsnanOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x34c495b2a6b2c266)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x34c495b2a6b2c266)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IsnanOut is [IsnanOut], but panics on an error.
+// IsnanOut marks the NaNs. It writes into given tensors. It is [IsnanOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isnan.html
 func (t *Tensor) IsnanOut(out *Tensor) *Tensor {
 	r1, err := IsnanOut(t, out)
 	check(err)
 	return r1
 }
 
-// Isneginf is the operator isneginf.
+// Isneginf marks the negative infinities.
 //
 //	isneginf(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isneginf.html
 func Isneginf(self *Tensor) (*Tensor, error) {
-	c := begin(0x4d1d1b4843d94922)
-	c.putTensor(self)
+	c := call.Begin(0x4d1d1b4843d94922)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Isneginf is [Isneginf], but panics on an error.
+// Isneginf marks the negative infinities. It is [Isneginf], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isneginf.html
 func (t *Tensor) Isneginf() *Tensor {
 	r1, err := Isneginf(t)
 	check(err)
 	return r1
 }
 
-// IsneginfOut is the operator isneginf.out.
+// IsneginfOut marks the negative infinities. It writes into given tensors.
 //
 //	isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isneginf.html
 func IsneginfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x17a2be5fe24ef3ec)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x17a2be5fe24ef3ec)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IsneginfOut is [IsneginfOut], but panics on an error.
+// IsneginfOut marks the negative infinities. It writes into given tensors. It is [IsneginfOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isneginf.html
 func (t *Tensor) IsneginfOut(out *Tensor) *Tensor {
 	r1, err := IsneginfOut(t, out)
 	check(err)
 	return r1
 }
 
-// Isposinf is the operator isposinf.
+// Isposinf marks the positive infinities.
 //
 //	isposinf(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isposinf.html
 func Isposinf(self *Tensor) (*Tensor, error) {
-	c := begin(0x8597e51f0e7af88a)
-	c.putTensor(self)
+	c := call.Begin(0x8597e51f0e7af88a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Isposinf is [Isposinf], but panics on an error.
+// Isposinf marks the positive infinities. It is [Isposinf], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isposinf.html
 func (t *Tensor) Isposinf() *Tensor {
 	r1, err := Isposinf(t)
 	check(err)
 	return r1
 }
 
-// IsposinfOut is the operator isposinf.out.
+// IsposinfOut marks the positive infinities. It writes into given tensors.
 //
 //	isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isposinf.html
 func IsposinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd4750691a874cb04)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xd4750691a874cb04)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// IsposinfOut is [IsposinfOut], but panics on an error.
+// IsposinfOut marks the positive infinities. It writes into given tensors. It is [IsposinfOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isposinf.html
 func (t *Tensor) IsposinfOut(out *Tensor) *Tensor {
 	r1, err := IsposinfOut(t, out)
 	check(err)
 	return r1
 }
 
-// Isreal is the operator isreal.
+// Isreal marks the elements that have no imaginary part.
 //
 //	isreal(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isreal.html
 func Isreal(self *Tensor) (*Tensor, error) {
-	c := begin(0x47253bc0a58f6a2b)
-	c.putTensor(self)
+	c := call.Begin(0x47253bc0a58f6a2b)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Isreal is [Isreal], but panics on an error.
+// Isreal marks the elements that have no imaginary part. It is [Isreal], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.isreal.html
 func (t *Tensor) Isreal() *Tensor {
 	r1, err := Isreal(t)
 	check(err)
@@ -1632,57 +1991,66 @@ func (t *Tensor) Isreal() *Tensor {
 
 // IstftOptions holds the arguments of [Istft] that have a default.
 type IstftOptions struct {
-	HopLength     Opt[int]
-	WinLength     Opt[int]
-	Window        *Tensor
-	Center        Opt[bool]
-	Normalized    Opt[bool]
-	Onesided      Opt[bool]
-	Length        Opt[int]
-	ReturnComplex Opt[bool]
+	HopLength     Opt[int]  // default: None
+	WinLength     Opt[int]  // default: None
+	Window        *Tensor   // default: None
+	Center        Opt[bool] // default: true
+	Normalized    Opt[bool] // default: false
+	Onesided      Opt[bool] // default: None
+	Length        Opt[int]  // default: None
+	ReturnComplex Opt[bool] // default: false
 }
 
-// Istft is the operator istft.
+// Istft rebuilds a signal from the overlapping spectra that stft gives.
 //
 //	istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.istft.html
 func Istft(self *Tensor, nFft int, options ...IstftOptions) (*Tensor, error) {
-	c := begin(0x51f40b612ce24099)
+	c := call.Begin(0x51f40b612ce24099)
 	var o IstftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(nFft)
-	c.putIntOpt(o.HopLength)
-	c.putIntOpt(o.WinLength)
-	c.putTensor(o.Window)
-	c.putBoolOpt(o.Center)
-	c.putBoolOpt(o.Normalized)
-	c.putBoolOpt(o.Onesided)
-	c.putIntOpt(o.Length)
-	c.putBoolOpt(o.ReturnComplex)
+	call.PutObject(c, self)
+	call.PutInt(c, nFft)
+	call.PutIntOpt(c, o.HopLength)
+	call.PutIntOpt(c, o.WinLength)
+	call.PutObject(c, o.Window)
+	call.PutBoolOpt(c, o.Center)
+	call.PutBoolOpt(c, o.Normalized)
+	call.PutBoolOpt(c, o.Onesided)
+	call.PutIntOpt(c, o.Length)
+	call.PutBoolOpt(c, o.ReturnComplex)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Istft is [Istft], but panics on an error.
+// Istft rebuilds a signal from the overlapping spectra that stft gives. It is [Istft], but panics
+// on an error. By default center = true, normalized = false, return_complex = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.istft.html
 func (t *Tensor) Istft(nFft int, options ...IstftOptions) *Tensor {
 	r1, err := Istft(t, nFft, options...)
 	check(err)
 	return r1
 }
 
-// Item is the operator item.
+// Item reads a tensor's only element as a plain number.
 //
 //	item(Tensor self) -> Scalar
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.item.html
 func Item(self *Tensor) (Scalar, error) {
-	c := begin(0x7b979c686878ed4d)
-	c.putTensor(self)
+	c := call.Begin(0x7b979c686878ed4d)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeScalar(), c.End()
+	return call.TakeAny(c), c.End()
 }
 
-// Item is [Item], but panics on an error.
+// Item reads a tensor's only element as a plain number. It is [Item], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.item.html
 func (t *Tensor) Item() Scalar {
 	r1, err := Item(t)
 	check(err)

@@ -2,184 +2,216 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // KaiserWindowOptions holds the arguments of [KaiserWindow] that have a default.
 type KaiserWindowOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// KaiserWindow is the operator kaiser_window.
+// KaiserWindow makes a Kaiser window, whose taper is set by beta.
 //
 //	kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
 func KaiserWindow(windowLength int, options ...KaiserWindowOptions) (*Tensor, error) {
-	c := begin(0xeca74aa0e5c846ac)
+	c := call.Begin(0xeca74aa0e5c846ac)
 	var o KaiserWindowOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // KaiserWindowBetaOptions holds the arguments of [KaiserWindowBeta] that have a default.
 type KaiserWindowBetaOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// KaiserWindowBeta is the operator kaiser_window.beta.
+// KaiserWindowBeta makes a Kaiser window, whose taper is set by beta.
 //
 //	kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
 func KaiserWindowBeta(windowLength int, periodic bool, beta float64, options ...KaiserWindowBetaOptions) (*Tensor, error) {
-	c := begin(0x5a33105483ae971d)
+	c := call.Begin(0x5a33105483ae971d)
 	var o KaiserWindowBetaOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putFloat(beta)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutFloat(c, beta)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// KaiserWindowBetaOut is the operator kaiser_window.beta_out.
+// KaiserWindowBetaOut makes a Kaiser window, whose taper is set by beta. It writes into given
+// tensors.
 //
 //	kaiser_window.beta_out(int window_length, bool periodic, float beta, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
 func KaiserWindowBetaOut(windowLength int, periodic bool, beta float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x3caa59668ca0265a)
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putFloat(beta)
-	c.putTensor(out)
+	c := call.Begin(0x3caa59668ca0265a)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutFloat(c, beta)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// KaiserWindowOut is the operator kaiser_window.out.
+// KaiserWindowOut makes a Kaiser window, whose taper is set by beta. It writes into given tensors.
 //
 //	kaiser_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
 func KaiserWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0x4a61d8ec53931600)
-	c.putInt(windowLength)
-	c.putTensor(out)
+	c := call.Begin(0x4a61d8ec53931600)
+	call.PutInt(c, windowLength)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // KaiserWindowPeriodicOptions holds the arguments of [KaiserWindowPeriodic] that have a default.
 type KaiserWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// KaiserWindowPeriodic is the operator kaiser_window.periodic.
+// KaiserWindowPeriodic makes a Kaiser window, whose taper is set by beta.
 //
 //	kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
 func KaiserWindowPeriodic(windowLength int, periodic bool, options ...KaiserWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x5526def9c439bc08)
+	c := call.Begin(0x5526def9c439bc08)
 	var o KaiserWindowPeriodicOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// KaiserWindowPeriodicOut is the operator kaiser_window.periodic_out.
+// KaiserWindowPeriodicOut makes a Kaiser window, whose taper is set by beta. It writes into given
+// tensors.
 //
 //	kaiser_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
 func KaiserWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x1d82706096f01faf)
-	c.putInt(windowLength)
-	c.putBool(periodic)
-	c.putTensor(out)
+	c := call.Begin(0x1d82706096f01faf)
+	call.PutInt(c, windowLength)
+	call.PutBool(c, periodic)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // KlDivOptions holds the arguments of [KlDiv] that have a default.
 type KlDivOptions struct {
-	Reduction Opt[Reduction]
-	LogTarget Opt[bool]
+	Reduction Opt[Reduction] // default: mean
+	LogTarget Opt[bool]      // default: false
 }
 
-// KlDiv is the operator kl_div.
+// KlDiv measures how far target diverges from a distribution given as log-probabilities.
 //
 //	kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html
 func KlDiv(self *Tensor, target *Tensor, options ...KlDivOptions) (*Tensor, error) {
-	c := begin(0x9f6cbfedb77968f2)
+	c := call.Begin(0x9f6cbfedb77968f2)
 	var o KlDivOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
-	c.putBoolOpt(o.LogTarget)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutBoolOpt(c, o.LogTarget)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// KlDiv is [KlDiv], but panics on an error.
+// KlDiv measures how far target diverges from a distribution given as log-probabilities. It is
+// [KlDiv], but panics on an error. By default reduction = mean, log_target = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html
 func (t *Tensor) KlDiv(target *Tensor, options ...KlDivOptions) *Tensor {
 	r1, err := KlDiv(t, target, options...)
 	check(err)
 	return r1
 }
 
-// Kron is the operator kron.
+// Kron builds the Kronecker product, in which each element of self scales a copy of other.
 //
 //	kron(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kron.html
 func Kron(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5b6ea697af42529a)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x5b6ea697af42529a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Kron is [Kron], but panics on an error.
+// Kron builds the Kronecker product, in which each element of self scales a copy of other. It is
+// [Kron], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kron.html
 func (t *Tensor) Kron(other *Tensor) *Tensor {
 	r1, err := Kron(t, other)
 	check(err)
 	return r1
 }
 
-// KronOut is the operator kron.out.
+// KronOut builds the Kronecker product, in which each element of self scales a copy of other. It
+// writes into given tensors.
 //
 //	kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kron.html
 func KronOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x64597eb94cb72f8c)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x64597eb94cb72f8c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// KronOut is [KronOut], but panics on an error.
+// KronOut builds the Kronecker product, in which each element of self scales a copy of other. It
+// writes into given tensors. It is [KronOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kron.html
 func (t *Tensor) KronOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := KronOut(t, other, out)
 	check(err)
@@ -188,28 +220,33 @@ func (t *Tensor) KronOut(other *Tensor, out *Tensor) *Tensor {
 
 // KthvalueOptions holds the arguments of [Kthvalue] that have a default.
 type KthvalueOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: -1
+	Keepdim Opt[bool] // default: false
 }
 
-// Kthvalue is the operator kthvalue.
+// Kthvalue finds the value of rank k along a dimension, counting up from 1, and its index.
 //
 //	kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html
 func Kthvalue(self *Tensor, k int, options ...KthvalueOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x8964d0babc7cd6d2)
+	c := call.Begin(0x8964d0babc7cd6d2)
 	var o KthvalueOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(k)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInt(c, k)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Kthvalue is [Kthvalue], but panics on an error.
+// Kthvalue finds the value of rank k along a dimension, counting up from 1, and its index. It is
+// [Kthvalue], but panics on an error. By default dim = -1, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html
 func (t *Tensor) Kthvalue(k int, options ...KthvalueOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Kthvalue(t, k, options...)
 	check(err)
@@ -218,30 +255,37 @@ func (t *Tensor) Kthvalue(k int, options ...KthvalueOptions) (values *Tensor, in
 
 // KthvalueOutOptions holds the arguments of [KthvalueOut] that have a default.
 type KthvalueOutOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: -1
+	Keepdim Opt[bool] // default: false
 }
 
-// KthvalueOut is the operator kthvalue.values.
+// KthvalueOut finds the value of rank k along a dimension, counting up from 1, and its index. It
+// writes into given tensors.
 //
 //	kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html
 func KthvalueOut(self *Tensor, k int, values *Tensor, indices *Tensor, options ...KthvalueOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x4e9c6737d1deb6c3)
+	c := call.Begin(0x4e9c6737d1deb6c3)
 	var o KthvalueOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(k)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(values)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutInt(c, k)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// KthvalueOut is [KthvalueOut], but panics on an error.
+// KthvalueOut finds the value of rank k along a dimension, counting up from 1, and its index. It
+// writes into given tensors. It is [KthvalueOut], but panics on an error. By default dim = -1,
+// keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html
 func (t *Tensor) KthvalueOut(k int, values *Tensor, indices *Tensor, options ...KthvalueOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := KthvalueOut(t, k, values, indices, options...)
 	check(err)

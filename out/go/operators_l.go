@@ -2,28 +2,35 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // L1LossOptions holds the arguments of [L1Loss] that have a default.
 type L1LossOptions struct {
-	Reduction Opt[Reduction]
+	Reduction Opt[Reduction] // default: mean
 }
 
-// L1Loss is the operator l1_loss.
+// L1Loss penalises errors by their magnitude.
 //
 //	l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html
 func L1Loss(self *Tensor, target *Tensor, options ...L1LossOptions) (*Tensor, error) {
-	c := begin(0xab46472797054bb8)
+	c := call.Begin(0xab46472797054bb8)
 	var o L1LossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// L1Loss is [L1Loss], but panics on an error.
+// L1Loss penalises errors by their magnitude. It is [L1Loss], but panics on an error. By default
+// reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html
 func (t *Tensor) L1Loss(target *Tensor, options ...L1LossOptions) *Tensor {
 	r1, err := L1Loss(t, target, options...)
 	check(err)
@@ -32,252 +39,314 @@ func (t *Tensor) L1Loss(target *Tensor, options ...L1LossOptions) *Tensor {
 
 // LayerNormOptions holds the arguments of [LayerNorm] that have a default.
 type LayerNormOptions struct {
-	Weight      *Tensor
-	Bias        *Tensor
-	Eps         Opt[float64]
-	CudnnEnable Opt[bool]
+	Weight      *Tensor      // default: None
+	Bias        *Tensor      // default: None
+	Eps         Opt[float64] // default: 1e-05
+	CudnnEnable Opt[bool]    // default: true
 }
 
-// LayerNorm is the operator layer_norm.
+// LayerNorm standardises over the last dimensions, then scales and shifts.
 //
 //	layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html
 func LayerNorm(input *Tensor, normalizedShape []int, options ...LayerNormOptions) (*Tensor, error) {
-	c := begin(0x047cea8a0c0515e5)
+	c := call.Begin(0x047cea8a0c0515e5)
 	var o LayerNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putIntList(normalizedShape)
-	c.putTensor(o.Weight)
-	c.putTensor(o.Bias)
-	c.putFloatOpt(o.Eps)
-	c.putBoolOpt(o.CudnnEnable)
+	call.PutObject(c, input)
+	call.PutInts(c, normalizedShape)
+	call.PutObject(c, o.Weight)
+	call.PutObject(c, o.Bias)
+	call.PutFloatOpt(c, o.Eps)
+	call.PutBoolOpt(c, o.CudnnEnable)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LayerNorm is [LayerNorm], but panics on an error.
+// LayerNorm standardises over the last dimensions, then scales and shifts. It is [LayerNorm], but
+// panics on an error. By default eps = 1e-05, cudnn_enable = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html
 func (t *Tensor) LayerNorm(normalizedShape []int, options ...LayerNormOptions) *Tensor {
 	r1, err := LayerNorm(t, normalizedShape, options...)
 	check(err)
 	return r1
 }
 
-// Lcm is the operator lcm.
+// Lcm finds the smallest integer that both of each pair divide.
 //
 //	lcm(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lcm.html
 func Lcm(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x56c1e8094607aa60)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x56c1e8094607aa60)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Lcm is [Lcm], but panics on an error.
+// Lcm finds the smallest integer that both of each pair divide. It is [Lcm], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lcm.html
 func (t *Tensor) Lcm(other *Tensor) *Tensor {
 	r1, err := Lcm(t, other)
 	check(err)
 	return r1
 }
 
-// LcmOut is the operator lcm.out.
+// LcmOut finds the smallest integer that both of each pair divide. It writes into given tensors.
 //
 //	lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lcm.html
 func LcmOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xff16c2d40567e62e)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xff16c2d40567e62e)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LcmOut is [LcmOut], but panics on an error.
+// LcmOut finds the smallest integer that both of each pair divide. It writes into given tensors.
+// It is [LcmOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lcm.html
 func (t *Tensor) LcmOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LcmOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LcmInPlace is the operator lcm_.
+// LcmInPlace finds the smallest integer that both of each pair divide. It works in place.
 //
 //	lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lcm.html
 func LcmInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x0e65d985e524189c)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x0e65d985e524189c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LcmInPlace is [LcmInPlace], but panics on an error.
+// LcmInPlace finds the smallest integer that both of each pair divide. It works in place. It is
+// [LcmInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lcm.html
 func (t *Tensor) LcmInPlace(other *Tensor) *Tensor {
 	r1, err := LcmInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Ldexp is the operator ldexp.Tensor.
+// Ldexp scales each element by two to the power of other.
 //
 //	ldexp.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html
 func Ldexp(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xefc85f6bbe42f454)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xefc85f6bbe42f454)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Ldexp is [Ldexp], but panics on an error.
+// Ldexp scales each element by two to the power of other. It is [Ldexp], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html
 func (t *Tensor) Ldexp(other *Tensor) *Tensor {
 	r1, err := Ldexp(t, other)
 	check(err)
 	return r1
 }
 
-// LdexpOut is the operator ldexp.out.
+// LdexpOut scales each element by two to the power of other. It writes into given tensors.
 //
 //	ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html
 func LdexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x171c97f261e810b5)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x171c97f261e810b5)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LdexpOut is [LdexpOut], but panics on an error.
+// LdexpOut scales each element by two to the power of other. It writes into given tensors. It is
+// [LdexpOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html
 func (t *Tensor) LdexpOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LdexpOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LdexpInPlace is the operator ldexp_.
+// LdexpInPlace scales each element by two to the power of other. It works in place.
 //
 //	ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html
 func LdexpInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x980bc107d4ab508f)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x980bc107d4ab508f)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LdexpInPlace is [LdexpInPlace], but panics on an error.
+// LdexpInPlace scales each element by two to the power of other. It works in place. It is
+// [LdexpInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html
 func (t *Tensor) LdexpInPlace(other *Tensor) *Tensor {
 	r1, err := LdexpInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LeScalar is the operator le.Scalar.
+// LeScalar marks the elements that are at most other.
 //
 //	le.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func LeScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x913185b6eb204ecc)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x913185b6eb204ecc)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LeScalar is [LeScalar], but panics on an error.
+// LeScalar marks the elements that are at most other. It is [LeScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func (t *Tensor) LeScalar(other Scalar) *Tensor {
 	r1, err := LeScalar(t, other)
 	check(err)
 	return r1
 }
 
-// LeScalarOut is the operator le.Scalar_out.
+// LeScalarOut marks the elements that are at most other. It writes into given tensors.
 //
 //	le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func LeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xc174adf3edf01d73)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xc174adf3edf01d73)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LeScalarOut is [LeScalarOut], but panics on an error.
+// LeScalarOut marks the elements that are at most other. It writes into given tensors. It is
+// [LeScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func (t *Tensor) LeScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := LeScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Le is the operator le.Tensor.
+// Le marks the elements that are at most other.
 //
 //	le.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func Le(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x232b9082ea03e79e)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x232b9082ea03e79e)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Le is [Le], but panics on an error.
+// Le marks the elements that are at most other. It is [Le], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func (t *Tensor) Le(other *Tensor) *Tensor {
 	r1, err := Le(t, other)
 	check(err)
 	return r1
 }
 
-// LeOut is the operator le.Tensor_out.
+// LeOut marks the elements that are at most other. It writes into given tensors.
 //
 //	le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func LeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd5a85584ad4ba2e9)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xd5a85584ad4ba2e9)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LeOut is [LeOut], but panics on an error.
+// LeOut marks the elements that are at most other. It writes into given tensors. It is [LeOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func (t *Tensor) LeOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LeOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LeScalarInPlace is the operator le_.Scalar.
+// LeScalarInPlace marks the elements that are at most other. It works in place.
 //
 //	le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func LeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x52e79cdb96286914)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x52e79cdb96286914)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LeScalarInPlace is [LeScalarInPlace], but panics on an error.
+// LeScalarInPlace marks the elements that are at most other. It works in place. It is
+// [LeScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func (t *Tensor) LeScalarInPlace(other Scalar) *Tensor {
 	r1, err := LeScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LeInPlace is the operator le_.Tensor.
+// LeInPlace marks the elements that are at most other. It works in place.
 //
 //	le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func LeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xd74fffac43de2006)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xd74fffac43de2006)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LeInPlace is [LeInPlace], but panics on an error.
+// LeInPlace marks the elements that are at most other. It works in place. It is [LeInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.le.html
 func (t *Tensor) LeInPlace(other *Tensor) *Tensor {
 	r1, err := LeInPlace(t, other)
 	check(err)
@@ -286,25 +355,30 @@ func (t *Tensor) LeInPlace(other *Tensor) *Tensor {
 
 // LeakyReluOptions holds the arguments of [LeakyRelu] that have a default.
 type LeakyReluOptions struct {
-	NegativeSlope Scalar
+	NegativeSlope Scalar // default: 0.01
 }
 
-// LeakyRelu is the operator leaky_relu.
+// LeakyRelu keeps positive elements, and scales the others by negative_slope.
 //
 //	leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html
 func LeakyRelu(self *Tensor, options ...LeakyReluOptions) (*Tensor, error) {
-	c := begin(0x5c38b8bb19a72e91)
+	c := call.Begin(0x5c38b8bb19a72e91)
 	var o LeakyReluOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.NegativeSlope)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.NegativeSlope)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LeakyRelu is [LeakyRelu], but panics on an error.
+// LeakyRelu keeps positive elements, and scales the others by negative_slope. It is [LeakyRelu],
+// but panics on an error. By default negative_slope = 0.01.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html
 func (t *Tensor) LeakyRelu(options ...LeakyReluOptions) *Tensor {
 	r1, err := LeakyRelu(t, options...)
 	check(err)
@@ -313,26 +387,32 @@ func (t *Tensor) LeakyRelu(options ...LeakyReluOptions) *Tensor {
 
 // LeakyReluOutOptions holds the arguments of [LeakyReluOut] that have a default.
 type LeakyReluOutOptions struct {
-	NegativeSlope Scalar
+	NegativeSlope Scalar // default: 0.01
 }
 
-// LeakyReluOut is the operator leaky_relu.out.
+// LeakyReluOut keeps positive elements, and scales the others by negative_slope. It writes into
+// given tensors.
 //
 //	leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html
 func LeakyReluOut(self *Tensor, out *Tensor, options ...LeakyReluOutOptions) (*Tensor, error) {
-	c := begin(0xdbb919f97066ffe1)
+	c := call.Begin(0xdbb919f97066ffe1)
 	var o LeakyReluOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.NegativeSlope)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.NegativeSlope)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LeakyReluOut is [LeakyReluOut], but panics on an error.
+// LeakyReluOut keeps positive elements, and scales the others by negative_slope. It writes into
+// given tensors. It is [LeakyReluOut], but panics on an error. By default negative_slope = 0.01.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html
 func (t *Tensor) LeakyReluOut(out *Tensor, options ...LeakyReluOutOptions) *Tensor {
 	r1, err := LeakyReluOut(t, out, options...)
 	check(err)
@@ -341,25 +421,31 @@ func (t *Tensor) LeakyReluOut(out *Tensor, options ...LeakyReluOutOptions) *Tens
 
 // LeakyReluInPlaceOptions holds the arguments of [LeakyReluInPlace] that have a default.
 type LeakyReluInPlaceOptions struct {
-	NegativeSlope Scalar
+	NegativeSlope Scalar // default: 0.01
 }
 
-// LeakyReluInPlace is the operator leaky_relu_.
+// LeakyReluInPlace keeps positive elements, and scales the others by negative_slope. It works in
+// place.
 //
 //	leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html
 func LeakyReluInPlace(self *Tensor, options ...LeakyReluInPlaceOptions) (*Tensor, error) {
-	c := begin(0xa79c1bb036c2fb95)
+	c := call.Begin(0xa79c1bb036c2fb95)
 	var o LeakyReluInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.NegativeSlope)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.NegativeSlope)
 	c.Run()
 	return self, c.End()
 }
 
-// LeakyReluInPlace is [LeakyReluInPlace], but panics on an error.
+// LeakyReluInPlace keeps positive elements, and scales the others by negative_slope. It works in
+// place. It is [LeakyReluInPlace], but panics on an error. By default negative_slope = 0.01.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html
 func (t *Tensor) LeakyReluInPlace(options ...LeakyReluInPlaceOptions) *Tensor {
 	r1, err := LeakyReluInPlace(t, options...)
 	check(err)
@@ -370,13 +456,13 @@ func (t *Tensor) LeakyReluInPlace(options ...LeakyReluInPlaceOptions) *Tensor {
 //
 //	leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
 func LeakyReluBackward(gradOutput *Tensor, self *Tensor, negativeSlope Scalar, selfIsResult bool) (*Tensor, error) {
-	c := begin(0xff2ea2331611aaf7)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(negativeSlope)
-	c.putBool(selfIsResult)
+	c := call.Begin(0xff2ea2331611aaf7)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, negativeSlope)
+	call.PutBool(c, selfIsResult)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // LeakyReluBackward is [LeakyReluBackward], but panics on an error.
@@ -390,12 +476,12 @@ func (t *Tensor) LeakyReluBackward(gradOutput *Tensor, negativeSlope Scalar, sel
 //
 //	leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)
 func LeakyReluBackwardOut(gradOutput *Tensor, self *Tensor, negativeSlope Scalar, selfIsResult bool, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xbcb425e68dc8e4fb)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(negativeSlope)
-	c.putBool(selfIsResult)
-	c.putTensor(gradInput)
+	c := call.Begin(0xbcb425e68dc8e4fb)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, negativeSlope)
+	call.PutBool(c, selfIsResult)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -407,388 +493,491 @@ func (t *Tensor) LeakyReluBackwardOut(gradOutput *Tensor, negativeSlope Scalar, 
 	return r1
 }
 
-// Lerp is the operator lerp.Scalar.
+// Lerp moves from self toward end by the fraction weight.
 //
 //	lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func Lerp(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
-	c := begin(0x6a3d962d2bf0f10c)
-	c.putTensor(self)
-	c.putTensor(end)
-	c.putScalar(weight)
+	c := call.Begin(0x6a3d962d2bf0f10c)
+	call.PutObject(c, self)
+	call.PutObject(c, end)
+	call.PutScalar(c, weight)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Lerp is [Lerp], but panics on an error.
+// Lerp moves from self toward end by the fraction weight. It is [Lerp], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func (t *Tensor) Lerp(end *Tensor, weight Scalar) *Tensor {
 	r1, err := Lerp(t, end, weight)
 	check(err)
 	return r1
 }
 
-// LerpOut is the operator lerp.Scalar_out.
+// LerpOut moves from self toward end by the fraction weight. It writes into given tensors.
 //
 //	lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func LerpOut(self *Tensor, end *Tensor, weight Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x67748bc6bbcd7e63)
-	c.putTensor(self)
-	c.putTensor(end)
-	c.putScalar(weight)
-	c.putTensor(out)
+	c := call.Begin(0x67748bc6bbcd7e63)
+	call.PutObject(c, self)
+	call.PutObject(c, end)
+	call.PutScalar(c, weight)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LerpOut is [LerpOut], but panics on an error.
+// LerpOut moves from self toward end by the fraction weight. It writes into given tensors. It is
+// [LerpOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func (t *Tensor) LerpOut(end *Tensor, weight Scalar, out *Tensor) *Tensor {
 	r1, err := LerpOut(t, end, weight, out)
 	check(err)
 	return r1
 }
 
-// LerpTensor is the operator lerp.Tensor.
+// LerpTensor moves from self toward end by the fraction weight.
 //
 //	lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func LerpTensor(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, error) {
-	c := begin(0x76a328668c3e8172)
-	c.putTensor(self)
-	c.putTensor(end)
-	c.putTensor(weight)
+	c := call.Begin(0x76a328668c3e8172)
+	call.PutObject(c, self)
+	call.PutObject(c, end)
+	call.PutObject(c, weight)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LerpTensor is [LerpTensor], but panics on an error.
+// LerpTensor moves from self toward end by the fraction weight. It is [LerpTensor], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func (t *Tensor) LerpTensor(end *Tensor, weight *Tensor) *Tensor {
 	r1, err := LerpTensor(t, end, weight)
 	check(err)
 	return r1
 }
 
-// LerpTensorOut is the operator lerp.Tensor_out.
+// LerpTensorOut moves from self toward end by the fraction weight. It writes into given tensors.
 //
 //	lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func LerpTensorOut(self *Tensor, end *Tensor, weight *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x202caa6cda0ba3e5)
-	c.putTensor(self)
-	c.putTensor(end)
-	c.putTensor(weight)
-	c.putTensor(out)
+	c := call.Begin(0x202caa6cda0ba3e5)
+	call.PutObject(c, self)
+	call.PutObject(c, end)
+	call.PutObject(c, weight)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LerpTensorOut is [LerpTensorOut], but panics on an error.
+// LerpTensorOut moves from self toward end by the fraction weight. It writes into given tensors.
+// It is [LerpTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func (t *Tensor) LerpTensorOut(end *Tensor, weight *Tensor, out *Tensor) *Tensor {
 	r1, err := LerpTensorOut(t, end, weight, out)
 	check(err)
 	return r1
 }
 
-// LerpInPlace is the operator lerp_.Scalar.
+// LerpInPlace moves from self toward end by the fraction weight. It works in place.
 //
 //	lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func LerpInPlace(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
-	c := begin(0xdebb4ed45a24ad24)
-	c.putTensor(self)
-	c.putTensor(end)
-	c.putScalar(weight)
+	c := call.Begin(0xdebb4ed45a24ad24)
+	call.PutObject(c, self)
+	call.PutObject(c, end)
+	call.PutScalar(c, weight)
 	c.Run()
 	return self, c.End()
 }
 
-// LerpInPlace is [LerpInPlace], but panics on an error.
+// LerpInPlace moves from self toward end by the fraction weight. It works in place. It is
+// [LerpInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func (t *Tensor) LerpInPlace(end *Tensor, weight Scalar) *Tensor {
 	r1, err := LerpInPlace(t, end, weight)
 	check(err)
 	return r1
 }
 
-// LerpTensorInPlace is the operator lerp_.Tensor.
+// LerpTensorInPlace moves from self toward end by the fraction weight. It works in place.
 //
 //	lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func LerpTensorInPlace(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, error) {
-	c := begin(0xacd5d30a9f64939a)
-	c.putTensor(self)
-	c.putTensor(end)
-	c.putTensor(weight)
+	c := call.Begin(0xacd5d30a9f64939a)
+	call.PutObject(c, self)
+	call.PutObject(c, end)
+	call.PutObject(c, weight)
 	c.Run()
 	return self, c.End()
 }
 
-// LerpTensorInPlace is [LerpTensorInPlace], but panics on an error.
+// LerpTensorInPlace moves from self toward end by the fraction weight. It works in place. It is
+// [LerpTensorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lerp.html
 func (t *Tensor) LerpTensorInPlace(end *Tensor, weight *Tensor) *Tensor {
 	r1, err := LerpTensorInPlace(t, end, weight)
 	check(err)
 	return r1
 }
 
-// LessScalar is the operator less.Scalar.
+// LessScalar marks the elements that are below other.
 //
 //	less.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func LessScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x76bd697b28a6c03a)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x76bd697b28a6c03a)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LessScalar is [LessScalar], but panics on an error.
+// LessScalar marks the elements that are below other. It is [LessScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func (t *Tensor) LessScalar(other Scalar) *Tensor {
 	r1, err := LessScalar(t, other)
 	check(err)
 	return r1
 }
 
-// LessScalarOut is the operator less.Scalar_out.
+// LessScalarOut marks the elements that are below other. It writes into given tensors.
 //
 //	less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func LessScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x8e9e6dd0ea9e31dd)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x8e9e6dd0ea9e31dd)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LessScalarOut is [LessScalarOut], but panics on an error.
+// LessScalarOut marks the elements that are below other. It writes into given tensors. It is
+// [LessScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func (t *Tensor) LessScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := LessScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Less is the operator less.Tensor.
+// Less marks the elements that are below other.
 //
 //	less.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func Less(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1b76d4ce809b677c)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x1b76d4ce809b677c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Less is [Less], but panics on an error.
+// Less marks the elements that are below other. It is [Less], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func (t *Tensor) Less(other *Tensor) *Tensor {
 	r1, err := Less(t, other)
 	check(err)
 	return r1
 }
 
-// LessOut is the operator less.Tensor_out.
+// LessOut marks the elements that are below other. It writes into given tensors.
 //
 //	less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func LessOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x22f6382c6f0b0e53)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x22f6382c6f0b0e53)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LessOut is [LessOut], but panics on an error.
+// LessOut marks the elements that are below other. It writes into given tensors. It is [LessOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func (t *Tensor) LessOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LessOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LessScalarInPlace is the operator less_.Scalar.
+// LessScalarInPlace marks the elements that are below other. It works in place.
 //
 //	less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func LessScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x6a28a673dc89860a)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x6a28a673dc89860a)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LessScalarInPlace is [LessScalarInPlace], but panics on an error.
+// LessScalarInPlace marks the elements that are below other. It works in place. It is
+// [LessScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func (t *Tensor) LessScalarInPlace(other Scalar) *Tensor {
 	r1, err := LessScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LessInPlace is the operator less_.Tensor.
+// LessInPlace marks the elements that are below other. It works in place.
 //
 //	less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func LessInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x67b1b7e636d5ff0c)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x67b1b7e636d5ff0c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LessInPlace is [LessInPlace], but panics on an error.
+// LessInPlace marks the elements that are below other. It works in place. It is [LessInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less.html
 func (t *Tensor) LessInPlace(other *Tensor) *Tensor {
 	r1, err := LessInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LessEqualScalar is the operator less_equal.Scalar.
+// LessEqualScalar marks the elements that are at most other.
 //
 //	less_equal.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func LessEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xa187405d9ca7b9cd)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xa187405d9ca7b9cd)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LessEqualScalar is [LessEqualScalar], but panics on an error.
+// LessEqualScalar marks the elements that are at most other. It is [LessEqualScalar], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func (t *Tensor) LessEqualScalar(other Scalar) *Tensor {
 	r1, err := LessEqualScalar(t, other)
 	check(err)
 	return r1
 }
 
-// LessEqualScalarOut is the operator less_equal.Scalar_out.
+// LessEqualScalarOut marks the elements that are at most other. It writes into given tensors.
 //
 //	less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func LessEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x588bdca97214542c)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x588bdca97214542c)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LessEqualScalarOut is [LessEqualScalarOut], but panics on an error.
+// LessEqualScalarOut marks the elements that are at most other. It writes into given tensors. It
+// is [LessEqualScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func (t *Tensor) LessEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := LessEqualScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LessEqual is the operator less_equal.Tensor.
+// LessEqual marks the elements that are at most other.
 //
 //	less_equal.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func LessEqual(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8c598726708af29f)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x8c598726708af29f)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LessEqual is [LessEqual], but panics on an error.
+// LessEqual marks the elements that are at most other. It is [LessEqual], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func (t *Tensor) LessEqual(other *Tensor) *Tensor {
 	r1, err := LessEqual(t, other)
 	check(err)
 	return r1
 }
 
-// LessEqualOut is the operator less_equal.Tensor_out.
+// LessEqualOut marks the elements that are at most other. It writes into given tensors.
 //
 //	less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func LessEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x43058ec3b02b2fba)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x43058ec3b02b2fba)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LessEqualOut is [LessEqualOut], but panics on an error.
+// LessEqualOut marks the elements that are at most other. It writes into given tensors. It is
+// [LessEqualOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func (t *Tensor) LessEqualOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LessEqualOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LessEqualScalarInPlace is the operator less_equal_.Scalar.
+// LessEqualScalarInPlace marks the elements that are at most other. It works in place.
 //
 //	less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func LessEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xbcf51104fed161ab)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xbcf51104fed161ab)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LessEqualScalarInPlace is [LessEqualScalarInPlace], but panics on an error.
+// LessEqualScalarInPlace marks the elements that are at most other. It works in place. It is
+// [LessEqualScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func (t *Tensor) LessEqualScalarInPlace(other Scalar) *Tensor {
 	r1, err := LessEqualScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LessEqualInPlace is the operator less_equal_.Tensor.
+// LessEqualInPlace marks the elements that are at most other. It works in place.
 //
 //	less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func LessEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x920da893896b3fc5)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x920da893896b3fc5)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LessEqualInPlace is [LessEqualInPlace], but panics on an error.
+// LessEqualInPlace marks the elements that are at most other. It works in place. It is
+// [LessEqualInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html
 func (t *Tensor) LessEqualInPlace(other *Tensor) *Tensor {
 	r1, err := LessEqualInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Lgamma is the operator lgamma.
+// Lgamma takes the log of the gamma function's magnitude at each element.
 //
 //	lgamma(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html
 func Lgamma(self *Tensor) (*Tensor, error) {
-	c := begin(0xc1e4ddd756147fd6)
-	c.putTensor(self)
+	c := call.Begin(0xc1e4ddd756147fd6)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Lgamma is [Lgamma], but panics on an error.
+// Lgamma takes the log of the gamma function's magnitude at each element. It is [Lgamma], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html
 func (t *Tensor) Lgamma() *Tensor {
 	r1, err := Lgamma(t)
 	check(err)
 	return r1
 }
 
-// LgammaOut is the operator lgamma.out.
+// LgammaOut takes the log of the gamma function's magnitude at each element. It writes into given
+// tensors.
 //
 //	lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html
 func LgammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x911994a4c6ded350)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x911994a4c6ded350)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LgammaOut is [LgammaOut], but panics on an error.
+// LgammaOut takes the log of the gamma function's magnitude at each element. It writes into given
+// tensors. It is [LgammaOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html
 func (t *Tensor) LgammaOut(out *Tensor) *Tensor {
 	r1, err := LgammaOut(t, out)
 	check(err)
 	return r1
 }
 
-// LgammaInPlace is the operator lgamma_.
+// LgammaInPlace takes the log of the gamma function's magnitude at each element. It works in
+// place.
 //
 //	lgamma_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html
 func LgammaInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x8675620e011cc612)
-	c.putTensor(self)
+	c := call.Begin(0x8675620e011cc612)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// LgammaInPlace is [LgammaInPlace], but panics on an error.
+// LgammaInPlace takes the log of the gamma function's magnitude at each element. It works in
+// place. It is [LgammaInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html
 func (t *Tensor) LgammaInPlace() *Tensor {
 	r1, err := LgammaInPlace(t)
 	check(err)
@@ -799,10 +988,10 @@ func (t *Tensor) LgammaInPlace() *Tensor {
 //
 //	lift(Tensor self) -> Tensor
 func Lift(self *Tensor) (*Tensor, error) {
-	c := begin(0x5300ad3c9ab0e242)
-	c.putTensor(self)
+	c := call.Begin(0x5300ad3c9ab0e242)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // Lift is [Lift], but panics on an error.
@@ -816,9 +1005,9 @@ func (t *Tensor) Lift() *Tensor {
 //
 //	lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func LiftOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4a0159dfb74a198c)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x4a0159dfb74a198c)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -834,10 +1023,10 @@ func (t *Tensor) LiftOut(out *Tensor) *Tensor {
 //
 //	lift_fresh(Tensor(a) self) -> Tensor(a)
 func LiftFresh(self *Tensor) (*Tensor, error) {
-	c := begin(0xd084a898f5fc0789)
-	c.putTensor(self)
+	c := call.Begin(0xd084a898f5fc0789)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // LiftFresh is [LiftFresh], but panics on an error.
@@ -851,10 +1040,10 @@ func (t *Tensor) LiftFresh() *Tensor {
 //
 //	lift_fresh_copy(Tensor self) -> Tensor
 func LiftFreshCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xe59afee85047ef1f)
-	c.putTensor(self)
+	c := call.Begin(0xe59afee85047ef1f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // LiftFreshCopy is [LiftFreshCopy], but panics on an error.
@@ -868,9 +1057,9 @@ func (t *Tensor) LiftFreshCopy() *Tensor {
 //
 //	lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func LiftFreshCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbd8f7b15dd9cf063)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xbd8f7b15dd9cf063)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -884,31 +1073,31 @@ func (t *Tensor) LiftFreshCopyOut(out *Tensor) *Tensor {
 
 // LinalgPowsumOptions holds the arguments of [LinalgPowsum] that have a default.
 type LinalgPowsumOptions struct {
-	Ord     Scalar
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Ord     Scalar          // default: 2
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
 // LinalgPowsum is the operator linalg__powsum.
 //
 //	linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func LinalgPowsum(self *Tensor, options ...LinalgPowsumOptions) (*Tensor, error) {
-	c := begin(0xa6e9f3d272568c74)
+	c := call.Begin(0xa6e9f3d272568c74)
 	var o LinalgPowsumOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgPowsum is [LinalgPowsum], but panics on an error.
+// LinalgPowsum is [LinalgPowsum], but panics on an error. By default ord = 2, keepdim = false.
 func (t *Tensor) LinalgPowsum(options ...LinalgPowsumOptions) *Tensor {
 	r1, err := LinalgPowsum(t, options...)
 	check(err)
@@ -917,25 +1106,30 @@ func (t *Tensor) LinalgPowsum(options ...LinalgPowsumOptions) *Tensor {
 
 // LinalgCholeskyOptions holds the arguments of [LinalgCholesky] that have a default.
 type LinalgCholeskyOptions struct {
-	Upper Opt[bool]
+	Upper Opt[bool] // default: false
 }
 
-// LinalgCholesky is the operator linalg_cholesky.
+// LinalgCholesky factors a positive-definite matrix into a triangle times its conjugate transpose.
 //
 //	linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html
 func LinalgCholesky(self *Tensor, options ...LinalgCholeskyOptions) (*Tensor, error) {
-	c := begin(0xc1d0410b0a1f4ac3)
+	c := call.Begin(0xc1d0410b0a1f4ac3)
 	var o LinalgCholeskyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Upper)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Upper)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgCholesky is [LinalgCholesky], but panics on an error.
+// LinalgCholesky factors a positive-definite matrix into a triangle times its conjugate transpose.
+// It is [LinalgCholesky], but panics on an error. By default upper = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html
 func (t *Tensor) LinalgCholesky(options ...LinalgCholeskyOptions) *Tensor {
 	r1, err := LinalgCholesky(t, options...)
 	check(err)
@@ -944,26 +1138,33 @@ func (t *Tensor) LinalgCholesky(options ...LinalgCholeskyOptions) *Tensor {
 
 // LinalgCholeskyOutOptions holds the arguments of [LinalgCholeskyOut] that have a default.
 type LinalgCholeskyOutOptions struct {
-	Upper Opt[bool]
+	Upper Opt[bool] // default: false
 }
 
-// LinalgCholeskyOut is the operator linalg_cholesky.out.
+// LinalgCholeskyOut factors a positive-definite matrix into a triangle times its conjugate
+// transpose. It writes into given tensors.
 //
 //	linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html
 func LinalgCholeskyOut(self *Tensor, out *Tensor, options ...LinalgCholeskyOutOptions) (*Tensor, error) {
-	c := begin(0x36a761b1b366ca97)
+	c := call.Begin(0x36a761b1b366ca97)
 	var o LinalgCholeskyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Upper)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Upper)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgCholeskyOut is [LinalgCholeskyOut], but panics on an error.
+// LinalgCholeskyOut factors a positive-definite matrix into a triangle times its conjugate
+// transpose. It writes into given tensors. It is [LinalgCholeskyOut], but panics on an error. By
+// default upper = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html
 func (t *Tensor) LinalgCholeskyOut(out *Tensor, options ...LinalgCholeskyOutOptions) *Tensor {
 	r1, err := LinalgCholeskyOut(t, out, options...)
 	check(err)
@@ -972,27 +1173,32 @@ func (t *Tensor) LinalgCholeskyOut(out *Tensor, options ...LinalgCholeskyOutOpti
 
 // LinalgCholeskyExOptions holds the arguments of [LinalgCholeskyEx] that have a default.
 type LinalgCholeskyExOptions struct {
-	Upper       Opt[bool]
-	CheckErrors Opt[bool]
+	Upper       Opt[bool] // default: false
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgCholeskyEx is the operator linalg_cholesky_ex.
+// LinalgCholeskyEx factors like linalg_cholesky, but reports failure in a status tensor.
 //
 //	linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html
 func LinalgCholeskyEx(self *Tensor, options ...LinalgCholeskyExOptions) (l *Tensor, info *Tensor, err error) {
-	c := begin(0xa71990a8fa1cfafe)
+	c := call.Begin(0xa71990a8fa1cfafe)
 	var o LinalgCholeskyExOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Upper)
-	c.putBoolOpt(o.CheckErrors)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Upper)
+	call.PutBoolOpt(c, o.CheckErrors)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgCholeskyEx is [LinalgCholeskyEx], but panics on an error.
+// LinalgCholeskyEx factors like linalg_cholesky, but reports failure in a status tensor. It is
+// [LinalgCholeskyEx], but panics on an error. By default upper = false, check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html
 func (t *Tensor) LinalgCholeskyEx(options ...LinalgCholeskyExOptions) (l *Tensor, info *Tensor) {
 	r1, r2, err := LinalgCholeskyEx(t, options...)
 	check(err)
@@ -1001,29 +1207,36 @@ func (t *Tensor) LinalgCholeskyEx(options ...LinalgCholeskyExOptions) (l *Tensor
 
 // LinalgCholeskyExOutOptions holds the arguments of [LinalgCholeskyExOut] that have a default.
 type LinalgCholeskyExOutOptions struct {
-	Upper       Opt[bool]
-	CheckErrors Opt[bool]
+	Upper       Opt[bool] // default: false
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgCholeskyExOut is the operator linalg_cholesky_ex.L.
+// LinalgCholeskyExOut factors like linalg_cholesky, but reports failure in a status tensor. It
+// writes into given tensors.
 //
 //	linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html
 func LinalgCholeskyExOut(self *Tensor, l *Tensor, info *Tensor, options ...LinalgCholeskyExOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x7a96632cef5bd8a4)
+	c := call.Begin(0x7a96632cef5bd8a4)
 	var o LinalgCholeskyExOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Upper)
-	c.putBoolOpt(o.CheckErrors)
-	c.putTensor(l)
-	c.putTensor(info)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Upper)
+	call.PutBoolOpt(c, o.CheckErrors)
+	call.PutObject(c, l)
+	call.PutObject(c, info)
 	c.Run()
 	return l, info, c.End()
 }
 
-// LinalgCholeskyExOut is [LinalgCholeskyExOut], but panics on an error.
+// LinalgCholeskyExOut factors like linalg_cholesky, but reports failure in a status tensor. It
+// writes into given tensors. It is [LinalgCholeskyExOut], but panics on an error. By default upper
+// = false, check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html
 func (t *Tensor) LinalgCholeskyExOut(l *Tensor, info *Tensor, options ...LinalgCholeskyExOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgCholeskyExOut(t, l, info, options...)
 	check(err)
@@ -1032,25 +1245,30 @@ func (t *Tensor) LinalgCholeskyExOut(l *Tensor, info *Tensor, options ...LinalgC
 
 // LinalgCondOptions holds the arguments of [LinalgCond] that have a default.
 type LinalgCondOptions struct {
-	P Scalar
+	P Scalar // default: None
 }
 
-// LinalgCond is the operator linalg_cond.
+// LinalgCond finds each matrix's condition number under a chosen norm.
 //
 //	linalg_cond(Tensor self, Scalar? p=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html
 func LinalgCond(self *Tensor, options ...LinalgCondOptions) (*Tensor, error) {
-	c := begin(0x8a1dd35ae24aff32)
+	c := call.Begin(0x8a1dd35ae24aff32)
 	var o LinalgCondOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.P)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.P)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgCond is [LinalgCond], but panics on an error.
+// LinalgCond finds each matrix's condition number under a chosen norm. It is [LinalgCond], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html
 func (t *Tensor) LinalgCond(options ...LinalgCondOptions) *Tensor {
 	r1, err := LinalgCond(t, options...)
 	check(err)
@@ -1059,63 +1277,80 @@ func (t *Tensor) LinalgCond(options ...LinalgCondOptions) *Tensor {
 
 // LinalgCondOutOptions holds the arguments of [LinalgCondOut] that have a default.
 type LinalgCondOutOptions struct {
-	P Scalar
+	P Scalar // default: None
 }
 
-// LinalgCondOut is the operator linalg_cond.out.
+// LinalgCondOut finds each matrix's condition number under a chosen norm. It writes into given
+// tensors.
 //
 //	linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html
 func LinalgCondOut(self *Tensor, out *Tensor, options ...LinalgCondOutOptions) (*Tensor, error) {
-	c := begin(0xd4e41e3508b2b0ec)
+	c := call.Begin(0xd4e41e3508b2b0ec)
 	var o LinalgCondOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.P)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.P)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgCondOut is [LinalgCondOut], but panics on an error.
+// LinalgCondOut finds each matrix's condition number under a chosen norm. It writes into given
+// tensors. It is [LinalgCondOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html
 func (t *Tensor) LinalgCondOut(out *Tensor, options ...LinalgCondOutOptions) *Tensor {
 	r1, err := LinalgCondOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// LinalgCondStr is the operator linalg_cond.p_str.
+// LinalgCondStr finds each matrix's condition number under a chosen norm.
 //
 //	linalg_cond.p_str(Tensor self, str p) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html
 func LinalgCondStr(self *Tensor, p string) (*Tensor, error) {
-	c := begin(0x51126a0e00d42528)
-	c.putTensor(self)
-	c.putString(p)
+	c := call.Begin(0x51126a0e00d42528)
+	call.PutObject(c, self)
+	call.PutString(c, p)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgCondStr is [LinalgCondStr], but panics on an error.
+// LinalgCondStr finds each matrix's condition number under a chosen norm. It is [LinalgCondStr],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html
 func (t *Tensor) LinalgCondStr(p string) *Tensor {
 	r1, err := LinalgCondStr(t, p)
 	check(err)
 	return r1
 }
 
-// LinalgCondStrOut is the operator linalg_cond.p_str_out.
+// LinalgCondStrOut finds each matrix's condition number under a chosen norm. It writes into given
+// tensors.
 //
 //	linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html
 func LinalgCondStrOut(self *Tensor, p string, out *Tensor) (*Tensor, error) {
-	c := begin(0xd20f4a89ac929dd7)
-	c.putTensor(self)
-	c.putString(p)
-	c.putTensor(out)
+	c := call.Begin(0xd20f4a89ac929dd7)
+	call.PutObject(c, self)
+	call.PutString(c, p)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgCondStrOut is [LinalgCondStrOut], but panics on an error.
+// LinalgCondStrOut finds each matrix's condition number under a chosen norm. It writes into given
+// tensors. It is [LinalgCondStrOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html
 func (t *Tensor) LinalgCondStrOut(p string, out *Tensor) *Tensor {
 	r1, err := LinalgCondStrOut(t, p, out)
 	check(err)
@@ -1124,26 +1359,31 @@ func (t *Tensor) LinalgCondStrOut(p string, out *Tensor) *Tensor {
 
 // LinalgCrossOptions holds the arguments of [LinalgCross] that have a default.
 type LinalgCrossOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// LinalgCross is the operator linalg_cross.
+// LinalgCross takes cross products along a dimension of size three.
 //
 //	linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html
 func LinalgCross(self *Tensor, other *Tensor, options ...LinalgCrossOptions) (*Tensor, error) {
-	c := begin(0x2ad1c616107aaecb)
+	c := call.Begin(0x2ad1c616107aaecb)
 	var o LinalgCrossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgCross is [LinalgCross], but panics on an error.
+// LinalgCross takes cross products along a dimension of size three. It is [LinalgCross], but
+// panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html
 func (t *Tensor) LinalgCross(other *Tensor, options ...LinalgCrossOptions) *Tensor {
 	r1, err := LinalgCross(t, other, options...)
 	check(err)
@@ -1152,62 +1392,77 @@ func (t *Tensor) LinalgCross(other *Tensor, options ...LinalgCrossOptions) *Tens
 
 // LinalgCrossOutOptions holds the arguments of [LinalgCrossOut] that have a default.
 type LinalgCrossOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// LinalgCrossOut is the operator linalg_cross.out.
+// LinalgCrossOut takes cross products along a dimension of size three. It writes into given
+// tensors.
 //
 //	linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html
 func LinalgCrossOut(self *Tensor, other *Tensor, out *Tensor, options ...LinalgCrossOutOptions) (*Tensor, error) {
-	c := begin(0xd974fdcf320cc6f7)
+	c := call.Begin(0xd974fdcf320cc6f7)
 	var o LinalgCrossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgCrossOut is [LinalgCrossOut], but panics on an error.
+// LinalgCrossOut takes cross products along a dimension of size three. It writes into given
+// tensors. It is [LinalgCrossOut], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html
 func (t *Tensor) LinalgCrossOut(other *Tensor, out *Tensor, options ...LinalgCrossOutOptions) *Tensor {
 	r1, err := LinalgCrossOut(t, other, out, options...)
 	check(err)
 	return r1
 }
 
-// LinalgDet is the operator linalg_det.
+// LinalgDet finds each square matrix's determinant.
 //
 //	linalg_det(Tensor A) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.det.html
 func LinalgDet(a *Tensor) (*Tensor, error) {
-	c := begin(0x22663c0dd73727b5)
-	c.putTensor(a)
+	c := call.Begin(0x22663c0dd73727b5)
+	call.PutObject(c, a)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgDet is [LinalgDet], but panics on an error.
+// LinalgDet finds each square matrix's determinant. It is [LinalgDet], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.det.html
 func (t *Tensor) LinalgDet() *Tensor {
 	r1, err := LinalgDet(t)
 	check(err)
 	return r1
 }
 
-// LinalgDetOut is the operator linalg_det.out.
+// LinalgDetOut finds each square matrix's determinant. It writes into given tensors.
 //
 //	linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.det.html
 func LinalgDetOut(a *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4a14ed90cb8f4c29)
-	c.putTensor(a)
-	c.putTensor(out)
+	c := call.Begin(0x4a14ed90cb8f4c29)
+	call.PutObject(c, a)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgDetOut is [LinalgDetOut], but panics on an error.
+// LinalgDetOut finds each square matrix's determinant. It writes into given tensors. It is
+// [LinalgDetOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.det.html
 func (t *Tensor) LinalgDetOut(out *Tensor) *Tensor {
 	r1, err := LinalgDetOut(t, out)
 	check(err)
@@ -1216,65 +1471,81 @@ func (t *Tensor) LinalgDetOut(out *Tensor) *Tensor {
 
 // LinalgDiagonalOptions holds the arguments of [LinalgDiagonal] that have a default.
 type LinalgDiagonalOptions struct {
-	Offset Opt[int]
-	Dim1   Opt[int]
-	Dim2   Opt[int]
+	Offset Opt[int] // default: 0
+	Dim1   Opt[int] // default: -2
+	Dim2   Opt[int] // default: -1
 }
 
-// LinalgDiagonal is the operator linalg_diagonal.
+// LinalgDiagonal views the diagonal across two dimensions, as the last dimension.
 //
 //	linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html
 func LinalgDiagonal(a *Tensor, options ...LinalgDiagonalOptions) (*Tensor, error) {
-	c := begin(0xcd642705f168376c)
+	c := call.Begin(0xcd642705f168376c)
 	var o LinalgDiagonalOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putIntOpt(o.Offset)
-	c.putIntOpt(o.Dim1)
-	c.putIntOpt(o.Dim2)
+	call.PutObject(c, a)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dim1)
+	call.PutIntOpt(c, o.Dim2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgDiagonal is [LinalgDiagonal], but panics on an error.
+// LinalgDiagonal views the diagonal across two dimensions, as the last dimension. It is
+// [LinalgDiagonal], but panics on an error. By default offset = 0, dim1 = -2, dim2 = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html
 func (t *Tensor) LinalgDiagonal(options ...LinalgDiagonalOptions) *Tensor {
 	r1, err := LinalgDiagonal(t, options...)
 	check(err)
 	return r1
 }
 
-// LinalgEig is the operator linalg_eig.
+// LinalgEig finds a square matrix's eigenvalues and eigenvectors, as complex numbers.
 //
 //	linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eig.html
 func LinalgEig(self *Tensor) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
-	c := begin(0x393c7165585b7e2b)
-	c.putTensor(self)
+	c := call.Begin(0x393c7165585b7e2b)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgEig is [LinalgEig], but panics on an error.
+// LinalgEig finds a square matrix's eigenvalues and eigenvectors, as complex numbers. It is
+// [LinalgEig], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eig.html
 func (t *Tensor) LinalgEig() (eigenvalues *Tensor, eigenvectors *Tensor) {
 	r1, r2, err := LinalgEig(t)
 	check(err)
 	return r1, r2
 }
 
-// LinalgEigOut is the operator linalg_eig.out.
+// LinalgEigOut finds a square matrix's eigenvalues and eigenvectors, as complex numbers. It writes
+// into given tensors.
 //
 //	linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eig.html
 func LinalgEigOut(self *Tensor, eigenvalues *Tensor, eigenvectors *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x9d7498d7521bfc01)
-	c.putTensor(self)
-	c.putTensor(eigenvalues)
-	c.putTensor(eigenvectors)
+	c := call.Begin(0x9d7498d7521bfc01)
+	call.PutObject(c, self)
+	call.PutObject(c, eigenvalues)
+	call.PutObject(c, eigenvectors)
 	c.Run()
 	return eigenvalues, eigenvectors, c.End()
 }
 
-// LinalgEigOut is [LinalgEigOut], but panics on an error.
+// LinalgEigOut finds a square matrix's eigenvalues and eigenvectors, as complex numbers. It writes
+// into given tensors. It is [LinalgEigOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eig.html
 func (t *Tensor) LinalgEigOut(eigenvalues *Tensor, eigenvectors *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgEigOut(t, eigenvalues, eigenvectors)
 	check(err)
@@ -1283,25 +1554,30 @@ func (t *Tensor) LinalgEigOut(eigenvalues *Tensor, eigenvectors *Tensor) (*Tenso
 
 // LinalgEighOptions holds the arguments of [LinalgEigh] that have a default.
 type LinalgEighOptions struct {
-	Uplo Opt[string]
+	Uplo Opt[string] // default: "L"
 }
 
-// LinalgEigh is the operator linalg_eigh.
+// LinalgEigh finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its eigenvectors.
 //
 //	linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html
 func LinalgEigh(self *Tensor, options ...LinalgEighOptions) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
-	c := begin(0x21518afec3c0917c)
+	c := call.Begin(0x21518afec3c0917c)
 	var o LinalgEighOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Uplo)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Uplo)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgEigh is [LinalgEigh], but panics on an error.
+// LinalgEigh finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its eigenvectors.
+// It is [LinalgEigh], but panics on an error. By default uplo = "L".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html
 func (t *Tensor) LinalgEigh(options ...LinalgEighOptions) (eigenvalues *Tensor, eigenvectors *Tensor) {
 	r1, r2, err := LinalgEigh(t, options...)
 	check(err)
@@ -1310,62 +1586,80 @@ func (t *Tensor) LinalgEigh(options ...LinalgEighOptions) (eigenvalues *Tensor, 
 
 // LinalgEighOutOptions holds the arguments of [LinalgEighOut] that have a default.
 type LinalgEighOutOptions struct {
-	Uplo Opt[string]
+	Uplo Opt[string] // default: "L"
 }
 
-// LinalgEighOut is the operator linalg_eigh.eigvals.
+// LinalgEighOut finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its
+// eigenvectors. It writes into given tensors.
 //
 //	linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html
 func LinalgEighOut(self *Tensor, eigvals *Tensor, eigvecs *Tensor, options ...LinalgEighOutOptions) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
-	c := begin(0x9d2822b73a3ac31c)
+	c := call.Begin(0x9d2822b73a3ac31c)
 	var o LinalgEighOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Uplo)
-	c.putTensor(eigvals)
-	c.putTensor(eigvecs)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Uplo)
+	call.PutObject(c, eigvals)
+	call.PutObject(c, eigvecs)
 	c.Run()
 	return eigvals, eigvecs, c.End()
 }
 
-// LinalgEighOut is [LinalgEighOut], but panics on an error.
+// LinalgEighOut finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its
+// eigenvectors. It writes into given tensors. It is [LinalgEighOut], but panics on an error. By
+// default uplo = "L".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html
 func (t *Tensor) LinalgEighOut(eigvals *Tensor, eigvecs *Tensor, options ...LinalgEighOutOptions) (eigenvalues *Tensor, eigenvectors *Tensor) {
 	r1, r2, err := LinalgEighOut(t, eigvals, eigvecs, options...)
 	check(err)
 	return r1, r2
 }
 
-// LinalgEigvals is the operator linalg_eigvals.
+// LinalgEigvals finds only a square matrix's eigenvalues, as complex numbers.
 //
 //	linalg_eigvals(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvals.html
 func LinalgEigvals(self *Tensor) (*Tensor, error) {
-	c := begin(0x111735994bc4a06c)
-	c.putTensor(self)
+	c := call.Begin(0x111735994bc4a06c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgEigvals is [LinalgEigvals], but panics on an error.
+// LinalgEigvals finds only a square matrix's eigenvalues, as complex numbers. It is
+// [LinalgEigvals], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvals.html
 func (t *Tensor) LinalgEigvals() *Tensor {
 	r1, err := LinalgEigvals(t)
 	check(err)
 	return r1
 }
 
-// LinalgEigvalsOut is the operator linalg_eigvals.out.
+// LinalgEigvalsOut finds only a square matrix's eigenvalues, as complex numbers. It writes into
+// given tensors.
 //
 //	linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvals.html
 func LinalgEigvalsOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x934a11205d8ab1ca)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x934a11205d8ab1ca)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgEigvalsOut is [LinalgEigvalsOut], but panics on an error.
+// LinalgEigvalsOut finds only a square matrix's eigenvalues, as complex numbers. It writes into
+// given tensors. It is [LinalgEigvalsOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvals.html
 func (t *Tensor) LinalgEigvalsOut(out *Tensor) *Tensor {
 	r1, err := LinalgEigvalsOut(t, out)
 	check(err)
@@ -1374,25 +1668,30 @@ func (t *Tensor) LinalgEigvalsOut(out *Tensor) *Tensor {
 
 // LinalgEigvalshOptions holds the arguments of [LinalgEigvalsh] that have a default.
 type LinalgEigvalshOptions struct {
-	Uplo Opt[string]
+	Uplo Opt[string] // default: "L"
 }
 
-// LinalgEigvalsh is the operator linalg_eigvalsh.
+// LinalgEigvalsh finds only a symmetric or Hermitian matrix's eigenvalues, ascending.
 //
 //	linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html
 func LinalgEigvalsh(self *Tensor, options ...LinalgEigvalshOptions) (*Tensor, error) {
-	c := begin(0x449cce10350e7b07)
+	c := call.Begin(0x449cce10350e7b07)
 	var o LinalgEigvalshOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Uplo)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Uplo)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgEigvalsh is [LinalgEigvalsh], but panics on an error.
+// LinalgEigvalsh finds only a symmetric or Hermitian matrix's eigenvalues, ascending. It is
+// [LinalgEigvalsh], but panics on an error. By default uplo = "L".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html
 func (t *Tensor) LinalgEigvalsh(options ...LinalgEigvalshOptions) *Tensor {
 	r1, err := LinalgEigvalsh(t, options...)
 	check(err)
@@ -1401,98 +1700,125 @@ func (t *Tensor) LinalgEigvalsh(options ...LinalgEigvalshOptions) *Tensor {
 
 // LinalgEigvalshOutOptions holds the arguments of [LinalgEigvalshOut] that have a default.
 type LinalgEigvalshOutOptions struct {
-	Uplo Opt[string]
+	Uplo Opt[string] // default: "L"
 }
 
-// LinalgEigvalshOut is the operator linalg_eigvalsh.out.
+// LinalgEigvalshOut finds only a symmetric or Hermitian matrix's eigenvalues, ascending. It writes
+// into given tensors.
 //
 //	linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html
 func LinalgEigvalshOut(self *Tensor, out *Tensor, options ...LinalgEigvalshOutOptions) (*Tensor, error) {
-	c := begin(0x9dcb6d7e1d9c6443)
+	c := call.Begin(0x9dcb6d7e1d9c6443)
 	var o LinalgEigvalshOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Uplo)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Uplo)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgEigvalshOut is [LinalgEigvalshOut], but panics on an error.
+// LinalgEigvalshOut finds only a symmetric or Hermitian matrix's eigenvalues, ascending. It writes
+// into given tensors. It is [LinalgEigvalshOut], but panics on an error. By default uplo = "L".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html
 func (t *Tensor) LinalgEigvalshOut(out *Tensor, options ...LinalgEigvalshOutOptions) *Tensor {
 	r1, err := LinalgEigvalshOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// LinalgHouseholderProduct is the operator linalg_householder_product.
+// LinalgHouseholderProduct multiplies packed Householder reflectors out into orthonormal columns.
 //
 //	linalg_householder_product(Tensor input, Tensor tau) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.householder_product.html
 func LinalgHouseholderProduct(input *Tensor, tau *Tensor) (*Tensor, error) {
-	c := begin(0xe3e82cfae77a0600)
-	c.putTensor(input)
-	c.putTensor(tau)
+	c := call.Begin(0xe3e82cfae77a0600)
+	call.PutObject(c, input)
+	call.PutObject(c, tau)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgHouseholderProduct is [LinalgHouseholderProduct], but panics on an error.
+// LinalgHouseholderProduct multiplies packed Householder reflectors out into orthonormal columns.
+// It is [LinalgHouseholderProduct], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.householder_product.html
 func (t *Tensor) LinalgHouseholderProduct(tau *Tensor) *Tensor {
 	r1, err := LinalgHouseholderProduct(t, tau)
 	check(err)
 	return r1
 }
 
-// LinalgHouseholderProductOut is the operator linalg_householder_product.out.
+// LinalgHouseholderProductOut multiplies packed Householder reflectors out into orthonormal
+// columns. It writes into given tensors.
 //
 //	linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.householder_product.html
 func LinalgHouseholderProductOut(input *Tensor, tau *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1b299bb7d5635ec6)
-	c.putTensor(input)
-	c.putTensor(tau)
-	c.putTensor(out)
+	c := call.Begin(0x1b299bb7d5635ec6)
+	call.PutObject(c, input)
+	call.PutObject(c, tau)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgHouseholderProductOut is [LinalgHouseholderProductOut], but panics on an error.
+// LinalgHouseholderProductOut multiplies packed Householder reflectors out into orthonormal
+// columns. It writes into given tensors. It is [LinalgHouseholderProductOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.householder_product.html
 func (t *Tensor) LinalgHouseholderProductOut(tau *Tensor, out *Tensor) *Tensor {
 	r1, err := LinalgHouseholderProductOut(t, tau, out)
 	check(err)
 	return r1
 }
 
-// LinalgInv is the operator linalg_inv.
+// LinalgInv inverts each square matrix.
 //
 //	linalg_inv(Tensor A) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv.html
 func LinalgInv(a *Tensor) (*Tensor, error) {
-	c := begin(0x0ba6e51afa7993df)
-	c.putTensor(a)
+	c := call.Begin(0x0ba6e51afa7993df)
+	call.PutObject(c, a)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgInv is [LinalgInv], but panics on an error.
+// LinalgInv inverts each square matrix. It is [LinalgInv], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv.html
 func (t *Tensor) LinalgInv() *Tensor {
 	r1, err := LinalgInv(t)
 	check(err)
 	return r1
 }
 
-// LinalgInvOut is the operator linalg_inv.out.
+// LinalgInvOut inverts each square matrix. It writes into given tensors.
 //
 //	linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv.html
 func LinalgInvOut(a *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xfd47a03ce34d1c8f)
-	c.putTensor(a)
-	c.putTensor(out)
+	c := call.Begin(0xfd47a03ce34d1c8f)
+	call.PutObject(c, a)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgInvOut is [LinalgInvOut], but panics on an error.
+// LinalgInvOut inverts each square matrix. It writes into given tensors. It is [LinalgInvOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv.html
 func (t *Tensor) LinalgInvOut(out *Tensor) *Tensor {
 	r1, err := LinalgInvOut(t, out)
 	check(err)
@@ -1501,25 +1827,30 @@ func (t *Tensor) LinalgInvOut(out *Tensor) *Tensor {
 
 // LinalgInvExOptions holds the arguments of [LinalgInvEx] that have a default.
 type LinalgInvExOptions struct {
-	CheckErrors Opt[bool]
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgInvEx is the operator linalg_inv_ex.
+// LinalgInvEx inverts each square matrix, and reports failure in a status tensor.
 //
 //	linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html
 func LinalgInvEx(a *Tensor, options ...LinalgInvExOptions) (inverse *Tensor, info *Tensor, err error) {
-	c := begin(0xca28494b941e6ba4)
+	c := call.Begin(0xca28494b941e6ba4)
 	var o LinalgInvExOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.CheckErrors)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.CheckErrors)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgInvEx is [LinalgInvEx], but panics on an error.
+// LinalgInvEx inverts each square matrix, and reports failure in a status tensor. It is
+// [LinalgInvEx], but panics on an error. By default check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html
 func (t *Tensor) LinalgInvEx(options ...LinalgInvExOptions) (inverse *Tensor, info *Tensor) {
 	r1, r2, err := LinalgInvEx(t, options...)
 	check(err)
@@ -1528,27 +1859,34 @@ func (t *Tensor) LinalgInvEx(options ...LinalgInvExOptions) (inverse *Tensor, in
 
 // LinalgInvExOutOptions holds the arguments of [LinalgInvExOut] that have a default.
 type LinalgInvExOutOptions struct {
-	CheckErrors Opt[bool]
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgInvExOut is the operator linalg_inv_ex.inverse.
+// LinalgInvExOut inverts each square matrix, and reports failure in a status tensor. It writes
+// into given tensors.
 //
 //	linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html
 func LinalgInvExOut(a *Tensor, inverse *Tensor, info *Tensor, options ...LinalgInvExOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xb93a32d4947f753a)
+	c := call.Begin(0xb93a32d4947f753a)
 	var o LinalgInvExOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.CheckErrors)
-	c.putTensor(inverse)
-	c.putTensor(info)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.CheckErrors)
+	call.PutObject(c, inverse)
+	call.PutObject(c, info)
 	c.Run()
 	return inverse, info, c.End()
 }
 
-// LinalgInvExOut is [LinalgInvExOut], but panics on an error.
+// LinalgInvExOut inverts each square matrix, and reports failure in a status tensor. It writes
+// into given tensors. It is [LinalgInvExOut], but panics on an error. By default check_errors =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html
 func (t *Tensor) LinalgInvExOut(inverse *Tensor, info *Tensor, options ...LinalgInvExOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgInvExOut(t, inverse, info, options...)
 	check(err)
@@ -1557,25 +1895,30 @@ func (t *Tensor) LinalgInvExOut(inverse *Tensor, info *Tensor, options ...Linalg
 
 // LinalgLdlFactorOptions holds the arguments of [LinalgLdlFactor] that have a default.
 type LinalgLdlFactorOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgLdlFactor is the operator linalg_ldl_factor.
+// LinalgLdlFactor factors a symmetric or Hermitian matrix into packed LDL form and pivots.
 //
 //	linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html
 func LinalgLdlFactor(self *Tensor, options ...LinalgLdlFactorOptions) (ld *Tensor, pivots *Tensor, err error) {
-	c := begin(0x872d8f24433931c9)
+	c := call.Begin(0x872d8f24433931c9)
 	var o LinalgLdlFactorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgLdlFactor is [LinalgLdlFactor], but panics on an error.
+// LinalgLdlFactor factors a symmetric or Hermitian matrix into packed LDL form and pivots. It is
+// [LinalgLdlFactor], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html
 func (t *Tensor) LinalgLdlFactor(options ...LinalgLdlFactorOptions) (ld *Tensor, pivots *Tensor) {
 	r1, r2, err := LinalgLdlFactor(t, options...)
 	check(err)
@@ -1584,27 +1927,34 @@ func (t *Tensor) LinalgLdlFactor(options ...LinalgLdlFactorOptions) (ld *Tensor,
 
 // LinalgLdlFactorOutOptions holds the arguments of [LinalgLdlFactorOut] that have a default.
 type LinalgLdlFactorOutOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgLdlFactorOut is the operator linalg_ldl_factor.out.
+// LinalgLdlFactorOut factors a symmetric or Hermitian matrix into packed LDL form and pivots. It
+// writes into given tensors.
 //
 //	linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html
 func LinalgLdlFactorOut(self *Tensor, ld *Tensor, pivots *Tensor, options ...LinalgLdlFactorOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x8bd39822c2db67ec)
+	c := call.Begin(0x8bd39822c2db67ec)
 	var o LinalgLdlFactorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(ld)
-	c.putTensor(pivots)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, ld)
+	call.PutObject(c, pivots)
 	c.Run()
 	return ld, pivots, c.End()
 }
 
-// LinalgLdlFactorOut is [LinalgLdlFactorOut], but panics on an error.
+// LinalgLdlFactorOut factors a symmetric or Hermitian matrix into packed LDL form and pivots. It
+// writes into given tensors. It is [LinalgLdlFactorOut], but panics on an error. By default
+// hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html
 func (t *Tensor) LinalgLdlFactorOut(ld *Tensor, pivots *Tensor, options ...LinalgLdlFactorOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgLdlFactorOut(t, ld, pivots, options...)
 	check(err)
@@ -1613,27 +1963,32 @@ func (t *Tensor) LinalgLdlFactorOut(ld *Tensor, pivots *Tensor, options ...Linal
 
 // LinalgLdlFactorExOptions holds the arguments of [LinalgLdlFactorEx] that have a default.
 type LinalgLdlFactorExOptions struct {
-	Hermitian   Opt[bool]
-	CheckErrors Opt[bool]
+	Hermitian   Opt[bool] // default: false
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgLdlFactorEx is the operator linalg_ldl_factor_ex.
+// LinalgLdlFactorEx factors like linalg_ldl_factor, but reports failure in a status tensor.
 //
 //	linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html
 func LinalgLdlFactorEx(self *Tensor, options ...LinalgLdlFactorExOptions) (ld *Tensor, pivots *Tensor, info *Tensor, err error) {
-	c := begin(0xd64dc8532835ce5c)
+	c := call.Begin(0xd64dc8532835ce5c)
 	var o LinalgLdlFactorExOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Hermitian)
-	c.putBoolOpt(o.CheckErrors)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutBoolOpt(c, o.CheckErrors)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgLdlFactorEx is [LinalgLdlFactorEx], but panics on an error.
+// LinalgLdlFactorEx factors like linalg_ldl_factor, but reports failure in a status tensor. It is
+// [LinalgLdlFactorEx], but panics on an error. By default hermitian = false, check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html
 func (t *Tensor) LinalgLdlFactorEx(options ...LinalgLdlFactorExOptions) (ld *Tensor, pivots *Tensor, info *Tensor) {
 	r1, r2, r3, err := LinalgLdlFactorEx(t, options...)
 	check(err)
@@ -1642,30 +1997,37 @@ func (t *Tensor) LinalgLdlFactorEx(options ...LinalgLdlFactorExOptions) (ld *Ten
 
 // LinalgLdlFactorExOutOptions holds the arguments of [LinalgLdlFactorExOut] that have a default.
 type LinalgLdlFactorExOutOptions struct {
-	Hermitian   Opt[bool]
-	CheckErrors Opt[bool]
+	Hermitian   Opt[bool] // default: false
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgLdlFactorExOut is the operator linalg_ldl_factor_ex.out.
+// LinalgLdlFactorExOut factors like linalg_ldl_factor, but reports failure in a status tensor. It
+// writes into given tensors.
 //
 //	linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html
 func LinalgLdlFactorExOut(self *Tensor, ld *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLdlFactorExOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x4fd2abb32e26183f)
+	c := call.Begin(0x4fd2abb32e26183f)
 	var o LinalgLdlFactorExOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Hermitian)
-	c.putBoolOpt(o.CheckErrors)
-	c.putTensor(ld)
-	c.putTensor(pivots)
-	c.putTensor(info)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutBoolOpt(c, o.CheckErrors)
+	call.PutObject(c, ld)
+	call.PutObject(c, pivots)
+	call.PutObject(c, info)
 	c.Run()
 	return ld, pivots, info, c.End()
 }
 
-// LinalgLdlFactorExOut is [LinalgLdlFactorExOut], but panics on an error.
+// LinalgLdlFactorExOut factors like linalg_ldl_factor, but reports failure in a status tensor. It
+// writes into given tensors. It is [LinalgLdlFactorExOut], but panics on an error. By default
+// hermitian = false, check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html
 func (t *Tensor) LinalgLdlFactorExOut(ld *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLdlFactorExOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinalgLdlFactorExOut(t, ld, pivots, info, options...)
 	check(err)
@@ -1674,27 +2036,32 @@ func (t *Tensor) LinalgLdlFactorExOut(ld *Tensor, pivots *Tensor, info *Tensor, 
 
 // LinalgLdlSolveOptions holds the arguments of [LinalgLdlSolve] that have a default.
 type LinalgLdlSolveOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgLdlSolve is the operator linalg_ldl_solve.
+// LinalgLdlSolve solves a linear system, starting from packed LDL factors.
 //
 //	linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html
 func LinalgLdlSolve(ld *Tensor, pivots *Tensor, b *Tensor, options ...LinalgLdlSolveOptions) (*Tensor, error) {
-	c := begin(0x898855b430fa1d8f)
+	c := call.Begin(0x898855b430fa1d8f)
 	var o LinalgLdlSolveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ld)
-	c.putTensor(pivots)
-	c.putTensor(b)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, ld)
+	call.PutObject(c, pivots)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgLdlSolve is [LinalgLdlSolve], but panics on an error.
+// LinalgLdlSolve solves a linear system, starting from packed LDL factors. It is [LinalgLdlSolve],
+// but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html
 func (t *Tensor) LinalgLdlSolve(pivots *Tensor, b *Tensor, options ...LinalgLdlSolveOptions) *Tensor {
 	r1, err := LinalgLdlSolve(t, pivots, b, options...)
 	check(err)
@@ -1703,28 +2070,34 @@ func (t *Tensor) LinalgLdlSolve(pivots *Tensor, b *Tensor, options ...LinalgLdlS
 
 // LinalgLdlSolveOutOptions holds the arguments of [LinalgLdlSolveOut] that have a default.
 type LinalgLdlSolveOutOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgLdlSolveOut is the operator linalg_ldl_solve.out.
+// LinalgLdlSolveOut solves a linear system, starting from packed LDL factors. It writes into given
+// tensors.
 //
 //	linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html
 func LinalgLdlSolveOut(ld *Tensor, pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLdlSolveOutOptions) (*Tensor, error) {
-	c := begin(0x6567a29eedd96813)
+	c := call.Begin(0x6567a29eedd96813)
 	var o LinalgLdlSolveOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ld)
-	c.putTensor(pivots)
-	c.putTensor(b)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, ld)
+	call.PutObject(c, pivots)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgLdlSolveOut is [LinalgLdlSolveOut], but panics on an error.
+// LinalgLdlSolveOut solves a linear system, starting from packed LDL factors. It writes into given
+// tensors. It is [LinalgLdlSolveOut], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html
 func (t *Tensor) LinalgLdlSolveOut(pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLdlSolveOutOptions) *Tensor {
 	r1, err := LinalgLdlSolveOut(t, pivots, b, out, options...)
 	check(err)
@@ -1733,28 +2106,33 @@ func (t *Tensor) LinalgLdlSolveOut(pivots *Tensor, b *Tensor, out *Tensor, optio
 
 // LinalgLstsqOptions holds the arguments of [LinalgLstsq] that have a default.
 type LinalgLstsqOptions struct {
-	Rcond  Opt[float64]
-	Driver Opt[string]
+	Rcond  Opt[float64] // default: None
+	Driver Opt[string]  // default: None
 }
 
-// LinalgLstsq is the operator linalg_lstsq.
+// LinalgLstsq finds the X that brings AX nearest to B in squared error.
 //
 //	linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html
 func LinalgLstsq(self *Tensor, b *Tensor, options ...LinalgLstsqOptions) (solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor, err error) {
-	c := begin(0xf95c22a7b9836fcf)
+	c := call.Begin(0xf95c22a7b9836fcf)
 	var o LinalgLstsqOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(b)
-	c.putFloatOpt(o.Rcond)
-	c.putStringOpt(o.Driver)
+	call.PutObject(c, self)
+	call.PutObject(c, b)
+	call.PutFloatOpt(c, o.Rcond)
+	call.PutStringOpt(c, o.Driver)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgLstsq is [LinalgLstsq], but panics on an error.
+// LinalgLstsq finds the X that brings AX nearest to B in squared error. It is [LinalgLstsq], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html
 func (t *Tensor) LinalgLstsq(b *Tensor, options ...LinalgLstsqOptions) (solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor) {
 	r1, r2, r3, r4, err := LinalgLstsq(t, b, options...)
 	check(err)
@@ -1763,32 +2141,38 @@ func (t *Tensor) LinalgLstsq(b *Tensor, options ...LinalgLstsqOptions) (solution
 
 // LinalgLstsqOutOptions holds the arguments of [LinalgLstsqOut] that have a default.
 type LinalgLstsqOutOptions struct {
-	Rcond  Opt[float64]
-	Driver Opt[string]
+	Rcond  Opt[float64] // default: None
+	Driver Opt[string]  // default: None
 }
 
-// LinalgLstsqOut is the operator linalg_lstsq.out.
+// LinalgLstsqOut finds the X that brings AX nearest to B in squared error. It writes into given
+// tensors.
 //
 //	linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html
 func LinalgLstsqOut(self *Tensor, b *Tensor, solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor, options ...LinalgLstsqOutOptions) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x65f267448dae3eb2)
+	c := call.Begin(0x65f267448dae3eb2)
 	var o LinalgLstsqOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(b)
-	c.putFloatOpt(o.Rcond)
-	c.putStringOpt(o.Driver)
-	c.putTensor(solution)
-	c.putTensor(residuals)
-	c.putTensor(rank)
-	c.putTensor(singularValues)
+	call.PutObject(c, self)
+	call.PutObject(c, b)
+	call.PutFloatOpt(c, o.Rcond)
+	call.PutStringOpt(c, o.Driver)
+	call.PutObject(c, solution)
+	call.PutObject(c, residuals)
+	call.PutObject(c, rank)
+	call.PutObject(c, singularValues)
 	c.Run()
 	return solution, residuals, rank, singularValues, c.End()
 }
 
-// LinalgLstsqOut is [LinalgLstsqOut], but panics on an error.
+// LinalgLstsqOut finds the X that brings AX nearest to B in squared error. It writes into given
+// tensors. It is [LinalgLstsqOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html
 func (t *Tensor) LinalgLstsqOut(b *Tensor, solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor, options ...LinalgLstsqOutOptions) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := LinalgLstsqOut(t, b, solution, residuals, rank, singularValues, options...)
 	check(err)
@@ -1797,25 +2181,30 @@ func (t *Tensor) LinalgLstsqOut(b *Tensor, solution *Tensor, residuals *Tensor, 
 
 // LinalgLuOptions holds the arguments of [LinalgLu] that have a default.
 type LinalgLuOptions struct {
-	Pivot Opt[bool]
+	Pivot Opt[bool] // default: true
 }
 
-// LinalgLu is the operator linalg_lu.
+// LinalgLu factors a matrix into a permutation, a lower triangle and an upper triangle.
 //
 //	linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html
 func LinalgLu(a *Tensor, options ...LinalgLuOptions) (p *Tensor, l *Tensor, u *Tensor, err error) {
-	c := begin(0xe204e33b2edb7b0b)
+	c := call.Begin(0xe204e33b2edb7b0b)
 	var o LinalgLuOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.Pivot)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.Pivot)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgLu is [LinalgLu], but panics on an error.
+// LinalgLu factors a matrix into a permutation, a lower triangle and an upper triangle. It is
+// [LinalgLu], but panics on an error. By default pivot = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html
 func (t *Tensor) LinalgLu(options ...LinalgLuOptions) (p *Tensor, l *Tensor, u *Tensor) {
 	r1, r2, r3, err := LinalgLu(t, options...)
 	check(err)
@@ -1824,28 +2213,34 @@ func (t *Tensor) LinalgLu(options ...LinalgLuOptions) (p *Tensor, l *Tensor, u *
 
 // LinalgLuOutOptions holds the arguments of [LinalgLuOut] that have a default.
 type LinalgLuOutOptions struct {
-	Pivot Opt[bool]
+	Pivot Opt[bool] // default: true
 }
 
-// LinalgLuOut is the operator linalg_lu.out.
+// LinalgLuOut factors a matrix into a permutation, a lower triangle and an upper triangle. It
+// writes into given tensors.
 //
 //	linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html
 func LinalgLuOut(a *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LinalgLuOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xf5233bd6a6ecdd94)
+	c := call.Begin(0xf5233bd6a6ecdd94)
 	var o LinalgLuOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.Pivot)
-	c.putTensor(p)
-	c.putTensor(l)
-	c.putTensor(u)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.Pivot)
+	call.PutObject(c, p)
+	call.PutObject(c, l)
+	call.PutObject(c, u)
 	c.Run()
 	return p, l, u, c.End()
 }
 
-// LinalgLuOut is [LinalgLuOut], but panics on an error.
+// LinalgLuOut factors a matrix into a permutation, a lower triangle and an upper triangle. It
+// writes into given tensors. It is [LinalgLuOut], but panics on an error. By default pivot = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html
 func (t *Tensor) LinalgLuOut(p *Tensor, l *Tensor, u *Tensor, options ...LinalgLuOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinalgLuOut(t, p, l, u, options...)
 	check(err)
@@ -1854,25 +2249,30 @@ func (t *Tensor) LinalgLuOut(p *Tensor, l *Tensor, u *Tensor, options ...LinalgL
 
 // LinalgLuFactorOptions holds the arguments of [LinalgLuFactor] that have a default.
 type LinalgLuFactorOptions struct {
-	Pivot Opt[bool]
+	Pivot Opt[bool] // default: true
 }
 
-// LinalgLuFactor is the operator linalg_lu_factor.
+// LinalgLuFactor factors a matrix into packed LU form and pivots.
 //
 //	linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html
 func LinalgLuFactor(a *Tensor, options ...LinalgLuFactorOptions) (lu *Tensor, pivots *Tensor, err error) {
-	c := begin(0x1a331f506df30b52)
+	c := call.Begin(0x1a331f506df30b52)
 	var o LinalgLuFactorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.Pivot)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.Pivot)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgLuFactor is [LinalgLuFactor], but panics on an error.
+// LinalgLuFactor factors a matrix into packed LU form and pivots. It is [LinalgLuFactor], but
+// panics on an error. By default pivot = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html
 func (t *Tensor) LinalgLuFactor(options ...LinalgLuFactorOptions) (lu *Tensor, pivots *Tensor) {
 	r1, r2, err := LinalgLuFactor(t, options...)
 	check(err)
@@ -1881,27 +2281,32 @@ func (t *Tensor) LinalgLuFactor(options ...LinalgLuFactorOptions) (lu *Tensor, p
 
 // LinalgLuFactorOutOptions holds the arguments of [LinalgLuFactorOut] that have a default.
 type LinalgLuFactorOutOptions struct {
-	Pivot Opt[bool]
+	Pivot Opt[bool] // default: true
 }
 
-// LinalgLuFactorOut is the operator linalg_lu_factor.out.
+// LinalgLuFactorOut factors a matrix into packed LU form and pivots. It writes into given tensors.
 //
 //	linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html
 func LinalgLuFactorOut(a *Tensor, lu *Tensor, pivots *Tensor, options ...LinalgLuFactorOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x2c8027e217adbf46)
+	c := call.Begin(0x2c8027e217adbf46)
 	var o LinalgLuFactorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.Pivot)
-	c.putTensor(lu)
-	c.putTensor(pivots)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.Pivot)
+	call.PutObject(c, lu)
+	call.PutObject(c, pivots)
 	c.Run()
 	return lu, pivots, c.End()
 }
 
-// LinalgLuFactorOut is [LinalgLuFactorOut], but panics on an error.
+// LinalgLuFactorOut factors a matrix into packed LU form and pivots. It writes into given tensors.
+// It is [LinalgLuFactorOut], but panics on an error. By default pivot = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html
 func (t *Tensor) LinalgLuFactorOut(lu *Tensor, pivots *Tensor, options ...LinalgLuFactorOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgLuFactorOut(t, lu, pivots, options...)
 	check(err)
@@ -1910,27 +2315,32 @@ func (t *Tensor) LinalgLuFactorOut(lu *Tensor, pivots *Tensor, options ...Linalg
 
 // LinalgLuFactorExOptions holds the arguments of [LinalgLuFactorEx] that have a default.
 type LinalgLuFactorExOptions struct {
-	Pivot       Opt[bool]
-	CheckErrors Opt[bool]
+	Pivot       Opt[bool] // default: true
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgLuFactorEx is the operator linalg_lu_factor_ex.
+// LinalgLuFactorEx factors like linalg_lu_factor, but reports failure in a status tensor.
 //
 //	linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html
 func LinalgLuFactorEx(a *Tensor, options ...LinalgLuFactorExOptions) (lu *Tensor, pivots *Tensor, info *Tensor, err error) {
-	c := begin(0xfb2e789c8db3adf9)
+	c := call.Begin(0xfb2e789c8db3adf9)
 	var o LinalgLuFactorExOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.Pivot)
-	c.putBoolOpt(o.CheckErrors)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.Pivot)
+	call.PutBoolOpt(c, o.CheckErrors)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgLuFactorEx is [LinalgLuFactorEx], but panics on an error.
+// LinalgLuFactorEx factors like linalg_lu_factor, but reports failure in a status tensor. It is
+// [LinalgLuFactorEx], but panics on an error. By default pivot = true, check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html
 func (t *Tensor) LinalgLuFactorEx(options ...LinalgLuFactorExOptions) (lu *Tensor, pivots *Tensor, info *Tensor) {
 	r1, r2, r3, err := LinalgLuFactorEx(t, options...)
 	check(err)
@@ -1939,30 +2349,37 @@ func (t *Tensor) LinalgLuFactorEx(options ...LinalgLuFactorExOptions) (lu *Tenso
 
 // LinalgLuFactorExOutOptions holds the arguments of [LinalgLuFactorExOut] that have a default.
 type LinalgLuFactorExOutOptions struct {
-	Pivot       Opt[bool]
-	CheckErrors Opt[bool]
+	Pivot       Opt[bool] // default: true
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgLuFactorExOut is the operator linalg_lu_factor_ex.out.
+// LinalgLuFactorExOut factors like linalg_lu_factor, but reports failure in a status tensor. It
+// writes into given tensors.
 //
 //	linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html
 func LinalgLuFactorExOut(a *Tensor, lu *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLuFactorExOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xd2fd56373846fd03)
+	c := call.Begin(0xd2fd56373846fd03)
 	var o LinalgLuFactorExOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.Pivot)
-	c.putBoolOpt(o.CheckErrors)
-	c.putTensor(lu)
-	c.putTensor(pivots)
-	c.putTensor(info)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.Pivot)
+	call.PutBoolOpt(c, o.CheckErrors)
+	call.PutObject(c, lu)
+	call.PutObject(c, pivots)
+	call.PutObject(c, info)
 	c.Run()
 	return lu, pivots, info, c.End()
 }
 
-// LinalgLuFactorExOut is [LinalgLuFactorExOut], but panics on an error.
+// LinalgLuFactorExOut factors like linalg_lu_factor, but reports failure in a status tensor. It
+// writes into given tensors. It is [LinalgLuFactorExOut], but panics on an error. By default pivot
+// = true, check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html
 func (t *Tensor) LinalgLuFactorExOut(lu *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLuFactorExOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinalgLuFactorExOut(t, lu, pivots, info, options...)
 	check(err)
@@ -1971,29 +2388,34 @@ func (t *Tensor) LinalgLuFactorExOut(lu *Tensor, pivots *Tensor, info *Tensor, o
 
 // LinalgLuSolveOptions holds the arguments of [LinalgLuSolve] that have a default.
 type LinalgLuSolveOptions struct {
-	Left    Opt[bool]
-	Adjoint Opt[bool]
+	Left    Opt[bool] // default: true
+	Adjoint Opt[bool] // default: false
 }
 
-// LinalgLuSolve is the operator linalg_lu_solve.
+// LinalgLuSolve solves a linear system, starting from packed LU factors.
 //
 //	linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html
 func LinalgLuSolve(lu *Tensor, pivots *Tensor, b *Tensor, options ...LinalgLuSolveOptions) (*Tensor, error) {
-	c := begin(0x1f8f6f837235048a)
+	c := call.Begin(0x1f8f6f837235048a)
 	var o LinalgLuSolveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(lu)
-	c.putTensor(pivots)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.Adjoint)
+	call.PutObject(c, lu)
+	call.PutObject(c, pivots)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.Adjoint)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgLuSolve is [LinalgLuSolve], but panics on an error.
+// LinalgLuSolve solves a linear system, starting from packed LU factors. It is [LinalgLuSolve],
+// but panics on an error. By default left = true, adjoint = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html
 func (t *Tensor) LinalgLuSolve(pivots *Tensor, b *Tensor, options ...LinalgLuSolveOptions) *Tensor {
 	r1, err := LinalgLuSolve(t, pivots, b, options...)
 	check(err)
@@ -2002,102 +2424,131 @@ func (t *Tensor) LinalgLuSolve(pivots *Tensor, b *Tensor, options ...LinalgLuSol
 
 // LinalgLuSolveOutOptions holds the arguments of [LinalgLuSolveOut] that have a default.
 type LinalgLuSolveOutOptions struct {
-	Left    Opt[bool]
-	Adjoint Opt[bool]
+	Left    Opt[bool] // default: true
+	Adjoint Opt[bool] // default: false
 }
 
-// LinalgLuSolveOut is the operator linalg_lu_solve.out.
+// LinalgLuSolveOut solves a linear system, starting from packed LU factors. It writes into given
+// tensors.
 //
 //	linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html
 func LinalgLuSolveOut(lu *Tensor, pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLuSolveOutOptions) (*Tensor, error) {
-	c := begin(0x7c08d0783604482c)
+	c := call.Begin(0x7c08d0783604482c)
 	var o LinalgLuSolveOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(lu)
-	c.putTensor(pivots)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.Adjoint)
-	c.putTensor(out)
+	call.PutObject(c, lu)
+	call.PutObject(c, pivots)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.Adjoint)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgLuSolveOut is [LinalgLuSolveOut], but panics on an error.
+// LinalgLuSolveOut solves a linear system, starting from packed LU factors. It writes into given
+// tensors. It is [LinalgLuSolveOut], but panics on an error. By default left = true, adjoint =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html
 func (t *Tensor) LinalgLuSolveOut(pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLuSolveOutOptions) *Tensor {
 	r1, err := LinalgLuSolveOut(t, pivots, b, out, options...)
 	check(err)
 	return r1
 }
 
-// LinalgMatmul is the operator linalg_matmul.
+// LinalgMatmul multiplies matrices or vectors, broadcasting over the leading dimensions.
 //
 //	linalg_matmul(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matmul.html
 func LinalgMatmul(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x931c1c5c23990688)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x931c1c5c23990688)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatmul is [LinalgMatmul], but panics on an error.
+// LinalgMatmul multiplies matrices or vectors, broadcasting over the leading dimensions. It is
+// [LinalgMatmul], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matmul.html
 func (t *Tensor) LinalgMatmul(other *Tensor) *Tensor {
 	r1, err := LinalgMatmul(t, other)
 	check(err)
 	return r1
 }
 
-// LinalgMatmulOut is the operator linalg_matmul.out.
+// LinalgMatmulOut multiplies matrices or vectors, broadcasting over the leading dimensions. It
+// writes into given tensors.
 //
 //	linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matmul.html
 func LinalgMatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4c41a5f5e4fab546)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x4c41a5f5e4fab546)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatmulOut is [LinalgMatmulOut], but panics on an error.
+// LinalgMatmulOut multiplies matrices or vectors, broadcasting over the leading dimensions. It
+// writes into given tensors. It is [LinalgMatmulOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matmul.html
 func (t *Tensor) LinalgMatmulOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LinalgMatmulOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LinalgMatrixExp is the operator linalg_matrix_exp.
+// LinalgMatrixExp sums the exponential series of each square matrix.
 //
 //	linalg_matrix_exp(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_exp.html
 func LinalgMatrixExp(self *Tensor) (*Tensor, error) {
-	c := begin(0xb65210bd587ce148)
-	c.putTensor(self)
+	c := call.Begin(0xb65210bd587ce148)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixExp is [LinalgMatrixExp], but panics on an error.
+// LinalgMatrixExp sums the exponential series of each square matrix. It is [LinalgMatrixExp], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_exp.html
 func (t *Tensor) LinalgMatrixExp() *Tensor {
 	r1, err := LinalgMatrixExp(t)
 	check(err)
 	return r1
 }
 
-// LinalgMatrixExpOut is the operator linalg_matrix_exp.out.
+// LinalgMatrixExpOut sums the exponential series of each square matrix. It writes into given
+// tensors.
 //
 //	linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_exp.html
 func LinalgMatrixExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4220f03a4b2bc396)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x4220f03a4b2bc396)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixExpOut is [LinalgMatrixExpOut], but panics on an error.
+// LinalgMatrixExpOut sums the exponential series of each square matrix. It writes into given
+// tensors. It is [LinalgMatrixExpOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_exp.html
 func (t *Tensor) LinalgMatrixExpOut(out *Tensor) *Tensor {
 	r1, err := LinalgMatrixExpOut(t, out)
 	check(err)
@@ -2106,30 +2557,35 @@ func (t *Tensor) LinalgMatrixExpOut(out *Tensor) *Tensor {
 
 // LinalgMatrixNormOrdOptions holds the arguments of [LinalgMatrixNormOrd] that have a default.
 type LinalgMatrixNormOrdOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Dim     []int           // default: [-2, -1]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgMatrixNormOrd is the operator linalg_matrix_norm.
+// LinalgMatrixNormOrd measures each matrix by its Frobenius, nuclear or induced norm.
 //
 //	linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
 func LinalgMatrixNormOrd(self *Tensor, ord Scalar, options ...LinalgMatrixNormOrdOptions) (*Tensor, error) {
-	c := begin(0xfc78cf9cfd763ba7)
+	c := call.Begin(0xfc78cf9cfd763ba7)
 	var o LinalgMatrixNormOrdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutScalar(c, ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixNormOrd is [LinalgMatrixNormOrd], but panics on an error.
+// LinalgMatrixNormOrd measures each matrix by its Frobenius, nuclear or induced norm. It is
+// [LinalgMatrixNormOrd], but panics on an error. By default dim = [-2, -1], keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
 func (t *Tensor) LinalgMatrixNormOrd(ord Scalar, options ...LinalgMatrixNormOrdOptions) *Tensor {
 	r1, err := LinalgMatrixNormOrd(t, ord, options...)
 	check(err)
@@ -2138,31 +2594,38 @@ func (t *Tensor) LinalgMatrixNormOrd(ord Scalar, options ...LinalgMatrixNormOrdO
 
 // LinalgMatrixNormOrdOutOptions holds the arguments of [LinalgMatrixNormOrdOut] that have a default.
 type LinalgMatrixNormOrdOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Dim     []int           // default: [-2, -1]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgMatrixNormOrdOut is the operator linalg_matrix_norm.out.
+// LinalgMatrixNormOrdOut measures each matrix by its Frobenius, nuclear or induced norm. It writes
+// into given tensors.
 //
 //	linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
 func LinalgMatrixNormOrdOut(self *Tensor, ord Scalar, out *Tensor, options ...LinalgMatrixNormOrdOutOptions) (*Tensor, error) {
-	c := begin(0x41028bd6847c0f03)
+	c := call.Begin(0x41028bd6847c0f03)
 	var o LinalgMatrixNormOrdOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalar(c, ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixNormOrdOut is [LinalgMatrixNormOrdOut], but panics on an error.
+// LinalgMatrixNormOrdOut measures each matrix by its Frobenius, nuclear or induced norm. It writes
+// into given tensors. It is [LinalgMatrixNormOrdOut], but panics on an error. By default dim =
+// [-2, -1], keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
 func (t *Tensor) LinalgMatrixNormOrdOut(ord Scalar, out *Tensor, options ...LinalgMatrixNormOrdOutOptions) *Tensor {
 	r1, err := LinalgMatrixNormOrdOut(t, ord, out, options...)
 	check(err)
@@ -2171,31 +2634,37 @@ func (t *Tensor) LinalgMatrixNormOrdOut(ord Scalar, out *Tensor, options ...Lina
 
 // LinalgMatrixNormOptions holds the arguments of [LinalgMatrixNorm] that have a default.
 type LinalgMatrixNormOptions struct {
-	Ord     Opt[string]
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Ord     Opt[string]     // default: "fro"
+	Dim     []int           // default: [-2, -1]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgMatrixNorm is the operator linalg_matrix_norm.str_ord.
+// LinalgMatrixNorm measures each matrix by its Frobenius, nuclear or induced norm.
 //
 //	linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
 func LinalgMatrixNorm(self *Tensor, options ...LinalgMatrixNormOptions) (*Tensor, error) {
-	c := begin(0xbfa18ab8bdd83fb5)
+	c := call.Begin(0xbfa18ab8bdd83fb5)
 	var o LinalgMatrixNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixNorm is [LinalgMatrixNorm], but panics on an error.
+// LinalgMatrixNorm measures each matrix by its Frobenius, nuclear or induced norm. It is
+// [LinalgMatrixNorm], but panics on an error. By default ord = "fro", dim = [-2, -1], keepdim =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
 func (t *Tensor) LinalgMatrixNorm(options ...LinalgMatrixNormOptions) *Tensor {
 	r1, err := LinalgMatrixNorm(t, options...)
 	check(err)
@@ -2204,69 +2673,87 @@ func (t *Tensor) LinalgMatrixNorm(options ...LinalgMatrixNormOptions) *Tensor {
 
 // LinalgMatrixNormOutOptions holds the arguments of [LinalgMatrixNormOut] that have a default.
 type LinalgMatrixNormOutOptions struct {
-	Ord     Opt[string]
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Ord     Opt[string]     // default: "fro"
+	Dim     []int           // default: [-2, -1]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgMatrixNormOut is the operator linalg_matrix_norm.str_ord_out.
+// LinalgMatrixNormOut measures each matrix by its Frobenius, nuclear or induced norm. It writes
+// into given tensors.
 //
 //	linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
 func LinalgMatrixNormOut(self *Tensor, out *Tensor, options ...LinalgMatrixNormOutOptions) (*Tensor, error) {
-	c := begin(0xa8f51f9da3585d9e)
+	c := call.Begin(0xa8f51f9da3585d9e)
 	var o LinalgMatrixNormOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStringOpt(o.Ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutStringOpt(c, o.Ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixNormOut is [LinalgMatrixNormOut], but panics on an error.
+// LinalgMatrixNormOut measures each matrix by its Frobenius, nuclear or induced norm. It writes
+// into given tensors. It is [LinalgMatrixNormOut], but panics on an error. By default ord = "fro",
+// dim = [-2, -1], keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
 func (t *Tensor) LinalgMatrixNormOut(out *Tensor, options ...LinalgMatrixNormOutOptions) *Tensor {
 	r1, err := LinalgMatrixNormOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// LinalgMatrixPower is the operator linalg_matrix_power.
+// LinalgMatrixPower multiplies a square matrix, or for negative n its inverse, by itself.
 //
 //	linalg_matrix_power(Tensor self, int n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html
 func LinalgMatrixPower(self *Tensor, n int) (*Tensor, error) {
-	c := begin(0x683f3ec4c4357aaf)
-	c.putTensor(self)
-	c.putInt(n)
+	c := call.Begin(0x683f3ec4c4357aaf)
+	call.PutObject(c, self)
+	call.PutInt(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixPower is [LinalgMatrixPower], but panics on an error.
+// LinalgMatrixPower multiplies a square matrix, or for negative n its inverse, by itself. It is
+// [LinalgMatrixPower], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html
 func (t *Tensor) LinalgMatrixPower(n int) *Tensor {
 	r1, err := LinalgMatrixPower(t, n)
 	check(err)
 	return r1
 }
 
-// LinalgMatrixPowerOut is the operator linalg_matrix_power.out.
+// LinalgMatrixPowerOut multiplies a square matrix, or for negative n its inverse, by itself. It
+// writes into given tensors.
 //
 //	linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html
 func LinalgMatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
-	c := begin(0x294bb6e8f70021ff)
-	c.putTensor(self)
-	c.putInt(n)
-	c.putTensor(out)
+	c := call.Begin(0x294bb6e8f70021ff)
+	call.PutObject(c, self)
+	call.PutInt(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixPowerOut is [LinalgMatrixPowerOut], but panics on an error.
+// LinalgMatrixPowerOut multiplies a square matrix, or for negative n its inverse, by itself. It
+// writes into given tensors. It is [LinalgMatrixPowerOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html
 func (t *Tensor) LinalgMatrixPowerOut(n int, out *Tensor) *Tensor {
 	r1, err := LinalgMatrixPowerOut(t, n, out)
 	check(err)
@@ -2275,26 +2762,31 @@ func (t *Tensor) LinalgMatrixPowerOut(n int, out *Tensor) *Tensor {
 
 // LinalgMatrixRankTolOptions holds the arguments of [LinalgMatrixRankTol] that have a default.
 type LinalgMatrixRankTolOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgMatrixRankTol is the operator linalg_matrix_rank.
+// LinalgMatrixRankTol counts each matrix's singular values that exceed a tolerance.
 //
 //	linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func LinalgMatrixRankTol(self *Tensor, tol float64, options ...LinalgMatrixRankTolOptions) (*Tensor, error) {
-	c := begin(0x18a384d8d429cb5f)
+	c := call.Begin(0x18a384d8d429cb5f)
 	var o LinalgMatrixRankTolOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(tol)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, self)
+	call.PutFloat(c, tol)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixRankTol is [LinalgMatrixRankTol], but panics on an error.
+// LinalgMatrixRankTol counts each matrix's singular values that exceed a tolerance. It is
+// [LinalgMatrixRankTol], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func (t *Tensor) LinalgMatrixRankTol(tol float64, options ...LinalgMatrixRankTolOptions) *Tensor {
 	r1, err := LinalgMatrixRankTol(t, tol, options...)
 	check(err)
@@ -2303,29 +2795,34 @@ func (t *Tensor) LinalgMatrixRankTol(tol float64, options ...LinalgMatrixRankTol
 
 // LinalgMatrixRankOptions holds the arguments of [LinalgMatrixRank] that have a default.
 type LinalgMatrixRankOptions struct {
-	Atol      Opt[float64]
-	Rtol      Opt[float64]
-	Hermitian Opt[bool]
+	Atol      Opt[float64] // default: None
+	Rtol      Opt[float64] // default: None
+	Hermitian Opt[bool]    // default: false
 }
 
-// LinalgMatrixRank is the operator linalg_matrix_rank.atol_rtol_float.
+// LinalgMatrixRank counts each matrix's singular values that exceed a tolerance.
 //
 //	linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func LinalgMatrixRank(self *Tensor, options ...LinalgMatrixRankOptions) (*Tensor, error) {
-	c := begin(0xdb4c524e311ebda6)
+	c := call.Begin(0xdb4c524e311ebda6)
 	var o LinalgMatrixRankOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Atol)
-	c.putFloatOpt(o.Rtol)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Atol)
+	call.PutFloatOpt(c, o.Rtol)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixRank is [LinalgMatrixRank], but panics on an error.
+// LinalgMatrixRank counts each matrix's singular values that exceed a tolerance. It is
+// [LinalgMatrixRank], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func (t *Tensor) LinalgMatrixRank(options ...LinalgMatrixRankOptions) *Tensor {
 	r1, err := LinalgMatrixRank(t, options...)
 	check(err)
@@ -2334,30 +2831,37 @@ func (t *Tensor) LinalgMatrixRank(options ...LinalgMatrixRankOptions) *Tensor {
 
 // LinalgMatrixRankOutOptions holds the arguments of [LinalgMatrixRankOut] that have a default.
 type LinalgMatrixRankOutOptions struct {
-	Atol      Opt[float64]
-	Rtol      Opt[float64]
-	Hermitian Opt[bool]
+	Atol      Opt[float64] // default: None
+	Rtol      Opt[float64] // default: None
+	Hermitian Opt[bool]    // default: false
 }
 
-// LinalgMatrixRankOut is the operator linalg_matrix_rank.atol_rtol_float_out.
+// LinalgMatrixRankOut counts each matrix's singular values that exceed a tolerance. It writes into
+// given tensors.
 //
 //	linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func LinalgMatrixRankOut(self *Tensor, out *Tensor, options ...LinalgMatrixRankOutOptions) (*Tensor, error) {
-	c := begin(0xaa9a9cbf017fdf0d)
+	c := call.Begin(0xaa9a9cbf017fdf0d)
 	var o LinalgMatrixRankOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Atol)
-	c.putFloatOpt(o.Rtol)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Atol)
+	call.PutFloatOpt(c, o.Rtol)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixRankOut is [LinalgMatrixRankOut], but panics on an error.
+// LinalgMatrixRankOut counts each matrix's singular values that exceed a tolerance. It writes into
+// given tensors. It is [LinalgMatrixRankOut], but panics on an error. By default hermitian =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func (t *Tensor) LinalgMatrixRankOut(out *Tensor, options ...LinalgMatrixRankOutOptions) *Tensor {
 	r1, err := LinalgMatrixRankOut(t, out, options...)
 	check(err)
@@ -2366,29 +2870,34 @@ func (t *Tensor) LinalgMatrixRankOut(out *Tensor, options ...LinalgMatrixRankOut
 
 // LinalgMatrixRankTensorOptions holds the arguments of [LinalgMatrixRankTensor] that have a default.
 type LinalgMatrixRankTensorOptions struct {
-	Atol      *Tensor
-	Rtol      *Tensor
-	Hermitian Opt[bool]
+	Atol      *Tensor   // default: None
+	Rtol      *Tensor   // default: None
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgMatrixRankTensor is the operator linalg_matrix_rank.atol_rtol_tensor.
+// LinalgMatrixRankTensor counts each matrix's singular values that exceed a tolerance.
 //
 //	linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func LinalgMatrixRankTensor(input *Tensor, options ...LinalgMatrixRankTensorOptions) (*Tensor, error) {
-	c := begin(0xd8fbca6ecc3d7099)
+	c := call.Begin(0xd8fbca6ecc3d7099)
 	var o LinalgMatrixRankTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(o.Atol)
-	c.putTensor(o.Rtol)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, input)
+	call.PutObject(c, o.Atol)
+	call.PutObject(c, o.Rtol)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixRankTensor is [LinalgMatrixRankTensor], but panics on an error.
+// LinalgMatrixRankTensor counts each matrix's singular values that exceed a tolerance. It is
+// [LinalgMatrixRankTensor], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func (t *Tensor) LinalgMatrixRankTensor(options ...LinalgMatrixRankTensorOptions) *Tensor {
 	r1, err := LinalgMatrixRankTensor(t, options...)
 	check(err)
@@ -2397,30 +2906,37 @@ func (t *Tensor) LinalgMatrixRankTensor(options ...LinalgMatrixRankTensorOptions
 
 // LinalgMatrixRankTensorOutOptions holds the arguments of [LinalgMatrixRankTensorOut] that have a default.
 type LinalgMatrixRankTensorOutOptions struct {
-	Atol      *Tensor
-	Rtol      *Tensor
-	Hermitian Opt[bool]
+	Atol      *Tensor   // default: None
+	Rtol      *Tensor   // default: None
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgMatrixRankTensorOut is the operator linalg_matrix_rank.atol_rtol_tensor_out.
+// LinalgMatrixRankTensorOut counts each matrix's singular values that exceed a tolerance. It
+// writes into given tensors.
 //
 //	linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func LinalgMatrixRankTensorOut(input *Tensor, out *Tensor, options ...LinalgMatrixRankTensorOutOptions) (*Tensor, error) {
-	c := begin(0xaacea5d97240c732)
+	c := call.Begin(0xaacea5d97240c732)
 	var o LinalgMatrixRankTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(o.Atol)
-	c.putTensor(o.Rtol)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, input)
+	call.PutObject(c, o.Atol)
+	call.PutObject(c, o.Rtol)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixRankTensorOut is [LinalgMatrixRankTensorOut], but panics on an error.
+// LinalgMatrixRankTensorOut counts each matrix's singular values that exceed a tolerance. It
+// writes into given tensors. It is [LinalgMatrixRankTensorOut], but panics on an error. By default
+// hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func (t *Tensor) LinalgMatrixRankTensorOut(out *Tensor, options ...LinalgMatrixRankTensorOutOptions) *Tensor {
 	r1, err := LinalgMatrixRankTensorOut(t, out, options...)
 	check(err)
@@ -2429,27 +2945,34 @@ func (t *Tensor) LinalgMatrixRankTensorOut(out *Tensor, options ...LinalgMatrixR
 
 // LinalgMatrixRankTolOutOptions holds the arguments of [LinalgMatrixRankTolOut] that have a default.
 type LinalgMatrixRankTolOutOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgMatrixRankTolOut is the operator linalg_matrix_rank.out.
+// LinalgMatrixRankTolOut counts each matrix's singular values that exceed a tolerance. It writes
+// into given tensors.
 //
 //	linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func LinalgMatrixRankTolOut(self *Tensor, tol float64, out *Tensor, options ...LinalgMatrixRankTolOutOptions) (*Tensor, error) {
-	c := begin(0x0a3c60ae71f1b0b7)
+	c := call.Begin(0x0a3c60ae71f1b0b7)
 	var o LinalgMatrixRankTolOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(tol)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloat(c, tol)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixRankTolOut is [LinalgMatrixRankTolOut], but panics on an error.
+// LinalgMatrixRankTolOut counts each matrix's singular values that exceed a tolerance. It writes
+// into given tensors. It is [LinalgMatrixRankTolOut], but panics on an error. By default hermitian
+// = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func (t *Tensor) LinalgMatrixRankTolOut(tol float64, out *Tensor, options ...LinalgMatrixRankTolOutOptions) *Tensor {
 	r1, err := LinalgMatrixRankTolOut(t, tol, out, options...)
 	check(err)
@@ -2458,27 +2981,34 @@ func (t *Tensor) LinalgMatrixRankTolOut(tol float64, out *Tensor, options ...Lin
 
 // LinalgMatrixRankTolTensorOutOptions holds the arguments of [LinalgMatrixRankTolTensorOut] that have a default.
 type LinalgMatrixRankTolTensorOutOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgMatrixRankTolTensorOut is the operator linalg_matrix_rank.out_tol_tensor.
+// LinalgMatrixRankTolTensorOut counts each matrix's singular values that exceed a tolerance. It
+// writes into given tensors.
 //
 //	linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func LinalgMatrixRankTolTensorOut(input *Tensor, tol *Tensor, out *Tensor, options ...LinalgMatrixRankTolTensorOutOptions) (*Tensor, error) {
-	c := begin(0x9e87c4488dd74bc8)
+	c := call.Begin(0x9e87c4488dd74bc8)
 	var o LinalgMatrixRankTolTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(tol)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, input)
+	call.PutObject(c, tol)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixRankTolTensorOut is [LinalgMatrixRankTolTensorOut], but panics on an error.
+// LinalgMatrixRankTolTensorOut counts each matrix's singular values that exceed a tolerance. It
+// writes into given tensors. It is [LinalgMatrixRankTolTensorOut], but panics on an error. By
+// default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func (t *Tensor) LinalgMatrixRankTolTensorOut(tol *Tensor, out *Tensor, options ...LinalgMatrixRankTolTensorOutOptions) *Tensor {
 	r1, err := LinalgMatrixRankTolTensorOut(t, tol, out, options...)
 	check(err)
@@ -2487,115 +3017,141 @@ func (t *Tensor) LinalgMatrixRankTolTensorOut(tol *Tensor, out *Tensor, options 
 
 // LinalgMatrixRankTolTensorOptions holds the arguments of [LinalgMatrixRankTolTensor] that have a default.
 type LinalgMatrixRankTolTensorOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgMatrixRankTolTensor is the operator linalg_matrix_rank.tol_tensor.
+// LinalgMatrixRankTolTensor counts each matrix's singular values that exceed a tolerance.
 //
 //	linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func LinalgMatrixRankTolTensor(input *Tensor, tol *Tensor, options ...LinalgMatrixRankTolTensorOptions) (*Tensor, error) {
-	c := begin(0x6298453eaf455a1f)
+	c := call.Begin(0x6298453eaf455a1f)
 	var o LinalgMatrixRankTolTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(tol)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, input)
+	call.PutObject(c, tol)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixRankTolTensor is [LinalgMatrixRankTolTensor], but panics on an error.
+// LinalgMatrixRankTolTensor counts each matrix's singular values that exceed a tolerance. It is
+// [LinalgMatrixRankTolTensor], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html
 func (t *Tensor) LinalgMatrixRankTolTensor(tol *Tensor, options ...LinalgMatrixRankTolTensorOptions) *Tensor {
 	r1, err := LinalgMatrixRankTolTensor(t, tol, options...)
 	check(err)
 	return r1
 }
 
-// LinalgMatrixSqrth is the operator linalg_matrix_sqrth.
+// LinalgMatrixSqrth finds the square root of a symmetric or Hermitian positive-definite matrix.
 //
 //	linalg_matrix_sqrth(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_sqrth.html
 func LinalgMatrixSqrth(self *Tensor) (*Tensor, error) {
-	c := begin(0x095776f456ac2ea5)
-	c.putTensor(self)
+	c := call.Begin(0x095776f456ac2ea5)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMatrixSqrth is [LinalgMatrixSqrth], but panics on an error.
+// LinalgMatrixSqrth finds the square root of a symmetric or Hermitian positive-definite matrix. It
+// is [LinalgMatrixSqrth], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_sqrth.html
 func (t *Tensor) LinalgMatrixSqrth() *Tensor {
 	r1, err := LinalgMatrixSqrth(t)
 	check(err)
 	return r1
 }
 
-// LinalgMatrixSqrthOut is the operator linalg_matrix_sqrth.out.
+// LinalgMatrixSqrthOut finds the square root of a symmetric or Hermitian positive-definite matrix.
+// It writes into given tensors.
 //
 //	linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_sqrth.html
 func LinalgMatrixSqrthOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x94b8c1fd8864a5ed)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x94b8c1fd8864a5ed)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgMatrixSqrthOut is [LinalgMatrixSqrthOut], but panics on an error.
+// LinalgMatrixSqrthOut finds the square root of a symmetric or Hermitian positive-definite matrix.
+// It writes into given tensors. It is [LinalgMatrixSqrthOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_sqrth.html
 func (t *Tensor) LinalgMatrixSqrthOut(out *Tensor) *Tensor {
 	r1, err := LinalgMatrixSqrthOut(t, out)
 	check(err)
 	return r1
 }
 
-// LinalgMultiDot is the operator linalg_multi_dot.
+// LinalgMultiDot multiplies several matrices in the cheapest order.
 //
 //	linalg_multi_dot(Tensor[] tensors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.multi_dot.html
 func LinalgMultiDot(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0xe48851d04553808d)
-	c.putTensorList(tensors)
+	c := call.Begin(0xe48851d04553808d)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgMultiDotOut is the operator linalg_multi_dot.out.
+// LinalgMultiDotOut multiplies several matrices in the cheapest order. It writes into given
+// tensors.
 //
 //	linalg_multi_dot.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.multi_dot.html
 func LinalgMultiDotOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe8f51e6b5d19a969)
-	c.putTensorList(tensors)
-	c.putTensor(out)
+	c := call.Begin(0xe8f51e6b5d19a969)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // LinalgNormOptions holds the arguments of [LinalgNorm] that have a default.
 type LinalgNormOptions struct {
-	Ord     Scalar
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Ord     Scalar          // default: None
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgNorm is the operator linalg_norm.
+// LinalgNorm measures vectors or matrices by a norm, as ord and dim decide.
 //
 //	linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func LinalgNorm(self *Tensor, options ...LinalgNormOptions) (*Tensor, error) {
-	c := begin(0xf43a81135e0f6edb)
+	c := call.Begin(0xf43a81135e0f6edb)
 	var o LinalgNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgNorm is [LinalgNorm], but panics on an error.
+// LinalgNorm measures vectors or matrices by a norm, as ord and dim decide. It is [LinalgNorm],
+// but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func (t *Tensor) LinalgNorm(options ...LinalgNormOptions) *Tensor {
 	r1, err := LinalgNorm(t, options...)
 	check(err)
@@ -2604,30 +3160,35 @@ func (t *Tensor) LinalgNorm(options ...LinalgNormOptions) *Tensor {
 
 // LinalgNormStrOptions holds the arguments of [LinalgNormStr] that have a default.
 type LinalgNormStrOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgNormStr is the operator linalg_norm.ord_str.
+// LinalgNormStr measures vectors or matrices by a norm, as ord and dim decide.
 //
 //	linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func LinalgNormStr(self *Tensor, ord string, options ...LinalgNormStrOptions) (*Tensor, error) {
-	c := begin(0xd05c723b8519cbc2)
+	c := call.Begin(0xd05c723b8519cbc2)
 	var o LinalgNormStrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putString(ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutString(c, ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgNormStr is [LinalgNormStr], but panics on an error.
+// LinalgNormStr measures vectors or matrices by a norm, as ord and dim decide. It is
+// [LinalgNormStr], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func (t *Tensor) LinalgNormStr(ord string, options ...LinalgNormStrOptions) *Tensor {
 	r1, err := LinalgNormStr(t, ord, options...)
 	check(err)
@@ -2636,31 +3197,37 @@ func (t *Tensor) LinalgNormStr(ord string, options ...LinalgNormStrOptions) *Ten
 
 // LinalgNormStrOutOptions holds the arguments of [LinalgNormStrOut] that have a default.
 type LinalgNormStrOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgNormStrOut is the operator linalg_norm.ord_str_out.
+// LinalgNormStrOut measures vectors or matrices by a norm, as ord and dim decide. It writes into
+// given tensors.
 //
 //	linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func LinalgNormStrOut(self *Tensor, ord string, out *Tensor, options ...LinalgNormStrOutOptions) (*Tensor, error) {
-	c := begin(0x09edf734fc757b7d)
+	c := call.Begin(0x09edf734fc757b7d)
 	var o LinalgNormStrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putString(ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutString(c, ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgNormStrOut is [LinalgNormStrOut], but panics on an error.
+// LinalgNormStrOut measures vectors or matrices by a norm, as ord and dim decide. It writes into
+// given tensors. It is [LinalgNormStrOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func (t *Tensor) LinalgNormStrOut(ord string, out *Tensor, options ...LinalgNormStrOutOptions) *Tensor {
 	r1, err := LinalgNormStrOut(t, ord, out, options...)
 	check(err)
@@ -2669,32 +3236,38 @@ func (t *Tensor) LinalgNormStrOut(ord string, out *Tensor, options ...LinalgNorm
 
 // LinalgNormOutOptions holds the arguments of [LinalgNormOut] that have a default.
 type LinalgNormOutOptions struct {
-	Ord     Scalar
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Ord     Scalar          // default: None
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgNormOut is the operator linalg_norm.out.
+// LinalgNormOut measures vectors or matrices by a norm, as ord and dim decide. It writes into
+// given tensors.
 //
 //	linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func LinalgNormOut(self *Tensor, out *Tensor, options ...LinalgNormOutOptions) (*Tensor, error) {
-	c := begin(0x32f08d645ea1ab07)
+	c := call.Begin(0x32f08d645ea1ab07)
 	var o LinalgNormOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgNormOut is [LinalgNormOut], but panics on an error.
+// LinalgNormOut measures vectors or matrices by a norm, as ord and dim decide. It writes into
+// given tensors. It is [LinalgNormOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func (t *Tensor) LinalgNormOut(out *Tensor, options ...LinalgNormOutOptions) *Tensor {
 	r1, err := LinalgNormOut(t, out, options...)
 	check(err)
@@ -2703,26 +3276,31 @@ func (t *Tensor) LinalgNormOut(out *Tensor, options ...LinalgNormOutOptions) *Te
 
 // LinalgPinvRcondOptions holds the arguments of [LinalgPinvRcond] that have a default.
 type LinalgPinvRcondOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgPinvRcond is the operator linalg_pinv.
+// LinalgPinvRcond finds each matrix's Moore-Penrose inverse.
 //
 //	linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func LinalgPinvRcond(self *Tensor, rcond float64, options ...LinalgPinvRcondOptions) (*Tensor, error) {
-	c := begin(0x69d1422fed1ee3d7)
+	c := call.Begin(0x69d1422fed1ee3d7)
 	var o LinalgPinvRcondOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(rcond)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, self)
+	call.PutFloat(c, rcond)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgPinvRcond is [LinalgPinvRcond], but panics on an error.
+// LinalgPinvRcond finds each matrix's Moore-Penrose inverse. It is [LinalgPinvRcond], but panics
+// on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func (t *Tensor) LinalgPinvRcond(rcond float64, options ...LinalgPinvRcondOptions) *Tensor {
 	r1, err := LinalgPinvRcond(t, rcond, options...)
 	check(err)
@@ -2731,29 +3309,34 @@ func (t *Tensor) LinalgPinvRcond(rcond float64, options ...LinalgPinvRcondOption
 
 // LinalgPinvOptions holds the arguments of [LinalgPinv] that have a default.
 type LinalgPinvOptions struct {
-	Atol      Opt[float64]
-	Rtol      Opt[float64]
-	Hermitian Opt[bool]
+	Atol      Opt[float64] // default: None
+	Rtol      Opt[float64] // default: None
+	Hermitian Opt[bool]    // default: false
 }
 
-// LinalgPinv is the operator linalg_pinv.atol_rtol_float.
+// LinalgPinv finds each matrix's Moore-Penrose inverse.
 //
 //	linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func LinalgPinv(self *Tensor, options ...LinalgPinvOptions) (*Tensor, error) {
-	c := begin(0xd5b4787eb4a66ba1)
+	c := call.Begin(0xd5b4787eb4a66ba1)
 	var o LinalgPinvOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Atol)
-	c.putFloatOpt(o.Rtol)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Atol)
+	call.PutFloatOpt(c, o.Rtol)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgPinv is [LinalgPinv], but panics on an error.
+// LinalgPinv finds each matrix's Moore-Penrose inverse. It is [LinalgPinv], but panics on an
+// error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func (t *Tensor) LinalgPinv(options ...LinalgPinvOptions) *Tensor {
 	r1, err := LinalgPinv(t, options...)
 	check(err)
@@ -2762,30 +3345,35 @@ func (t *Tensor) LinalgPinv(options ...LinalgPinvOptions) *Tensor {
 
 // LinalgPinvOutOptions holds the arguments of [LinalgPinvOut] that have a default.
 type LinalgPinvOutOptions struct {
-	Atol      Opt[float64]
-	Rtol      Opt[float64]
-	Hermitian Opt[bool]
+	Atol      Opt[float64] // default: None
+	Rtol      Opt[float64] // default: None
+	Hermitian Opt[bool]    // default: false
 }
 
-// LinalgPinvOut is the operator linalg_pinv.atol_rtol_float_out.
+// LinalgPinvOut finds each matrix's Moore-Penrose inverse. It writes into given tensors.
 //
 //	linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func LinalgPinvOut(self *Tensor, out *Tensor, options ...LinalgPinvOutOptions) (*Tensor, error) {
-	c := begin(0x0c25fc8acd15c614)
+	c := call.Begin(0x0c25fc8acd15c614)
 	var o LinalgPinvOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Atol)
-	c.putFloatOpt(o.Rtol)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Atol)
+	call.PutFloatOpt(c, o.Rtol)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgPinvOut is [LinalgPinvOut], but panics on an error.
+// LinalgPinvOut finds each matrix's Moore-Penrose inverse. It writes into given tensors. It is
+// [LinalgPinvOut], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func (t *Tensor) LinalgPinvOut(out *Tensor, options ...LinalgPinvOutOptions) *Tensor {
 	r1, err := LinalgPinvOut(t, out, options...)
 	check(err)
@@ -2794,29 +3382,34 @@ func (t *Tensor) LinalgPinvOut(out *Tensor, options ...LinalgPinvOutOptions) *Te
 
 // LinalgPinvTensorOptions holds the arguments of [LinalgPinvTensor] that have a default.
 type LinalgPinvTensorOptions struct {
-	Atol      *Tensor
-	Rtol      *Tensor
-	Hermitian Opt[bool]
+	Atol      *Tensor   // default: None
+	Rtol      *Tensor   // default: None
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgPinvTensor is the operator linalg_pinv.atol_rtol_tensor.
+// LinalgPinvTensor finds each matrix's Moore-Penrose inverse.
 //
 //	linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func LinalgPinvTensor(self *Tensor, options ...LinalgPinvTensorOptions) (*Tensor, error) {
-	c := begin(0x0316acba3ead6750)
+	c := call.Begin(0x0316acba3ead6750)
 	var o LinalgPinvTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Atol)
-	c.putTensor(o.Rtol)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Atol)
+	call.PutObject(c, o.Rtol)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgPinvTensor is [LinalgPinvTensor], but panics on an error.
+// LinalgPinvTensor finds each matrix's Moore-Penrose inverse. It is [LinalgPinvTensor], but panics
+// on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func (t *Tensor) LinalgPinvTensor(options ...LinalgPinvTensorOptions) *Tensor {
 	r1, err := LinalgPinvTensor(t, options...)
 	check(err)
@@ -2825,30 +3418,35 @@ func (t *Tensor) LinalgPinvTensor(options ...LinalgPinvTensorOptions) *Tensor {
 
 // LinalgPinvTensorOutOptions holds the arguments of [LinalgPinvTensorOut] that have a default.
 type LinalgPinvTensorOutOptions struct {
-	Atol      *Tensor
-	Rtol      *Tensor
-	Hermitian Opt[bool]
+	Atol      *Tensor   // default: None
+	Rtol      *Tensor   // default: None
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgPinvTensorOut is the operator linalg_pinv.atol_rtol_tensor_out.
+// LinalgPinvTensorOut finds each matrix's Moore-Penrose inverse. It writes into given tensors.
 //
 //	linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func LinalgPinvTensorOut(self *Tensor, out *Tensor, options ...LinalgPinvTensorOutOptions) (*Tensor, error) {
-	c := begin(0xbfc44c43f5ef5f9b)
+	c := call.Begin(0xbfc44c43f5ef5f9b)
 	var o LinalgPinvTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Atol)
-	c.putTensor(o.Rtol)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Atol)
+	call.PutObject(c, o.Rtol)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgPinvTensorOut is [LinalgPinvTensorOut], but panics on an error.
+// LinalgPinvTensorOut finds each matrix's Moore-Penrose inverse. It writes into given tensors. It
+// is [LinalgPinvTensorOut], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func (t *Tensor) LinalgPinvTensorOut(out *Tensor, options ...LinalgPinvTensorOutOptions) *Tensor {
 	r1, err := LinalgPinvTensorOut(t, out, options...)
 	check(err)
@@ -2857,27 +3455,32 @@ func (t *Tensor) LinalgPinvTensorOut(out *Tensor, options ...LinalgPinvTensorOut
 
 // LinalgPinvRcondOutOptions holds the arguments of [LinalgPinvRcondOut] that have a default.
 type LinalgPinvRcondOutOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgPinvRcondOut is the operator linalg_pinv.out.
+// LinalgPinvRcondOut finds each matrix's Moore-Penrose inverse. It writes into given tensors.
 //
 //	linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func LinalgPinvRcondOut(self *Tensor, rcond float64, out *Tensor, options ...LinalgPinvRcondOutOptions) (*Tensor, error) {
-	c := begin(0x3f539fb7d07185d3)
+	c := call.Begin(0x3f539fb7d07185d3)
 	var o LinalgPinvRcondOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(rcond)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloat(c, rcond)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgPinvRcondOut is [LinalgPinvRcondOut], but panics on an error.
+// LinalgPinvRcondOut finds each matrix's Moore-Penrose inverse. It writes into given tensors. It
+// is [LinalgPinvRcondOut], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func (t *Tensor) LinalgPinvRcondOut(rcond float64, out *Tensor, options ...LinalgPinvRcondOutOptions) *Tensor {
 	r1, err := LinalgPinvRcondOut(t, rcond, out, options...)
 	check(err)
@@ -2886,27 +3489,33 @@ func (t *Tensor) LinalgPinvRcondOut(rcond float64, out *Tensor, options ...Linal
 
 // LinalgPinvRcondTensorOutOptions holds the arguments of [LinalgPinvRcondTensorOut] that have a default.
 type LinalgPinvRcondTensorOutOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgPinvRcondTensorOut is the operator linalg_pinv.out_rcond_tensor.
+// LinalgPinvRcondTensorOut finds each matrix's Moore-Penrose inverse. It writes into given
+// tensors.
 //
 //	linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func LinalgPinvRcondTensorOut(self *Tensor, rcond *Tensor, out *Tensor, options ...LinalgPinvRcondTensorOutOptions) (*Tensor, error) {
-	c := begin(0x830d09262c5890ff)
+	c := call.Begin(0x830d09262c5890ff)
 	var o LinalgPinvRcondTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(rcond)
-	c.putBoolOpt(o.Hermitian)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, rcond)
+	call.PutBoolOpt(c, o.Hermitian)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgPinvRcondTensorOut is [LinalgPinvRcondTensorOut], but panics on an error.
+// LinalgPinvRcondTensorOut finds each matrix's Moore-Penrose inverse. It writes into given
+// tensors. It is [LinalgPinvRcondTensorOut], but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func (t *Tensor) LinalgPinvRcondTensorOut(rcond *Tensor, out *Tensor, options ...LinalgPinvRcondTensorOutOptions) *Tensor {
 	r1, err := LinalgPinvRcondTensorOut(t, rcond, out, options...)
 	check(err)
@@ -2915,62 +3524,78 @@ func (t *Tensor) LinalgPinvRcondTensorOut(rcond *Tensor, out *Tensor, options ..
 
 // LinalgPinvRcondTensorOptions holds the arguments of [LinalgPinvRcondTensor] that have a default.
 type LinalgPinvRcondTensorOptions struct {
-	Hermitian Opt[bool]
+	Hermitian Opt[bool] // default: false
 }
 
-// LinalgPinvRcondTensor is the operator linalg_pinv.rcond_tensor.
+// LinalgPinvRcondTensor finds each matrix's Moore-Penrose inverse.
 //
 //	linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func LinalgPinvRcondTensor(self *Tensor, rcond *Tensor, options ...LinalgPinvRcondTensorOptions) (*Tensor, error) {
-	c := begin(0x3519b8e83d92f33c)
+	c := call.Begin(0x3519b8e83d92f33c)
 	var o LinalgPinvRcondTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(rcond)
-	c.putBoolOpt(o.Hermitian)
+	call.PutObject(c, self)
+	call.PutObject(c, rcond)
+	call.PutBoolOpt(c, o.Hermitian)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgPinvRcondTensor is [LinalgPinvRcondTensor], but panics on an error.
+// LinalgPinvRcondTensor finds each matrix's Moore-Penrose inverse. It is [LinalgPinvRcondTensor],
+// but panics on an error. By default hermitian = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html
 func (t *Tensor) LinalgPinvRcondTensor(rcond *Tensor, options ...LinalgPinvRcondTensorOptions) *Tensor {
 	r1, err := LinalgPinvRcondTensor(t, rcond, options...)
 	check(err)
 	return r1
 }
 
-// LinalgPolar is the operator linalg_polar.
+// LinalgPolar factors a matrix into orthonormal columns times a positive semi-definite matrix.
 //
 //	linalg_polar(Tensor A) -> (Tensor U, Tensor H)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.polar.html
 func LinalgPolar(a *Tensor) (u *Tensor, h *Tensor, err error) {
-	c := begin(0xb644e1bb92d086a1)
-	c.putTensor(a)
+	c := call.Begin(0xb644e1bb92d086a1)
+	call.PutObject(c, a)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgPolar is [LinalgPolar], but panics on an error.
+// LinalgPolar factors a matrix into orthonormal columns times a positive semi-definite matrix. It
+// is [LinalgPolar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.polar.html
 func (t *Tensor) LinalgPolar() (u *Tensor, h *Tensor) {
 	r1, r2, err := LinalgPolar(t)
 	check(err)
 	return r1, r2
 }
 
-// LinalgPolarOut is the operator linalg_polar.out.
+// LinalgPolarOut factors a matrix into orthonormal columns times a positive semi-definite matrix.
+// It writes into given tensors.
 //
 //	linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.polar.html
 func LinalgPolarOut(a *Tensor, u *Tensor, h *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x4ca612a21b1a9f4a)
-	c.putTensor(a)
-	c.putTensor(u)
-	c.putTensor(h)
+	c := call.Begin(0x4ca612a21b1a9f4a)
+	call.PutObject(c, a)
+	call.PutObject(c, u)
+	call.PutObject(c, h)
 	c.Run()
 	return u, h, c.End()
 }
 
-// LinalgPolarOut is [LinalgPolarOut], but panics on an error.
+// LinalgPolarOut factors a matrix into orthonormal columns times a positive semi-definite matrix.
+// It writes into given tensors. It is [LinalgPolarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.polar.html
 func (t *Tensor) LinalgPolarOut(u *Tensor, h *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgPolarOut(t, u, h)
 	check(err)
@@ -2979,25 +3604,30 @@ func (t *Tensor) LinalgPolarOut(u *Tensor, h *Tensor) (*Tensor, *Tensor) {
 
 // LinalgQrOptions holds the arguments of [LinalgQr] that have a default.
 type LinalgQrOptions struct {
-	Mode Opt[string]
+	Mode Opt[string] // default: "reduced"
 }
 
-// LinalgQr is the operator linalg_qr.
+// LinalgQr factors a matrix into orthonormal columns times an upper triangle.
 //
 //	linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html
 func LinalgQr(a *Tensor, options ...LinalgQrOptions) (q *Tensor, r *Tensor, err error) {
-	c := begin(0x75ed743f6d9eb110)
+	c := call.Begin(0x75ed743f6d9eb110)
 	var o LinalgQrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putStringOpt(o.Mode)
+	call.PutObject(c, a)
+	call.PutStringOpt(c, o.Mode)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgQr is [LinalgQr], but panics on an error.
+// LinalgQr factors a matrix into orthonormal columns times an upper triangle. It is [LinalgQr],
+// but panics on an error. By default mode = "reduced".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html
 func (t *Tensor) LinalgQr(options ...LinalgQrOptions) (q *Tensor, r *Tensor) {
 	r1, r2, err := LinalgQr(t, options...)
 	check(err)
@@ -3006,63 +3636,80 @@ func (t *Tensor) LinalgQr(options ...LinalgQrOptions) (q *Tensor, r *Tensor) {
 
 // LinalgQrOutOptions holds the arguments of [LinalgQrOut] that have a default.
 type LinalgQrOutOptions struct {
-	Mode Opt[string]
+	Mode Opt[string] // default: "reduced"
 }
 
-// LinalgQrOut is the operator linalg_qr.out.
+// LinalgQrOut factors a matrix into orthonormal columns times an upper triangle. It writes into
+// given tensors.
 //
 //	linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html
 func LinalgQrOut(a *Tensor, q *Tensor, r *Tensor, options ...LinalgQrOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x69e1754888e57a51)
+	c := call.Begin(0x69e1754888e57a51)
 	var o LinalgQrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putStringOpt(o.Mode)
-	c.putTensor(q)
-	c.putTensor(r)
+	call.PutObject(c, a)
+	call.PutStringOpt(c, o.Mode)
+	call.PutObject(c, q)
+	call.PutObject(c, r)
 	c.Run()
 	return q, r, c.End()
 }
 
-// LinalgQrOut is [LinalgQrOut], but panics on an error.
+// LinalgQrOut factors a matrix into orthonormal columns times an upper triangle. It writes into
+// given tensors. It is [LinalgQrOut], but panics on an error. By default mode = "reduced".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html
 func (t *Tensor) LinalgQrOut(q *Tensor, r *Tensor, options ...LinalgQrOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgQrOut(t, q, r, options...)
 	check(err)
 	return r1, r2
 }
 
-// LinalgSlogdet is the operator linalg_slogdet.
+// LinalgSlogdet finds each determinant as a sign and the log of a magnitude.
 //
 //	linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.slogdet.html
 func LinalgSlogdet(a *Tensor) (sign *Tensor, logabsdet *Tensor, err error) {
-	c := begin(0x498169e4c5fb3003)
-	c.putTensor(a)
+	c := call.Begin(0x498169e4c5fb3003)
+	call.PutObject(c, a)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgSlogdet is [LinalgSlogdet], but panics on an error.
+// LinalgSlogdet finds each determinant as a sign and the log of a magnitude. It is
+// [LinalgSlogdet], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.slogdet.html
 func (t *Tensor) LinalgSlogdet() (sign *Tensor, logabsdet *Tensor) {
 	r1, r2, err := LinalgSlogdet(t)
 	check(err)
 	return r1, r2
 }
 
-// LinalgSlogdetOut is the operator linalg_slogdet.out.
+// LinalgSlogdetOut finds each determinant as a sign and the log of a magnitude. It writes into
+// given tensors.
 //
 //	linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.slogdet.html
 func LinalgSlogdetOut(a *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xf93700f4aea7b199)
-	c.putTensor(a)
-	c.putTensor(sign)
-	c.putTensor(logabsdet)
+	c := call.Begin(0xf93700f4aea7b199)
+	call.PutObject(c, a)
+	call.PutObject(c, sign)
+	call.PutObject(c, logabsdet)
 	c.Run()
 	return sign, logabsdet, c.End()
 }
 
-// LinalgSlogdetOut is [LinalgSlogdetOut], but panics on an error.
+// LinalgSlogdetOut finds each determinant as a sign and the log of a magnitude. It writes into
+// given tensors. It is [LinalgSlogdetOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.slogdet.html
 func (t *Tensor) LinalgSlogdetOut(sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgSlogdetOut(t, sign, logabsdet)
 	check(err)
@@ -3071,26 +3718,31 @@ func (t *Tensor) LinalgSlogdetOut(sign *Tensor, logabsdet *Tensor) (*Tensor, *Te
 
 // LinalgSolveOptions holds the arguments of [LinalgSolve] that have a default.
 type LinalgSolveOptions struct {
-	Left Opt[bool]
+	Left Opt[bool] // default: true
 }
 
-// LinalgSolve is the operator linalg_solve.
+// LinalgSolve finds the X for which AX equals B, where A is square and invertible.
 //
 //	linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html
 func LinalgSolve(a *Tensor, b *Tensor, options ...LinalgSolveOptions) (*Tensor, error) {
-	c := begin(0xa79f09103c3bfd17)
+	c := call.Begin(0xa79f09103c3bfd17)
 	var o LinalgSolveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
+	call.PutObject(c, a)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgSolve is [LinalgSolve], but panics on an error.
+// LinalgSolve finds the X for which AX equals B, where A is square and invertible. It is
+// [LinalgSolve], but panics on an error. By default left = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html
 func (t *Tensor) LinalgSolve(b *Tensor, options ...LinalgSolveOptions) *Tensor {
 	r1, err := LinalgSolve(t, b, options...)
 	check(err)
@@ -3099,27 +3751,33 @@ func (t *Tensor) LinalgSolve(b *Tensor, options ...LinalgSolveOptions) *Tensor {
 
 // LinalgSolveOutOptions holds the arguments of [LinalgSolveOut] that have a default.
 type LinalgSolveOutOptions struct {
-	Left Opt[bool]
+	Left Opt[bool] // default: true
 }
 
-// LinalgSolveOut is the operator linalg_solve.out.
+// LinalgSolveOut finds the X for which AX equals B, where A is square and invertible. It writes
+// into given tensors.
 //
 //	linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html
 func LinalgSolveOut(a *Tensor, b *Tensor, out *Tensor, options ...LinalgSolveOutOptions) (*Tensor, error) {
-	c := begin(0x8cb42d9572bee6af)
+	c := call.Begin(0x8cb42d9572bee6af)
 	var o LinalgSolveOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
-	c.putTensor(out)
+	call.PutObject(c, a)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgSolveOut is [LinalgSolveOut], but panics on an error.
+// LinalgSolveOut finds the X for which AX equals B, where A is square and invertible. It writes
+// into given tensors. It is [LinalgSolveOut], but panics on an error. By default left = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html
 func (t *Tensor) LinalgSolveOut(b *Tensor, out *Tensor, options ...LinalgSolveOutOptions) *Tensor {
 	r1, err := LinalgSolveOut(t, b, out, options...)
 	check(err)
@@ -3128,28 +3786,33 @@ func (t *Tensor) LinalgSolveOut(b *Tensor, out *Tensor, options ...LinalgSolveOu
 
 // LinalgSolveExOptions holds the arguments of [LinalgSolveEx] that have a default.
 type LinalgSolveExOptions struct {
-	Left        Opt[bool]
-	CheckErrors Opt[bool]
+	Left        Opt[bool] // default: true
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgSolveEx is the operator linalg_solve_ex.
+// LinalgSolveEx solves like linalg_solve, but reports failure in a status tensor.
 //
 //	linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html
 func LinalgSolveEx(a *Tensor, b *Tensor, options ...LinalgSolveExOptions) (result *Tensor, info *Tensor, err error) {
-	c := begin(0x5ff2400e9757ae24)
+	c := call.Begin(0x5ff2400e9757ae24)
 	var o LinalgSolveExOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.CheckErrors)
+	call.PutObject(c, a)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.CheckErrors)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgSolveEx is [LinalgSolveEx], but panics on an error.
+// LinalgSolveEx solves like linalg_solve, but reports failure in a status tensor. It is
+// [LinalgSolveEx], but panics on an error. By default left = true, check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html
 func (t *Tensor) LinalgSolveEx(b *Tensor, options ...LinalgSolveExOptions) (result *Tensor, info *Tensor) {
 	r1, r2, err := LinalgSolveEx(t, b, options...)
 	check(err)
@@ -3158,30 +3821,37 @@ func (t *Tensor) LinalgSolveEx(b *Tensor, options ...LinalgSolveExOptions) (resu
 
 // LinalgSolveExOutOptions holds the arguments of [LinalgSolveExOut] that have a default.
 type LinalgSolveExOutOptions struct {
-	Left        Opt[bool]
-	CheckErrors Opt[bool]
+	Left        Opt[bool] // default: true
+	CheckErrors Opt[bool] // default: false
 }
 
-// LinalgSolveExOut is the operator linalg_solve_ex.out.
+// LinalgSolveExOut solves like linalg_solve, but reports failure in a status tensor. It writes
+// into given tensors.
 //
 //	linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html
 func LinalgSolveExOut(a *Tensor, b *Tensor, result *Tensor, info *Tensor, options ...LinalgSolveExOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x93bbc1c93f3fa539)
+	c := call.Begin(0x93bbc1c93f3fa539)
 	var o LinalgSolveExOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.CheckErrors)
-	c.putTensor(result)
-	c.putTensor(info)
+	call.PutObject(c, a)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.CheckErrors)
+	call.PutObject(c, result)
+	call.PutObject(c, info)
 	c.Run()
 	return result, info, c.End()
 }
 
-// LinalgSolveExOut is [LinalgSolveExOut], but panics on an error.
+// LinalgSolveExOut solves like linalg_solve, but reports failure in a status tensor. It writes
+// into given tensors. It is [LinalgSolveExOut], but panics on an error. By default left = true,
+// check_errors = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html
 func (t *Tensor) LinalgSolveExOut(b *Tensor, result *Tensor, info *Tensor, options ...LinalgSolveExOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgSolveExOut(t, b, result, info, options...)
 	check(err)
@@ -3190,29 +3860,34 @@ func (t *Tensor) LinalgSolveExOut(b *Tensor, result *Tensor, info *Tensor, optio
 
 // LinalgSolveTriangularOptions holds the arguments of [LinalgSolveTriangular] that have a default.
 type LinalgSolveTriangularOptions struct {
-	Left          Opt[bool]
-	Unitriangular Opt[bool]
+	Left          Opt[bool] // default: true
+	Unitriangular Opt[bool] // default: false
 }
 
-// LinalgSolveTriangular is the operator linalg_solve_triangular.
+// LinalgSolveTriangular finds the X for which AX equals B, where A is triangular.
 //
 //	linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html
 func LinalgSolveTriangular(self *Tensor, b *Tensor, upper bool, options ...LinalgSolveTriangularOptions) (*Tensor, error) {
-	c := begin(0xbe08b10886d870d9)
+	c := call.Begin(0xbe08b10886d870d9)
 	var o LinalgSolveTriangularOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(b)
-	c.putBool(upper)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.Unitriangular)
+	call.PutObject(c, self)
+	call.PutObject(c, b)
+	call.PutBool(c, upper)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.Unitriangular)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgSolveTriangular is [LinalgSolveTriangular], but panics on an error.
+// LinalgSolveTriangular finds the X for which AX equals B, where A is triangular. It is
+// [LinalgSolveTriangular], but panics on an error. By default left = true, unitriangular = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html
 func (t *Tensor) LinalgSolveTriangular(b *Tensor, upper bool, options ...LinalgSolveTriangularOptions) *Tensor {
 	r1, err := LinalgSolveTriangular(t, b, upper, options...)
 	check(err)
@@ -3221,30 +3896,37 @@ func (t *Tensor) LinalgSolveTriangular(b *Tensor, upper bool, options ...LinalgS
 
 // LinalgSolveTriangularOutOptions holds the arguments of [LinalgSolveTriangularOut] that have a default.
 type LinalgSolveTriangularOutOptions struct {
-	Left          Opt[bool]
-	Unitriangular Opt[bool]
+	Left          Opt[bool] // default: true
+	Unitriangular Opt[bool] // default: false
 }
 
-// LinalgSolveTriangularOut is the operator linalg_solve_triangular.out.
+// LinalgSolveTriangularOut finds the X for which AX equals B, where A is triangular. It writes
+// into given tensors.
 //
 //	linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html
 func LinalgSolveTriangularOut(self *Tensor, b *Tensor, upper bool, out *Tensor, options ...LinalgSolveTriangularOutOptions) (*Tensor, error) {
-	c := begin(0x67d168fbc632c9c9)
+	c := call.Begin(0x67d168fbc632c9c9)
 	var o LinalgSolveTriangularOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(b)
-	c.putBool(upper)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.Unitriangular)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, b)
+	call.PutBool(c, upper)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.Unitriangular)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgSolveTriangularOut is [LinalgSolveTriangularOut], but panics on an error.
+// LinalgSolveTriangularOut finds the X for which AX equals B, where A is triangular. It writes
+// into given tensors. It is [LinalgSolveTriangularOut], but panics on an error. By default left =
+// true, unitriangular = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html
 func (t *Tensor) LinalgSolveTriangularOut(b *Tensor, upper bool, out *Tensor, options ...LinalgSolveTriangularOutOptions) *Tensor {
 	r1, err := LinalgSolveTriangularOut(t, b, upper, out, options...)
 	check(err)
@@ -3253,27 +3935,32 @@ func (t *Tensor) LinalgSolveTriangularOut(b *Tensor, upper bool, out *Tensor, op
 
 // LinalgSvdOptions holds the arguments of [LinalgSvd] that have a default.
 type LinalgSvdOptions struct {
-	FullMatrices Opt[bool]
-	Driver       Opt[string]
+	FullMatrices Opt[bool]   // default: true
+	Driver       Opt[string] // default: None
 }
 
-// LinalgSvd is the operator linalg_svd.
+// LinalgSvd factors a matrix into U, its singular values, and the conjugate transpose of V.
 //
 //	linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html
 func LinalgSvd(a *Tensor, options ...LinalgSvdOptions) (u *Tensor, s *Tensor, vh *Tensor, err error) {
-	c := begin(0x84f5b30124fefc37)
+	c := call.Begin(0x84f5b30124fefc37)
 	var o LinalgSvdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.FullMatrices)
-	c.putStringOpt(o.Driver)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.FullMatrices)
+	call.PutStringOpt(c, o.Driver)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgSvd is [LinalgSvd], but panics on an error.
+// LinalgSvd factors a matrix into U, its singular values, and the conjugate transpose of V. It is
+// [LinalgSvd], but panics on an error. By default full_matrices = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html
 func (t *Tensor) LinalgSvd(options ...LinalgSvdOptions) (u *Tensor, s *Tensor, vh *Tensor) {
 	r1, r2, r3, err := LinalgSvd(t, options...)
 	check(err)
@@ -3282,30 +3969,37 @@ func (t *Tensor) LinalgSvd(options ...LinalgSvdOptions) (u *Tensor, s *Tensor, v
 
 // LinalgSvdOutOptions holds the arguments of [LinalgSvdOut] that have a default.
 type LinalgSvdOutOptions struct {
-	FullMatrices Opt[bool]
-	Driver       Opt[string]
+	FullMatrices Opt[bool]   // default: true
+	Driver       Opt[string] // default: None
 }
 
-// LinalgSvdOut is the operator linalg_svd.U.
+// LinalgSvdOut factors a matrix into U, its singular values, and the conjugate transpose of V. It
+// writes into given tensors.
 //
 //	linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html
 func LinalgSvdOut(a *Tensor, u *Tensor, s *Tensor, vh *Tensor, options ...LinalgSvdOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xfb8bf4b39423f85a)
+	c := call.Begin(0xfb8bf4b39423f85a)
 	var o LinalgSvdOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.FullMatrices)
-	c.putStringOpt(o.Driver)
-	c.putTensor(u)
-	c.putTensor(s)
-	c.putTensor(vh)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.FullMatrices)
+	call.PutStringOpt(c, o.Driver)
+	call.PutObject(c, u)
+	call.PutObject(c, s)
+	call.PutObject(c, vh)
 	c.Run()
 	return u, s, vh, c.End()
 }
 
-// LinalgSvdOut is [LinalgSvdOut], but panics on an error.
+// LinalgSvdOut factors a matrix into U, its singular values, and the conjugate transpose of V. It
+// writes into given tensors. It is [LinalgSvdOut], but panics on an error. By default
+// full_matrices = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html
 func (t *Tensor) LinalgSvdOut(u *Tensor, s *Tensor, vh *Tensor, options ...LinalgSvdOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinalgSvdOut(t, u, s, vh, options...)
 	check(err)
@@ -3314,25 +4008,30 @@ func (t *Tensor) LinalgSvdOut(u *Tensor, s *Tensor, vh *Tensor, options ...Linal
 
 // LinalgSvdvalsOptions holds the arguments of [LinalgSvdvals] that have a default.
 type LinalgSvdvalsOptions struct {
-	Driver Opt[string]
+	Driver Opt[string] // default: None
 }
 
-// LinalgSvdvals is the operator linalg_svdvals.
+// LinalgSvdvals finds only a matrix's singular values, descending.
 //
 //	linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html
 func LinalgSvdvals(a *Tensor, options ...LinalgSvdvalsOptions) (*Tensor, error) {
-	c := begin(0xdc5fbc12cd010783)
+	c := call.Begin(0xdc5fbc12cd010783)
 	var o LinalgSvdvalsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putStringOpt(o.Driver)
+	call.PutObject(c, a)
+	call.PutStringOpt(c, o.Driver)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgSvdvals is [LinalgSvdvals], but panics on an error.
+// LinalgSvdvals finds only a matrix's singular values, descending. It is [LinalgSvdvals], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html
 func (t *Tensor) LinalgSvdvals(options ...LinalgSvdvalsOptions) *Tensor {
 	r1, err := LinalgSvdvals(t, options...)
 	check(err)
@@ -3341,26 +4040,32 @@ func (t *Tensor) LinalgSvdvals(options ...LinalgSvdvalsOptions) *Tensor {
 
 // LinalgSvdvalsOutOptions holds the arguments of [LinalgSvdvalsOut] that have a default.
 type LinalgSvdvalsOutOptions struct {
-	Driver Opt[string]
+	Driver Opt[string] // default: None
 }
 
-// LinalgSvdvalsOut is the operator linalg_svdvals.out.
+// LinalgSvdvalsOut finds only a matrix's singular values, descending. It writes into given
+// tensors.
 //
 //	linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html
 func LinalgSvdvalsOut(a *Tensor, out *Tensor, options ...LinalgSvdvalsOutOptions) (*Tensor, error) {
-	c := begin(0xf6594d6ff689407f)
+	c := call.Begin(0xf6594d6ff689407f)
 	var o LinalgSvdvalsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putStringOpt(o.Driver)
-	c.putTensor(out)
+	call.PutObject(c, a)
+	call.PutStringOpt(c, o.Driver)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgSvdvalsOut is [LinalgSvdvalsOut], but panics on an error.
+// LinalgSvdvalsOut finds only a matrix's singular values, descending. It writes into given
+// tensors. It is [LinalgSvdvalsOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html
 func (t *Tensor) LinalgSvdvalsOut(out *Tensor, options ...LinalgSvdvalsOutOptions) *Tensor {
 	r1, err := LinalgSvdvalsOut(t, out, options...)
 	check(err)
@@ -3369,25 +4074,30 @@ func (t *Tensor) LinalgSvdvalsOut(out *Tensor, options ...LinalgSvdvalsOutOption
 
 // LinalgTensorinvOptions holds the arguments of [LinalgTensorinv] that have a default.
 type LinalgTensorinvOptions struct {
-	Ind Opt[int]
+	Ind Opt[int] // default: 2
 }
 
-// LinalgTensorinv is the operator linalg_tensorinv.
+// LinalgTensorinv inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
 //
 //	linalg_tensorinv(Tensor self, int ind=2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html
 func LinalgTensorinv(self *Tensor, options ...LinalgTensorinvOptions) (*Tensor, error) {
-	c := begin(0xe0e71171c464ba4d)
+	c := call.Begin(0xe0e71171c464ba4d)
 	var o LinalgTensorinvOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Ind)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Ind)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgTensorinv is [LinalgTensorinv], but panics on an error.
+// LinalgTensorinv inverts a tensor, taken as a matrix whose rows are its first ind dimensions. It
+// is [LinalgTensorinv], but panics on an error. By default ind = 2.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html
 func (t *Tensor) LinalgTensorinv(options ...LinalgTensorinvOptions) *Tensor {
 	r1, err := LinalgTensorinv(t, options...)
 	check(err)
@@ -3396,26 +4106,33 @@ func (t *Tensor) LinalgTensorinv(options ...LinalgTensorinvOptions) *Tensor {
 
 // LinalgTensorinvOutOptions holds the arguments of [LinalgTensorinvOut] that have a default.
 type LinalgTensorinvOutOptions struct {
-	Ind Opt[int]
+	Ind Opt[int] // default: 2
 }
 
-// LinalgTensorinvOut is the operator linalg_tensorinv.out.
+// LinalgTensorinvOut inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
+// It writes into given tensors.
 //
 //	linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html
 func LinalgTensorinvOut(self *Tensor, out *Tensor, options ...LinalgTensorinvOutOptions) (*Tensor, error) {
-	c := begin(0xe73051a3e7d58901)
+	c := call.Begin(0xe73051a3e7d58901)
 	var o LinalgTensorinvOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Ind)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Ind)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgTensorinvOut is [LinalgTensorinvOut], but panics on an error.
+// LinalgTensorinvOut inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
+// It writes into given tensors. It is [LinalgTensorinvOut], but panics on an error. By default ind
+// = 2.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html
 func (t *Tensor) LinalgTensorinvOut(out *Tensor, options ...LinalgTensorinvOutOptions) *Tensor {
 	r1, err := LinalgTensorinvOut(t, out, options...)
 	check(err)
@@ -3424,26 +4141,31 @@ func (t *Tensor) LinalgTensorinvOut(out *Tensor, options ...LinalgTensorinvOutOp
 
 // LinalgTensorsolveOptions holds the arguments of [LinalgTensorsolve] that have a default.
 type LinalgTensorsolveOptions struct {
-	Dims []int
+	Dims []int // default: None
 }
 
-// LinalgTensorsolve is the operator linalg_tensorsolve.
+// LinalgTensorsolve finds the X whose tensordot with self is other.
 //
 //	linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html
 func LinalgTensorsolve(self *Tensor, other *Tensor, options ...LinalgTensorsolveOptions) (*Tensor, error) {
-	c := begin(0x9effa1377afd85fa)
+	c := call.Begin(0x9effa1377afd85fa)
 	var o LinalgTensorsolveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntListOrNil(o.Dims)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutIntsOrNil(c, o.Dims)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgTensorsolve is [LinalgTensorsolve], but panics on an error.
+// LinalgTensorsolve finds the X whose tensordot with self is other. It is [LinalgTensorsolve], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html
 func (t *Tensor) LinalgTensorsolve(other *Tensor, options ...LinalgTensorsolveOptions) *Tensor {
 	r1, err := LinalgTensorsolve(t, other, options...)
 	check(err)
@@ -3452,27 +4174,33 @@ func (t *Tensor) LinalgTensorsolve(other *Tensor, options ...LinalgTensorsolveOp
 
 // LinalgTensorsolveOutOptions holds the arguments of [LinalgTensorsolveOut] that have a default.
 type LinalgTensorsolveOutOptions struct {
-	Dims []int
+	Dims []int // default: None
 }
 
-// LinalgTensorsolveOut is the operator linalg_tensorsolve.out.
+// LinalgTensorsolveOut finds the X whose tensordot with self is other. It writes into given
+// tensors.
 //
 //	linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html
 func LinalgTensorsolveOut(self *Tensor, other *Tensor, out *Tensor, options ...LinalgTensorsolveOutOptions) (*Tensor, error) {
-	c := begin(0xdc7c931bff006afc)
+	c := call.Begin(0xdc7c931bff006afc)
 	var o LinalgTensorsolveOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntListOrNil(o.Dims)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutIntsOrNil(c, o.Dims)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgTensorsolveOut is [LinalgTensorsolveOut], but panics on an error.
+// LinalgTensorsolveOut finds the X whose tensordot with self is other. It writes into given
+// tensors. It is [LinalgTensorsolveOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html
 func (t *Tensor) LinalgTensorsolveOut(other *Tensor, out *Tensor, options ...LinalgTensorsolveOutOptions) *Tensor {
 	r1, err := LinalgTensorsolveOut(t, other, out, options...)
 	check(err)
@@ -3481,25 +4209,30 @@ func (t *Tensor) LinalgTensorsolveOut(other *Tensor, out *Tensor, options ...Lin
 
 // LinalgVanderOptions holds the arguments of [LinalgVander] that have a default.
 type LinalgVanderOptions struct {
-	N Opt[int]
+	N Opt[int] // default: None
 }
 
-// LinalgVander is the operator linalg_vander.
+// LinalgVander makes a matrix whose columns are rising powers of a vector.
 //
 //	linalg_vander(Tensor x, *, int? N=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html
 func LinalgVander(x *Tensor, options ...LinalgVanderOptions) (*Tensor, error) {
-	c := begin(0x17855af699fc80f3)
+	c := call.Begin(0x17855af699fc80f3)
 	var o LinalgVanderOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(x)
-	c.putIntOpt(o.N)
+	call.PutObject(c, x)
+	call.PutIntOpt(c, o.N)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgVander is [LinalgVander], but panics on an error.
+// LinalgVander makes a matrix whose columns are rising powers of a vector. It is [LinalgVander],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html
 func (t *Tensor) LinalgVander(options ...LinalgVanderOptions) *Tensor {
 	r1, err := LinalgVander(t, options...)
 	check(err)
@@ -3508,26 +4241,31 @@ func (t *Tensor) LinalgVander(options ...LinalgVanderOptions) *Tensor {
 
 // LinalgVecdotOptions holds the arguments of [LinalgVecdot] that have a default.
 type LinalgVecdotOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// LinalgVecdot is the operator linalg_vecdot.
+// LinalgVecdot takes dot products along a dimension, conjugating the first operand.
 //
 //	linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html
 func LinalgVecdot(x *Tensor, y *Tensor, options ...LinalgVecdotOptions) (*Tensor, error) {
-	c := begin(0x080f9624a355aec3)
+	c := call.Begin(0x080f9624a355aec3)
 	var o LinalgVecdotOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(x)
-	c.putTensor(y)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, x)
+	call.PutObject(c, y)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgVecdot is [LinalgVecdot], but panics on an error.
+// LinalgVecdot takes dot products along a dimension, conjugating the first operand. It is
+// [LinalgVecdot], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html
 func (t *Tensor) LinalgVecdot(y *Tensor, options ...LinalgVecdotOptions) *Tensor {
 	r1, err := LinalgVecdot(t, y, options...)
 	check(err)
@@ -3536,27 +4274,33 @@ func (t *Tensor) LinalgVecdot(y *Tensor, options ...LinalgVecdotOptions) *Tensor
 
 // LinalgVecdotOutOptions holds the arguments of [LinalgVecdotOut] that have a default.
 type LinalgVecdotOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// LinalgVecdotOut is the operator linalg_vecdot.out.
+// LinalgVecdotOut takes dot products along a dimension, conjugating the first operand. It writes
+// into given tensors.
 //
 //	linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html
 func LinalgVecdotOut(x *Tensor, y *Tensor, out *Tensor, options ...LinalgVecdotOutOptions) (*Tensor, error) {
-	c := begin(0x52fa7eecc68439e3)
+	c := call.Begin(0x52fa7eecc68439e3)
 	var o LinalgVecdotOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(x)
-	c.putTensor(y)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObject(c, x)
+	call.PutObject(c, y)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgVecdotOut is [LinalgVecdotOut], but panics on an error.
+// LinalgVecdotOut takes dot products along a dimension, conjugating the first operand. It writes
+// into given tensors. It is [LinalgVecdotOut], but panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html
 func (t *Tensor) LinalgVecdotOut(y *Tensor, out *Tensor, options ...LinalgVecdotOutOptions) *Tensor {
 	r1, err := LinalgVecdotOut(t, y, out, options...)
 	check(err)
@@ -3565,31 +4309,36 @@ func (t *Tensor) LinalgVecdotOut(y *Tensor, out *Tensor, options ...LinalgVecdot
 
 // LinalgVectorNormOptions holds the arguments of [LinalgVectorNorm] that have a default.
 type LinalgVectorNormOptions struct {
-	Ord     Scalar
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Ord     Scalar          // default: 2
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgVectorNorm is the operator linalg_vector_norm.
+// LinalgVectorNorm measures a p-norm, overall or along dimensions.
 //
 //	linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html
 func LinalgVectorNorm(self *Tensor, options ...LinalgVectorNormOptions) (*Tensor, error) {
-	c := begin(0x6a7454666428ff3a)
+	c := call.Begin(0x6a7454666428ff3a)
 	var o LinalgVectorNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinalgVectorNorm is [LinalgVectorNorm], but panics on an error.
+// LinalgVectorNorm measures a p-norm, overall or along dimensions. It is [LinalgVectorNorm], but
+// panics on an error. By default ord = 2, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html
 func (t *Tensor) LinalgVectorNorm(options ...LinalgVectorNormOptions) *Tensor {
 	r1, err := LinalgVectorNorm(t, options...)
 	check(err)
@@ -3598,32 +4347,39 @@ func (t *Tensor) LinalgVectorNorm(options ...LinalgVectorNormOptions) *Tensor {
 
 // LinalgVectorNormOutOptions holds the arguments of [LinalgVectorNormOut] that have a default.
 type LinalgVectorNormOutOptions struct {
-	Ord     Scalar
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Ord     Scalar          // default: 2
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// LinalgVectorNormOut is the operator linalg_vector_norm.out.
+// LinalgVectorNormOut measures a p-norm, overall or along dimensions. It writes into given
+// tensors.
 //
 //	linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html
 func LinalgVectorNormOut(self *Tensor, out *Tensor, options ...LinalgVectorNormOutOptions) (*Tensor, error) {
-	c := begin(0x98be8ec3dec6e410)
+	c := call.Begin(0x98be8ec3dec6e410)
 	var o LinalgVectorNormOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Ord)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinalgVectorNormOut is [LinalgVectorNormOut], but panics on an error.
+// LinalgVectorNormOut measures a p-norm, overall or along dimensions. It writes into given
+// tensors. It is [LinalgVectorNormOut], but panics on an error. By default ord = 2, keepdim =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html
 func (t *Tensor) LinalgVectorNormOut(out *Tensor, options ...LinalgVectorNormOutOptions) *Tensor {
 	r1, err := LinalgVectorNormOut(t, out, options...)
 	check(err)
@@ -3632,26 +4388,31 @@ func (t *Tensor) LinalgVectorNormOut(out *Tensor, options ...LinalgVectorNormOut
 
 // LinearOptions holds the arguments of [Linear] that have a default.
 type LinearOptions struct {
-	Bias *Tensor
+	Bias *Tensor // default: None
 }
 
-// Linear is the operator linear.
+// Linear multiplies the input by the transpose of weight, and adds bias.
 //
 //	linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html
 func Linear(input *Tensor, weight *Tensor, options ...LinearOptions) (*Tensor, error) {
-	c := begin(0x73134b726c777058)
+	c := call.Begin(0x73134b726c777058)
 	var o LinearOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Linear is [Linear], but panics on an error.
+// Linear multiplies the input by the transpose of weight, and adds bias. It is [Linear], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html
 func (t *Tensor) Linear(weight *Tensor, options ...LinearOptions) *Tensor {
 	r1, err := Linear(t, weight, options...)
 	check(err)
@@ -3660,27 +4421,33 @@ func (t *Tensor) Linear(weight *Tensor, options ...LinearOptions) *Tensor {
 
 // LinearOutOptions holds the arguments of [LinearOut] that have a default.
 type LinearOutOptions struct {
-	Bias *Tensor
+	Bias *Tensor // default: None
 }
 
-// LinearOut is the operator linear.out.
+// LinearOut multiplies the input by the transpose of weight, and adds bias. It writes into given
+// tensors.
 //
 //	linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html
 func LinearOut(input *Tensor, weight *Tensor, out *Tensor, options ...LinearOutOptions) (*Tensor, error) {
-	c := begin(0xde4a98414c46f6da)
+	c := call.Begin(0xde4a98414c46f6da)
 	var o LinearOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putTensor(out)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinearOut is [LinearOut], but panics on an error.
+// LinearOut multiplies the input by the transpose of weight, and adds bias. It writes into given
+// tensors. It is [LinearOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html
 func (t *Tensor) LinearOut(weight *Tensor, out *Tensor, options ...LinearOutOptions) *Tensor {
 	r1, err := LinearOut(t, weight, out, options...)
 	check(err)
@@ -3691,13 +4458,13 @@ func (t *Tensor) LinearOut(weight *Tensor, out *Tensor, options ...LinearOutOpti
 //
 //	linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func LinearBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x35c455cb78cf420d)
-	c.putTensor(self)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x35c455cb78cf420d)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // LinearBackward is [LinearBackward], but panics on an error.
@@ -3711,14 +4478,14 @@ func (t *Tensor) LinearBackward(gradOutput *Tensor, weight *Tensor, outputMask [
 //
 //	linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func LinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x4a4af511ac397aa2)
-	c.putTensor(self)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x4a4af511ac397aa2)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -3732,122 +4499,140 @@ func (t *Tensor) LinearBackwardOut(gradOutput *Tensor, weight *Tensor, outputMas
 
 // LinspaceOptions holds the arguments of [Linspace] that have a default.
 type LinspaceOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Linspace is the operator linspace.
+// Linspace spaces steps values evenly from start to end, both included.
 //
 //	linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func Linspace(start Scalar, end Scalar, steps int, options ...LinspaceOptions) (*Tensor, error) {
-	c := begin(0xafe6bd6a76a76f00)
+	c := call.Begin(0xafe6bd6a76a76f00)
 	var o LinspaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putInt(steps)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutInt(c, steps)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // LinspaceScalarTensorOptions holds the arguments of [LinspaceScalarTensor] that have a default.
 type LinspaceScalarTensorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// LinspaceScalarTensor is the operator linspace.Scalar_Tensor.
+// LinspaceScalarTensor spaces steps values evenly from start to end, both included.
 //
 //	linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func LinspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...LinspaceScalarTensorOptions) (*Tensor, error) {
-	c := begin(0x86fb044023aca767)
+	c := call.Begin(0x86fb044023aca767)
 	var o LinspaceScalarTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putTensor(end)
-	c.putInt(steps)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, start)
+	call.PutObject(c, end)
+	call.PutInt(c, steps)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinspaceScalarTensorOut is the operator linspace.Scalar_Tensor_out.
+// LinspaceScalarTensorOut spaces steps values evenly from start to end, both included. It writes
+// into given tensors.
 //
 //	linspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func LinspaceScalarTensorOut(start Scalar, end *Tensor, steps int, out *Tensor) (*Tensor, error) {
-	c := begin(0x71d64d263f42bd46)
-	c.putScalar(start)
-	c.putTensor(end)
-	c.putInt(steps)
-	c.putTensor(out)
+	c := call.Begin(0x71d64d263f42bd46)
+	call.PutScalar(c, start)
+	call.PutObject(c, end)
+	call.PutInt(c, steps)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // LinspaceTensorScalarOptions holds the arguments of [LinspaceTensorScalar] that have a default.
 type LinspaceTensorScalarOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// LinspaceTensorScalar is the operator linspace.Tensor_Scalar.
+// LinspaceTensorScalar spaces steps values evenly from start to end, both included.
 //
 //	linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func LinspaceTensorScalar(start *Tensor, end Scalar, steps int, options ...LinspaceTensorScalarOptions) (*Tensor, error) {
-	c := begin(0xf8d56b6522b93557)
+	c := call.Begin(0xf8d56b6522b93557)
 	var o LinspaceTensorScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(start)
-	c.putScalar(end)
-	c.putInt(steps)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, start)
+	call.PutScalar(c, end)
+	call.PutInt(c, steps)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinspaceTensorScalar is [LinspaceTensorScalar], but panics on an error.
+// LinspaceTensorScalar spaces steps values evenly from start to end, both included. It is
+// [LinspaceTensorScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func (t *Tensor) LinspaceTensorScalar(end Scalar, steps int, options ...LinspaceTensorScalarOptions) *Tensor {
 	r1, err := LinspaceTensorScalar(t, end, steps, options...)
 	check(err)
 	return r1
 }
 
-// LinspaceTensorScalarOut is the operator linspace.Tensor_Scalar_out.
+// LinspaceTensorScalarOut spaces steps values evenly from start to end, both included. It writes
+// into given tensors.
 //
 //	linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func LinspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor) (*Tensor, error) {
-	c := begin(0x0b5e5b4f511c0a56)
-	c.putTensor(start)
-	c.putScalar(end)
-	c.putInt(steps)
-	c.putTensor(out)
+	c := call.Begin(0x0b5e5b4f511c0a56)
+	call.PutObject(c, start)
+	call.PutScalar(c, end)
+	call.PutInt(c, steps)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinspaceTensorScalarOut is [LinspaceTensorScalarOut], but panics on an error.
+// LinspaceTensorScalarOut spaces steps values evenly from start to end, both included. It writes
+// into given tensors. It is [LinspaceTensorScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func (t *Tensor) LinspaceTensorScalarOut(end Scalar, steps int, out *Tensor) *Tensor {
 	r1, err := LinspaceTensorScalarOut(t, end, steps, out)
 	check(err)
@@ -3856,274 +4641,347 @@ func (t *Tensor) LinspaceTensorScalarOut(end Scalar, steps int, out *Tensor) *Te
 
 // LinspaceTensorTensorOptions holds the arguments of [LinspaceTensorTensor] that have a default.
 type LinspaceTensorTensorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// LinspaceTensorTensor is the operator linspace.Tensor_Tensor.
+// LinspaceTensorTensor spaces steps values evenly from start to end, both included.
 //
 //	linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func LinspaceTensorTensor(start *Tensor, end *Tensor, steps int, options ...LinspaceTensorTensorOptions) (*Tensor, error) {
-	c := begin(0x171bb6c821a50c9f)
+	c := call.Begin(0x171bb6c821a50c9f)
 	var o LinspaceTensorTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(start)
-	c.putTensor(end)
-	c.putInt(steps)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, start)
+	call.PutObject(c, end)
+	call.PutInt(c, steps)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LinspaceTensorTensor is [LinspaceTensorTensor], but panics on an error.
+// LinspaceTensorTensor spaces steps values evenly from start to end, both included. It is
+// [LinspaceTensorTensor], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func (t *Tensor) LinspaceTensorTensor(end *Tensor, steps int, options ...LinspaceTensorTensorOptions) *Tensor {
 	r1, err := LinspaceTensorTensor(t, end, steps, options...)
 	check(err)
 	return r1
 }
 
-// LinspaceTensorTensorOut is the operator linspace.Tensor_Tensor_out.
+// LinspaceTensorTensorOut spaces steps values evenly from start to end, both included. It writes
+// into given tensors.
 //
 //	linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func LinspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor) (*Tensor, error) {
-	c := begin(0x702d46d531f94b46)
-	c.putTensor(start)
-	c.putTensor(end)
-	c.putInt(steps)
-	c.putTensor(out)
+	c := call.Begin(0x702d46d531f94b46)
+	call.PutObject(c, start)
+	call.PutObject(c, end)
+	call.PutInt(c, steps)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LinspaceTensorTensorOut is [LinspaceTensorTensorOut], but panics on an error.
+// LinspaceTensorTensorOut spaces steps values evenly from start to end, both included. It writes
+// into given tensors. It is [LinspaceTensorTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func (t *Tensor) LinspaceTensorTensorOut(end *Tensor, steps int, out *Tensor) *Tensor {
 	r1, err := LinspaceTensorTensorOut(t, end, steps, out)
 	check(err)
 	return r1
 }
 
-// LinspaceOut is the operator linspace.out.
+// LinspaceOut spaces steps values evenly from start to end, both included. It writes into given
+// tensors.
 //
 //	linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
 func LinspaceOut(start Scalar, end Scalar, steps int, out *Tensor) (*Tensor, error) {
-	c := begin(0x92f5292d297853bc)
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putInt(steps)
-	c.putTensor(out)
+	c := call.Begin(0x92f5292d297853bc)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutInt(c, steps)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Log is the operator log.
+// Log takes each element's logarithm to base e.
 //
 //	log(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log.html
 func Log(self *Tensor) (*Tensor, error) {
-	c := begin(0x60b6e4c83399309f)
-	c.putTensor(self)
+	c := call.Begin(0x60b6e4c83399309f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Log is [Log], but panics on an error.
+// Log takes each element's logarithm to base e. It is [Log], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log.html
 func (t *Tensor) Log() *Tensor {
 	r1, err := Log(t)
 	check(err)
 	return r1
 }
 
-// LogOut is the operator log.out.
+// LogOut takes each element's logarithm to base e. It writes into given tensors.
 //
 //	log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log.html
 func LogOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x95e4b3633895cce3)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x95e4b3633895cce3)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogOut is [LogOut], but panics on an error.
+// LogOut takes each element's logarithm to base e. It writes into given tensors. It is [LogOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log.html
 func (t *Tensor) LogOut(out *Tensor) *Tensor {
 	r1, err := LogOut(t, out)
 	check(err)
 	return r1
 }
 
-// Log10 is the operator log10.
+// Log10 takes each element's logarithm to base 10.
 //
 //	log10(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log10.html
 func Log10(self *Tensor) (*Tensor, error) {
-	c := begin(0x2109336370e840c6)
-	c.putTensor(self)
+	c := call.Begin(0x2109336370e840c6)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Log10 is [Log10], but panics on an error.
+// Log10 takes each element's logarithm to base 10. It is [Log10], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log10.html
 func (t *Tensor) Log10() *Tensor {
 	r1, err := Log10(t)
 	check(err)
 	return r1
 }
 
-// Log10Out is the operator log10.out.
+// Log10Out takes each element's logarithm to base 10. It writes into given tensors.
 //
 //	log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log10.html
 func Log10Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xaf9aff795757df40)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xaf9aff795757df40)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Log10Out is [Log10Out], but panics on an error.
+// Log10Out takes each element's logarithm to base 10. It writes into given tensors. It is
+// [Log10Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log10.html
 func (t *Tensor) Log10Out(out *Tensor) *Tensor {
 	r1, err := Log10Out(t, out)
 	check(err)
 	return r1
 }
 
-// Log10InPlace is the operator log10_.
+// Log10InPlace takes each element's logarithm to base 10. It works in place.
 //
 //	log10_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log10.html
 func Log10InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x6225ce69e70031a2)
-	c.putTensor(self)
+	c := call.Begin(0x6225ce69e70031a2)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// Log10InPlace is [Log10InPlace], but panics on an error.
+// Log10InPlace takes each element's logarithm to base 10. It works in place. It is [Log10InPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log10.html
 func (t *Tensor) Log10InPlace() *Tensor {
 	r1, err := Log10InPlace(t)
 	check(err)
 	return r1
 }
 
-// Log1p is the operator log1p.
+// Log1p takes the logarithm of one plus each element, accurately near zero.
 //
 //	log1p(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log1p.html
 func Log1p(self *Tensor) (*Tensor, error) {
-	c := begin(0x9eab4341d2a93386)
-	c.putTensor(self)
+	c := call.Begin(0x9eab4341d2a93386)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Log1p is [Log1p], but panics on an error.
+// Log1p takes the logarithm of one plus each element, accurately near zero. It is [Log1p], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log1p.html
 func (t *Tensor) Log1p() *Tensor {
 	r1, err := Log1p(t)
 	check(err)
 	return r1
 }
 
-// Log1pOut is the operator log1p.out.
+// Log1pOut takes the logarithm of one plus each element, accurately near zero. It writes into
+// given tensors.
 //
 //	log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log1p.html
 func Log1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6393db5da1521380)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x6393db5da1521380)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Log1pOut is [Log1pOut], but panics on an error.
+// Log1pOut takes the logarithm of one plus each element, accurately near zero. It writes into
+// given tensors. It is [Log1pOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log1p.html
 func (t *Tensor) Log1pOut(out *Tensor) *Tensor {
 	r1, err := Log1pOut(t, out)
 	check(err)
 	return r1
 }
 
-// Log1pInPlace is the operator log1p_.
+// Log1pInPlace takes the logarithm of one plus each element, accurately near zero. It works in
+// place.
 //
 //	log1p_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log1p.html
 func Log1pInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xeff029331dca3662)
-	c.putTensor(self)
+	c := call.Begin(0xeff029331dca3662)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// Log1pInPlace is [Log1pInPlace], but panics on an error.
+// Log1pInPlace takes the logarithm of one plus each element, accurately near zero. It works in
+// place. It is [Log1pInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log1p.html
 func (t *Tensor) Log1pInPlace() *Tensor {
 	r1, err := Log1pInPlace(t)
 	check(err)
 	return r1
 }
 
-// Log2 is the operator log2.
+// Log2 takes each element's logarithm to base 2.
 //
 //	log2(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log2.html
 func Log2(self *Tensor) (*Tensor, error) {
-	c := begin(0x8988891877641ff7)
-	c.putTensor(self)
+	c := call.Begin(0x8988891877641ff7)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Log2 is [Log2], but panics on an error.
+// Log2 takes each element's logarithm to base 2. It is [Log2], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log2.html
 func (t *Tensor) Log2() *Tensor {
 	r1, err := Log2(t)
 	check(err)
 	return r1
 }
 
-// Log2Out is the operator log2.out.
+// Log2Out takes each element's logarithm to base 2. It writes into given tensors.
 //
 //	log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log2.html
 func Log2Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x90a6f956af91572b)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x90a6f956af91572b)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Log2Out is [Log2Out], but panics on an error.
+// Log2Out takes each element's logarithm to base 2. It writes into given tensors. It is [Log2Out],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log2.html
 func (t *Tensor) Log2Out(out *Tensor) *Tensor {
 	r1, err := Log2Out(t, out)
 	check(err)
 	return r1
 }
 
-// Log2InPlace is the operator log2_.
+// Log2InPlace takes each element's logarithm to base 2. It works in place.
 //
 //	log2_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log2.html
 func Log2InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x7f1af7c665352d01)
-	c.putTensor(self)
+	c := call.Begin(0x7f1af7c665352d01)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// Log2InPlace is [Log2InPlace], but panics on an error.
+// Log2InPlace takes each element's logarithm to base 2. It works in place. It is [Log2InPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log2.html
 func (t *Tensor) Log2InPlace() *Tensor {
 	r1, err := Log2InPlace(t)
 	check(err)
 	return r1
 }
 
-// LogInPlace is the operator log_.
+// LogInPlace takes each element's logarithm to base e. It works in place.
 //
 //	log_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log.html
 func LogInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x2f9e35ed57bf0849)
-	c.putTensor(self)
+	c := call.Begin(0x2f9e35ed57bf0849)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// LogInPlace is [LogInPlace], but panics on an error.
+// LogInPlace takes each element's logarithm to base e. It works in place. It is [LogInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.log.html
 func (t *Tensor) LogInPlace() *Tensor {
 	r1, err := LogInPlace(t)
 	check(err)
@@ -4132,29 +4990,34 @@ func (t *Tensor) LogInPlace() *Tensor {
 
 // LogNormalOptions holds the arguments of [LogNormal] that have a default.
 type LogNormalOptions struct {
-	Mean      Opt[float64]
-	Std       Opt[float64]
-	Generator *Generator
+	Mean      Opt[float64] // default: 1.0
+	Std       Opt[float64] // default: 2.0
+	Generator *Generator   // default: None
 }
 
-// LogNormal is the operator log_normal.
+// LogNormal draws every element so that its logarithm is normal, with this mean and std.
 //
 //	log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html
 func LogNormal(self *Tensor, options ...LogNormalOptions) (*Tensor, error) {
-	c := begin(0xd40d938d03ca39b8)
+	c := call.Begin(0xd40d938d03ca39b8)
 	var o LogNormalOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogNormal is [LogNormal], but panics on an error.
+// LogNormal draws every element so that its logarithm is normal, with this mean and std. It is
+// [LogNormal], but panics on an error. By default mean = 1.0, std = 2.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html
 func (t *Tensor) LogNormal(options ...LogNormalOptions) *Tensor {
 	r1, err := LogNormal(t, options...)
 	check(err)
@@ -4163,30 +5026,37 @@ func (t *Tensor) LogNormal(options ...LogNormalOptions) *Tensor {
 
 // LogNormalOutOptions holds the arguments of [LogNormalOut] that have a default.
 type LogNormalOutOptions struct {
-	Mean      Opt[float64]
-	Std       Opt[float64]
-	Generator *Generator
+	Mean      Opt[float64] // default: 1.0
+	Std       Opt[float64] // default: 2.0
+	Generator *Generator   // default: None
 }
 
-// LogNormalOut is the operator log_normal.out.
+// LogNormalOut draws every element so that its logarithm is normal, with this mean and std. It
+// writes into given tensors.
 //
 //	log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html
 func LogNormalOut(self *Tensor, out *Tensor, options ...LogNormalOutOptions) (*Tensor, error) {
-	c := begin(0xfc68b9246dd5f5fa)
+	c := call.Begin(0xfc68b9246dd5f5fa)
 	var o LogNormalOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogNormalOut is [LogNormalOut], but panics on an error.
+// LogNormalOut draws every element so that its logarithm is normal, with this mean and std. It
+// writes into given tensors. It is [LogNormalOut], but panics on an error. By default mean = 1.0,
+// std = 2.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html
 func (t *Tensor) LogNormalOut(out *Tensor, options ...LogNormalOutOptions) *Tensor {
 	r1, err := LogNormalOut(t, out, options...)
 	check(err)
@@ -4195,64 +5065,82 @@ func (t *Tensor) LogNormalOut(out *Tensor, options ...LogNormalOutOptions) *Tens
 
 // LogNormalInPlaceOptions holds the arguments of [LogNormalInPlace] that have a default.
 type LogNormalInPlaceOptions struct {
-	Mean      Opt[float64]
-	Std       Opt[float64]
-	Generator *Generator
+	Mean      Opt[float64] // default: 1.0
+	Std       Opt[float64] // default: 2.0
+	Generator *Generator   // default: None
 }
 
-// LogNormalInPlace is the operator log_normal_.
+// LogNormalInPlace draws every element so that its logarithm is normal, with this mean and std. It
+// works in place.
 //
 //	log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html
 func LogNormalInPlace(self *Tensor, options ...LogNormalInPlaceOptions) (*Tensor, error) {
-	c := begin(0xb79d73be2aa73cf2)
+	c := call.Begin(0xb79d73be2aa73cf2)
 	var o LogNormalInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// LogNormalInPlace is [LogNormalInPlace], but panics on an error.
+// LogNormalInPlace draws every element so that its logarithm is normal, with this mean and std. It
+// works in place. It is [LogNormalInPlace], but panics on an error. By default mean = 1.0, std =
+// 2.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html
 func (t *Tensor) LogNormalInPlace(options ...LogNormalInPlaceOptions) *Tensor {
 	r1, err := LogNormalInPlace(t, options...)
 	check(err)
 	return r1
 }
 
-// LogSigmoid is the operator log_sigmoid.
+// LogSigmoid takes the log of each element's sigmoid in a stable way.
 //
 //	log_sigmoid(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html
 func LogSigmoid(self *Tensor) (*Tensor, error) {
-	c := begin(0x3d98d7dea67988b0)
-	c.putTensor(self)
+	c := call.Begin(0x3d98d7dea67988b0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogSigmoid is [LogSigmoid], but panics on an error.
+// LogSigmoid takes the log of each element's sigmoid in a stable way. It is [LogSigmoid], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html
 func (t *Tensor) LogSigmoid() *Tensor {
 	r1, err := LogSigmoid(t)
 	check(err)
 	return r1
 }
 
-// LogSigmoidOut is the operator log_sigmoid.out.
+// LogSigmoidOut takes the log of each element's sigmoid in a stable way. It writes into given
+// tensors.
 //
 //	log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html
 func LogSigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0bb23b5b6779d60e)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x0bb23b5b6779d60e)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogSigmoidOut is [LogSigmoidOut], but panics on an error.
+// LogSigmoidOut takes the log of each element's sigmoid in a stable way. It writes into given
+// tensors. It is [LogSigmoidOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html
 func (t *Tensor) LogSigmoidOut(out *Tensor) *Tensor {
 	r1, err := LogSigmoidOut(t, out)
 	check(err)
@@ -4263,12 +5151,12 @@ func (t *Tensor) LogSigmoidOut(out *Tensor) *Tensor {
 //
 //	log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
 func LogSigmoidBackward(gradOutput *Tensor, self *Tensor, buffer *Tensor) (*Tensor, error) {
-	c := begin(0xf01d1eed69ced896)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(buffer)
+	c := call.Begin(0xf01d1eed69ced896)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, buffer)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // LogSigmoidBackward is [LogSigmoidBackward], but panics on an error.
@@ -4282,11 +5170,11 @@ func (t *Tensor) LogSigmoidBackward(gradOutput *Tensor, buffer *Tensor) *Tensor 
 //
 //	log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
 func LogSigmoidBackwardOut(gradOutput *Tensor, self *Tensor, buffer *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x1de7fafbe125aaca)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(buffer)
-	c.putTensor(gradInput)
+	c := call.Begin(0x1de7fafbe125aaca)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, buffer)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -4302,10 +5190,10 @@ func (t *Tensor) LogSigmoidBackwardOut(gradOutput *Tensor, buffer *Tensor, gradI
 //
 //	log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
 func LogSigmoidForward(self *Tensor) (output *Tensor, buffer *Tensor, err error) {
-	c := begin(0x289b888dfb673219)
-	c.putTensor(self)
+	c := call.Begin(0x289b888dfb673219)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // LogSigmoidForward is [LogSigmoidForward], but panics on an error.
@@ -4319,10 +5207,10 @@ func (t *Tensor) LogSigmoidForward() (output *Tensor, buffer *Tensor) {
 //
 //	log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
 func LogSigmoidForwardOut(self *Tensor, output *Tensor, buffer *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x5df0a4c0c9f866ff)
-	c.putTensor(self)
-	c.putTensor(output)
-	c.putTensor(buffer)
+	c := call.Begin(0x5df0a4c0c9f866ff)
+	call.PutObject(c, self)
+	call.PutObject(c, output)
+	call.PutObject(c, buffer)
 	c.Run()
 	return output, buffer, c.End()
 }
@@ -4336,26 +5224,31 @@ func (t *Tensor) LogSigmoidForwardOut(output *Tensor, buffer *Tensor) (*Tensor, 
 
 // LogSoftmaxOptions holds the arguments of [LogSoftmax] that have a default.
 type LogSoftmaxOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// LogSoftmax is the operator log_softmax.int.
+// LogSoftmax turns scores into log-probabilities along a dimension, in a stable way.
 //
 //	log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html
 func LogSoftmax(self *Tensor, dim int, options ...LogSoftmaxOptions) (*Tensor, error) {
-	c := begin(0xf5d32ad63dd3fc1a)
+	c := call.Begin(0xf5d32ad63dd3fc1a)
 	var o LogSoftmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogSoftmax is [LogSoftmax], but panics on an error.
+// LogSoftmax turns scores into log-probabilities along a dimension, in a stable way. It is
+// [LogSoftmax], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html
 func (t *Tensor) LogSoftmax(dim int, options ...LogSoftmaxOptions) *Tensor {
 	r1, err := LogSoftmax(t, dim, options...)
 	check(err)
@@ -4364,372 +5257,474 @@ func (t *Tensor) LogSoftmax(dim int, options ...LogSoftmaxOptions) *Tensor {
 
 // LogSoftmaxOutOptions holds the arguments of [LogSoftmaxOut] that have a default.
 type LogSoftmaxOutOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// LogSoftmaxOut is the operator log_softmax.int_out.
+// LogSoftmaxOut turns scores into log-probabilities along a dimension, in a stable way. It writes
+// into given tensors.
 //
 //	log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html
 func LogSoftmaxOut(self *Tensor, dim int, out *Tensor, options ...LogSoftmaxOutOptions) (*Tensor, error) {
-	c := begin(0x4f2209aec3f798b5)
+	c := call.Begin(0x4f2209aec3f798b5)
 	var o LogSoftmaxOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogSoftmaxOut is [LogSoftmaxOut], but panics on an error.
+// LogSoftmaxOut turns scores into log-probabilities along a dimension, in a stable way. It writes
+// into given tensors. It is [LogSoftmaxOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html
 func (t *Tensor) LogSoftmaxOut(dim int, out *Tensor, options ...LogSoftmaxOutOptions) *Tensor {
 	r1, err := LogSoftmaxOut(t, dim, out, options...)
 	check(err)
 	return r1
 }
 
-// Logaddexp is the operator logaddexp.
+// Logaddexp adds pairs of numbers that are held as natural logarithms.
 //
 //	logaddexp(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logaddexp.html
 func Logaddexp(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb745ca5c7e4ca358)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xb745ca5c7e4ca358)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Logaddexp is [Logaddexp], but panics on an error.
+// Logaddexp adds pairs of numbers that are held as natural logarithms. It is [Logaddexp], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logaddexp.html
 func (t *Tensor) Logaddexp(other *Tensor) *Tensor {
 	r1, err := Logaddexp(t, other)
 	check(err)
 	return r1
 }
 
-// LogaddexpOut is the operator logaddexp.out.
+// LogaddexpOut adds pairs of numbers that are held as natural logarithms. It writes into given
+// tensors.
 //
 //	logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logaddexp.html
 func LogaddexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2667ad25517adad6)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x2667ad25517adad6)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogaddexpOut is [LogaddexpOut], but panics on an error.
+// LogaddexpOut adds pairs of numbers that are held as natural logarithms. It writes into given
+// tensors. It is [LogaddexpOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logaddexp.html
 func (t *Tensor) LogaddexpOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LogaddexpOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Logaddexp2 is the operator logaddexp2.
+// Logaddexp2 adds pairs of numbers that are held as logarithms to base 2.
 //
 //	logaddexp2(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logaddexp2.html
 func Logaddexp2(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8bd62fc42c105d90)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x8bd62fc42c105d90)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Logaddexp2 is [Logaddexp2], but panics on an error.
+// Logaddexp2 adds pairs of numbers that are held as logarithms to base 2. It is [Logaddexp2], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logaddexp2.html
 func (t *Tensor) Logaddexp2(other *Tensor) *Tensor {
 	r1, err := Logaddexp2(t, other)
 	check(err)
 	return r1
 }
 
-// Logaddexp2Out is the operator logaddexp2.out.
+// Logaddexp2Out adds pairs of numbers that are held as logarithms to base 2. It writes into given
+// tensors.
 //
 //	logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logaddexp2.html
 func Logaddexp2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x71c5faeb9ae9f7de)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x71c5faeb9ae9f7de)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Logaddexp2Out is [Logaddexp2Out], but panics on an error.
+// Logaddexp2Out adds pairs of numbers that are held as logarithms to base 2. It writes into given
+// tensors. It is [Logaddexp2Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logaddexp2.html
 func (t *Tensor) Logaddexp2Out(other *Tensor, out *Tensor) *Tensor {
 	r1, err := Logaddexp2Out(t, other, out)
 	check(err)
 	return r1
 }
 
-// Logcumsumexp is the operator logcumsumexp.
+// Logcumsumexp finds the running total of numbers that are held as logarithms.
 //
 //	logcumsumexp(Tensor self, int dim) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html
 func Logcumsumexp(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xd4c81f24db12085d)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0xd4c81f24db12085d)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Logcumsumexp is [Logcumsumexp], but panics on an error.
+// Logcumsumexp finds the running total of numbers that are held as logarithms. It is
+// [Logcumsumexp], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html
 func (t *Tensor) Logcumsumexp(dim int) *Tensor {
 	r1, err := Logcumsumexp(t, dim)
 	check(err)
 	return r1
 }
 
-// LogcumsumexpOut is the operator logcumsumexp.out.
+// LogcumsumexpOut finds the running total of numbers that are held as logarithms. It writes into
+// given tensors.
 //
 //	logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html
 func LogcumsumexpOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x0bc02729d936554d)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(out)
+	c := call.Begin(0x0bc02729d936554d)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogcumsumexpOut is [LogcumsumexpOut], but panics on an error.
+// LogcumsumexpOut finds the running total of numbers that are held as logarithms. It writes into
+// given tensors. It is [LogcumsumexpOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html
 func (t *Tensor) LogcumsumexpOut(dim int, out *Tensor) *Tensor {
 	r1, err := LogcumsumexpOut(t, dim, out)
 	check(err)
 	return r1
 }
 
-// Logdet is the operator logdet.
+// Logdet takes the logarithm of each square matrix's determinant.
 //
 //	logdet(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logdet.html
 func Logdet(self *Tensor) (*Tensor, error) {
-	c := begin(0x38a45bcbb9f676bc)
-	c.putTensor(self)
+	c := call.Begin(0x38a45bcbb9f676bc)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Logdet is [Logdet], but panics on an error.
+// Logdet takes the logarithm of each square matrix's determinant. It is [Logdet], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logdet.html
 func (t *Tensor) Logdet() *Tensor {
 	r1, err := Logdet(t)
 	check(err)
 	return r1
 }
 
-// LogicalAnd is the operator logical_and.
+// LogicalAnd marks where both operands are not zero.
 //
 //	logical_and(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html
 func LogicalAnd(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xbb862dc095583bcf)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xbb862dc095583bcf)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogicalAnd is [LogicalAnd], but panics on an error.
+// LogicalAnd marks where both operands are not zero. It is [LogicalAnd], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html
 func (t *Tensor) LogicalAnd(other *Tensor) *Tensor {
 	r1, err := LogicalAnd(t, other)
 	check(err)
 	return r1
 }
 
-// LogicalAndOut is the operator logical_and.out.
+// LogicalAndOut marks where both operands are not zero. It writes into given tensors.
 //
 //	logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html
 func LogicalAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1084f8db0fb805c3)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x1084f8db0fb805c3)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogicalAndOut is [LogicalAndOut], but panics on an error.
+// LogicalAndOut marks where both operands are not zero. It writes into given tensors. It is
+// [LogicalAndOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html
 func (t *Tensor) LogicalAndOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LogicalAndOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LogicalAndInPlace is the operator logical_and_.
+// LogicalAndInPlace marks where both operands are not zero. It works in place.
 //
 //	logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html
 func LogicalAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xceecb7d92fe87f81)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xceecb7d92fe87f81)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LogicalAndInPlace is [LogicalAndInPlace], but panics on an error.
+// LogicalAndInPlace marks where both operands are not zero. It works in place. It is
+// [LogicalAndInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html
 func (t *Tensor) LogicalAndInPlace(other *Tensor) *Tensor {
 	r1, err := LogicalAndInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LogicalNot is the operator logical_not.
+// LogicalNot marks the elements that are zero or false.
 //
 //	logical_not(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html
 func LogicalNot(self *Tensor) (*Tensor, error) {
-	c := begin(0x473e6dd9da2f4144)
-	c.putTensor(self)
+	c := call.Begin(0x473e6dd9da2f4144)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogicalNot is [LogicalNot], but panics on an error.
+// LogicalNot marks the elements that are zero or false. It is [LogicalNot], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html
 func (t *Tensor) LogicalNot() *Tensor {
 	r1, err := LogicalNot(t)
 	check(err)
 	return r1
 }
 
-// LogicalNotOut is the operator logical_not.out.
+// LogicalNotOut marks the elements that are zero or false. It writes into given tensors.
 //
 //	logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html
 func LogicalNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8d0a4c310280b712)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x8d0a4c310280b712)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogicalNotOut is [LogicalNotOut], but panics on an error.
+// LogicalNotOut marks the elements that are zero or false. It writes into given tensors. It is
+// [LogicalNotOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html
 func (t *Tensor) LogicalNotOut(out *Tensor) *Tensor {
 	r1, err := LogicalNotOut(t, out)
 	check(err)
 	return r1
 }
 
-// LogicalNotInPlace is the operator logical_not_.
+// LogicalNotInPlace marks the elements that are zero or false. It works in place.
 //
 //	logical_not_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html
 func LogicalNotInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x554225ebe35cd610)
-	c.putTensor(self)
+	c := call.Begin(0x554225ebe35cd610)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// LogicalNotInPlace is [LogicalNotInPlace], but panics on an error.
+// LogicalNotInPlace marks the elements that are zero or false. It works in place. It is
+// [LogicalNotInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html
 func (t *Tensor) LogicalNotInPlace() *Tensor {
 	r1, err := LogicalNotInPlace(t)
 	check(err)
 	return r1
 }
 
-// LogicalOr is the operator logical_or.
+// LogicalOr marks where either operand is not zero.
 //
 //	logical_or(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html
 func LogicalOr(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x478301c8d489e40d)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x478301c8d489e40d)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogicalOr is [LogicalOr], but panics on an error.
+// LogicalOr marks where either operand is not zero. It is [LogicalOr], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html
 func (t *Tensor) LogicalOr(other *Tensor) *Tensor {
 	r1, err := LogicalOr(t, other)
 	check(err)
 	return r1
 }
 
-// LogicalOrOut is the operator logical_or.out.
+// LogicalOrOut marks where either operand is not zero. It writes into given tensors.
 //
 //	logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html
 func LogicalOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x53b82372b0f61f2d)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x53b82372b0f61f2d)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogicalOrOut is [LogicalOrOut], but panics on an error.
+// LogicalOrOut marks where either operand is not zero. It writes into given tensors. It is
+// [LogicalOrOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html
 func (t *Tensor) LogicalOrOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LogicalOrOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LogicalOrInPlace is the operator logical_or_.
+// LogicalOrInPlace marks where either operand is not zero. It works in place.
 //
 //	logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html
 func LogicalOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa24f32b90be317f7)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xa24f32b90be317f7)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LogicalOrInPlace is [LogicalOrInPlace], but panics on an error.
+// LogicalOrInPlace marks where either operand is not zero. It works in place. It is
+// [LogicalOrInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html
 func (t *Tensor) LogicalOrInPlace(other *Tensor) *Tensor {
 	r1, err := LogicalOrInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LogicalXor is the operator logical_xor.
+// LogicalXor marks where exactly one operand is not zero.
 //
 //	logical_xor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html
 func LogicalXor(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x37bcf16a03bbb14f)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x37bcf16a03bbb14f)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogicalXor is [LogicalXor], but panics on an error.
+// LogicalXor marks where exactly one operand is not zero. It is [LogicalXor], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html
 func (t *Tensor) LogicalXor(other *Tensor) *Tensor {
 	r1, err := LogicalXor(t, other)
 	check(err)
 	return r1
 }
 
-// LogicalXorOut is the operator logical_xor.out.
+// LogicalXorOut marks where exactly one operand is not zero. It writes into given tensors.
 //
 //	logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html
 func LogicalXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd77d65c48302be43)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xd77d65c48302be43)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogicalXorOut is [LogicalXorOut], but panics on an error.
+// LogicalXorOut marks where exactly one operand is not zero. It writes into given tensors. It is
+// [LogicalXorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html
 func (t *Tensor) LogicalXorOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LogicalXorOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LogicalXorInPlace is the operator logical_xor_.
+// LogicalXorInPlace marks where exactly one operand is not zero. It works in place.
 //
 //	logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html
 func LogicalXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x6f1018e6ea526c01)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x6f1018e6ea526c01)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LogicalXorInPlace is [LogicalXorInPlace], but panics on an error.
+// LogicalXorInPlace marks where exactly one operand is not zero. It works in place. It is
+// [LogicalXorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html
 func (t *Tensor) LogicalXorInPlace(other *Tensor) *Tensor {
 	r1, err := LogicalXorInPlace(t, other)
 	check(err)
@@ -4738,25 +5733,30 @@ func (t *Tensor) LogicalXorInPlace(other *Tensor) *Tensor {
 
 // LogitOptions holds the arguments of [Logit] that have a default.
 type LogitOptions struct {
-	Eps Opt[float64]
+	Eps Opt[float64] // default: None
 }
 
-// Logit is the operator logit.
+// Logit turns probabilities into log-odds, which undoes sigmoid.
 //
 //	logit(Tensor self, float? eps=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logit.html
 func Logit(self *Tensor, options ...LogitOptions) (*Tensor, error) {
-	c := begin(0x5e8b7b2c560a4b0d)
+	c := call.Begin(0x5e8b7b2c560a4b0d)
 	var o LogitOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Eps)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Eps)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Logit is [Logit], but panics on an error.
+// Logit turns probabilities into log-odds, which undoes sigmoid. It is [Logit], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logit.html
 func (t *Tensor) Logit(options ...LogitOptions) *Tensor {
 	r1, err := Logit(t, options...)
 	check(err)
@@ -4765,26 +5765,31 @@ func (t *Tensor) Logit(options ...LogitOptions) *Tensor {
 
 // LogitOutOptions holds the arguments of [LogitOut] that have a default.
 type LogitOutOptions struct {
-	Eps Opt[float64]
+	Eps Opt[float64] // default: None
 }
 
-// LogitOut is the operator logit.out.
+// LogitOut turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
 //
 //	logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logit.html
 func LogitOut(self *Tensor, out *Tensor, options ...LogitOutOptions) (*Tensor, error) {
-	c := begin(0x55e65d15c858aa91)
+	c := call.Begin(0x55e65d15c858aa91)
 	var o LogitOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Eps)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Eps)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogitOut is [LogitOut], but panics on an error.
+// LogitOut turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
+// It is [LogitOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logit.html
 func (t *Tensor) LogitOut(out *Tensor, options ...LogitOutOptions) *Tensor {
 	r1, err := LogitOut(t, out, options...)
 	check(err)
@@ -4793,25 +5798,30 @@ func (t *Tensor) LogitOut(out *Tensor, options ...LogitOutOptions) *Tensor {
 
 // LogitInPlaceOptions holds the arguments of [LogitInPlace] that have a default.
 type LogitInPlaceOptions struct {
-	Eps Opt[float64]
+	Eps Opt[float64] // default: None
 }
 
-// LogitInPlace is the operator logit_.
+// LogitInPlace turns probabilities into log-odds, which undoes sigmoid. It works in place.
 //
 //	logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logit.html
 func LogitInPlace(self *Tensor, options ...LogitInPlaceOptions) (*Tensor, error) {
-	c := begin(0x65233444a403f8a3)
+	c := call.Begin(0x65233444a403f8a3)
 	var o LogitInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Eps)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Eps)
 	c.Run()
 	return self, c.End()
 }
 
-// LogitInPlace is [LogitInPlace], but panics on an error.
+// LogitInPlace turns probabilities into log-odds, which undoes sigmoid. It works in place. It is
+// [LogitInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logit.html
 func (t *Tensor) LogitInPlace(options ...LogitInPlaceOptions) *Tensor {
 	r1, err := LogitInPlace(t, options...)
 	check(err)
@@ -4820,23 +5830,23 @@ func (t *Tensor) LogitInPlace(options ...LogitInPlaceOptions) *Tensor {
 
 // LogitBackwardOptions holds the arguments of [LogitBackward] that have a default.
 type LogitBackwardOptions struct {
-	Eps Opt[float64]
+	Eps Opt[float64] // default: None
 }
 
 // LogitBackward is the operator logit_backward.
 //
 //	logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
 func LogitBackward(gradOutput *Tensor, self *Tensor, options ...LogitBackwardOptions) (*Tensor, error) {
-	c := begin(0x7e300f220eb25298)
+	c := call.Begin(0x7e300f220eb25298)
 	var o LogitBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putFloatOpt(o.Eps)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Eps)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // LogitBackward is [LogitBackward], but panics on an error.
@@ -4848,22 +5858,22 @@ func (t *Tensor) LogitBackward(gradOutput *Tensor, options ...LogitBackwardOptio
 
 // LogitBackwardOutOptions holds the arguments of [LogitBackwardOut] that have a default.
 type LogitBackwardOutOptions struct {
-	Eps Opt[float64]
+	Eps Opt[float64] // default: None
 }
 
 // LogitBackwardOut is the operator logit_backward.grad_input.
 //
 //	logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func LogitBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, options ...LogitBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xe17e25f6070f3542)
+	c := call.Begin(0xe17e25f6070f3542)
 	var o LogitBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putFloatOpt(o.Eps)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Eps)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -4877,118 +5887,130 @@ func (t *Tensor) LogitBackwardOut(gradOutput *Tensor, gradInput *Tensor, options
 
 // LogspaceOptions holds the arguments of [Logspace] that have a default.
 type LogspaceOptions struct {
-	Base      Opt[float64]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Base      Opt[float64]    // default: 10.0
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Logspace is the operator logspace.
+// Logspace raises base to steps exponents that run evenly from start to end.
 //
 //	logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func Logspace(start Scalar, end Scalar, steps int, options ...LogspaceOptions) (*Tensor, error) {
-	c := begin(0xe033d3339dccff4a)
+	c := call.Begin(0xe033d3339dccff4a)
 	var o LogspaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putInt(steps)
-	c.putFloatOpt(o.Base)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutInt(c, steps)
+	call.PutFloatOpt(c, o.Base)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // LogspaceScalarTensorOptions holds the arguments of [LogspaceScalarTensor] that have a default.
 type LogspaceScalarTensorOptions struct {
-	Base      Opt[float64]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Base      Opt[float64]    // default: 10.0
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// LogspaceScalarTensor is the operator logspace.Scalar_Tensor.
+// LogspaceScalarTensor raises base to steps exponents that run evenly from start to end.
 //
 //	logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func LogspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...LogspaceScalarTensorOptions) (*Tensor, error) {
-	c := begin(0x2a1c3831302cbc57)
+	c := call.Begin(0x2a1c3831302cbc57)
 	var o LogspaceScalarTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putTensor(end)
-	c.putInt(steps)
-	c.putFloatOpt(o.Base)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, start)
+	call.PutObject(c, end)
+	call.PutInt(c, steps)
+	call.PutFloatOpt(c, o.Base)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // LogspaceScalarTensorOutOptions holds the arguments of [LogspaceScalarTensorOut] that have a default.
 type LogspaceScalarTensorOutOptions struct {
-	Base Opt[float64]
+	Base Opt[float64] // default: 10.0
 }
 
-// LogspaceScalarTensorOut is the operator logspace.Scalar_Tensor_out.
+// LogspaceScalarTensorOut raises base to steps exponents that run evenly from start to end. It
+// writes into given tensors.
 //
 //	logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func LogspaceScalarTensorOut(start Scalar, end *Tensor, steps int, out *Tensor, options ...LogspaceScalarTensorOutOptions) (*Tensor, error) {
-	c := begin(0x7005d62367b26304)
+	c := call.Begin(0x7005d62367b26304)
 	var o LogspaceScalarTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putTensor(end)
-	c.putInt(steps)
-	c.putFloatOpt(o.Base)
-	c.putTensor(out)
+	call.PutScalar(c, start)
+	call.PutObject(c, end)
+	call.PutInt(c, steps)
+	call.PutFloatOpt(c, o.Base)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // LogspaceTensorScalarOptions holds the arguments of [LogspaceTensorScalar] that have a default.
 type LogspaceTensorScalarOptions struct {
-	Base      Opt[float64]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Base      Opt[float64]    // default: 10.0
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// LogspaceTensorScalar is the operator logspace.Tensor_Scalar.
+// LogspaceTensorScalar raises base to steps exponents that run evenly from start to end.
 //
 //	logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func LogspaceTensorScalar(start *Tensor, end Scalar, steps int, options ...LogspaceTensorScalarOptions) (*Tensor, error) {
-	c := begin(0xec69404d3b44586f)
+	c := call.Begin(0xec69404d3b44586f)
 	var o LogspaceTensorScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(start)
-	c.putScalar(end)
-	c.putInt(steps)
-	c.putFloatOpt(o.Base)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, start)
+	call.PutScalar(c, end)
+	call.PutInt(c, steps)
+	call.PutFloatOpt(c, o.Base)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogspaceTensorScalar is [LogspaceTensorScalar], but panics on an error.
+// LogspaceTensorScalar raises base to steps exponents that run evenly from start to end. It is
+// [LogspaceTensorScalar], but panics on an error. By default base = 10.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func (t *Tensor) LogspaceTensorScalar(end Scalar, steps int, options ...LogspaceTensorScalarOptions) *Tensor {
 	r1, err := LogspaceTensorScalar(t, end, steps, options...)
 	check(err)
@@ -4997,28 +6019,35 @@ func (t *Tensor) LogspaceTensorScalar(end Scalar, steps int, options ...Logspace
 
 // LogspaceTensorScalarOutOptions holds the arguments of [LogspaceTensorScalarOut] that have a default.
 type LogspaceTensorScalarOutOptions struct {
-	Base Opt[float64]
+	Base Opt[float64] // default: 10.0
 }
 
-// LogspaceTensorScalarOut is the operator logspace.Tensor_Scalar_out.
+// LogspaceTensorScalarOut raises base to steps exponents that run evenly from start to end. It
+// writes into given tensors.
 //
 //	logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func LogspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor, options ...LogspaceTensorScalarOutOptions) (*Tensor, error) {
-	c := begin(0x499816b0da284f84)
+	c := call.Begin(0x499816b0da284f84)
 	var o LogspaceTensorScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(start)
-	c.putScalar(end)
-	c.putInt(steps)
-	c.putFloatOpt(o.Base)
-	c.putTensor(out)
+	call.PutObject(c, start)
+	call.PutScalar(c, end)
+	call.PutInt(c, steps)
+	call.PutFloatOpt(c, o.Base)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogspaceTensorScalarOut is [LogspaceTensorScalarOut], but panics on an error.
+// LogspaceTensorScalarOut raises base to steps exponents that run evenly from start to end. It
+// writes into given tensors. It is [LogspaceTensorScalarOut], but panics on an error. By default
+// base = 10.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func (t *Tensor) LogspaceTensorScalarOut(end Scalar, steps int, out *Tensor, options ...LogspaceTensorScalarOutOptions) *Tensor {
 	r1, err := LogspaceTensorScalarOut(t, end, steps, out, options...)
 	check(err)
@@ -5027,35 +6056,40 @@ func (t *Tensor) LogspaceTensorScalarOut(end Scalar, steps int, out *Tensor, opt
 
 // LogspaceTensorTensorOptions holds the arguments of [LogspaceTensorTensor] that have a default.
 type LogspaceTensorTensorOptions struct {
-	Base      Opt[float64]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Base      Opt[float64]    // default: 10.0
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// LogspaceTensorTensor is the operator logspace.Tensor_Tensor.
+// LogspaceTensorTensor raises base to steps exponents that run evenly from start to end.
 //
 //	logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func LogspaceTensorTensor(start *Tensor, end *Tensor, steps int, options ...LogspaceTensorTensorOptions) (*Tensor, error) {
-	c := begin(0x1af4b29971de71b7)
+	c := call.Begin(0x1af4b29971de71b7)
 	var o LogspaceTensorTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(start)
-	c.putTensor(end)
-	c.putInt(steps)
-	c.putFloatOpt(o.Base)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, start)
+	call.PutObject(c, end)
+	call.PutInt(c, steps)
+	call.PutFloatOpt(c, o.Base)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LogspaceTensorTensor is [LogspaceTensorTensor], but panics on an error.
+// LogspaceTensorTensor raises base to steps exponents that run evenly from start to end. It is
+// [LogspaceTensorTensor], but panics on an error. By default base = 10.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func (t *Tensor) LogspaceTensorTensor(end *Tensor, steps int, options ...LogspaceTensorTensorOptions) *Tensor {
 	r1, err := LogspaceTensorTensor(t, end, steps, options...)
 	check(err)
@@ -5064,28 +6098,35 @@ func (t *Tensor) LogspaceTensorTensor(end *Tensor, steps int, options ...Logspac
 
 // LogspaceTensorTensorOutOptions holds the arguments of [LogspaceTensorTensorOut] that have a default.
 type LogspaceTensorTensorOutOptions struct {
-	Base Opt[float64]
+	Base Opt[float64] // default: 10.0
 }
 
-// LogspaceTensorTensorOut is the operator logspace.Tensor_Tensor_out.
+// LogspaceTensorTensorOut raises base to steps exponents that run evenly from start to end. It
+// writes into given tensors.
 //
 //	logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func LogspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor, options ...LogspaceTensorTensorOutOptions) (*Tensor, error) {
-	c := begin(0x8768938b32974904)
+	c := call.Begin(0x8768938b32974904)
 	var o LogspaceTensorTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(start)
-	c.putTensor(end)
-	c.putInt(steps)
-	c.putFloatOpt(o.Base)
-	c.putTensor(out)
+	call.PutObject(c, start)
+	call.PutObject(c, end)
+	call.PutInt(c, steps)
+	call.PutFloatOpt(c, o.Base)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogspaceTensorTensorOut is [LogspaceTensorTensorOut], but panics on an error.
+// LogspaceTensorTensorOut raises base to steps exponents that run evenly from start to end. It
+// writes into given tensors. It is [LogspaceTensorTensorOut], but panics on an error. By default
+// base = 10.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func (t *Tensor) LogspaceTensorTensorOut(end *Tensor, steps int, out *Tensor, options ...LogspaceTensorTensorOutOptions) *Tensor {
 	r1, err := LogspaceTensorTensorOut(t, end, steps, out, options...)
 	check(err)
@@ -5094,49 +6135,57 @@ func (t *Tensor) LogspaceTensorTensorOut(end *Tensor, steps int, out *Tensor, op
 
 // LogspaceOutOptions holds the arguments of [LogspaceOut] that have a default.
 type LogspaceOutOptions struct {
-	Base Opt[float64]
+	Base Opt[float64] // default: 10.0
 }
 
-// LogspaceOut is the operator logspace.out.
+// LogspaceOut raises base to steps exponents that run evenly from start to end. It writes into
+// given tensors.
 //
 //	logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
 func LogspaceOut(start Scalar, end Scalar, steps int, out *Tensor, options ...LogspaceOutOptions) (*Tensor, error) {
-	c := begin(0xc1a6c43e06d3fa4e)
+	c := call.Begin(0xc1a6c43e06d3fa4e)
 	var o LogspaceOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putInt(steps)
-	c.putFloatOpt(o.Base)
-	c.putTensor(out)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutInt(c, steps)
+	call.PutFloatOpt(c, o.Base)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // LogsumexpOptions holds the arguments of [Logsumexp] that have a default.
 type LogsumexpOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// Logsumexp is the operator logsumexp.
+// Logsumexp sums numbers that are held as logarithms along dimensions, without overflow.
 //
 //	logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html
 func Logsumexp(self *Tensor, dim []int, options ...LogsumexpOptions) (*Tensor, error) {
-	c := begin(0x5154cd205a590cf2)
+	c := call.Begin(0x5154cd205a590cf2)
 	var o LogsumexpOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Logsumexp is [Logsumexp], but panics on an error.
+// Logsumexp sums numbers that are held as logarithms along dimensions, without overflow. It is
+// [Logsumexp], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html
 func (t *Tensor) Logsumexp(dim []int, options ...LogsumexpOptions) *Tensor {
 	r1, err := Logsumexp(t, dim, options...)
 	check(err)
@@ -5145,77 +6194,86 @@ func (t *Tensor) Logsumexp(dim []int, options ...LogsumexpOptions) *Tensor {
 
 // LogsumexpOutOptions holds the arguments of [LogsumexpOut] that have a default.
 type LogsumexpOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// LogsumexpOut is the operator logsumexp.out.
+// LogsumexpOut sums numbers that are held as logarithms along dimensions, without overflow. It
+// writes into given tensors.
 //
 //	logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html
 func LogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...LogsumexpOutOptions) (*Tensor, error) {
-	c := begin(0xc007e5a441279828)
+	c := call.Begin(0xc007e5a441279828)
 	var o LogsumexpOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LogsumexpOut is [LogsumexpOut], but panics on an error.
+// LogsumexpOut sums numbers that are held as logarithms along dimensions, without overflow. It
+// writes into given tensors. It is [LogsumexpOut], but panics on an error. By default keepdim =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html
 func (t *Tensor) LogsumexpOut(dim []int, out *Tensor, options ...LogsumexpOutOptions) *Tensor {
 	r1, err := LogsumexpOut(t, dim, out, options...)
 	check(err)
 	return r1
 }
 
-// LstmPacked is the operator lstm.data.
+// LstmPacked runs layers of long short-term memory over a sequence.
 //
 //	lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
 func LstmPacked(data *Tensor, batchSizes *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xcd1145a656a59cc7)
-	c.putTensor(data)
-	c.putTensor(batchSizes)
-	c.putTensorList(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
+	c := call.Begin(0xcd1145a656a59cc7)
+	call.PutObject(c, data)
+	call.PutObject(c, batchSizes)
+	call.PutObjects(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LstmPacked is [LstmPacked], but panics on an error.
+// LstmPacked runs layers of long short-term memory over a sequence. It is [LstmPacked], but panics
+// on an error.
 func (t *Tensor) LstmPacked(batchSizes *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LstmPacked(t, batchSizes, hx, params, hasBiases, numLayers, dropout, train, bidirectional)
 	check(err)
 	return r1, r2, r3
 }
 
-// Lstm is the operator lstm.input.
+// Lstm runs layers of long short-term memory over a sequence.
 //
 //	lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
 func Lstm(input *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x36e6d6099da73356)
-	c.putTensor(input)
-	c.putTensorList(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
+	c := call.Begin(0x36e6d6099da73356)
+	call.PutObject(c, input)
+	call.PutObjects(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Lstm is [Lstm], but panics on an error.
+// Lstm runs layers of long short-term memory over a sequence. It is [Lstm], but panics on an
+// error.
 func (t *Tensor) Lstm(hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := Lstm(t, hx, params, hasBiases, numLayers, dropout, train, bidirectional, batchFirst)
 	check(err)
@@ -5224,30 +6282,31 @@ func (t *Tensor) Lstm(hx []*Tensor, params []*Tensor, hasBiases bool, numLayers 
 
 // LstmCellOptions holds the arguments of [LstmCell] that have a default.
 type LstmCellOptions struct {
-	BIh *Tensor
-	BHh *Tensor
+	BIh *Tensor // default: None
+	BHh *Tensor // default: None
 }
 
-// LstmCell is the operator lstm_cell.
+// LstmCell advances a long short-term memory by one step.
 //
 //	lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
 func LstmCell(input *Tensor, hx []*Tensor, wIh *Tensor, wHh *Tensor, options ...LstmCellOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x05ca53c759b3a20b)
+	c := call.Begin(0x05ca53c759b3a20b)
 	var o LstmCellOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensorList(hx)
-	c.putTensor(wIh)
-	c.putTensor(wHh)
-	c.putTensor(o.BIh)
-	c.putTensor(o.BHh)
+	call.PutObject(c, input)
+	call.PutObjects(c, hx)
+	call.PutObject(c, wIh)
+	call.PutObject(c, wHh)
+	call.PutObject(c, o.BIh)
+	call.PutObject(c, o.BHh)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LstmCell is [LstmCell], but panics on an error.
+// LstmCell advances a long short-term memory by one step. It is [LstmCell], but panics on an
+// error.
 func (t *Tensor) LstmCell(hx []*Tensor, wIh *Tensor, wHh *Tensor, options ...LstmCellOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LstmCell(t, hx, wIh, wHh, options...)
 	check(err)
@@ -5258,196 +6317,235 @@ func (t *Tensor) LstmCell(hx []*Tensor, wIh *Tensor, wHh *Tensor, options ...Lst
 //
 //	lstm_mps_backward(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor[], Tensor[])
 func LstmMpsBackward(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *Tensor, cellStateFwd *Tensor, input *Tensor, layersOutputs *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, []*Tensor, []*Tensor, error) {
-	c := begin(0x6d36eb8d70695e6d)
-	c.putTensor(gradY)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putTensor(zState)
-	c.putTensor(cellStateFwd)
-	c.putTensor(input)
-	c.putTensor(layersOutputs)
-	c.putTensorList(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
+	c := call.Begin(0x6d36eb8d70695e6d)
+	call.PutObject(c, gradY)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutObject(c, zState)
+	call.PutObject(c, cellStateFwd)
+	call.PutObject(c, input)
+	call.PutObject(c, layersOutputs)
+	call.PutObjects(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
 	c.Run()
-	return c.takeTensor(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObjects[Tensor](c), call.TakeObjects[Tensor](c), c.End()
 }
 
 // LstmMpsBackwardOut is the operator lstm_mps_backward.out.
 //
 //	lstm_mps_backward.out(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!)[] out1, Tensor(c!)[] out2) -> ()
 func LstmMpsBackwardOut(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *Tensor, cellStateFwd *Tensor, input *Tensor, layersOutputs *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool, out0 *Tensor, out1 []*Tensor, out2 []*Tensor) error {
-	c := begin(0xce991ba6536da1e4)
-	c.putTensor(gradY)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putTensor(zState)
-	c.putTensor(cellStateFwd)
-	c.putTensor(input)
-	c.putTensor(layersOutputs)
-	c.putTensorList(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
-	c.putTensor(out0)
-	c.putTensorList(out1)
-	c.putTensorList(out2)
+	c := call.Begin(0xce991ba6536da1e4)
+	call.PutObject(c, gradY)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutObject(c, zState)
+	call.PutObject(c, cellStateFwd)
+	call.PutObject(c, input)
+	call.PutObject(c, layersOutputs)
+	call.PutObjects(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
+	call.PutObject(c, out0)
+	call.PutObjects(c, out1)
+	call.PutObjects(c, out2)
 	c.Run()
 	return c.End()
 }
 
-// LtScalar is the operator lt.Scalar.
+// LtScalar marks the elements that are below other.
 //
 //	lt.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func LtScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x5cda784de12cc83b)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x5cda784de12cc83b)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LtScalar is [LtScalar], but panics on an error.
+// LtScalar marks the elements that are below other. It is [LtScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func (t *Tensor) LtScalar(other Scalar) *Tensor {
 	r1, err := LtScalar(t, other)
 	check(err)
 	return r1
 }
 
-// LtScalarOut is the operator lt.Scalar_out.
+// LtScalarOut marks the elements that are below other. It writes into given tensors.
 //
 //	lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func LtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xe54c2d1d96402a86)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xe54c2d1d96402a86)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LtScalarOut is [LtScalarOut], but panics on an error.
+// LtScalarOut marks the elements that are below other. It writes into given tensors. It is
+// [LtScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func (t *Tensor) LtScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := LtScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Lt is the operator lt.Tensor.
+// Lt marks the elements that are below other.
 //
 //	lt.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func Lt(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8abcc8aebbbcf1fd)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x8abcc8aebbbcf1fd)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Lt is [Lt], but panics on an error.
+// Lt marks the elements that are below other. It is [Lt], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func (t *Tensor) Lt(other *Tensor) *Tensor {
 	r1, err := Lt(t, other)
 	check(err)
 	return r1
 }
 
-// LtOut is the operator lt.Tensor_out.
+// LtOut marks the elements that are below other. It writes into given tensors.
 //
 //	lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func LtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x123fa8637abde4d4)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x123fa8637abde4d4)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LtOut is [LtOut], but panics on an error.
+// LtOut marks the elements that are below other. It writes into given tensors. It is [LtOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func (t *Tensor) LtOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LtOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// LtScalarInPlace is the operator lt_.Scalar.
+// LtScalarInPlace marks the elements that are below other. It works in place.
 //
 //	lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func LtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x9db0fbdcad683199)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x9db0fbdcad683199)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LtScalarInPlace is [LtScalarInPlace], but panics on an error.
+// LtScalarInPlace marks the elements that are below other. It works in place. It is
+// [LtScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func (t *Tensor) LtScalarInPlace(other Scalar) *Tensor {
 	r1, err := LtScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LtInPlace is the operator lt_.Tensor.
+// LtInPlace marks the elements that are below other. It works in place.
 //
 //	lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func LtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x2967b7871681f143)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x2967b7871681f143)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// LtInPlace is [LtInPlace], but panics on an error.
+// LtInPlace marks the elements that are below other. It works in place. It is [LtInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lt.html
 func (t *Tensor) LtInPlace(other *Tensor) *Tensor {
 	r1, err := LtInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// LuSolve is the operator lu_solve.
+// LuSolve solves a linear system, starting from packed LU factors.
 //
 //	lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
 func LuSolve(self *Tensor, luData *Tensor, luPivots *Tensor) (*Tensor, error) {
-	c := begin(0x28b21125f0f9fb7d)
-	c.putTensor(self)
-	c.putTensor(luData)
-	c.putTensor(luPivots)
+	c := call.Begin(0x28b21125f0f9fb7d)
+	call.PutObject(c, self)
+	call.PutObject(c, luData)
+	call.PutObject(c, luPivots)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// LuSolve is [LuSolve], but panics on an error.
+// LuSolve solves a linear system, starting from packed LU factors. It is [LuSolve], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
 func (t *Tensor) LuSolve(luData *Tensor, luPivots *Tensor) *Tensor {
 	r1, err := LuSolve(t, luData, luPivots)
 	check(err)
 	return r1
 }
 
-// LuSolveOut is the operator lu_solve.out.
+// LuSolveOut solves a linear system, starting from packed LU factors. It writes into given
+// tensors.
 //
 //	lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
 func LuSolveOut(self *Tensor, luData *Tensor, luPivots *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb63c8dea096828c1)
-	c.putTensor(self)
-	c.putTensor(luData)
-	c.putTensor(luPivots)
-	c.putTensor(out)
+	c := call.Begin(0xb63c8dea096828c1)
+	call.PutObject(c, self)
+	call.PutObject(c, luData)
+	call.PutObject(c, luPivots)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// LuSolveOut is [LuSolveOut], but panics on an error.
+// LuSolveOut solves a linear system, starting from packed LU factors. It writes into given
+// tensors. It is [LuSolveOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
 func (t *Tensor) LuSolveOut(luData *Tensor, luPivots *Tensor, out *Tensor) *Tensor {
 	r1, err := LuSolveOut(t, luData, luPivots, out)
 	check(err)
@@ -5456,28 +6554,33 @@ func (t *Tensor) LuSolveOut(luData *Tensor, luPivots *Tensor, out *Tensor) *Tens
 
 // LuUnpackOptions holds the arguments of [LuUnpack] that have a default.
 type LuUnpackOptions struct {
-	UnpackData   Opt[bool]
-	UnpackPivots Opt[bool]
+	UnpackData   Opt[bool] // default: true
+	UnpackPivots Opt[bool] // default: true
 }
 
-// LuUnpack is the operator lu_unpack.
+// LuUnpack expands packed LU factors and pivots into three matrices.
 //
 //	lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html
 func LuUnpack(luData *Tensor, luPivots *Tensor, options ...LuUnpackOptions) (p *Tensor, l *Tensor, u *Tensor, err error) {
-	c := begin(0x8b4ad038c05335de)
+	c := call.Begin(0x8b4ad038c05335de)
 	var o LuUnpackOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(luData)
-	c.putTensor(luPivots)
-	c.putBoolOpt(o.UnpackData)
-	c.putBoolOpt(o.UnpackPivots)
+	call.PutObject(c, luData)
+	call.PutObject(c, luPivots)
+	call.PutBoolOpt(c, o.UnpackData)
+	call.PutBoolOpt(c, o.UnpackPivots)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// LuUnpack is [LuUnpack], but panics on an error.
+// LuUnpack expands packed LU factors and pivots into three matrices. It is [LuUnpack], but panics
+// on an error. By default unpack_data = true, unpack_pivots = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html
 func (t *Tensor) LuUnpack(luPivots *Tensor, options ...LuUnpackOptions) (p *Tensor, l *Tensor, u *Tensor) {
 	r1, r2, r3, err := LuUnpack(t, luPivots, options...)
 	check(err)
@@ -5486,31 +6589,38 @@ func (t *Tensor) LuUnpack(luPivots *Tensor, options ...LuUnpackOptions) (p *Tens
 
 // LuUnpackOutOptions holds the arguments of [LuUnpackOut] that have a default.
 type LuUnpackOutOptions struct {
-	UnpackData   Opt[bool]
-	UnpackPivots Opt[bool]
+	UnpackData   Opt[bool] // default: true
+	UnpackPivots Opt[bool] // default: true
 }
 
-// LuUnpackOut is the operator lu_unpack.out.
+// LuUnpackOut expands packed LU factors and pivots into three matrices. It writes into given
+// tensors.
 //
 //	lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html
 func LuUnpackOut(luData *Tensor, luPivots *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LuUnpackOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xa879ebb6a5bdc63b)
+	c := call.Begin(0xa879ebb6a5bdc63b)
 	var o LuUnpackOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(luData)
-	c.putTensor(luPivots)
-	c.putBoolOpt(o.UnpackData)
-	c.putBoolOpt(o.UnpackPivots)
-	c.putTensor(p)
-	c.putTensor(l)
-	c.putTensor(u)
+	call.PutObject(c, luData)
+	call.PutObject(c, luPivots)
+	call.PutBoolOpt(c, o.UnpackData)
+	call.PutBoolOpt(c, o.UnpackPivots)
+	call.PutObject(c, p)
+	call.PutObject(c, l)
+	call.PutObject(c, u)
 	c.Run()
 	return p, l, u, c.End()
 }
 
-// LuUnpackOut is [LuUnpackOut], but panics on an error.
+// LuUnpackOut expands packed LU factors and pivots into three matrices. It writes into given
+// tensors. It is [LuUnpackOut], but panics on an error. By default unpack_data = true,
+// unpack_pivots = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html
 func (t *Tensor) LuUnpackOut(luPivots *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LuUnpackOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LuUnpackOut(t, luPivots, p, l, u, options...)
 	check(err)

@@ -2,34 +2,44 @@
 
 package torch
 
-// MH is the operator mH.
+import "atenbind/torch/internal/call"
+
+// MH views each matrix as its conjugate transpose.
 //
 //	mH(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.mH
 func MH(self *Tensor) (*Tensor, error) {
-	c := begin(0x78ebb739bff9b866)
-	c.putTensor(self)
+	c := call.Begin(0x78ebb739bff9b866)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MH is [MH], but panics on an error.
+// MH views each matrix as its conjugate transpose. It is [MH], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.mH
 func (t *Tensor) MH() *Tensor {
 	r1, err := MH(t)
 	check(err)
 	return r1
 }
 
-// MT is the operator mT.
+// MT views each matrix as its transpose.
 //
 //	mT(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.mT
 func MT(self *Tensor) (*Tensor, error) {
-	c := begin(0x2fb6fddbaf02b83a)
-	c.putTensor(self)
+	c := call.Begin(0x2fb6fddbaf02b83a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MT is [MT], but panics on an error.
+// MT views each matrix as its transpose. It is [MT], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.mT
 func (t *Tensor) MT() *Tensor {
 	r1, err := MT(t)
 	check(err)
@@ -38,203 +48,254 @@ func (t *Tensor) MT() *Tensor {
 
 // MarginRankingLossOptions holds the arguments of [MarginRankingLoss] that have a default.
 type MarginRankingLossOptions struct {
-	Margin    Opt[float64]
-	Reduction Opt[Reduction]
+	Margin    Opt[float64]   // default: 0.0
+	Reduction Opt[Reduction] // default: mean
 }
 
-// MarginRankingLoss is the operator margin_ranking_loss.
+// MarginRankingLoss penalises pairs that are not ordered as target says by at least margin.
 //
 //	margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html
 func MarginRankingLoss(input1 *Tensor, input2 *Tensor, target *Tensor, options ...MarginRankingLossOptions) (*Tensor, error) {
-	c := begin(0x245656d80563fb96)
+	c := call.Begin(0x245656d80563fb96)
 	var o MarginRankingLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input1)
-	c.putTensor(input2)
-	c.putTensor(target)
-	c.putFloatOpt(o.Margin)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, input1)
+	call.PutObject(c, input2)
+	call.PutObject(c, target)
+	call.PutFloatOpt(c, o.Margin)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MarginRankingLoss is [MarginRankingLoss], but panics on an error.
+// MarginRankingLoss penalises pairs that are not ordered as target says by at least margin. It is
+// [MarginRankingLoss], but panics on an error. By default margin = 0.0, reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html
 func (t *Tensor) MarginRankingLoss(input2 *Tensor, target *Tensor, options ...MarginRankingLossOptions) *Tensor {
 	r1, err := MarginRankingLoss(t, input2, target, options...)
 	check(err)
 	return r1
 }
 
-// MaskedFill is the operator masked_fill.Scalar.
+// MaskedFill writes one value wherever mask is true.
 //
 //	masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func MaskedFill(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x13605699719e54de)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putScalar(value)
+	c := call.Begin(0x13605699719e54de)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutScalar(c, value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaskedFill is [MaskedFill], but panics on an error.
+// MaskedFill writes one value wherever mask is true. It is [MaskedFill], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func (t *Tensor) MaskedFill(mask *Tensor, value Scalar) *Tensor {
 	r1, err := MaskedFill(t, mask, value)
 	check(err)
 	return r1
 }
 
-// MaskedFillOut is the operator masked_fill.Scalar_out.
+// MaskedFillOut writes one value wherever mask is true. It writes into given tensors.
 //
 //	masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func MaskedFillOut(self *Tensor, mask *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x1472f45f64670685)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putScalar(value)
-	c.putTensor(out)
+	c := call.Begin(0x1472f45f64670685)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutScalar(c, value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaskedFillOut is [MaskedFillOut], but panics on an error.
+// MaskedFillOut writes one value wherever mask is true. It writes into given tensors. It is
+// [MaskedFillOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func (t *Tensor) MaskedFillOut(mask *Tensor, value Scalar, out *Tensor) *Tensor {
 	r1, err := MaskedFillOut(t, mask, value, out)
 	check(err)
 	return r1
 }
 
-// MaskedFillTensor is the operator masked_fill.Tensor.
+// MaskedFillTensor writes one value wherever mask is true.
 //
 //	masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func MaskedFillTensor(self *Tensor, mask *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x1e84e1a4ce0517ec)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensor(value)
+	c := call.Begin(0x1e84e1a4ce0517ec)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObject(c, value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaskedFillTensor is [MaskedFillTensor], but panics on an error.
+// MaskedFillTensor writes one value wherever mask is true. It is [MaskedFillTensor], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func (t *Tensor) MaskedFillTensor(mask *Tensor, value *Tensor) *Tensor {
 	r1, err := MaskedFillTensor(t, mask, value)
 	check(err)
 	return r1
 }
 
-// MaskedFillTensorOut is the operator masked_fill.Tensor_out.
+// MaskedFillTensorOut writes one value wherever mask is true. It writes into given tensors.
 //
 //	masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func MaskedFillTensorOut(self *Tensor, mask *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5e7854b41675a43f)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensor(value)
-	c.putTensor(out)
+	c := call.Begin(0x5e7854b41675a43f)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObject(c, value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaskedFillTensorOut is [MaskedFillTensorOut], but panics on an error.
+// MaskedFillTensorOut writes one value wherever mask is true. It writes into given tensors. It is
+// [MaskedFillTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func (t *Tensor) MaskedFillTensorOut(mask *Tensor, value *Tensor, out *Tensor) *Tensor {
 	r1, err := MaskedFillTensorOut(t, mask, value, out)
 	check(err)
 	return r1
 }
 
-// MaskedFillInPlace is the operator masked_fill_.Scalar.
+// MaskedFillInPlace writes one value wherever mask is true. It works in place.
 //
 //	masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func MaskedFillInPlace(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x2b61c8f276809dc2)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putScalar(value)
+	c := call.Begin(0x2b61c8f276809dc2)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutScalar(c, value)
 	c.Run()
 	return self, c.End()
 }
 
-// MaskedFillInPlace is [MaskedFillInPlace], but panics on an error.
+// MaskedFillInPlace writes one value wherever mask is true. It works in place. It is
+// [MaskedFillInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func (t *Tensor) MaskedFillInPlace(mask *Tensor, value Scalar) *Tensor {
 	r1, err := MaskedFillInPlace(t, mask, value)
 	check(err)
 	return r1
 }
 
-// MaskedFillTensorInPlace is the operator masked_fill_.Tensor.
+// MaskedFillTensorInPlace writes one value wherever mask is true. It works in place.
 //
 //	masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func MaskedFillTensorInPlace(self *Tensor, mask *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x6dd42858af3558d8)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensor(value)
+	c := call.Begin(0x6dd42858af3558d8)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObject(c, value)
 	c.Run()
 	return self, c.End()
 }
 
-// MaskedFillTensorInPlace is [MaskedFillTensorInPlace], but panics on an error.
+// MaskedFillTensorInPlace writes one value wherever mask is true. It works in place. It is
+// [MaskedFillTensorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html
 func (t *Tensor) MaskedFillTensorInPlace(mask *Tensor, value *Tensor) *Tensor {
 	r1, err := MaskedFillTensorInPlace(t, mask, value)
 	check(err)
 	return r1
 }
 
-// MaskedScatter is the operator masked_scatter.
+// MaskedScatter writes source's elements, in order, wherever mask is true.
 //
 //	masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html
 func MaskedScatter(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0x3c9e9b4323b1dfe4)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensor(source)
+	c := call.Begin(0x3c9e9b4323b1dfe4)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObject(c, source)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaskedScatter is [MaskedScatter], but panics on an error.
+// MaskedScatter writes source's elements, in order, wherever mask is true. It is [MaskedScatter],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html
 func (t *Tensor) MaskedScatter(mask *Tensor, source *Tensor) *Tensor {
 	r1, err := MaskedScatter(t, mask, source)
 	check(err)
 	return r1
 }
 
-// MaskedScatterOut is the operator masked_scatter.out.
+// MaskedScatterOut writes source's elements, in order, wherever mask is true. It writes into given
+// tensors.
 //
 //	masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html
 func MaskedScatterOut(self *Tensor, mask *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd69ae75a5b0f29ca)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensor(source)
-	c.putTensor(out)
+	c := call.Begin(0xd69ae75a5b0f29ca)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObject(c, source)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaskedScatterOut is [MaskedScatterOut], but panics on an error.
+// MaskedScatterOut writes source's elements, in order, wherever mask is true. It writes into given
+// tensors. It is [MaskedScatterOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html
 func (t *Tensor) MaskedScatterOut(mask *Tensor, source *Tensor, out *Tensor) *Tensor {
 	r1, err := MaskedScatterOut(t, mask, source, out)
 	check(err)
 	return r1
 }
 
-// MaskedScatterInPlace is the operator masked_scatter_.
+// MaskedScatterInPlace writes source's elements, in order, wherever mask is true. It works in
+// place.
 //
 //	masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html
 func MaskedScatterInPlace(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0x3d1a8540c5c09b56)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensor(source)
+	c := call.Begin(0x3d1a8540c5c09b56)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObject(c, source)
 	c.Run()
 	return self, c.End()
 }
 
-// MaskedScatterInPlace is [MaskedScatterInPlace], but panics on an error.
+// MaskedScatterInPlace writes source's elements, in order, wherever mask is true. It works in
+// place. It is [MaskedScatterInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html
 func (t *Tensor) MaskedScatterInPlace(mask *Tensor, source *Tensor) *Tensor {
 	r1, err := MaskedScatterInPlace(t, mask, source)
 	check(err)
@@ -245,12 +306,12 @@ func (t *Tensor) MaskedScatterInPlace(mask *Tensor, source *Tensor) *Tensor {
 //
 //	masked_scatter_backward(Tensor grad_output, Tensor mask, int[] sizes) -> Tensor
 func MaskedScatterBackward(gradOutput *Tensor, mask *Tensor, sizes []int) (*Tensor, error) {
-	c := begin(0x9b722d3b10ac3be6)
-	c.putTensor(gradOutput)
-	c.putTensor(mask)
-	c.putIntList(sizes)
+	c := call.Begin(0x9b722d3b10ac3be6)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, mask)
+	call.PutInts(c, sizes)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MaskedScatterBackward is [MaskedScatterBackward], but panics on an error.
@@ -260,37 +321,48 @@ func (t *Tensor) MaskedScatterBackward(mask *Tensor, sizes []int) *Tensor {
 	return r1
 }
 
-// MaskedSelect is the operator masked_select.
+// MaskedSelect collects into a vector the elements where mask is true.
 //
 //	masked_select(Tensor self, Tensor mask) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html
 func MaskedSelect(self *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0x8afb2371e202dc78)
-	c.putTensor(self)
-	c.putTensor(mask)
+	c := call.Begin(0x8afb2371e202dc78)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaskedSelect is [MaskedSelect], but panics on an error.
+// MaskedSelect collects into a vector the elements where mask is true. It is [MaskedSelect], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html
 func (t *Tensor) MaskedSelect(mask *Tensor) *Tensor {
 	r1, err := MaskedSelect(t, mask)
 	check(err)
 	return r1
 }
 
-// MaskedSelectOut is the operator masked_select.out.
+// MaskedSelectOut collects into a vector the elements where mask is true. It writes into given
+// tensors.
 //
 //	masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html
 func MaskedSelectOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x26045269fdff1f3a)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensor(out)
+	c := call.Begin(0x26045269fdff1f3a)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaskedSelectOut is [MaskedSelectOut], but panics on an error.
+// MaskedSelectOut collects into a vector the elements where mask is true. It writes into given
+// tensors. It is [MaskedSelectOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html
 func (t *Tensor) MaskedSelectOut(mask *Tensor, out *Tensor) *Tensor {
 	r1, err := MaskedSelectOut(t, mask, out)
 	check(err)
@@ -301,12 +373,12 @@ func (t *Tensor) MaskedSelectOut(mask *Tensor, out *Tensor) *Tensor {
 //
 //	masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
 func MaskedSelectBackward(grad *Tensor, input *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0xefba438ca8d58f93)
-	c.putTensor(grad)
-	c.putTensor(input)
-	c.putTensor(mask)
+	c := call.Begin(0xefba438ca8d58f93)
+	call.PutObject(c, grad)
+	call.PutObject(c, input)
+	call.PutObject(c, mask)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MaskedSelectBackward is [MaskedSelectBackward], but panics on an error.
@@ -316,37 +388,48 @@ func (t *Tensor) MaskedSelectBackward(input *Tensor, mask *Tensor) *Tensor {
 	return r1
 }
 
-// Matmul is the operator matmul.
+// Matmul multiplies matrices or vectors, broadcasting over the leading dimensions.
 //
 //	matmul(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matmul.html
 func Matmul(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x35d9e676d734d082)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x35d9e676d734d082)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Matmul is [Matmul], but panics on an error.
+// Matmul multiplies matrices or vectors, broadcasting over the leading dimensions. It is [Matmul],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matmul.html
 func (t *Tensor) Matmul(other *Tensor) *Tensor {
 	r1, err := Matmul(t, other)
 	check(err)
 	return r1
 }
 
-// MatmulOut is the operator matmul.out.
+// MatmulOut multiplies matrices or vectors, broadcasting over the leading dimensions. It writes
+// into given tensors.
 //
 //	matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matmul.html
 func MatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x96e83b97ae621b64)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x96e83b97ae621b64)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MatmulOut is [MatmulOut], but panics on an error.
+// MatmulOut multiplies matrices or vectors, broadcasting over the leading dimensions. It writes
+// into given tensors. It is [MatmulOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matmul.html
 func (t *Tensor) MatmulOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MatmulOut(t, other, out)
 	check(err)
@@ -357,13 +440,13 @@ func (t *Tensor) MatmulOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
 func MatmulBackward(grad *Tensor, self *Tensor, other *Tensor, mask []bool) (*Tensor, *Tensor, error) {
-	c := begin(0x800d31e2b4a64c65)
-	c.putTensor(grad)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putBoolList(mask)
+	c := call.Begin(0x800d31e2b4a64c65)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.Put(c, mask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MatmulBackward is [MatmulBackward], but panics on an error.
@@ -377,13 +460,13 @@ func (t *Tensor) MatmulBackward(grad *Tensor, other *Tensor, mask []bool) (*Tens
 //
 //	matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func MatmulBackwardOut(grad *Tensor, self *Tensor, other *Tensor, mask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xc1390a8513b81936)
-	c.putTensor(grad)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putBoolList(mask)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0xc1390a8513b81936)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.Put(c, mask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -395,34 +478,43 @@ func (t *Tensor) MatmulBackwardOut(grad *Tensor, other *Tensor, mask []bool, out
 	return r1, r2
 }
 
-// MatrixH is the operator matrix_H.
+// MatrixH views one matrix as its conjugate transpose.
 //
 //	matrix_H(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.H
 func MatrixH(self *Tensor) (*Tensor, error) {
-	c := begin(0x5d9154081d6d3a31)
-	c.putTensor(self)
+	c := call.Begin(0x5d9154081d6d3a31)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MatrixH is [MatrixH], but panics on an error.
+// MatrixH views one matrix as its conjugate transpose. It is [MatrixH], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.H
 func (t *Tensor) MatrixH() *Tensor {
 	r1, err := MatrixH(t)
 	check(err)
 	return r1
 }
 
-// MatrixExp is the operator matrix_exp.
+// MatrixExp sums the exponential series of each square matrix.
 //
 //	matrix_exp(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matrix_exp.html
 func MatrixExp(self *Tensor) (*Tensor, error) {
-	c := begin(0xef009acd54fb8c92)
-	c.putTensor(self)
+	c := call.Begin(0xef009acd54fb8c92)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MatrixExp is [MatrixExp], but panics on an error.
+// MatrixExp sums the exponential series of each square matrix. It is [MatrixExp], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matrix_exp.html
 func (t *Tensor) MatrixExp() *Tensor {
 	r1, err := MatrixExp(t)
 	check(err)
@@ -433,11 +525,11 @@ func (t *Tensor) MatrixExp() *Tensor {
 //
 //	matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
 func MatrixExpBackward(self *Tensor, grad *Tensor) (*Tensor, error) {
-	c := begin(0x22ef807197ca211d)
-	c.putTensor(self)
-	c.putTensor(grad)
+	c := call.Begin(0x22ef807197ca211d)
+	call.PutObject(c, self)
+	call.PutObject(c, grad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MatrixExpBackward is [MatrixExpBackward], but panics on an error.
@@ -447,54 +539,71 @@ func (t *Tensor) MatrixExpBackward(grad *Tensor) *Tensor {
 	return r1
 }
 
-// MatrixPower is the operator matrix_power.
+// MatrixPower multiplies a square matrix, or for negative n its inverse, by itself.
 //
 //	matrix_power(Tensor self, int n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html
 func MatrixPower(self *Tensor, n int) (*Tensor, error) {
-	c := begin(0x9967088aeae9d449)
-	c.putTensor(self)
-	c.putInt(n)
+	c := call.Begin(0x9967088aeae9d449)
+	call.PutObject(c, self)
+	call.PutInt(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MatrixPower is [MatrixPower], but panics on an error.
+// MatrixPower multiplies a square matrix, or for negative n its inverse, by itself. It is
+// [MatrixPower], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html
 func (t *Tensor) MatrixPower(n int) *Tensor {
 	r1, err := MatrixPower(t, n)
 	check(err)
 	return r1
 }
 
-// MatrixPowerOut is the operator matrix_power.out.
+// MatrixPowerOut multiplies a square matrix, or for negative n its inverse, by itself. It writes
+// into given tensors.
 //
 //	matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html
 func MatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
-	c := begin(0xe7f54c546be0a975)
-	c.putTensor(self)
-	c.putInt(n)
-	c.putTensor(out)
+	c := call.Begin(0xe7f54c546be0a975)
+	call.PutObject(c, self)
+	call.PutInt(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MatrixPowerOut is [MatrixPowerOut], but panics on an error.
+// MatrixPowerOut multiplies a square matrix, or for negative n its inverse, by itself. It writes
+// into given tensors. It is [MatrixPowerOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html
 func (t *Tensor) MatrixPowerOut(n int, out *Tensor) *Tensor {
 	r1, err := MatrixPowerOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// Max is the operator max.
+// Max finds the largest element, or those along a dimension with their indices, or the larger of
+// each pair.
 //
 //	max(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func Max(self *Tensor) (*Tensor, error) {
-	c := begin(0x3cc3646766b5add7)
-	c.putTensor(self)
+	c := call.Begin(0x3cc3646766b5add7)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Max is [Max], but panics on an error.
+// Max finds the largest element, or those along a dimension with their indices, or the larger of
+// each pair. It is [Max], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func (t *Tensor) Max() *Tensor {
 	r1, err := Max(t)
 	check(err)
@@ -503,26 +612,32 @@ func (t *Tensor) Max() *Tensor {
 
 // MaxDimOptions holds the arguments of [MaxDim] that have a default.
 type MaxDimOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// MaxDim is the operator max.dim.
+// MaxDim finds the largest element, or those along a dimension with their indices, or the larger
+// of each pair.
 //
 //	max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func MaxDim(self *Tensor, dim int, options ...MaxDimOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x52492a1171fa534a)
+	c := call.Begin(0x52492a1171fa534a)
 	var o MaxDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxDim is [MaxDim], but panics on an error.
+// MaxDim finds the largest element, or those along a dimension with their indices, or the larger
+// of each pair. It is [MaxDim], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func (t *Tensor) MaxDim(dim int, options ...MaxDimOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MaxDim(t, dim, options...)
 	check(err)
@@ -531,83 +646,108 @@ func (t *Tensor) MaxDim(dim int, options ...MaxDimOptions) (values *Tensor, indi
 
 // MaxDimOutOptions holds the arguments of [MaxDimOut] that have a default.
 type MaxDimOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// MaxDimOut is the operator max.dim_max.
+// MaxDimOut finds the largest element, or those along a dimension with their indices, or the
+// larger of each pair. It writes into given tensors.
 //
 //	max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func MaxDimOut(self *Tensor, dim int, max *Tensor, maxValues *Tensor, options ...MaxDimOutOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x1c004fb9086117fe)
+	c := call.Begin(0x1c004fb9086117fe)
 	var o MaxDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(max)
-	c.putTensor(maxValues)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, max)
+	call.PutObject(c, maxValues)
 	c.Run()
 	return max, maxValues, c.End()
 }
 
-// MaxDimOut is [MaxDimOut], but panics on an error.
+// MaxDimOut finds the largest element, or those along a dimension with their indices, or the
+// larger of each pair. It writes into given tensors. It is [MaxDimOut], but panics on an error. By
+// default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func (t *Tensor) MaxDimOut(dim int, max *Tensor, maxValues *Tensor, options ...MaxDimOutOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MaxDimOut(t, dim, max, maxValues, options...)
 	check(err)
 	return r1, r2
 }
 
-// MaxOther is the operator max.other.
+// MaxOther finds the largest element, or those along a dimension with their indices, or the larger
+// of each pair.
 //
 //	max.other(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func MaxOther(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8ccf5b9bf4533ede)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x8ccf5b9bf4533ede)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxOther is [MaxOther], but panics on an error.
+// MaxOther finds the largest element, or those along a dimension with their indices, or the larger
+// of each pair. It is [MaxOther], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func (t *Tensor) MaxOther(other *Tensor) *Tensor {
 	r1, err := MaxOther(t, other)
 	check(err)
 	return r1
 }
 
-// MaxOtherOut is the operator max.out.
+// MaxOtherOut finds the largest element, or those along a dimension with their indices, or the
+// larger of each pair. It writes into given tensors.
 //
 //	max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func MaxOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xcbd8a3beb6258d34)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xcbd8a3beb6258d34)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaxOtherOut is [MaxOtherOut], but panics on an error.
+// MaxOtherOut finds the largest element, or those along a dimension with their indices, or the
+// larger of each pair. It writes into given tensors. It is [MaxOtherOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func (t *Tensor) MaxOtherOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MaxOtherOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// MaxOut is the operator max.unary_out.
+// MaxOut finds the largest element, or those along a dimension with their indices, or the larger
+// of each pair. It writes into given tensors.
 //
 //	max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func MaxOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf6e6368a148e94e3)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xf6e6368a148e94e3)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaxOut is [MaxOut], but panics on an error.
+// MaxOut finds the largest element, or those along a dimension with their indices, or the larger
+// of each pair. It writes into given tensors. It is [MaxOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.max.html
 func (t *Tensor) MaxOut(out *Tensor) *Tensor {
 	r1, err := MaxOut(t, out)
 	check(err)
@@ -616,32 +756,37 @@ func (t *Tensor) MaxOut(out *Tensor) *Tensor {
 
 // MaxPool1dOptions holds the arguments of [MaxPool1d] that have a default.
 type MaxPool1dOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0]
+	Dilation []int     // default: [1]
+	CeilMode Opt[bool] // default: false
 }
 
-// MaxPool1d is the operator max_pool1d.
+// MaxPool1d keeps the largest value in a sliding 1-d window.
 //
 //	max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html
 func MaxPool1d(self *Tensor, kernelSize []int, options ...MaxPool1dOptions) (*Tensor, error) {
-	c := begin(0x7a5f32f0e0a40dbf)
+	c := call.Begin(0x7a5f32f0e0a40dbf)
 	var o MaxPool1dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxPool1d is [MaxPool1d], but panics on an error.
+// MaxPool1d keeps the largest value in a sliding 1-d window. It is [MaxPool1d], but panics on an
+// error. By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html
 func (t *Tensor) MaxPool1d(kernelSize []int, options ...MaxPool1dOptions) *Tensor {
 	r1, err := MaxPool1d(t, kernelSize, options...)
 	check(err)
@@ -650,32 +795,38 @@ func (t *Tensor) MaxPool1d(kernelSize []int, options ...MaxPool1dOptions) *Tenso
 
 // MaxPool1dWithIndicesOptions holds the arguments of [MaxPool1dWithIndices] that have a default.
 type MaxPool1dWithIndicesOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0]
+	Dilation []int     // default: [1]
+	CeilMode Opt[bool] // default: false
 }
 
-// MaxPool1dWithIndices is the operator max_pool1d_with_indices.
+// MaxPool1dWithIndices keeps the largest value in a sliding 1-d window, and where it was.
 //
 //	max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html
 func MaxPool1dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool1dWithIndicesOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xc235f4d5da7302db)
+	c := call.Begin(0xc235f4d5da7302db)
 	var o MaxPool1dWithIndicesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxPool1dWithIndices is [MaxPool1dWithIndices], but panics on an error.
+// MaxPool1dWithIndices keeps the largest value in a sliding 1-d window, and where it was. It is
+// [MaxPool1dWithIndices], but panics on an error. By default stride = [], padding = [0], dilation
+// = [1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html
 func (t *Tensor) MaxPool1dWithIndices(kernelSize []int, options ...MaxPool1dWithIndicesOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool1dWithIndices(t, kernelSize, options...)
 	check(err)
@@ -684,32 +835,37 @@ func (t *Tensor) MaxPool1dWithIndices(kernelSize []int, options ...MaxPool1dWith
 
 // MaxPool2dOptions holds the arguments of [MaxPool2d] that have a default.
 type MaxPool2dOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// MaxPool2d is the operator max_pool2d.
+// MaxPool2d keeps the largest value in a sliding 2-d window.
 //
 //	max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html
 func MaxPool2d(self *Tensor, kernelSize []int, options ...MaxPool2dOptions) (*Tensor, error) {
-	c := begin(0xab6f18a77f1df4ea)
+	c := call.Begin(0xab6f18a77f1df4ea)
 	var o MaxPool2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxPool2d is [MaxPool2d], but panics on an error.
+// MaxPool2d keeps the largest value in a sliding 2-d window. It is [MaxPool2d], but panics on an
+// error. By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html
 func (t *Tensor) MaxPool2d(kernelSize []int, options ...MaxPool2dOptions) *Tensor {
 	r1, err := MaxPool2d(t, kernelSize, options...)
 	check(err)
@@ -718,33 +874,34 @@ func (t *Tensor) MaxPool2d(kernelSize []int, options ...MaxPool2dOptions) *Tenso
 
 // MaxPool2dBackwardOptions holds the arguments of [MaxPool2dBackward] that have a default.
 type MaxPool2dBackwardOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MaxPool2dBackward is the operator max_pool2d_backward.
 //
 //	max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 func MaxPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, options ...MaxPool2dBackwardOptions) (*Tensor, error) {
-	c := begin(0xffc77102cc7bd803)
+	c := call.Begin(0xffc77102cc7bd803)
 	var o MaxPool2dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxPool2dBackward is [MaxPool2dBackward], but panics on an error.
+// MaxPool2dBackward is [MaxPool2dBackward], but panics on an error. By default stride = [],
+// padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 func (t *Tensor) MaxPool2dBackward(gradOutput *Tensor, kernelSize []int, options ...MaxPool2dBackwardOptions) *Tensor {
 	r1, err := MaxPool2dBackward(gradOutput, t, kernelSize, options...)
 	check(err)
@@ -753,34 +910,35 @@ func (t *Tensor) MaxPool2dBackward(gradOutput *Tensor, kernelSize []int, options
 
 // MaxPool2dBackwardOutOptions holds the arguments of [MaxPool2dBackwardOut] that have a default.
 type MaxPool2dBackwardOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MaxPool2dBackwardOut is the operator max_pool2d_backward.out.
 //
 //	max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func MaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, out *Tensor, options ...MaxPool2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xcac52ea10a0061bf)
+	c := call.Begin(0xcac52ea10a0061bf)
 	var o MaxPool2dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaxPool2dBackwardOut is [MaxPool2dBackwardOut], but panics on an error.
+// MaxPool2dBackwardOut is [MaxPool2dBackwardOut], but panics on an error. By default stride = [],
+// padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 func (t *Tensor) MaxPool2dBackwardOut(gradOutput *Tensor, kernelSize []int, out *Tensor, options ...MaxPool2dBackwardOutOptions) *Tensor {
 	r1, err := MaxPool2dBackwardOut(gradOutput, t, kernelSize, out, options...)
 	check(err)
@@ -789,32 +947,38 @@ func (t *Tensor) MaxPool2dBackwardOut(gradOutput *Tensor, kernelSize []int, out 
 
 // MaxPool2dWithIndicesOptions holds the arguments of [MaxPool2dWithIndices] that have a default.
 type MaxPool2dWithIndicesOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// MaxPool2dWithIndices is the operator max_pool2d_with_indices.
+// MaxPool2dWithIndices keeps the largest value in a sliding 2-d window, and where it was.
 //
 //	max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html
 func MaxPool2dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool2dWithIndicesOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x557ffad775cf5d24)
+	c := call.Begin(0x557ffad775cf5d24)
 	var o MaxPool2dWithIndicesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxPool2dWithIndices is [MaxPool2dWithIndices], but panics on an error.
+// MaxPool2dWithIndices keeps the largest value in a sliding 2-d window, and where it was. It is
+// [MaxPool2dWithIndices], but panics on an error. By default stride = [], padding = [0, 0],
+// dilation = [1, 1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html
 func (t *Tensor) MaxPool2dWithIndices(kernelSize []int, options ...MaxPool2dWithIndicesOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool2dWithIndices(t, kernelSize, options...)
 	check(err)
@@ -823,34 +987,41 @@ func (t *Tensor) MaxPool2dWithIndices(kernelSize []int, options ...MaxPool2dWith
 
 // MaxPool2dWithIndicesOutOptions holds the arguments of [MaxPool2dWithIndicesOut] that have a default.
 type MaxPool2dWithIndicesOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// MaxPool2dWithIndicesOut is the operator max_pool2d_with_indices.out.
+// MaxPool2dWithIndicesOut keeps the largest value in a sliding 2-d window, and where it was. It
+// writes into given tensors.
 //
 //	max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html
 func MaxPool2dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool2dWithIndicesOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xb02de143e4f93497)
+	c := call.Begin(0xb02de143e4f93497)
 	var o MaxPool2dWithIndicesOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
+	call.PutObject(c, indices)
 	c.Run()
 	return out, indices, c.End()
 }
 
-// MaxPool2dWithIndicesOut is [MaxPool2dWithIndicesOut], but panics on an error.
+// MaxPool2dWithIndicesOut keeps the largest value in a sliding 2-d window, and where it was. It
+// writes into given tensors. It is [MaxPool2dWithIndicesOut], but panics on an error. By default
+// stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html
 func (t *Tensor) MaxPool2dWithIndicesOut(kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool2dWithIndicesOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool2dWithIndicesOut(t, kernelSize, out, indices, options...)
 	check(err)
@@ -861,17 +1032,17 @@ func (t *Tensor) MaxPool2dWithIndicesOut(kernelSize []int, out *Tensor, indices 
 //
 //	max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor
 func MaxPool2dWithIndicesBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor) (*Tensor, error) {
-	c := begin(0x52d6440a0cbda560)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(ceilMode)
-	c.putTensor(indices)
+	c := call.Begin(0x52d6440a0cbda560)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, ceilMode)
+	call.PutObject(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MaxPool2dWithIndicesBackward is [MaxPool2dWithIndicesBackward], but panics on an error.
@@ -885,16 +1056,16 @@ func (t *Tensor) MaxPool2dWithIndicesBackward(gradOutput *Tensor, kernelSize []i
 //
 //	max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func MaxPool2dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x3362c3f7da241f22)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(ceilMode)
-	c.putTensor(indices)
-	c.putTensor(gradInput)
+	c := call.Begin(0x3362c3f7da241f22)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, ceilMode)
+	call.PutObject(c, indices)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -908,32 +1079,37 @@ func (t *Tensor) MaxPool2dWithIndicesBackwardOut(gradOutput *Tensor, kernelSize 
 
 // MaxPool3dOptions holds the arguments of [MaxPool3d] that have a default.
 type MaxPool3dOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// MaxPool3d is the operator max_pool3d.
+// MaxPool3d keeps the largest value in a sliding 3-d window.
 //
 //	max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html
 func MaxPool3d(self *Tensor, kernelSize []int, options ...MaxPool3dOptions) (*Tensor, error) {
-	c := begin(0xef349a1bd59f41a9)
+	c := call.Begin(0xef349a1bd59f41a9)
 	var o MaxPool3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxPool3d is [MaxPool3d], but panics on an error.
+// MaxPool3d keeps the largest value in a sliding 3-d window. It is [MaxPool3d], but panics on an
+// error. By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html
 func (t *Tensor) MaxPool3d(kernelSize []int, options ...MaxPool3dOptions) *Tensor {
 	r1, err := MaxPool3d(t, kernelSize, options...)
 	check(err)
@@ -942,32 +1118,38 @@ func (t *Tensor) MaxPool3d(kernelSize []int, options ...MaxPool3dOptions) *Tenso
 
 // MaxPool3dWithIndicesOptions holds the arguments of [MaxPool3dWithIndices] that have a default.
 type MaxPool3dWithIndicesOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// MaxPool3dWithIndices is the operator max_pool3d_with_indices.
+// MaxPool3dWithIndices keeps the largest value in a sliding 3-d window, and where it was.
 //
 //	max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html
 func MaxPool3dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool3dWithIndicesOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xc8707821ad2b923d)
+	c := call.Begin(0xc8707821ad2b923d)
 	var o MaxPool3dWithIndicesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxPool3dWithIndices is [MaxPool3dWithIndices], but panics on an error.
+// MaxPool3dWithIndices keeps the largest value in a sliding 3-d window, and where it was. It is
+// [MaxPool3dWithIndices], but panics on an error. By default stride = [], padding = [0, 0, 0],
+// dilation = [1, 1, 1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html
 func (t *Tensor) MaxPool3dWithIndices(kernelSize []int, options ...MaxPool3dWithIndicesOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool3dWithIndices(t, kernelSize, options...)
 	check(err)
@@ -976,34 +1158,41 @@ func (t *Tensor) MaxPool3dWithIndices(kernelSize []int, options ...MaxPool3dWith
 
 // MaxPool3dWithIndicesOutOptions holds the arguments of [MaxPool3dWithIndicesOut] that have a default.
 type MaxPool3dWithIndicesOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// MaxPool3dWithIndicesOut is the operator max_pool3d_with_indices.out.
+// MaxPool3dWithIndicesOut keeps the largest value in a sliding 3-d window, and where it was. It
+// writes into given tensors.
 //
 //	max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html
 func MaxPool3dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool3dWithIndicesOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x857f4c3098fc83da)
+	c := call.Begin(0x857f4c3098fc83da)
 	var o MaxPool3dWithIndicesOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
+	call.PutObject(c, indices)
 	c.Run()
 	return out, indices, c.End()
 }
 
-// MaxPool3dWithIndicesOut is [MaxPool3dWithIndicesOut], but panics on an error.
+// MaxPool3dWithIndicesOut keeps the largest value in a sliding 3-d window, and where it was. It
+// writes into given tensors. It is [MaxPool3dWithIndicesOut], but panics on an error. By default
+// stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html
 func (t *Tensor) MaxPool3dWithIndicesOut(kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool3dWithIndicesOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool3dWithIndicesOut(t, kernelSize, out, indices, options...)
 	check(err)
@@ -1014,17 +1203,17 @@ func (t *Tensor) MaxPool3dWithIndicesOut(kernelSize []int, out *Tensor, indices 
 //
 //	max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor
 func MaxPool3dWithIndicesBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor) (*Tensor, error) {
-	c := begin(0x616fa8ceb9b57973)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(ceilMode)
-	c.putTensor(indices)
+	c := call.Begin(0x616fa8ceb9b57973)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, ceilMode)
+	call.PutObject(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MaxPool3dWithIndicesBackward is [MaxPool3dWithIndicesBackward], but panics on an error.
@@ -1038,16 +1227,16 @@ func (t *Tensor) MaxPool3dWithIndicesBackward(gradOutput *Tensor, kernelSize []i
 //
 //	max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xb3c66e83d8d7b463)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(ceilMode)
-	c.putTensor(indices)
-	c.putTensor(gradInput)
+	c := call.Begin(0xb3c66e83d8d7b463)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, ceilMode)
+	call.PutObject(c, indices)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1059,119 +1248,152 @@ func (t *Tensor) MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, kernelSize 
 	return r1
 }
 
-// MaxUnpool2d is the operator max_unpool2d.
+// MaxUnpool2d puts the maxima of a 2-d pooling back in their places, among zeros.
 //
 //	max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html
 func MaxUnpool2d(self *Tensor, indices *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0x91d5b8a174cf35f6)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putIntList(outputSize)
+	c := call.Begin(0x91d5b8a174cf35f6)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxUnpool2d is [MaxUnpool2d], but panics on an error.
+// MaxUnpool2d puts the maxima of a 2-d pooling back in their places, among zeros. It is
+// [MaxUnpool2d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html
 func (t *Tensor) MaxUnpool2d(indices *Tensor, outputSize []int) *Tensor {
 	r1, err := MaxUnpool2d(t, indices, outputSize)
 	check(err)
 	return r1
 }
 
-// MaxUnpool2dOut is the operator max_unpool2d.out.
+// MaxUnpool2dOut puts the maxima of a 2-d pooling back in their places, among zeros. It writes
+// into given tensors.
 //
 //	max_unpool2d.out(Tensor self, Tensor indices, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html
 func MaxUnpool2dOut(self *Tensor, indices *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xb9a45c55136787f0)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putIntList(outputSize)
-	c.putTensor(out)
+	c := call.Begin(0xb9a45c55136787f0)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaxUnpool2dOut is [MaxUnpool2dOut], but panics on an error.
+// MaxUnpool2dOut puts the maxima of a 2-d pooling back in their places, among zeros. It writes
+// into given tensors. It is [MaxUnpool2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html
 func (t *Tensor) MaxUnpool2dOut(indices *Tensor, outputSize []int, out *Tensor) *Tensor {
 	r1, err := MaxUnpool2dOut(t, indices, outputSize, out)
 	check(err)
 	return r1
 }
 
-// MaxUnpool3d is the operator max_unpool3d.
+// MaxUnpool3d puts the maxima of a 3-d pooling back in their places, among zeros.
 //
 //	max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html
 func MaxUnpool3d(self *Tensor, indices *Tensor, outputSize []int, stride []int, padding []int) (*Tensor, error) {
-	c := begin(0x7a4e1e01adc7383d)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putIntList(outputSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
+	c := call.Begin(0x7a4e1e01adc7383d)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MaxUnpool3d is [MaxUnpool3d], but panics on an error.
+// MaxUnpool3d puts the maxima of a 3-d pooling back in their places, among zeros. It is
+// [MaxUnpool3d], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html
 func (t *Tensor) MaxUnpool3d(indices *Tensor, outputSize []int, stride []int, padding []int) *Tensor {
 	r1, err := MaxUnpool3d(t, indices, outputSize, stride, padding)
 	check(err)
 	return r1
 }
 
-// MaxUnpool3dOut is the operator max_unpool3d.out.
+// MaxUnpool3dOut puts the maxima of a 3-d pooling back in their places, among zeros. It writes
+// into given tensors.
 //
 //	max_unpool3d.out(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html
 func MaxUnpool3dOut(self *Tensor, indices *Tensor, outputSize []int, stride []int, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xcaf27cc0be2fe1e1)
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putIntList(outputSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putTensor(out)
+	c := call.Begin(0xcaf27cc0be2fe1e1)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaxUnpool3dOut is [MaxUnpool3dOut], but panics on an error.
+// MaxUnpool3dOut puts the maxima of a 3-d pooling back in their places, among zeros. It writes
+// into given tensors. It is [MaxUnpool3dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html
 func (t *Tensor) MaxUnpool3dOut(indices *Tensor, outputSize []int, stride []int, padding []int, out *Tensor) *Tensor {
 	r1, err := MaxUnpool3dOut(t, indices, outputSize, stride, padding, out)
 	check(err)
 	return r1
 }
 
-// Maximum is the operator maximum.
+// Maximum picks the larger of each pair of elements, or NaN if either is.
 //
 //	maximum(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.maximum.html
 func Maximum(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x009681f64293c68a)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x009681f64293c68a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Maximum is [Maximum], but panics on an error.
+// Maximum picks the larger of each pair of elements, or NaN if either is. It is [Maximum], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.maximum.html
 func (t *Tensor) Maximum(other *Tensor) *Tensor {
 	r1, err := Maximum(t, other)
 	check(err)
 	return r1
 }
 
-// MaximumOut is the operator maximum.out.
+// MaximumOut picks the larger of each pair of elements, or NaN if either is. It writes into given
+// tensors.
 //
 //	maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.maximum.html
 func MaximumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x25c128cf8ed134fc)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x25c128cf8ed134fc)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MaximumOut is [MaximumOut], but panics on an error.
+// MaximumOut picks the larger of each pair of elements, or NaN if either is. It writes into given
+// tensors. It is [MaximumOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.maximum.html
 func (t *Tensor) MaximumOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MaximumOut(t, other, out)
 	check(err)
@@ -1180,25 +1402,29 @@ func (t *Tensor) MaximumOut(other *Tensor, out *Tensor) *Tensor {
 
 // MeanOptions holds the arguments of [Mean] that have a default.
 type MeanOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// Mean is the operator mean.
+// Mean averages the elements, overall or along dimensions.
 //
 //	mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
 func Mean(self *Tensor, options ...MeanOptions) (*Tensor, error) {
-	c := begin(0x2d7ca14d29e1bc64)
+	c := call.Begin(0x2d7ca14d29e1bc64)
 	var o MeanOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Mean is [Mean], but panics on an error.
+// Mean averages the elements, overall or along dimensions. It is [Mean], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
 func (t *Tensor) Mean(options ...MeanOptions) *Tensor {
 	r1, err := Mean(t, options...)
 	check(err)
@@ -1207,28 +1433,33 @@ func (t *Tensor) Mean(options ...MeanOptions) *Tensor {
 
 // MeanDimOptions holds the arguments of [MeanDim] that have a default.
 type MeanDimOptions struct {
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// MeanDim is the operator mean.dim.
+// MeanDim averages the elements, overall or along dimensions.
 //
 //	mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
 func MeanDim(self *Tensor, dim []int, options ...MeanDimOptions) (*Tensor, error) {
-	c := begin(0x4760e6e29e8abe9a)
+	c := call.Begin(0x4760e6e29e8abe9a)
 	var o MeanDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MeanDim is [MeanDim], but panics on an error.
+// MeanDim averages the elements, overall or along dimensions. It is [MeanDim], but panics on an
+// error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
 func (t *Tensor) MeanDim(dim []int, options ...MeanDimOptions) *Tensor {
 	r1, err := MeanDim(t, dim, options...)
 	check(err)
@@ -1237,26 +1468,31 @@ func (t *Tensor) MeanDim(dim []int, options ...MeanDimOptions) *Tensor {
 
 // MeanOutOptions holds the arguments of [MeanOut] that have a default.
 type MeanOutOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// MeanOut is the operator mean.dtype_out.
+// MeanOut averages the elements, overall or along dimensions. It writes into given tensors.
 //
 //	mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
 func MeanOut(self *Tensor, out *Tensor, options ...MeanOutOptions) (*Tensor, error) {
-	c := begin(0xee161ea69cf76f51)
+	c := call.Begin(0xee161ea69cf76f51)
 	var o MeanOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MeanOut is [MeanOut], but panics on an error.
+// MeanOut averages the elements, overall or along dimensions. It writes into given tensors. It is
+// [MeanOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
 func (t *Tensor) MeanOut(out *Tensor, options ...MeanOutOptions) *Tensor {
 	r1, err := MeanOut(t, out, options...)
 	check(err)
@@ -1265,46 +1501,56 @@ func (t *Tensor) MeanOut(out *Tensor, options ...MeanOutOptions) *Tensor {
 
 // MeanDimOutOptions holds the arguments of [MeanDimOut] that have a default.
 type MeanDimOutOptions struct {
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// MeanDimOut is the operator mean.out.
+// MeanDimOut averages the elements, overall or along dimensions. It writes into given tensors.
 //
 //	mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
 func MeanDimOut(self *Tensor, dim []int, out *Tensor, options ...MeanDimOutOptions) (*Tensor, error) {
-	c := begin(0x958f27c809d5cff8)
+	c := call.Begin(0x958f27c809d5cff8)
 	var o MeanDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MeanDimOut is [MeanDimOut], but panics on an error.
+// MeanDimOut averages the elements, overall or along dimensions. It writes into given tensors. It
+// is [MeanDimOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
 func (t *Tensor) MeanDimOut(dim []int, out *Tensor, options ...MeanDimOutOptions) *Tensor {
 	r1, err := MeanDimOut(t, dim, out, options...)
 	check(err)
 	return r1
 }
 
-// Median is the operator median.
+// Median finds the middle value, or the lower of two, overall or along a dimension.
 //
 //	median(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.median.html
 func Median(self *Tensor) (*Tensor, error) {
-	c := begin(0x4e6a9303a4b59655)
-	c.putTensor(self)
+	c := call.Begin(0x4e6a9303a4b59655)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Median is [Median], but panics on an error.
+// Median finds the middle value, or the lower of two, overall or along a dimension. It is
+// [Median], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.median.html
 func (t *Tensor) Median() *Tensor {
 	r1, err := Median(t)
 	check(err)
@@ -1313,26 +1559,31 @@ func (t *Tensor) Median() *Tensor {
 
 // MedianDimOptions holds the arguments of [MedianDim] that have a default.
 type MedianDimOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// MedianDim is the operator median.dim.
+// MedianDim finds the middle value, or the lower of two, overall or along a dimension.
 //
 //	median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.median.html
 func MedianDim(self *Tensor, dim int, options ...MedianDimOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xf65f5bb0133f70d0)
+	c := call.Begin(0xf65f5bb0133f70d0)
 	var o MedianDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// MedianDim is [MedianDim], but panics on an error.
+// MedianDim finds the middle value, or the lower of two, overall or along a dimension. It is
+// [MedianDim], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.median.html
 func (t *Tensor) MedianDim(dim int, options ...MedianDimOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MedianDim(t, dim, options...)
 	check(err)
@@ -1341,84 +1592,107 @@ func (t *Tensor) MedianDim(dim int, options ...MedianDimOptions) (values *Tensor
 
 // MedianDimOutOptions holds the arguments of [MedianDimOut] that have a default.
 type MedianDimOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// MedianDimOut is the operator median.dim_values.
+// MedianDimOut finds the middle value, or the lower of two, overall or along a dimension. It
+// writes into given tensors.
 //
 //	median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.median.html
 func MedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, options ...MedianDimOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xdbf686d5617e03ca)
+	c := call.Begin(0xdbf686d5617e03ca)
 	var o MedianDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(values)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// MedianDimOut is [MedianDimOut], but panics on an error.
+// MedianDimOut finds the middle value, or the lower of two, overall or along a dimension. It
+// writes into given tensors. It is [MedianDimOut], but panics on an error. By default keepdim =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.median.html
 func (t *Tensor) MedianDimOut(dim int, values *Tensor, indices *Tensor, options ...MedianDimOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MedianDimOut(t, dim, values, indices, options...)
 	check(err)
 	return r1, r2
 }
 
-// MedianOut is the operator median.out.
+// MedianOut finds the middle value, or the lower of two, overall or along a dimension. It writes
+// into given tensors.
 //
 //	median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.median.html
 func MedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe3812001ec7adfdd)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xe3812001ec7adfdd)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MedianOut is [MedianOut], but panics on an error.
+// MedianOut finds the middle value, or the lower of two, overall or along a dimension. It writes
+// into given tensors. It is [MedianOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.median.html
 func (t *Tensor) MedianOut(out *Tensor) *Tensor {
 	r1, err := MedianOut(t, out)
 	check(err)
 	return r1
 }
 
-// Meshgrid is the operator meshgrid.
+// Meshgrid expands vectors of coordinates into one full grid for each.
 //
 //	meshgrid(Tensor[] tensors) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.meshgrid.html
 func Meshgrid(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0xe29bda5964e3bc0a)
-	c.putTensorList(tensors)
+	c := call.Begin(0xe29bda5964e3bc0a)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// MeshgridIndexing is the operator meshgrid.indexing.
+// MeshgridIndexing expands vectors of coordinates into one full grid for each.
 //
 //	meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.meshgrid.html
 func MeshgridIndexing(tensors []*Tensor, indexing string) ([]*Tensor, error) {
-	c := begin(0x579ff3ecd3b204dd)
-	c.putTensorList(tensors)
-	c.putString(indexing)
+	c := call.Begin(0x579ff3ecd3b204dd)
+	call.PutObjects(c, tensors)
+	call.PutString(c, indexing)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Min is the operator min.
+// Min finds the smallest element, or those along a dimension with their indices, or the smaller of
+// each pair.
 //
 //	min(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func Min(self *Tensor) (*Tensor, error) {
-	c := begin(0x3d45812acfbc9115)
-	c.putTensor(self)
+	c := call.Begin(0x3d45812acfbc9115)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Min is [Min], but panics on an error.
+// Min finds the smallest element, or those along a dimension with their indices, or the smaller of
+// each pair. It is [Min], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func (t *Tensor) Min() *Tensor {
 	r1, err := Min(t)
 	check(err)
@@ -1427,26 +1701,32 @@ func (t *Tensor) Min() *Tensor {
 
 // MinDimOptions holds the arguments of [MinDim] that have a default.
 type MinDimOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// MinDim is the operator min.dim.
+// MinDim finds the smallest element, or those along a dimension with their indices, or the smaller
+// of each pair.
 //
 //	min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func MinDim(self *Tensor, dim int, options ...MinDimOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xb6790fe15d02c710)
+	c := call.Begin(0xb6790fe15d02c710)
 	var o MinDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// MinDim is [MinDim], but panics on an error.
+// MinDim finds the smallest element, or those along a dimension with their indices, or the smaller
+// of each pair. It is [MinDim], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func (t *Tensor) MinDim(dim int, options ...MinDimOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MinDim(t, dim, options...)
 	check(err)
@@ -1455,120 +1735,156 @@ func (t *Tensor) MinDim(dim int, options ...MinDimOptions) (values *Tensor, indi
 
 // MinDimOutOptions holds the arguments of [MinDimOut] that have a default.
 type MinDimOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// MinDimOut is the operator min.dim_min.
+// MinDimOut finds the smallest element, or those along a dimension with their indices, or the
+// smaller of each pair. It writes into given tensors.
 //
 //	min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func MinDimOut(self *Tensor, dim int, min *Tensor, minIndices *Tensor, options ...MinDimOutOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xaa3a5651b3bc0ee9)
+	c := call.Begin(0xaa3a5651b3bc0ee9)
 	var o MinDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(min)
-	c.putTensor(minIndices)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, min)
+	call.PutObject(c, minIndices)
 	c.Run()
 	return min, minIndices, c.End()
 }
 
-// MinDimOut is [MinDimOut], but panics on an error.
+// MinDimOut finds the smallest element, or those along a dimension with their indices, or the
+// smaller of each pair. It writes into given tensors. It is [MinDimOut], but panics on an error.
+// By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func (t *Tensor) MinDimOut(dim int, min *Tensor, minIndices *Tensor, options ...MinDimOutOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MinDimOut(t, dim, min, minIndices, options...)
 	check(err)
 	return r1, r2
 }
 
-// MinOther is the operator min.other.
+// MinOther finds the smallest element, or those along a dimension with their indices, or the
+// smaller of each pair.
 //
 //	min.other(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func MinOther(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8db4f72f0b93d068)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x8db4f72f0b93d068)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MinOther is [MinOther], but panics on an error.
+// MinOther finds the smallest element, or those along a dimension with their indices, or the
+// smaller of each pair. It is [MinOther], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func (t *Tensor) MinOther(other *Tensor) *Tensor {
 	r1, err := MinOther(t, other)
 	check(err)
 	return r1
 }
 
-// MinOtherOut is the operator min.out.
+// MinOtherOut finds the smallest element, or those along a dimension with their indices, or the
+// smaller of each pair. It writes into given tensors.
 //
 //	min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func MinOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8a1fc4d8aeaa0236)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x8a1fc4d8aeaa0236)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MinOtherOut is [MinOtherOut], but panics on an error.
+// MinOtherOut finds the smallest element, or those along a dimension with their indices, or the
+// smaller of each pair. It writes into given tensors. It is [MinOtherOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func (t *Tensor) MinOtherOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MinOtherOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// MinOut is the operator min.unary_out.
+// MinOut finds the smallest element, or those along a dimension with their indices, or the smaller
+// of each pair. It writes into given tensors.
 //
 //	min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func MinOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x66541b0a33f20cb9)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x66541b0a33f20cb9)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MinOut is [MinOut], but panics on an error.
+// MinOut finds the smallest element, or those along a dimension with their indices, or the smaller
+// of each pair. It writes into given tensors. It is [MinOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.min.html
 func (t *Tensor) MinOut(out *Tensor) *Tensor {
 	r1, err := MinOut(t, out)
 	check(err)
 	return r1
 }
 
-// Minimum is the operator minimum.
+// Minimum picks the smaller of each pair of elements, or NaN if either is.
 //
 //	minimum(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.minimum.html
 func Minimum(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x3e80118bebc4f218)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x3e80118bebc4f218)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Minimum is [Minimum], but panics on an error.
+// Minimum picks the smaller of each pair of elements, or NaN if either is. It is [Minimum], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.minimum.html
 func (t *Tensor) Minimum(other *Tensor) *Tensor {
 	r1, err := Minimum(t, other)
 	check(err)
 	return r1
 }
 
-// MinimumOut is the operator minimum.out.
+// MinimumOut picks the smaller of each pair of elements, or NaN if either is. It writes into given
+// tensors.
 //
 //	minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.minimum.html
 func MinimumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8fa932449a754616)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x8fa932449a754616)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MinimumOut is [MinimumOut], but panics on an error.
+// MinimumOut picks the smaller of each pair of elements, or NaN if either is. It writes into given
+// tensors. It is [MinimumOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.minimum.html
 func (t *Tensor) MinimumOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MinimumOut(t, other, out)
 	check(err)
@@ -1579,17 +1895,17 @@ func (t *Tensor) MinimumOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
 func MiopenBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x4c53094a0d0e223e)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(exponentialAverageFactor)
-	c.putFloat(epsilon)
+	c := call.Begin(0x4c53094a0d0e223e)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, exponentialAverageFactor)
+	call.PutFloat(c, epsilon)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenBatchNorm is [MiopenBatchNorm], but panics on an error.
@@ -1603,18 +1919,18 @@ func (t *Tensor) MiopenBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tens
 //
 //	miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func MiopenBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xa27ab5711db58805)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(exponentialAverageFactor)
-	c.putFloat(epsilon)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0xa27ab5711db58805)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, exponentialAverageFactor)
+	call.PutFloat(c, epsilon)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -1630,17 +1946,17 @@ func (t *Tensor) MiopenBatchNormOut(weight *Tensor, bias *Tensor, runningMean *T
 //
 //	miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)
 func MiopenBatchNormBackward(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xeb078c060b8a88cb)
-	c.putTensor(input)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putTensor(saveMean)
-	c.putTensor(saveVar)
-	c.putFloat(epsilon)
+	c := call.Begin(0xeb078c060b8a88cb)
+	call.PutObject(c, input)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveVar)
+	call.PutFloat(c, epsilon)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenBatchNormBackward is [MiopenBatchNormBackward], but panics on an error.
@@ -1654,18 +1970,18 @@ func (t *Tensor) MiopenBatchNormBackward(gradOutput *Tensor, weight *Tensor, run
 //
 //	miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func MiopenBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x376cd83a812df01c)
-	c.putTensor(input)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putTensor(saveMean)
-	c.putTensor(saveVar)
-	c.putFloat(epsilon)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x376cd83a812df01c)
+	call.PutObject(c, input)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveVar)
+	call.PutFloat(c, epsilon)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -1681,18 +1997,18 @@ func (t *Tensor) MiopenBatchNormBackwardOut(gradOutput *Tensor, weight *Tensor, 
 //
 //	miopen_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 func MiopenConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
-	c := begin(0xaf37f551b71f9830)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
+	c := call.Begin(0xaf37f551b71f9830)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenConvolution is [MiopenConvolution], but panics on an error.
@@ -1706,17 +2022,17 @@ func (t *Tensor) MiopenConvolution(weight *Tensor, bias *Tensor, padding []int, 
 //
 //	miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func MiopenConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x6bea3a1a6ec9f84e)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putTensor(out)
+	c := call.Begin(0x6bea3a1a6ec9f84e)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1732,18 +2048,18 @@ func (t *Tensor) MiopenConvolutionOut(weight *Tensor, bias *Tensor, padding []in
 //
 //	miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 func MiopenConvolutionAddRelu(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0x5f9f9ae3263183f2)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(z)
-	c.putScalarOrNil(alpha)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putInt(groups)
+	c := call.Begin(0x5f9f9ae3263183f2)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, z)
+	call.PutScalarOrNil(c, alpha)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenConvolutionAddRelu is [MiopenConvolutionAddRelu], but panics on an error.
@@ -1757,16 +2073,16 @@ func (t *Tensor) MiopenConvolutionAddRelu(weight *Tensor, z *Tensor, alpha Scala
 //
 //	miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 func MiopenConvolutionRelu(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0xa7b560ea74dc53f2)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putInt(groups)
+	c := call.Begin(0xa7b560ea74dc53f2)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenConvolutionRelu is [MiopenConvolutionRelu], but panics on an error.
@@ -1780,19 +2096,19 @@ func (t *Tensor) MiopenConvolutionRelu(weight *Tensor, bias *Tensor, stride []in
 //
 //	miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 func MiopenConvolutionTranspose(self *Tensor, weight *Tensor, bias *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
-	c := begin(0x19abea17d4a3e5db)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(outputPadding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
+	c := call.Begin(0x19abea17d4a3e5db)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, outputPadding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenConvolutionTranspose is [MiopenConvolutionTranspose], but panics on an error.
@@ -1806,18 +2122,18 @@ func (t *Tensor) MiopenConvolutionTranspose(weight *Tensor, bias *Tensor, paddin
 //
 //	miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func MiopenConvolutionTransposeOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xdced26ab4214eb9f)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(outputPadding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putTensor(out)
+	c := call.Begin(0xdced26ab4214eb9f)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, outputPadding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1833,16 +2149,16 @@ func (t *Tensor) MiopenConvolutionTransposeOut(weight *Tensor, bias *Tensor, pad
 //
 //	miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
 func MiopenCtcLoss(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool) (*Tensor, *Tensor, error) {
-	c := begin(0xac229df9a7f179c4)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putInt(blank)
-	c.putBool(deterministic)
-	c.putBool(zeroInfinity)
+	c := call.Begin(0xac229df9a7f179c4)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutInt(c, blank)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, zeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenCtcLoss is [MiopenCtcLoss], but panics on an error.
@@ -1856,16 +2172,16 @@ func (t *Tensor) MiopenCtcLoss(targets *Tensor, inputLengths []int, targetLength
 //
 //	miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
 func MiopenCtcLossTensor(logProbs *Tensor, targets *Tensor, inputLengths *Tensor, targetLengths *Tensor, blank int, deterministic bool, zeroInfinity bool) (*Tensor, *Tensor, error) {
-	c := begin(0xc8de965ae8892405)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putTensor(inputLengths)
-	c.putTensor(targetLengths)
-	c.putInt(blank)
-	c.putBool(deterministic)
-	c.putBool(zeroInfinity)
+	c := call.Begin(0xc8de965ae8892405)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutObject(c, inputLengths)
+	call.PutObject(c, targetLengths)
+	call.PutInt(c, blank)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, zeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenCtcLossTensor is [MiopenCtcLossTensor], but panics on an error.
@@ -1879,16 +2195,16 @@ func (t *Tensor) MiopenCtcLossTensor(targets *Tensor, inputLengths *Tensor, targ
 //
 //	miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func MiopenCtcLossOut(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x4d2bcb4c9adf7343)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putInt(blank)
-	c.putBool(deterministic)
-	c.putBool(zeroInfinity)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x4d2bcb4c9adf7343)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutInt(c, blank)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, zeroInfinity)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -1904,18 +2220,18 @@ func (t *Tensor) MiopenCtcLossOut(targets *Tensor, inputLengths []int, targetLen
 //
 //	miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 func MiopenDepthwiseConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
-	c := begin(0x9a57e2827c9a83e6)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
+	c := call.Begin(0x9a57e2827c9a83e6)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenDepthwiseConvolution is [MiopenDepthwiseConvolution], but panics on an error.
@@ -1929,17 +2245,17 @@ func (t *Tensor) MiopenDepthwiseConvolution(weight *Tensor, bias *Tensor, paddin
 //
 //	miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func MiopenDepthwiseConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xdd14df1f64617008)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putTensor(out)
+	c := call.Begin(0xdd14df1f64617008)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1955,23 +2271,23 @@ func (t *Tensor) MiopenDepthwiseConvolutionOut(weight *Tensor, bias *Tensor, pad
 //
 //	miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func MiopenRnn(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor, cx *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xdbd5f13b17489b0f)
-	c.putTensor(input)
-	c.putTensorList(weight)
-	c.putInt(weightStride0)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putTensor(dropoutState)
+	c := call.Begin(0xdbd5f13b17489b0f)
+	call.PutObject(c, input)
+	call.PutObjects(c, weight)
+	call.PutInt(c, weightStride0)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutObject(c, dropoutState)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MiopenRnn is [MiopenRnn], but panics on an error.
@@ -1985,26 +2301,26 @@ func (t *Tensor) MiopenRnn(weight []*Tensor, weightStride0 int, hx *Tensor, cx *
 //
 //	miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
 func MiopenRnnOut(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor, cx *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor, out4 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x09adbc962bf77717)
-	c.putTensor(input)
-	c.putTensorList(weight)
-	c.putInt(weightStride0)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putTensor(dropoutState)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
-	c.putTensor(out4)
+	c := call.Begin(0x09adbc962bf77717)
+	call.PutObject(c, input)
+	call.PutObjects(c, weight)
+	call.PutInt(c, weightStride0)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutObject(c, dropoutState)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
+	call.PutObject(c, out4)
 	c.Run()
 	return out0, out1, out2, out3, out4, c.End()
 }
@@ -2020,30 +2336,30 @@ func (t *Tensor) MiopenRnnOut(weight []*Tensor, weightStride0 int, hx *Tensor, c
 //
 //	miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
 func MiopenRnnBackward(input *Tensor, weight []*Tensor, weightStride0 int, weightBuf *Tensor, hx *Tensor, cx *Tensor, output *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, reserve *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, []*Tensor, error) {
-	c := begin(0xd2e0f793c953aa35)
-	c.putTensor(input)
-	c.putTensorList(weight)
-	c.putInt(weightStride0)
-	c.putTensor(weightBuf)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putTensor(output)
-	c.putTensor(gradOutput)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putTensor(dropoutState)
-	c.putTensor(reserve)
-	c.putBoolList(outputMask)
+	c := call.Begin(0xd2e0f793c953aa35)
+	call.PutObject(c, input)
+	call.PutObjects(c, weight)
+	call.PutInt(c, weightStride0)
+	call.PutObject(c, weightBuf)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutObject(c, output)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutObject(c, dropoutState)
+	call.PutObject(c, reserve)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensorList(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObjects[Tensor](c), c.End()
 }
 
 // MiopenRnnBackward is [MiopenRnnBackward], but panics on an error.
@@ -2057,32 +2373,32 @@ func (t *Tensor) MiopenRnnBackward(weight []*Tensor, weightStride0 int, weightBu
 //
 //	miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
 func MiopenRnnBackwardOut(input *Tensor, weight []*Tensor, weightStride0 int, weightBuf *Tensor, hx *Tensor, cx *Tensor, output *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, reserve *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 []*Tensor) error {
-	c := begin(0xc84181e5a1890827)
-	c.putTensor(input)
-	c.putTensorList(weight)
-	c.putInt(weightStride0)
-	c.putTensor(weightBuf)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putTensor(output)
-	c.putTensor(gradOutput)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putTensor(dropoutState)
-	c.putTensor(reserve)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensorList(out3)
+	c := call.Begin(0xc84181e5a1890827)
+	call.PutObject(c, input)
+	call.PutObjects(c, weight)
+	call.PutInt(c, weightStride0)
+	call.PutObject(c, weightBuf)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutObject(c, output)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutObject(c, dropoutState)
+	call.PutObject(c, reserve)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObjects(c, out3)
 	c.Run()
 	return c.End()
 }
@@ -2092,52 +2408,66 @@ func (t *Tensor) MiopenRnnBackwardOut(weight []*Tensor, weightStride0 int, weigh
 	check(MiopenRnnBackwardOut(t, weight, weightStride0, weightBuf, hx, cx, output, gradOutput, gradHy, gradCy, mode, hiddenSize, numLayers, batchFirst, dropout, train, bidirectional, batchSizes, dropoutState, reserve, outputMask, out0, out1, out2, out3))
 }
 
-// Mish is the operator mish.
+// Mish multiplies each element by the tanh of its softplus.
 //
 //	mish(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html
 func Mish(self *Tensor) (*Tensor, error) {
-	c := begin(0x951eaf84e8131cee)
-	c.putTensor(self)
+	c := call.Begin(0x951eaf84e8131cee)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Mish is [Mish], but panics on an error.
+// Mish multiplies each element by the tanh of its softplus. It is [Mish], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html
 func (t *Tensor) Mish() *Tensor {
 	r1, err := Mish(t)
 	check(err)
 	return r1
 }
 
-// MishOut is the operator mish.out.
+// MishOut multiplies each element by the tanh of its softplus. It writes into given tensors.
 //
 //	mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html
 func MishOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x72bc7a3a44391ef8)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x72bc7a3a44391ef8)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MishOut is [MishOut], but panics on an error.
+// MishOut multiplies each element by the tanh of its softplus. It writes into given tensors. It is
+// [MishOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html
 func (t *Tensor) MishOut(out *Tensor) *Tensor {
 	r1, err := MishOut(t, out)
 	check(err)
 	return r1
 }
 
-// MishInPlace is the operator mish_.
+// MishInPlace multiplies each element by the tanh of its softplus. It works in place.
 //
 //	mish_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html
 func MishInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x11137414e209c9ca)
-	c.putTensor(self)
+	c := call.Begin(0x11137414e209c9ca)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// MishInPlace is [MishInPlace], but panics on an error.
+// MishInPlace multiplies each element by the tanh of its softplus. It works in place. It is
+// [MishInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html
 func (t *Tensor) MishInPlace() *Tensor {
 	r1, err := MishInPlace(t)
 	check(err)
@@ -2148,11 +2478,11 @@ func (t *Tensor) MishInPlace() *Tensor {
 //
 //	mish_backward(Tensor grad_output, Tensor self) -> Tensor
 func MishBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x891555bbeb2bd94d)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
+	c := call.Begin(0x891555bbeb2bd94d)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MishBackward is [MishBackward], but panics on an error.
@@ -2166,11 +2496,11 @@ func (t *Tensor) MishBackward(gradOutput *Tensor) *Tensor {
 //
 //	mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 func MkldnnAdaptiveAvgPool2d(self *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0x0a41f25f4901e895)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0x0a41f25f4901e895)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnAdaptiveAvgPool2d is [MkldnnAdaptiveAvgPool2d], but panics on an error.
@@ -2184,10 +2514,10 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2d(outputSize []int) *Tensor {
 //
 //	mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnAdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xd5a7a7e356c37389)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putTensor(out)
+	c := call.Begin(0xd5a7a7e356c37389)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -2203,11 +2533,11 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dOut(outputSize []int, out *Tensor) *Tens
 //
 //	mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
 func MkldnnAdaptiveAvgPool2dBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x82f70528b555874d)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
+	c := call.Begin(0x82f70528b555874d)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnAdaptiveAvgPool2dBackward is [MkldnnAdaptiveAvgPool2dBackward], but panics on an error.
@@ -2221,15 +2551,16 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dBackward(gradOutput *Tensor) *Tensor {
 //
 //	mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb9b50ffb045b8c7d)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xb9b50ffb045b8c7d)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MkldnnAdaptiveAvgPool2dBackwardOut is [MkldnnAdaptiveAvgPool2dBackwardOut], but panics on an error.
+// MkldnnAdaptiveAvgPool2dBackwardOut is [MkldnnAdaptiveAvgPool2dBackwardOut], but panics on an
+// error.
 func (t *Tensor) MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, out *Tensor) *Tensor {
 	r1, err := MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput, t, out)
 	check(err)
@@ -2240,16 +2571,16 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, out *Ten
 //
 //	mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 func MkldnnConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0x4aac11ce2b2bbfa7)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
+	c := call.Begin(0x4aac11ce2b2bbfa7)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnConvolution is [MkldnnConvolution], but panics on an error.
@@ -2263,15 +2594,15 @@ func (t *Tensor) MkldnnConvolution(weight *Tensor, bias *Tensor, padding []int, 
 //
 //	mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf7a2df6fe98121ef)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putTensor(out)
+	c := call.Begin(0xf7a2df6fe98121ef)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -2285,23 +2616,23 @@ func (t *Tensor) MkldnnConvolutionOut(weight *Tensor, bias *Tensor, padding []in
 
 // MkldnnLinearOptions holds the arguments of [MkldnnLinear] that have a default.
 type MkldnnLinearOptions struct {
-	Bias *Tensor
+	Bias *Tensor // default: None
 }
 
 // MkldnnLinear is the operator mkldnn_linear.
 //
 //	mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
 func MkldnnLinear(self *Tensor, weight *Tensor, options ...MkldnnLinearOptions) (*Tensor, error) {
-	c := begin(0xd800a4376d5c951f)
+	c := call.Begin(0xd800a4376d5c951f)
 	var o MkldnnLinearOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnLinear is [MkldnnLinear], but panics on an error.
@@ -2313,22 +2644,22 @@ func (t *Tensor) MkldnnLinear(weight *Tensor, options ...MkldnnLinearOptions) *T
 
 // MkldnnLinearOutOptions holds the arguments of [MkldnnLinearOut] that have a default.
 type MkldnnLinearOutOptions struct {
-	Bias *Tensor
+	Bias *Tensor // default: None
 }
 
 // MkldnnLinearOut is the operator mkldnn_linear.out.
 //
 //	mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnLinearOut(self *Tensor, weight *Tensor, out *Tensor, options ...MkldnnLinearOutOptions) (*Tensor, error) {
-	c := begin(0xd1b5f55b3750bedf)
+	c := call.Begin(0xd1b5f55b3750bedf)
 	var o MkldnnLinearOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(o.Bias)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, o.Bias)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -2344,13 +2675,13 @@ func (t *Tensor) MkldnnLinearOut(weight *Tensor, out *Tensor, options ...MkldnnL
 //
 //	mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func MkldnnLinearBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xb75ec9ce31bb9642)
-	c.putTensor(self)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putBoolList(outputMask)
+	c := call.Begin(0xb75ec9ce31bb9642)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnLinearBackward is [MkldnnLinearBackward], but panics on an error.
@@ -2364,14 +2695,14 @@ func (t *Tensor) MkldnnLinearBackward(gradOutput *Tensor, weight *Tensor, output
 //
 //	mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func MkldnnLinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xcd7494210134ba09)
-	c.putTensor(self)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0xcd7494210134ba09)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -2387,23 +2718,23 @@ func (t *Tensor) MkldnnLinearBackwardOut(gradOutput *Tensor, weight *Tensor, out
 //
 //	mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor
 func MkldnnLinearBackwardInput(inputSize []int, gradOutput *Tensor, weight *Tensor) (*Tensor, error) {
-	c := begin(0x80c3a04a809dee79)
-	c.putIntList(inputSize)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
+	c := call.Begin(0x80c3a04a809dee79)
+	call.PutInts(c, inputSize)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnLinearBackwardInputOut is the operator mkldnn_linear_backward_input.out.
 //
 //	mkldnn_linear_backward_input.out(int[] input_size, Tensor grad_output, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnLinearBackwardInputOut(inputSize []int, gradOutput *Tensor, weight *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xede85cbdd11f04a9)
-	c.putIntList(inputSize)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putTensor(out)
+	c := call.Begin(0xede85cbdd11f04a9)
+	call.PutInts(c, inputSize)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -2412,13 +2743,13 @@ func MkldnnLinearBackwardInputOut(inputSize []int, gradOutput *Tensor, weight *T
 //
 //	mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)
 func MkldnnLinearBackwardWeights(gradOutput *Tensor, input *Tensor, weight *Tensor, biasDefined bool) (*Tensor, *Tensor, error) {
-	c := begin(0x15815201f5fa3f01)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putBool(biasDefined)
+	c := call.Begin(0x15815201f5fa3f01)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutBool(c, biasDefined)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnLinearBackwardWeights is [MkldnnLinearBackwardWeights], but panics on an error.
@@ -2432,13 +2763,13 @@ func (t *Tensor) MkldnnLinearBackwardWeights(input *Tensor, weight *Tensor, bias
 //
 //	mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func MkldnnLinearBackwardWeightsOut(gradOutput *Tensor, input *Tensor, weight *Tensor, biasDefined bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x43998d504fca9922)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putBool(biasDefined)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x43998d504fca9922)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutBool(c, biasDefined)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -2452,32 +2783,33 @@ func (t *Tensor) MkldnnLinearBackwardWeightsOut(input *Tensor, weight *Tensor, b
 
 // MkldnnMaxPool2dOptions holds the arguments of [MkldnnMaxPool2d] that have a default.
 type MkldnnMaxPool2dOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MkldnnMaxPool2d is the operator mkldnn_max_pool2d.
 //
 //	mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 func MkldnnMaxPool2d(self *Tensor, kernelSize []int, options ...MkldnnMaxPool2dOptions) (*Tensor, error) {
-	c := begin(0xe02c7d96446bda93)
+	c := call.Begin(0xe02c7d96446bda93)
 	var o MkldnnMaxPool2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MkldnnMaxPool2d is [MkldnnMaxPool2d], but panics on an error.
+// MkldnnMaxPool2d is [MkldnnMaxPool2d], but panics on an error. By default stride = [], padding =
+// [0, 0], dilation = [1, 1], ceil_mode = false.
 func (t *Tensor) MkldnnMaxPool2d(kernelSize []int, options ...MkldnnMaxPool2dOptions) *Tensor {
 	r1, err := MkldnnMaxPool2d(t, kernelSize, options...)
 	check(err)
@@ -2486,33 +2818,34 @@ func (t *Tensor) MkldnnMaxPool2d(kernelSize []int, options ...MkldnnMaxPool2dOpt
 
 // MkldnnMaxPool2dOutOptions holds the arguments of [MkldnnMaxPool2dOut] that have a default.
 type MkldnnMaxPool2dOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MkldnnMaxPool2dOut is the operator mkldnn_max_pool2d.out.
 //
 //	mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dOutOptions) (*Tensor, error) {
-	c := begin(0x65fdb047b16859b7)
+	c := call.Begin(0x65fdb047b16859b7)
 	var o MkldnnMaxPool2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MkldnnMaxPool2dOut is [MkldnnMaxPool2dOut], but panics on an error.
+// MkldnnMaxPool2dOut is [MkldnnMaxPool2dOut], but panics on an error. By default stride = [],
+// padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 func (t *Tensor) MkldnnMaxPool2dOut(kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dOutOptions) *Tensor {
 	r1, err := MkldnnMaxPool2dOut(t, kernelSize, out, options...)
 	check(err)
@@ -2521,34 +2854,35 @@ func (t *Tensor) MkldnnMaxPool2dOut(kernelSize []int, out *Tensor, options ...Mk
 
 // MkldnnMaxPool2dBackwardOptions holds the arguments of [MkldnnMaxPool2dBackward] that have a default.
 type MkldnnMaxPool2dBackwardOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MkldnnMaxPool2dBackward is the operator mkldnn_max_pool2d_backward.
 //
 //	mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 func MkldnnMaxPool2dBackward(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool2dBackwardOptions) (*Tensor, error) {
-	c := begin(0xac19bd06be174108)
+	c := call.Begin(0xac19bd06be174108)
 	var o MkldnnMaxPool2dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putTensor(input)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutObject(c, input)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MkldnnMaxPool2dBackward is [MkldnnMaxPool2dBackward], but panics on an error.
+// MkldnnMaxPool2dBackward is [MkldnnMaxPool2dBackward], but panics on an error. By default stride
+// = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 func (t *Tensor) MkldnnMaxPool2dBackward(output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool2dBackwardOptions) *Tensor {
 	r1, err := MkldnnMaxPool2dBackward(t, output, input, kernelSize, options...)
 	check(err)
@@ -2557,35 +2891,36 @@ func (t *Tensor) MkldnnMaxPool2dBackward(output *Tensor, input *Tensor, kernelSi
 
 // MkldnnMaxPool2dBackwardOutOptions holds the arguments of [MkldnnMaxPool2dBackwardOut] that have a default.
 type MkldnnMaxPool2dBackwardOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MkldnnMaxPool2dBackwardOut is the operator mkldnn_max_pool2d_backward.out.
 //
 //	mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnMaxPool2dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x62bdad31e9dd2ac6)
+	c := call.Begin(0x62bdad31e9dd2ac6)
 	var o MkldnnMaxPool2dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putTensor(input)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutObject(c, input)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MkldnnMaxPool2dBackwardOut is [MkldnnMaxPool2dBackwardOut], but panics on an error.
+// MkldnnMaxPool2dBackwardOut is [MkldnnMaxPool2dBackwardOut], but panics on an error. By default
+// stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 func (t *Tensor) MkldnnMaxPool2dBackwardOut(output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dBackwardOutOptions) *Tensor {
 	r1, err := MkldnnMaxPool2dBackwardOut(t, output, input, kernelSize, out, options...)
 	check(err)
@@ -2594,32 +2929,33 @@ func (t *Tensor) MkldnnMaxPool2dBackwardOut(output *Tensor, input *Tensor, kerne
 
 // MkldnnMaxPool3dOptions holds the arguments of [MkldnnMaxPool3d] that have a default.
 type MkldnnMaxPool3dOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MkldnnMaxPool3d is the operator mkldnn_max_pool3d.
 //
 //	mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 func MkldnnMaxPool3d(self *Tensor, kernelSize []int, options ...MkldnnMaxPool3dOptions) (*Tensor, error) {
-	c := begin(0x02ea024fce95809c)
+	c := call.Begin(0x02ea024fce95809c)
 	var o MkldnnMaxPool3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MkldnnMaxPool3d is [MkldnnMaxPool3d], but panics on an error.
+// MkldnnMaxPool3d is [MkldnnMaxPool3d], but panics on an error. By default stride = [], padding =
+// [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 func (t *Tensor) MkldnnMaxPool3d(kernelSize []int, options ...MkldnnMaxPool3dOptions) *Tensor {
 	r1, err := MkldnnMaxPool3d(t, kernelSize, options...)
 	check(err)
@@ -2628,33 +2964,34 @@ func (t *Tensor) MkldnnMaxPool3d(kernelSize []int, options ...MkldnnMaxPool3dOpt
 
 // MkldnnMaxPool3dOutOptions holds the arguments of [MkldnnMaxPool3dOut] that have a default.
 type MkldnnMaxPool3dOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MkldnnMaxPool3dOut is the operator mkldnn_max_pool3d.out.
 //
 //	mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dOutOptions) (*Tensor, error) {
-	c := begin(0x0512c4c217f661ea)
+	c := call.Begin(0x0512c4c217f661ea)
 	var o MkldnnMaxPool3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MkldnnMaxPool3dOut is [MkldnnMaxPool3dOut], but panics on an error.
+// MkldnnMaxPool3dOut is [MkldnnMaxPool3dOut], but panics on an error. By default stride = [],
+// padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 func (t *Tensor) MkldnnMaxPool3dOut(kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dOutOptions) *Tensor {
 	r1, err := MkldnnMaxPool3dOut(t, kernelSize, out, options...)
 	check(err)
@@ -2663,34 +3000,35 @@ func (t *Tensor) MkldnnMaxPool3dOut(kernelSize []int, out *Tensor, options ...Mk
 
 // MkldnnMaxPool3dBackwardOptions holds the arguments of [MkldnnMaxPool3dBackward] that have a default.
 type MkldnnMaxPool3dBackwardOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MkldnnMaxPool3dBackward is the operator mkldnn_max_pool3d_backward.
 //
 //	mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 func MkldnnMaxPool3dBackward(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool3dBackwardOptions) (*Tensor, error) {
-	c := begin(0x2982e26e99483009)
+	c := call.Begin(0x2982e26e99483009)
 	var o MkldnnMaxPool3dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putTensor(input)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutObject(c, input)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MkldnnMaxPool3dBackward is [MkldnnMaxPool3dBackward], but panics on an error.
+// MkldnnMaxPool3dBackward is [MkldnnMaxPool3dBackward], but panics on an error. By default stride
+// = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 func (t *Tensor) MkldnnMaxPool3dBackward(output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool3dBackwardOptions) *Tensor {
 	r1, err := MkldnnMaxPool3dBackward(t, output, input, kernelSize, options...)
 	check(err)
@@ -2699,35 +3037,36 @@ func (t *Tensor) MkldnnMaxPool3dBackward(output *Tensor, input *Tensor, kernelSi
 
 // MkldnnMaxPool3dBackwardOutOptions holds the arguments of [MkldnnMaxPool3dBackwardOut] that have a default.
 type MkldnnMaxPool3dBackwardOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
 // MkldnnMaxPool3dBackwardOut is the operator mkldnn_max_pool3d_backward.out.
 //
 //	mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnMaxPool3dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x6033bf5f0aeeb049)
+	c := call.Begin(0x6033bf5f0aeeb049)
 	var o MkldnnMaxPool3dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putTensor(input)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutObject(c, input)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MkldnnMaxPool3dBackwardOut is [MkldnnMaxPool3dBackwardOut], but panics on an error.
+// MkldnnMaxPool3dBackwardOut is [MkldnnMaxPool3dBackwardOut], but panics on an error. By default
+// stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 func (t *Tensor) MkldnnMaxPool3dBackwardOut(output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dBackwardOutOptions) *Tensor {
 	r1, err := MkldnnMaxPool3dBackwardOut(t, output, input, kernelSize, out, options...)
 	check(err)
@@ -2736,33 +3075,34 @@ func (t *Tensor) MkldnnMaxPool3dBackwardOut(output *Tensor, input *Tensor, kerne
 
 // MkldnnReorderConv2dWeightOptions holds the arguments of [MkldnnReorderConv2dWeight] that have a default.
 type MkldnnReorderConv2dWeightOptions struct {
-	Padding   []int
-	Stride    []int
-	Dilation  []int
-	Groups    Opt[int]
-	InputSize []int
+	Padding   []int    // default: [0, 0]
+	Stride    []int    // default: [1, 1]
+	Dilation  []int    // default: [1, 1]
+	Groups    Opt[int] // default: 1
+	InputSize []int    // default: None
 }
 
 // MkldnnReorderConv2dWeight is the operator mkldnn_reorder_conv2d_weight.
 //
 //	mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 func MkldnnReorderConv2dWeight(self *Tensor, options ...MkldnnReorderConv2dWeightOptions) (*Tensor, error) {
-	c := begin(0x077b76625c4062db)
+	c := call.Begin(0x077b76625c4062db)
 	var o MkldnnReorderConv2dWeightOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
-	c.putIntListOrNil(o.InputSize)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
+	call.PutIntsOrNil(c, o.InputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MkldnnReorderConv2dWeight is [MkldnnReorderConv2dWeight], but panics on an error.
+// MkldnnReorderConv2dWeight is [MkldnnReorderConv2dWeight], but panics on an error. By default
+// padding = [0, 0], stride = [1, 1], dilation = [1, 1], groups = 1.
 func (t *Tensor) MkldnnReorderConv2dWeight(options ...MkldnnReorderConv2dWeightOptions) *Tensor {
 	r1, err := MkldnnReorderConv2dWeight(t, options...)
 	check(err)
@@ -2771,34 +3111,35 @@ func (t *Tensor) MkldnnReorderConv2dWeight(options ...MkldnnReorderConv2dWeightO
 
 // MkldnnReorderConv2dWeightOutOptions holds the arguments of [MkldnnReorderConv2dWeightOut] that have a default.
 type MkldnnReorderConv2dWeightOutOptions struct {
-	Padding   []int
-	Stride    []int
-	Dilation  []int
-	Groups    Opt[int]
-	InputSize []int
+	Padding   []int    // default: [0, 0]
+	Stride    []int    // default: [1, 1]
+	Dilation  []int    // default: [1, 1]
+	Groups    Opt[int] // default: 1
+	InputSize []int    // default: None
 }
 
 // MkldnnReorderConv2dWeightOut is the operator mkldnn_reorder_conv2d_weight.out.
 //
 //	mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnReorderConv2dWeightOut(self *Tensor, out *Tensor, options ...MkldnnReorderConv2dWeightOutOptions) (*Tensor, error) {
-	c := begin(0x6597ae3dac97a06b)
+	c := call.Begin(0x6597ae3dac97a06b)
 	var o MkldnnReorderConv2dWeightOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
-	c.putIntListOrNil(o.InputSize)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
+	call.PutIntsOrNil(c, o.InputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MkldnnReorderConv2dWeightOut is [MkldnnReorderConv2dWeightOut], but panics on an error.
+// MkldnnReorderConv2dWeightOut is [MkldnnReorderConv2dWeightOut], but panics on an error. By
+// default padding = [0, 0], stride = [1, 1], dilation = [1, 1], groups = 1.
 func (t *Tensor) MkldnnReorderConv2dWeightOut(out *Tensor, options ...MkldnnReorderConv2dWeightOutOptions) *Tensor {
 	r1, err := MkldnnReorderConv2dWeightOut(t, out, options...)
 	check(err)
@@ -2807,33 +3148,34 @@ func (t *Tensor) MkldnnReorderConv2dWeightOut(out *Tensor, options ...MkldnnReor
 
 // MkldnnReorderConv3dWeightOptions holds the arguments of [MkldnnReorderConv3dWeight] that have a default.
 type MkldnnReorderConv3dWeightOptions struct {
-	Padding   []int
-	Stride    []int
-	Dilation  []int
-	Groups    Opt[int]
-	InputSize []int
+	Padding   []int    // default: [0, 0, 0]
+	Stride    []int    // default: [1, 1, 1]
+	Dilation  []int    // default: [1, 1, 1]
+	Groups    Opt[int] // default: 1
+	InputSize []int    // default: None
 }
 
 // MkldnnReorderConv3dWeight is the operator mkldnn_reorder_conv3d_weight.
 //
 //	mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 func MkldnnReorderConv3dWeight(self *Tensor, options ...MkldnnReorderConv3dWeightOptions) (*Tensor, error) {
-	c := begin(0xfba7672fa427b952)
+	c := call.Begin(0xfba7672fa427b952)
 	var o MkldnnReorderConv3dWeightOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
-	c.putIntListOrNil(o.InputSize)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
+	call.PutIntsOrNil(c, o.InputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MkldnnReorderConv3dWeight is [MkldnnReorderConv3dWeight], but panics on an error.
+// MkldnnReorderConv3dWeight is [MkldnnReorderConv3dWeight], but panics on an error. By default
+// padding = [0, 0, 0], stride = [1, 1, 1], dilation = [1, 1, 1], groups = 1.
 func (t *Tensor) MkldnnReorderConv3dWeight(options ...MkldnnReorderConv3dWeightOptions) *Tensor {
 	r1, err := MkldnnReorderConv3dWeight(t, options...)
 	check(err)
@@ -2842,34 +3184,35 @@ func (t *Tensor) MkldnnReorderConv3dWeight(options ...MkldnnReorderConv3dWeightO
 
 // MkldnnReorderConv3dWeightOutOptions holds the arguments of [MkldnnReorderConv3dWeightOut] that have a default.
 type MkldnnReorderConv3dWeightOutOptions struct {
-	Padding   []int
-	Stride    []int
-	Dilation  []int
-	Groups    Opt[int]
-	InputSize []int
+	Padding   []int    // default: [0, 0, 0]
+	Stride    []int    // default: [1, 1, 1]
+	Dilation  []int    // default: [1, 1, 1]
+	Groups    Opt[int] // default: 1
+	InputSize []int    // default: None
 }
 
 // MkldnnReorderConv3dWeightOut is the operator mkldnn_reorder_conv3d_weight.out.
 //
 //	mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnReorderConv3dWeightOut(self *Tensor, out *Tensor, options ...MkldnnReorderConv3dWeightOutOptions) (*Tensor, error) {
-	c := begin(0x912923c2a60fd2a8)
+	c := call.Begin(0x912923c2a60fd2a8)
 	var o MkldnnReorderConv3dWeightOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Dilation)
-	c.putIntOpt(o.Groups)
-	c.putIntListOrNil(o.InputSize)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutIntOpt(c, o.Groups)
+	call.PutIntsOrNil(c, o.InputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MkldnnReorderConv3dWeightOut is [MkldnnReorderConv3dWeightOut], but panics on an error.
+// MkldnnReorderConv3dWeightOut is [MkldnnReorderConv3dWeightOut], but panics on an error. By
+// default padding = [0, 0, 0], stride = [1, 1, 1], dilation = [1, 1, 1], groups = 1.
 func (t *Tensor) MkldnnReorderConv3dWeightOut(out *Tensor, options ...MkldnnReorderConv3dWeightOutOptions) *Tensor {
 	r1, err := MkldnnReorderConv3dWeightOut(t, out, options...)
 	check(err)
@@ -2880,25 +3223,25 @@ func (t *Tensor) MkldnnReorderConv3dWeightOut(out *Tensor, options ...MkldnnReor
 //
 //	mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)
 func MkldnnRnnLayer(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, hx *Tensor, cx *Tensor, reverse bool, batchSizes []int, mode int, hiddenSize int, numLayers int, hasBiases bool, bidirectional bool, batchFirst bool, train bool) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xa00bf6fb090d3546)
-	c.putTensor(input)
-	c.putTensor(weight0)
-	c.putTensor(weight1)
-	c.putTensor(weight2)
-	c.putTensor(weight3)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putBool(reverse)
-	c.putIntList(batchSizes)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(numLayers)
-	c.putBool(hasBiases)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
-	c.putBool(train)
+	c := call.Begin(0xa00bf6fb090d3546)
+	call.PutObject(c, input)
+	call.PutObject(c, weight0)
+	call.PutObject(c, weight1)
+	call.PutObject(c, weight2)
+	call.PutObject(c, weight3)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutBool(c, reverse)
+	call.PutInts(c, batchSizes)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, hasBiases)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
+	call.PutBool(c, train)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnRnnLayer is [MkldnnRnnLayer], but panics on an error.
@@ -2912,27 +3255,27 @@ func (t *Tensor) MkldnnRnnLayer(weight0 *Tensor, weight1 *Tensor, weight2 *Tenso
 //
 //	mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func MkldnnRnnLayerOut(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, hx *Tensor, cx *Tensor, reverse bool, batchSizes []int, mode int, hiddenSize int, numLayers int, hasBiases bool, bidirectional bool, batchFirst bool, train bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x303a6b939d179148)
-	c.putTensor(input)
-	c.putTensor(weight0)
-	c.putTensor(weight1)
-	c.putTensor(weight2)
-	c.putTensor(weight3)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putBool(reverse)
-	c.putIntList(batchSizes)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(numLayers)
-	c.putBool(hasBiases)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
-	c.putBool(train)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
+	c := call.Begin(0x303a6b939d179148)
+	call.PutObject(c, input)
+	call.PutObject(c, weight0)
+	call.PutObject(c, weight1)
+	call.PutObject(c, weight2)
+	call.PutObject(c, weight3)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutBool(c, reverse)
+	call.PutInts(c, batchSizes)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, hasBiases)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
+	call.PutBool(c, train)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
@@ -2948,32 +3291,32 @@ func (t *Tensor) MkldnnRnnLayerOut(weight0 *Tensor, weight1 *Tensor, weight2 *Te
 //
 //	mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 func MkldnnRnnLayerBackward(input *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, weight4 *Tensor, hx *Tensor, cxTmp *Tensor, output *Tensor, hy *Tensor, cy *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, reverse bool, mode int, hiddenSize int, numLayers int, hasBiases bool, train bool, bidirectional bool, batchSizes []int, batchFirst bool, workspace *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xcdab7254f3bf5304)
-	c.putTensor(input)
-	c.putTensor(weight1)
-	c.putTensor(weight2)
-	c.putTensor(weight3)
-	c.putTensor(weight4)
-	c.putTensor(hx)
-	c.putTensor(cxTmp)
-	c.putTensor(output)
-	c.putTensor(hy)
-	c.putTensor(cy)
-	c.putTensor(gradOutput)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putBool(reverse)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(numLayers)
-	c.putBool(hasBiases)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putBool(batchFirst)
-	c.putTensor(workspace)
+	c := call.Begin(0xcdab7254f3bf5304)
+	call.PutObject(c, input)
+	call.PutObject(c, weight1)
+	call.PutObject(c, weight2)
+	call.PutObject(c, weight3)
+	call.PutObject(c, weight4)
+	call.PutObject(c, hx)
+	call.PutObject(c, cxTmp)
+	call.PutObject(c, output)
+	call.PutObject(c, hy)
+	call.PutObject(c, cy)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutBool(c, reverse)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, hasBiases)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutBool(c, batchFirst)
+	call.PutObject(c, workspace)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MkldnnRnnLayerBackward is [MkldnnRnnLayerBackward], but panics on an error.
@@ -2987,37 +3330,37 @@ func (t *Tensor) MkldnnRnnLayerBackward(weight1 *Tensor, weight2 *Tensor, weight
 //
 //	mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
 func MkldnnRnnLayerBackwardOut(input *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, weight4 *Tensor, hx *Tensor, cxTmp *Tensor, output *Tensor, hy *Tensor, cy *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, reverse bool, mode int, hiddenSize int, numLayers int, hasBiases bool, train bool, bidirectional bool, batchSizes []int, batchFirst bool, workspace *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor, out4 *Tensor, out5 *Tensor, out6 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x217f8e1ab6a7782f)
-	c.putTensor(input)
-	c.putTensor(weight1)
-	c.putTensor(weight2)
-	c.putTensor(weight3)
-	c.putTensor(weight4)
-	c.putTensor(hx)
-	c.putTensor(cxTmp)
-	c.putTensor(output)
-	c.putTensor(hy)
-	c.putTensor(cy)
-	c.putTensor(gradOutput)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putBool(reverse)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(numLayers)
-	c.putBool(hasBiases)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putBool(batchFirst)
-	c.putTensor(workspace)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
-	c.putTensor(out4)
-	c.putTensor(out5)
-	c.putTensor(out6)
+	c := call.Begin(0x217f8e1ab6a7782f)
+	call.PutObject(c, input)
+	call.PutObject(c, weight1)
+	call.PutObject(c, weight2)
+	call.PutObject(c, weight3)
+	call.PutObject(c, weight4)
+	call.PutObject(c, hx)
+	call.PutObject(c, cxTmp)
+	call.PutObject(c, output)
+	call.PutObject(c, hy)
+	call.PutObject(c, cy)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutBool(c, reverse)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, hasBiases)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutBool(c, batchFirst)
+	call.PutObject(c, workspace)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
+	call.PutObject(c, out4)
+	call.PutObject(c, out5)
+	call.PutObject(c, out6)
 	c.Run()
 	return out0, out1, out2, out3, out4, out5, out6, c.End()
 }
@@ -3029,76 +3372,94 @@ func (t *Tensor) MkldnnRnnLayerBackwardOut(weight1 *Tensor, weight2 *Tensor, wei
 	return r1, r2, r3, r4, r5, r6, r7
 }
 
-// Mm is the operator mm.
+// Mm multiplies two matrices, with no broadcasting.
 //
 //	mm(Tensor self, Tensor mat2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mm.html
 func Mm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
-	c := begin(0x441c3f262326ea62)
-	c.putTensor(self)
-	c.putTensor(mat2)
+	c := call.Begin(0x441c3f262326ea62)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Mm is [Mm], but panics on an error.
+// Mm multiplies two matrices, with no broadcasting. It is [Mm], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mm.html
 func (t *Tensor) Mm(mat2 *Tensor) *Tensor {
 	r1, err := Mm(t, mat2)
 	check(err)
 	return r1
 }
 
-// MmDtype is the operator mm.dtype.
+// MmDtype multiplies two matrices, with no broadcasting.
 //
 //	mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mm.html
 func MmDtype(self *Tensor, mat2 *Tensor, outDtype ScalarType) (*Tensor, error) {
-	c := begin(0xef70ac1048434608)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putScalarType(outDtype)
+	c := call.Begin(0xef70ac1048434608)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutInt(c, outDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MmDtype is [MmDtype], but panics on an error.
+// MmDtype multiplies two matrices, with no broadcasting. It is [MmDtype], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mm.html
 func (t *Tensor) MmDtype(mat2 *Tensor, outDtype ScalarType) *Tensor {
 	r1, err := MmDtype(t, mat2, outDtype)
 	check(err)
 	return r1
 }
 
-// MmDtypeOut is the operator mm.dtype_out.
+// MmDtypeOut multiplies two matrices, with no broadcasting. It writes into given tensors.
 //
 //	mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mm.html
 func MmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x454810ebc499772d)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putScalarType(outDtype)
-	c.putTensor(out)
+	c := call.Begin(0x454810ebc499772d)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutInt(c, outDtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MmDtypeOut is [MmDtypeOut], but panics on an error.
+// MmDtypeOut multiplies two matrices, with no broadcasting. It writes into given tensors. It is
+// [MmDtypeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mm.html
 func (t *Tensor) MmDtypeOut(mat2 *Tensor, outDtype ScalarType, out *Tensor) *Tensor {
 	r1, err := MmDtypeOut(t, mat2, outDtype, out)
 	check(err)
 	return r1
 }
 
-// MmOut is the operator mm.out.
+// MmOut multiplies two matrices, with no broadcasting. It writes into given tensors.
 //
 //	mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mm.html
 func MmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x57a4038db8e88234)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensor(out)
+	c := call.Begin(0x57a4038db8e88234)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MmOut is [MmOut], but panics on an error.
+// MmOut multiplies two matrices, with no broadcasting. It writes into given tensors. It is
+// [MmOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mm.html
 func (t *Tensor) MmOut(mat2 *Tensor, out *Tensor) *Tensor {
 	r1, err := MmOut(t, mat2, out)
 	check(err)
@@ -3107,27 +3468,32 @@ func (t *Tensor) MmOut(mat2 *Tensor, out *Tensor) *Tensor {
 
 // ModeOptions holds the arguments of [Mode] that have a default.
 type ModeOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: -1
+	Keepdim Opt[bool] // default: false
 }
 
-// Mode is the operator mode.
+// Mode finds the commonest value along a dimension, and an index of it.
 //
 //	mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mode.html
 func Mode(self *Tensor, options ...ModeOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x6960fff5bc5b9df3)
+	c := call.Begin(0x6960fff5bc5b9df3)
 	var o ModeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Mode is [Mode], but panics on an error.
+// Mode finds the commonest value along a dimension, and an index of it. It is [Mode], but panics
+// on an error. By default dim = -1, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mode.html
 func (t *Tensor) Mode(options ...ModeOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Mode(t, options...)
 	check(err)
@@ -3136,105 +3502,131 @@ func (t *Tensor) Mode(options ...ModeOptions) (values *Tensor, indices *Tensor) 
 
 // ModeOutOptions holds the arguments of [ModeOut] that have a default.
 type ModeOutOptions struct {
-	Dim     Opt[int]
-	Keepdim Opt[bool]
+	Dim     Opt[int]  // default: -1
+	Keepdim Opt[bool] // default: false
 }
 
-// ModeOut is the operator mode.values.
+// ModeOut finds the commonest value along a dimension, and an index of it. It writes into given
+// tensors.
 //
 //	mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mode.html
 func ModeOut(self *Tensor, values *Tensor, indices *Tensor, options ...ModeOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xed89ee6647f660ba)
+	c := call.Begin(0xed89ee6647f660ba)
 	var o ModeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(values)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// ModeOut is [ModeOut], but panics on an error.
+// ModeOut finds the commonest value along a dimension, and an index of it. It writes into given
+// tensors. It is [ModeOut], but panics on an error. By default dim = -1, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mode.html
 func (t *Tensor) ModeOut(values *Tensor, indices *Tensor, options ...ModeOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := ModeOut(t, values, indices, options...)
 	check(err)
 	return r1, r2
 }
 
-// Moveaxis is the operator moveaxis.int.
+// Moveaxis views a tensor with some dimensions moved, and the others kept in order.
 //
 //	moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html
 func Moveaxis(self *Tensor, source int, destination int) (*Tensor, error) {
-	c := begin(0x984bf152650f2f23)
-	c.putTensor(self)
-	c.putInt(source)
-	c.putInt(destination)
+	c := call.Begin(0x984bf152650f2f23)
+	call.PutObject(c, self)
+	call.PutInt(c, source)
+	call.PutInt(c, destination)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Moveaxis is [Moveaxis], but panics on an error.
+// Moveaxis views a tensor with some dimensions moved, and the others kept in order. It is
+// [Moveaxis], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html
 func (t *Tensor) Moveaxis(source int, destination int) *Tensor {
 	r1, err := Moveaxis(t, source, destination)
 	check(err)
 	return r1
 }
 
-// MoveaxisList is the operator moveaxis.intlist.
+// MoveaxisList views a tensor with some dimensions moved, and the others kept in order.
 //
 //	moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html
 func MoveaxisList(self *Tensor, source []int, destination []int) (*Tensor, error) {
-	c := begin(0x9a2c881e415eb22f)
-	c.putTensor(self)
-	c.putIntList(source)
-	c.putIntList(destination)
+	c := call.Begin(0x9a2c881e415eb22f)
+	call.PutObject(c, self)
+	call.PutInts(c, source)
+	call.PutInts(c, destination)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MoveaxisList is [MoveaxisList], but panics on an error.
+// MoveaxisList views a tensor with some dimensions moved, and the others kept in order. It is
+// [MoveaxisList], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html
 func (t *Tensor) MoveaxisList(source []int, destination []int) *Tensor {
 	r1, err := MoveaxisList(t, source, destination)
 	check(err)
 	return r1
 }
 
-// Movedim is the operator movedim.int.
+// Movedim views a tensor with some dimensions moved, and the others kept in order.
 //
 //	movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.movedim.html
 func Movedim(self *Tensor, source int, destination int) (*Tensor, error) {
-	c := begin(0x51cb816bd95953fa)
-	c.putTensor(self)
-	c.putInt(source)
-	c.putInt(destination)
+	c := call.Begin(0x51cb816bd95953fa)
+	call.PutObject(c, self)
+	call.PutInt(c, source)
+	call.PutInt(c, destination)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Movedim is [Movedim], but panics on an error.
+// Movedim views a tensor with some dimensions moved, and the others kept in order. It is
+// [Movedim], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.movedim.html
 func (t *Tensor) Movedim(source int, destination int) *Tensor {
 	r1, err := Movedim(t, source, destination)
 	check(err)
 	return r1
 }
 
-// MovedimList is the operator movedim.intlist.
+// MovedimList views a tensor with some dimensions moved, and the others kept in order.
 //
 //	movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.movedim.html
 func MovedimList(self *Tensor, source []int, destination []int) (*Tensor, error) {
-	c := begin(0x423f7d17ba81cb0e)
-	c.putTensor(self)
-	c.putIntList(source)
-	c.putIntList(destination)
+	c := call.Begin(0x423f7d17ba81cb0e)
+	call.PutObject(c, self)
+	call.PutInts(c, source)
+	call.PutInts(c, destination)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MovedimList is [MovedimList], but panics on an error.
+// MovedimList views a tensor with some dimensions moved, and the others kept in order. It is
+// [MovedimList], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.movedim.html
 func (t *Tensor) MovedimList(source []int, destination []int) *Tensor {
 	r1, err := MovedimList(t, source, destination)
 	check(err)
@@ -3245,17 +3637,17 @@ func (t *Tensor) MovedimList(source []int, destination []int) *Tensor {
 //
 //	mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func MpsConvolutionBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x5e4b4c05ec1493a4)
-	c.putTensor(self)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x5e4b4c05ec1493a4)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MpsConvolutionBackward is [MpsConvolutionBackward], but panics on an error.
@@ -3269,18 +3661,18 @@ func (t *Tensor) MpsConvolutionBackward(gradOutput *Tensor, weight *Tensor, padd
 //
 //	mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func MpsConvolutionBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x9643d4717f67dba7)
-	c.putTensor(self)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x9643d4717f67dba7)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -3296,18 +3688,18 @@ func (t *Tensor) MpsConvolutionBackwardOut(gradOutput *Tensor, weight *Tensor, p
 //
 //	mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask) -> (Tensor, Tensor)
 func MpsConvolutionTransposeBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool) (*Tensor, *Tensor, error) {
-	c := begin(0x3bf7e22c2e5043c8)
-	c.putTensor(self)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(outputPadding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x3bf7e22c2e5043c8)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, outputPadding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MpsConvolutionTransposeBackward is [MpsConvolutionTransposeBackward], but panics on an error.
@@ -3321,23 +3713,24 @@ func (t *Tensor) MpsConvolutionTransposeBackward(gradOutput *Tensor, weight *Ten
 //
 //	mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func MpsConvolutionTransposeBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xc8b1d7f164dd8cd7)
-	c.putTensor(self)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(outputPadding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0xc8b1d7f164dd8cd7)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, outputPadding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
-// MpsConvolutionTransposeBackwardOut is [MpsConvolutionTransposeBackwardOut], but panics on an error.
+// MpsConvolutionTransposeBackwardOut is [MpsConvolutionTransposeBackwardOut], but panics on an
+// error.
 func (t *Tensor) MpsConvolutionTransposeBackwardOut(gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := MpsConvolutionTransposeBackwardOut(t, gradOutput, weight, padding, outputPadding, stride, dilation, groups, outputMask, out0, out1)
 	check(err)
@@ -3346,26 +3739,31 @@ func (t *Tensor) MpsConvolutionTransposeBackwardOut(gradOutput *Tensor, weight *
 
 // MseLossOptions holds the arguments of [MseLoss] that have a default.
 type MseLossOptions struct {
-	Reduction Opt[Reduction]
+	Reduction Opt[Reduction] // default: mean
 }
 
-// MseLoss is the operator mse_loss.
+// MseLoss penalises errors by their square.
 //
 //	mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html
 func MseLoss(self *Tensor, target *Tensor, options ...MseLossOptions) (*Tensor, error) {
-	c := begin(0x3987b4bb790a89da)
+	c := call.Begin(0x3987b4bb790a89da)
 	var o MseLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MseLoss is [MseLoss], but panics on an error.
+// MseLoss penalises errors by their square. It is [MseLoss], but panics on an error. By default
+// reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html
 func (t *Tensor) MseLoss(target *Tensor, options ...MseLossOptions) *Tensor {
 	r1, err := MseLoss(t, target, options...)
 	check(err)
@@ -3374,27 +3772,32 @@ func (t *Tensor) MseLoss(target *Tensor, options ...MseLossOptions) *Tensor {
 
 // MseLossOutOptions holds the arguments of [MseLossOut] that have a default.
 type MseLossOutOptions struct {
-	Reduction Opt[Reduction]
+	Reduction Opt[Reduction] // default: mean
 }
 
-// MseLossOut is the operator mse_loss.out.
+// MseLossOut penalises errors by their square. It writes into given tensors.
 //
 //	mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html
 func MseLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MseLossOutOptions) (*Tensor, error) {
-	c := begin(0x0786c830396fbc1c)
+	c := call.Begin(0x0786c830396fbc1c)
 	var o MseLossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MseLossOut is [MseLossOut], but panics on an error.
+// MseLossOut penalises errors by their square. It writes into given tensors. It is [MseLossOut],
+// but panics on an error. By default reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html
 func (t *Tensor) MseLossOut(target *Tensor, out *Tensor, options ...MseLossOutOptions) *Tensor {
 	r1, err := MseLossOut(t, target, out, options...)
 	check(err)
@@ -3405,13 +3808,13 @@ func (t *Tensor) MseLossOut(target *Tensor, out *Tensor, options ...MseLossOutOp
 //
 //	mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
 func MseLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction) (*Tensor, error) {
-	c := begin(0x5f4af9646f7406e9)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
+	c := call.Begin(0x5f4af9646f7406e9)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MseLossBackward is [MseLossBackward], but panics on an error.
@@ -3425,12 +3828,12 @@ func (t *Tensor) MseLossBackward(gradOutput *Tensor, target *Tensor, reduction R
 //
 //	mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
 func MseLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xb61a3280ecca1699)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putTensor(gradInput)
+	c := call.Begin(0xb61a3280ecca1699)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3442,145 +3845,183 @@ func (t *Tensor) MseLossBackwardOut(gradOutput *Tensor, target *Tensor, reductio
 	return r1
 }
 
-// Msort is the operator msort.
+// Msort sorts along dimension 0, without giving the indices.
 //
 //	msort(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.msort.html
 func Msort(self *Tensor) (*Tensor, error) {
-	c := begin(0x53ced6c1a4cd347a)
-	c.putTensor(self)
+	c := call.Begin(0x53ced6c1a4cd347a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Msort is [Msort], but panics on an error.
+// Msort sorts along dimension 0, without giving the indices. It is [Msort], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.msort.html
 func (t *Tensor) Msort() *Tensor {
 	r1, err := Msort(t)
 	check(err)
 	return r1
 }
 
-// MsortOut is the operator msort.out.
+// MsortOut sorts along dimension 0, without giving the indices. It writes into given tensors.
 //
 //	msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.msort.html
 func MsortOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x380fdcd5ad324cf4)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x380fdcd5ad324cf4)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MsortOut is [MsortOut], but panics on an error.
+// MsortOut sorts along dimension 0, without giving the indices. It writes into given tensors. It
+// is [MsortOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.msort.html
 func (t *Tensor) MsortOut(out *Tensor) *Tensor {
 	r1, err := MsortOut(t, out)
 	check(err)
 	return r1
 }
 
-// MulScalar is the operator mul.Scalar.
+// MulScalar multiplies element by element.
 //
 //	mul.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func MulScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x653dd0a8ae1a48df)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x653dd0a8ae1a48df)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MulScalar is [MulScalar], but panics on an error.
+// MulScalar multiplies element by element. It is [MulScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func (t *Tensor) MulScalar(other Scalar) *Tensor {
 	r1, err := MulScalar(t, other)
 	check(err)
 	return r1
 }
 
-// MulScalarOut is the operator mul.Scalar_out.
+// MulScalarOut multiplies element by element. It writes into given tensors.
 //
 //	mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func MulScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x5608f40c4986a4fa)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x5608f40c4986a4fa)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MulScalarOut is [MulScalarOut], but panics on an error.
+// MulScalarOut multiplies element by element. It writes into given tensors. It is [MulScalarOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func (t *Tensor) MulScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := MulScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Mul is the operator mul.Tensor.
+// Mul multiplies element by element.
 //
 //	mul.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func Mul(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x6ba404d9ae30cd61)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x6ba404d9ae30cd61)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Mul is [Mul], but panics on an error.
+// Mul multiplies element by element. It is [Mul], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func (t *Tensor) Mul(other *Tensor) *Tensor {
 	r1, err := Mul(t, other)
 	check(err)
 	return r1
 }
 
-// MulOut is the operator mul.out.
+// MulOut multiplies element by element. It writes into given tensors.
 //
 //	mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func MulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe07b5fd13375b1bc)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xe07b5fd13375b1bc)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MulOut is [MulOut], but panics on an error.
+// MulOut multiplies element by element. It writes into given tensors. It is [MulOut], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func (t *Tensor) MulOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MulOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// MulScalarInPlace is the operator mul_.Scalar.
+// MulScalarInPlace multiplies element by element. It works in place.
 //
 //	mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func MulScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x06d3601e13238a9d)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x06d3601e13238a9d)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// MulScalarInPlace is [MulScalarInPlace], but panics on an error.
+// MulScalarInPlace multiplies element by element. It works in place. It is [MulScalarInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func (t *Tensor) MulScalarInPlace(other Scalar) *Tensor {
 	r1, err := MulScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// MulInPlace is the operator mul_.Tensor.
+// MulInPlace multiplies element by element. It works in place.
 //
 //	mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func MulInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xdb3343cbcebe9867)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xdb3343cbcebe9867)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// MulInPlace is [MulInPlace], but panics on an error.
+// MulInPlace multiplies element by element. It works in place. It is [MulInPlace], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mul.html
 func (t *Tensor) MulInPlace(other *Tensor) *Tensor {
 	r1, err := MulInPlace(t, other)
 	check(err)
@@ -3589,32 +4030,37 @@ func (t *Tensor) MulInPlace(other *Tensor) *Tensor {
 
 // MultiMarginLossOptions holds the arguments of [MultiMarginLoss] that have a default.
 type MultiMarginLossOptions struct {
-	P         Scalar
-	Margin    Scalar
-	Weight    *Tensor
-	Reduction Opt[Reduction]
+	P         Scalar         // default: 1
+	Margin    Scalar         // default: 1
+	Weight    *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
-// MultiMarginLoss is the operator multi_margin_loss.
+// MultiMarginLoss penalises the classes whose scores come within margin of the right one's.
 //
 //	multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html
 func MultiMarginLoss(self *Tensor, target *Tensor, options ...MultiMarginLossOptions) (*Tensor, error) {
-	c := begin(0xef20c7f52a9bfae9)
+	c := call.Begin(0xef20c7f52a9bfae9)
 	var o MultiMarginLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putScalarOrNil(o.P)
-	c.putScalarOrNil(o.Margin)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutScalarOrNil(c, o.P)
+	call.PutScalarOrNil(c, o.Margin)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MultiMarginLoss is [MultiMarginLoss], but panics on an error.
+// MultiMarginLoss penalises the classes whose scores come within margin of the right one's. It is
+// [MultiMarginLoss], but panics on an error. By default p = 1, margin = 1, reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html
 func (t *Tensor) MultiMarginLoss(target *Tensor, options ...MultiMarginLossOptions) *Tensor {
 	r1, err := MultiMarginLoss(t, target, options...)
 	check(err)
@@ -3623,33 +4069,40 @@ func (t *Tensor) MultiMarginLoss(target *Tensor, options ...MultiMarginLossOptio
 
 // MultiMarginLossOutOptions holds the arguments of [MultiMarginLossOut] that have a default.
 type MultiMarginLossOutOptions struct {
-	P         Scalar
-	Margin    Scalar
-	Weight    *Tensor
-	Reduction Opt[Reduction]
+	P         Scalar         // default: 1
+	Margin    Scalar         // default: 1
+	Weight    *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
-// MultiMarginLossOut is the operator multi_margin_loss.out.
+// MultiMarginLossOut penalises the classes whose scores come within margin of the right one's. It
+// writes into given tensors.
 //
 //	multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html
 func MultiMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MultiMarginLossOutOptions) (*Tensor, error) {
-	c := begin(0x542a1e8c0ff65ac1)
+	c := call.Begin(0x542a1e8c0ff65ac1)
 	var o MultiMarginLossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putScalarOrNil(o.P)
-	c.putScalarOrNil(o.Margin)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutScalarOrNil(c, o.P)
+	call.PutScalarOrNil(c, o.Margin)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MultiMarginLossOut is [MultiMarginLossOut], but panics on an error.
+// MultiMarginLossOut penalises the classes whose scores come within margin of the right one's. It
+// writes into given tensors. It is [MultiMarginLossOut], but panics on an error. By default p = 1,
+// margin = 1, reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html
 func (t *Tensor) MultiMarginLossOut(target *Tensor, out *Tensor, options ...MultiMarginLossOutOptions) *Tensor {
 	r1, err := MultiMarginLossOut(t, target, out, options...)
 	check(err)
@@ -3658,31 +4111,32 @@ func (t *Tensor) MultiMarginLossOut(target *Tensor, out *Tensor, options ...Mult
 
 // MultiMarginLossBackwardOptions holds the arguments of [MultiMarginLossBackward] that have a default.
 type MultiMarginLossBackwardOptions struct {
-	Weight    *Tensor
-	Reduction Opt[Reduction]
+	Weight    *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
 // MultiMarginLossBackward is the operator multi_margin_loss_backward.
 //
 //	multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
 func MultiMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, p Scalar, margin Scalar, options ...MultiMarginLossBackwardOptions) (*Tensor, error) {
-	c := begin(0xb7ddf02c5b1ce96e)
+	c := call.Begin(0xb7ddf02c5b1ce96e)
 	var o MultiMarginLossBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putScalar(p)
-	c.putScalar(margin)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutScalar(c, p)
+	call.PutScalar(c, margin)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MultiMarginLossBackward is [MultiMarginLossBackward], but panics on an error.
+// MultiMarginLossBackward is [MultiMarginLossBackward], but panics on an error. By default
+// reduction = mean.
 func (t *Tensor) MultiMarginLossBackward(gradOutput *Tensor, target *Tensor, p Scalar, margin Scalar, options ...MultiMarginLossBackwardOptions) *Tensor {
 	r1, err := MultiMarginLossBackward(gradOutput, t, target, p, margin, options...)
 	check(err)
@@ -3691,32 +4145,33 @@ func (t *Tensor) MultiMarginLossBackward(gradOutput *Tensor, target *Tensor, p S
 
 // MultiMarginLossBackwardOutOptions holds the arguments of [MultiMarginLossBackwardOut] that have a default.
 type MultiMarginLossBackwardOutOptions struct {
-	Weight    *Tensor
-	Reduction Opt[Reduction]
+	Weight    *Tensor        // default: None
+	Reduction Opt[Reduction] // default: mean
 }
 
 // MultiMarginLossBackwardOut is the operator multi_margin_loss_backward.grad_input.
 //
 //	multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
 func MultiMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, p Scalar, margin Scalar, gradInput *Tensor, options ...MultiMarginLossBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xa054d676dfa0f5d4)
+	c := call.Begin(0xa054d676dfa0f5d4)
 	var o MultiMarginLossBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putScalar(p)
-	c.putScalar(margin)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutScalar(c, p)
+	call.PutScalar(c, margin)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
-// MultiMarginLossBackwardOut is [MultiMarginLossBackwardOut], but panics on an error.
+// MultiMarginLossBackwardOut is [MultiMarginLossBackwardOut], but panics on an error. By default
+// reduction = mean.
 func (t *Tensor) MultiMarginLossBackwardOut(gradOutput *Tensor, target *Tensor, p Scalar, margin Scalar, gradInput *Tensor, options ...MultiMarginLossBackwardOutOptions) *Tensor {
 	r1, err := MultiMarginLossBackwardOut(gradOutput, t, target, p, margin, gradInput, options...)
 	check(err)
@@ -3725,26 +4180,31 @@ func (t *Tensor) MultiMarginLossBackwardOut(gradOutput *Tensor, target *Tensor, 
 
 // MultilabelMarginLossOptions holds the arguments of [MultilabelMarginLoss] that have a default.
 type MultilabelMarginLossOptions struct {
-	Reduction Opt[Reduction]
+	Reduction Opt[Reduction] // default: mean
 }
 
-// MultilabelMarginLoss is the operator multilabel_margin_loss.
+// MultilabelMarginLoss penalises the wrong classes whose scores come within 1 of any right one's.
 //
 //	multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html
 func MultilabelMarginLoss(self *Tensor, target *Tensor, options ...MultilabelMarginLossOptions) (*Tensor, error) {
-	c := begin(0x6b0be3b9ddedb693)
+	c := call.Begin(0x6b0be3b9ddedb693)
 	var o MultilabelMarginLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MultilabelMarginLoss is [MultilabelMarginLoss], but panics on an error.
+// MultilabelMarginLoss penalises the wrong classes whose scores come within 1 of any right one's.
+// It is [MultilabelMarginLoss], but panics on an error. By default reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html
 func (t *Tensor) MultilabelMarginLoss(target *Tensor, options ...MultilabelMarginLossOptions) *Tensor {
 	r1, err := MultilabelMarginLoss(t, target, options...)
 	check(err)
@@ -3753,27 +4213,34 @@ func (t *Tensor) MultilabelMarginLoss(target *Tensor, options ...MultilabelMargi
 
 // MultilabelMarginLossOutOptions holds the arguments of [MultilabelMarginLossOut] that have a default.
 type MultilabelMarginLossOutOptions struct {
-	Reduction Opt[Reduction]
+	Reduction Opt[Reduction] // default: mean
 }
 
-// MultilabelMarginLossOut is the operator multilabel_margin_loss.out.
+// MultilabelMarginLossOut penalises the wrong classes whose scores come within 1 of any right
+// one's. It writes into given tensors.
 //
 //	multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html
 func MultilabelMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MultilabelMarginLossOutOptions) (*Tensor, error) {
-	c := begin(0xb5e24f4543851e0f)
+	c := call.Begin(0xb5e24f4543851e0f)
 	var o MultilabelMarginLossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MultilabelMarginLossOut is [MultilabelMarginLossOut], but panics on an error.
+// MultilabelMarginLossOut penalises the wrong classes whose scores come within 1 of any right
+// one's. It writes into given tensors. It is [MultilabelMarginLossOut], but panics on an error. By
+// default reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html
 func (t *Tensor) MultilabelMarginLossOut(target *Tensor, out *Tensor, options ...MultilabelMarginLossOutOptions) *Tensor {
 	r1, err := MultilabelMarginLossOut(t, target, out, options...)
 	check(err)
@@ -3784,14 +4251,14 @@ func (t *Tensor) MultilabelMarginLossOut(target *Tensor, out *Tensor, options ..
 //
 //	multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
 func MultilabelMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, isTarget *Tensor) (*Tensor, error) {
-	c := begin(0xb9114ef0d6e95e51)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putTensor(isTarget)
+	c := call.Begin(0xb9114ef0d6e95e51)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutObject(c, isTarget)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // MultilabelMarginLossBackward is [MultilabelMarginLossBackward], but panics on an error.
@@ -3805,13 +4272,13 @@ func (t *Tensor) MultilabelMarginLossBackward(gradOutput *Tensor, target *Tensor
 //
 //	multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)
 func MultilabelMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, isTarget *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xe6d512136db64af1)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putTensor(isTarget)
-	c.putTensor(gradInput)
+	c := call.Begin(0xe6d512136db64af1)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutObject(c, isTarget)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3827,12 +4294,12 @@ func (t *Tensor) MultilabelMarginLossBackwardOut(gradOutput *Tensor, target *Ten
 //
 //	multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
 func MultilabelMarginLossForward(self *Tensor, target *Tensor, reduction Reduction) (output *Tensor, isTarget *Tensor, err error) {
-	c := begin(0xa9d2ca9ed00d7b6e)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
+	c := call.Begin(0xa9d2ca9ed00d7b6e)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // MultilabelMarginLossForward is [MultilabelMarginLossForward], but panics on an error.
@@ -3846,12 +4313,12 @@ func (t *Tensor) MultilabelMarginLossForward(target *Tensor, reduction Reduction
 //
 //	multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))
 func MultilabelMarginLossForwardOut(self *Tensor, target *Tensor, reduction Reduction, output *Tensor, isTarget *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x1c21883ca70c49e2)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putTensor(output)
-	c.putTensor(isTarget)
+	c := call.Begin(0x1c21883ca70c49e2)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutObject(c, output)
+	call.PutObject(c, isTarget)
 	c.Run()
 	return output, isTarget, c.End()
 }
@@ -3865,28 +4332,33 @@ func (t *Tensor) MultilabelMarginLossForwardOut(target *Tensor, reduction Reduct
 
 // MultinomialOptions holds the arguments of [Multinomial] that have a default.
 type MultinomialOptions struct {
-	Replacement Opt[bool]
-	Generator   *Generator
+	Replacement Opt[bool]  // default: false
+	Generator   *Generator // default: None
 }
 
-// Multinomial is the operator multinomial.
+// Multinomial draws indices in proportion to the weights in each row.
 //
 //	multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html
 func Multinomial(self *Tensor, numSamples int, options ...MultinomialOptions) (*Tensor, error) {
-	c := begin(0x7d34223ad3b01582)
+	c := call.Begin(0x7d34223ad3b01582)
 	var o MultinomialOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(numSamples)
-	c.putBoolOpt(o.Replacement)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutInt(c, numSamples)
+	call.PutBoolOpt(c, o.Replacement)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Multinomial is [Multinomial], but panics on an error.
+// Multinomial draws indices in proportion to the weights in each row. It is [Multinomial], but
+// panics on an error. By default replacement = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html
 func (t *Tensor) Multinomial(numSamples int, options ...MultinomialOptions) *Tensor {
 	r1, err := Multinomial(t, numSamples, options...)
 	check(err)
@@ -3895,212 +4367,267 @@ func (t *Tensor) Multinomial(numSamples int, options ...MultinomialOptions) *Ten
 
 // MultinomialOutOptions holds the arguments of [MultinomialOut] that have a default.
 type MultinomialOutOptions struct {
-	Replacement Opt[bool]
-	Generator   *Generator
+	Replacement Opt[bool]  // default: false
+	Generator   *Generator // default: None
 }
 
-// MultinomialOut is the operator multinomial.out.
+// MultinomialOut draws indices in proportion to the weights in each row. It writes into given
+// tensors.
 //
 //	multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html
 func MultinomialOut(self *Tensor, numSamples int, out *Tensor, options ...MultinomialOutOptions) (*Tensor, error) {
-	c := begin(0xf1807764a71d1fe4)
+	c := call.Begin(0xf1807764a71d1fe4)
 	var o MultinomialOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(numSamples)
-	c.putBoolOpt(o.Replacement)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, numSamples)
+	call.PutBoolOpt(c, o.Replacement)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MultinomialOut is [MultinomialOut], but panics on an error.
+// MultinomialOut draws indices in proportion to the weights in each row. It writes into given
+// tensors. It is [MultinomialOut], but panics on an error. By default replacement = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html
 func (t *Tensor) MultinomialOut(numSamples int, out *Tensor, options ...MultinomialOutOptions) *Tensor {
 	r1, err := MultinomialOut(t, numSamples, out, options...)
 	check(err)
 	return r1
 }
 
-// MultiplyScalar is the operator multiply.Scalar.
+// MultiplyScalar multiplies element by element.
 //
 //	multiply.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func MultiplyScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xeb8834650b7bd423)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xeb8834650b7bd423)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// MultiplyScalar is [MultiplyScalar], but panics on an error.
+// MultiplyScalar multiplies element by element. It is [MultiplyScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func (t *Tensor) MultiplyScalar(other Scalar) *Tensor {
 	r1, err := MultiplyScalar(t, other)
 	check(err)
 	return r1
 }
 
-// Multiply is the operator multiply.Tensor.
+// Multiply multiplies element by element.
 //
 //	multiply.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func Multiply(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x9acc23cc99760305)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x9acc23cc99760305)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Multiply is [Multiply], but panics on an error.
+// Multiply multiplies element by element. It is [Multiply], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func (t *Tensor) Multiply(other *Tensor) *Tensor {
 	r1, err := Multiply(t, other)
 	check(err)
 	return r1
 }
 
-// MultiplyOut is the operator multiply.out.
+// MultiplyOut multiplies element by element. It writes into given tensors.
 //
 //	multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func MultiplyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x50bfacae5d053e00)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x50bfacae5d053e00)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MultiplyOut is [MultiplyOut], but panics on an error.
+// MultiplyOut multiplies element by element. It writes into given tensors. It is [MultiplyOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func (t *Tensor) MultiplyOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MultiplyOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// MultiplyScalarInPlace is the operator multiply_.Scalar.
+// MultiplyScalarInPlace multiplies element by element. It works in place.
 //
 //	multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func MultiplyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x72e0b08d971d2a21)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x72e0b08d971d2a21)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// MultiplyScalarInPlace is [MultiplyScalarInPlace], but panics on an error.
+// MultiplyScalarInPlace multiplies element by element. It works in place. It is
+// [MultiplyScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func (t *Tensor) MultiplyScalarInPlace(other Scalar) *Tensor {
 	r1, err := MultiplyScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// MultiplyInPlace is the operator multiply_.Tensor.
+// MultiplyInPlace multiplies element by element. It works in place.
 //
 //	multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func MultiplyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x356f297d6e3208cb)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x356f297d6e3208cb)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// MultiplyInPlace is [MultiplyInPlace], but panics on an error.
+// MultiplyInPlace multiplies element by element. It works in place. It is [MultiplyInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.multiply.html
 func (t *Tensor) MultiplyInPlace(other *Tensor) *Tensor {
 	r1, err := MultiplyInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Mv is the operator mv.
+// Mv multiplies a matrix by a vector.
 //
 //	mv(Tensor self, Tensor vec) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mv.html
 func Mv(self *Tensor, vec *Tensor) (*Tensor, error) {
-	c := begin(0xcaf6ab936901780f)
-	c.putTensor(self)
-	c.putTensor(vec)
+	c := call.Begin(0xcaf6ab936901780f)
+	call.PutObject(c, self)
+	call.PutObject(c, vec)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Mv is [Mv], but panics on an error.
+// Mv multiplies a matrix by a vector. It is [Mv], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mv.html
 func (t *Tensor) Mv(vec *Tensor) *Tensor {
 	r1, err := Mv(t, vec)
 	check(err)
 	return r1
 }
 
-// MvOut is the operator mv.out.
+// MvOut multiplies a matrix by a vector. It writes into given tensors.
 //
 //	mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mv.html
 func MvOut(self *Tensor, vec *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf8475f5851fef27b)
-	c.putTensor(self)
-	c.putTensor(vec)
-	c.putTensor(out)
+	c := call.Begin(0xf8475f5851fef27b)
+	call.PutObject(c, self)
+	call.PutObject(c, vec)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MvOut is [MvOut], but panics on an error.
+// MvOut multiplies a matrix by a vector. It writes into given tensors. It is [MvOut], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mv.html
 func (t *Tensor) MvOut(vec *Tensor, out *Tensor) *Tensor {
 	r1, err := MvOut(t, vec, out)
 	check(err)
 	return r1
 }
 
-// Mvlgamma is the operator mvlgamma.
+// Mvlgamma takes the log of the p-dimensional gamma function at each element.
 //
 //	mvlgamma(Tensor self, int p) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html
 func Mvlgamma(self *Tensor, p int) (*Tensor, error) {
-	c := begin(0x25d720cacdad559e)
-	c.putTensor(self)
-	c.putInt(p)
+	c := call.Begin(0x25d720cacdad559e)
+	call.PutObject(c, self)
+	call.PutInt(c, p)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Mvlgamma is [Mvlgamma], but panics on an error.
+// Mvlgamma takes the log of the p-dimensional gamma function at each element. It is [Mvlgamma],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html
 func (t *Tensor) Mvlgamma(p int) *Tensor {
 	r1, err := Mvlgamma(t, p)
 	check(err)
 	return r1
 }
 
-// MvlgammaOut is the operator mvlgamma.out.
+// MvlgammaOut takes the log of the p-dimensional gamma function at each element. It writes into
+// given tensors.
 //
 //	mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html
 func MvlgammaOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
-	c := begin(0x41896f542cd556b8)
-	c.putTensor(self)
-	c.putInt(p)
-	c.putTensor(out)
+	c := call.Begin(0x41896f542cd556b8)
+	call.PutObject(c, self)
+	call.PutInt(c, p)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// MvlgammaOut is [MvlgammaOut], but panics on an error.
+// MvlgammaOut takes the log of the p-dimensional gamma function at each element. It writes into
+// given tensors. It is [MvlgammaOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html
 func (t *Tensor) MvlgammaOut(p int, out *Tensor) *Tensor {
 	r1, err := MvlgammaOut(t, p, out)
 	check(err)
 	return r1
 }
 
-// MvlgammaInPlace is the operator mvlgamma_.
+// MvlgammaInPlace takes the log of the p-dimensional gamma function at each element. It works in
+// place.
 //
 //	mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html
 func MvlgammaInPlace(self *Tensor, p int) (*Tensor, error) {
-	c := begin(0x23bcc679f6feeac4)
-	c.putTensor(self)
-	c.putInt(p)
+	c := call.Begin(0x23bcc679f6feeac4)
+	call.PutObject(c, self)
+	call.PutInt(c, p)
 	c.Run()
 	return self, c.End()
 }
 
-// MvlgammaInPlace is [MvlgammaInPlace], but panics on an error.
+// MvlgammaInPlace takes the log of the p-dimensional gamma function at each element. It works in
+// place. It is [MvlgammaInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html
 func (t *Tensor) MvlgammaInPlace(p int) *Tensor {
 	r1, err := MvlgammaInPlace(t, p)
 	check(err)

@@ -2,31 +2,38 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // NanToNumOptions holds the arguments of [NanToNum] that have a default.
 type NanToNumOptions struct {
-	Nan    Opt[float64]
-	Posinf Opt[float64]
-	Neginf Opt[float64]
+	Nan    Opt[float64] // default: None
+	Posinf Opt[float64] // default: None
+	Neginf Opt[float64] // default: None
 }
 
-// NanToNum is the operator nan_to_num.
+// NanToNum puts finite numbers in place of NaNs and infinities.
 //
 //	nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html
 func NanToNum(self *Tensor, options ...NanToNumOptions) (*Tensor, error) {
-	c := begin(0x305033e186251697)
+	c := call.Begin(0x305033e186251697)
 	var o NanToNumOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Nan)
-	c.putFloatOpt(o.Posinf)
-	c.putFloatOpt(o.Neginf)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Nan)
+	call.PutFloatOpt(c, o.Posinf)
+	call.PutFloatOpt(c, o.Neginf)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NanToNum is [NanToNum], but panics on an error.
+// NanToNum puts finite numbers in place of NaNs and infinities. It is [NanToNum], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html
 func (t *Tensor) NanToNum(options ...NanToNumOptions) *Tensor {
 	r1, err := NanToNum(t, options...)
 	check(err)
@@ -35,30 +42,35 @@ func (t *Tensor) NanToNum(options ...NanToNumOptions) *Tensor {
 
 // NanToNumOutOptions holds the arguments of [NanToNumOut] that have a default.
 type NanToNumOutOptions struct {
-	Nan    Opt[float64]
-	Posinf Opt[float64]
-	Neginf Opt[float64]
+	Nan    Opt[float64] // default: None
+	Posinf Opt[float64] // default: None
+	Neginf Opt[float64] // default: None
 }
 
-// NanToNumOut is the operator nan_to_num.out.
+// NanToNumOut puts finite numbers in place of NaNs and infinities. It writes into given tensors.
 //
 //	nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html
 func NanToNumOut(self *Tensor, out *Tensor, options ...NanToNumOutOptions) (*Tensor, error) {
-	c := begin(0xb3b2cebd4586d42b)
+	c := call.Begin(0xb3b2cebd4586d42b)
 	var o NanToNumOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Nan)
-	c.putFloatOpt(o.Posinf)
-	c.putFloatOpt(o.Neginf)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Nan)
+	call.PutFloatOpt(c, o.Posinf)
+	call.PutFloatOpt(c, o.Neginf)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NanToNumOut is [NanToNumOut], but panics on an error.
+// NanToNumOut puts finite numbers in place of NaNs and infinities. It writes into given tensors.
+// It is [NanToNumOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html
 func (t *Tensor) NanToNumOut(out *Tensor, options ...NanToNumOutOptions) *Tensor {
 	r1, err := NanToNumOut(t, out, options...)
 	check(err)
@@ -67,29 +79,34 @@ func (t *Tensor) NanToNumOut(out *Tensor, options ...NanToNumOutOptions) *Tensor
 
 // NanToNumInPlaceOptions holds the arguments of [NanToNumInPlace] that have a default.
 type NanToNumInPlaceOptions struct {
-	Nan    Opt[float64]
-	Posinf Opt[float64]
-	Neginf Opt[float64]
+	Nan    Opt[float64] // default: None
+	Posinf Opt[float64] // default: None
+	Neginf Opt[float64] // default: None
 }
 
-// NanToNumInPlace is the operator nan_to_num_.
+// NanToNumInPlace puts finite numbers in place of NaNs and infinities. It works in place.
 //
 //	nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html
 func NanToNumInPlace(self *Tensor, options ...NanToNumInPlaceOptions) (*Tensor, error) {
-	c := begin(0xdcccf84936e0e153)
+	c := call.Begin(0xdcccf84936e0e153)
 	var o NanToNumInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Nan)
-	c.putFloatOpt(o.Posinf)
-	c.putFloatOpt(o.Neginf)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Nan)
+	call.PutFloatOpt(c, o.Posinf)
+	call.PutFloatOpt(c, o.Neginf)
 	c.Run()
 	return self, c.End()
 }
 
-// NanToNumInPlace is [NanToNumInPlace], but panics on an error.
+// NanToNumInPlace puts finite numbers in place of NaNs and infinities. It works in place. It is
+// [NanToNumInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html
 func (t *Tensor) NanToNumInPlace(options ...NanToNumInPlaceOptions) *Tensor {
 	r1, err := NanToNumInPlace(t, options...)
 	check(err)
@@ -98,29 +115,34 @@ func (t *Tensor) NanToNumInPlace(options ...NanToNumInPlaceOptions) *Tensor {
 
 // NanmeanOptions holds the arguments of [Nanmean] that have a default.
 type NanmeanOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// Nanmean is the operator nanmean.
+// Nanmean averages the elements that are not NaN.
 //
 //	nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html
 func Nanmean(self *Tensor, options ...NanmeanOptions) (*Tensor, error) {
-	c := begin(0x32dd4c5a53c98311)
+	c := call.Begin(0x32dd4c5a53c98311)
 	var o NanmeanOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Nanmean is [Nanmean], but panics on an error.
+// Nanmean averages the elements that are not NaN. It is [Nanmean], but panics on an error. By
+// default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html
 func (t *Tensor) Nanmean(options ...NanmeanOptions) *Tensor {
 	r1, err := Nanmean(t, options...)
 	check(err)
@@ -129,47 +151,57 @@ func (t *Tensor) Nanmean(options ...NanmeanOptions) *Tensor {
 
 // NanmeanOutOptions holds the arguments of [NanmeanOut] that have a default.
 type NanmeanOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// NanmeanOut is the operator nanmean.out.
+// NanmeanOut averages the elements that are not NaN. It writes into given tensors.
 //
 //	nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html
 func NanmeanOut(self *Tensor, out *Tensor, options ...NanmeanOutOptions) (*Tensor, error) {
-	c := begin(0x934055ed1767b231)
+	c := call.Begin(0x934055ed1767b231)
 	var o NanmeanOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NanmeanOut is [NanmeanOut], but panics on an error.
+// NanmeanOut averages the elements that are not NaN. It writes into given tensors. It is
+// [NanmeanOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html
 func (t *Tensor) NanmeanOut(out *Tensor, options ...NanmeanOutOptions) *Tensor {
 	r1, err := NanmeanOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Nanmedian is the operator nanmedian.
+// Nanmedian finds the middle value among the elements that are not NaN.
 //
 //	nanmedian(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html
 func Nanmedian(self *Tensor) (*Tensor, error) {
-	c := begin(0xe6704b24faf14e32)
-	c.putTensor(self)
+	c := call.Begin(0xe6704b24faf14e32)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Nanmedian is [Nanmedian], but panics on an error.
+// Nanmedian finds the middle value among the elements that are not NaN. It is [Nanmedian], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html
 func (t *Tensor) Nanmedian() *Tensor {
 	r1, err := Nanmedian(t)
 	check(err)
@@ -178,26 +210,31 @@ func (t *Tensor) Nanmedian() *Tensor {
 
 // NanmedianDimOptions holds the arguments of [NanmedianDim] that have a default.
 type NanmedianDimOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// NanmedianDim is the operator nanmedian.dim.
+// NanmedianDim finds the middle value among the elements that are not NaN.
 //
 //	nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html
 func NanmedianDim(self *Tensor, dim int, options ...NanmedianDimOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x9179b498b8c49265)
+	c := call.Begin(0x9179b498b8c49265)
 	var o NanmedianDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// NanmedianDim is [NanmedianDim], but panics on an error.
+// NanmedianDim finds the middle value among the elements that are not NaN. It is [NanmedianDim],
+// but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html
 func (t *Tensor) NanmedianDim(dim int, options ...NanmedianDimOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := NanmedianDim(t, dim, options...)
 	check(err)
@@ -206,46 +243,58 @@ func (t *Tensor) NanmedianDim(dim int, options ...NanmedianDimOptions) (values *
 
 // NanmedianDimOutOptions holds the arguments of [NanmedianDimOut] that have a default.
 type NanmedianDimOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// NanmedianDimOut is the operator nanmedian.dim_values.
+// NanmedianDimOut finds the middle value among the elements that are not NaN. It writes into given
+// tensors.
 //
 //	nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html
 func NanmedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, options ...NanmedianDimOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x198c9e44c8385d1f)
+	c := call.Begin(0x198c9e44c8385d1f)
 	var o NanmedianDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(values)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// NanmedianDimOut is [NanmedianDimOut], but panics on an error.
+// NanmedianDimOut finds the middle value among the elements that are not NaN. It writes into given
+// tensors. It is [NanmedianDimOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html
 func (t *Tensor) NanmedianDimOut(dim int, values *Tensor, indices *Tensor, options ...NanmedianDimOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := NanmedianDimOut(t, dim, values, indices, options...)
 	check(err)
 	return r1, r2
 }
 
-// NanmedianOut is the operator nanmedian.out.
+// NanmedianOut finds the middle value among the elements that are not NaN. It writes into given
+// tensors.
 //
 //	nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html
 func NanmedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6586f255c0eab7bc)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x6586f255c0eab7bc)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NanmedianOut is [NanmedianOut], but panics on an error.
+// NanmedianOut finds the middle value among the elements that are not NaN. It writes into given
+// tensors. It is [NanmedianOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html
 func (t *Tensor) NanmedianOut(out *Tensor) *Tensor {
 	r1, err := NanmedianOut(t, out)
 	check(err)
@@ -254,30 +303,35 @@ func (t *Tensor) NanmedianOut(out *Tensor) *Tensor {
 
 // NanquantileOptions holds the arguments of [Nanquantile] that have a default.
 type NanquantileOptions struct {
-	Dim           Opt[int]
-	Keepdim       Opt[bool]
-	Interpolation Opt[string]
+	Dim           Opt[int]    // default: None
+	Keepdim       Opt[bool]   // default: false
+	Interpolation Opt[string] // default: "linear"
 }
 
-// Nanquantile is the operator nanquantile.
+// Nanquantile finds quantiles among the elements that are not NaN.
 //
 //	nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
 func Nanquantile(self *Tensor, q *Tensor, options ...NanquantileOptions) (*Tensor, error) {
-	c := begin(0x58f082627fba2daf)
+	c := call.Begin(0x58f082627fba2daf)
 	var o NanquantileOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(q)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putStringOpt(o.Interpolation)
+	call.PutObject(c, self)
+	call.PutObject(c, q)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutStringOpt(c, o.Interpolation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Nanquantile is [Nanquantile], but panics on an error.
+// Nanquantile finds quantiles among the elements that are not NaN. It is [Nanquantile], but panics
+// on an error. By default keepdim = false, interpolation = "linear".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
 func (t *Tensor) Nanquantile(q *Tensor, options ...NanquantileOptions) *Tensor {
 	r1, err := Nanquantile(t, q, options...)
 	check(err)
@@ -286,31 +340,38 @@ func (t *Tensor) Nanquantile(q *Tensor, options ...NanquantileOptions) *Tensor {
 
 // NanquantileOutOptions holds the arguments of [NanquantileOut] that have a default.
 type NanquantileOutOptions struct {
-	Dim           Opt[int]
-	Keepdim       Opt[bool]
-	Interpolation Opt[string]
+	Dim           Opt[int]    // default: None
+	Keepdim       Opt[bool]   // default: false
+	Interpolation Opt[string] // default: "linear"
 }
 
-// NanquantileOut is the operator nanquantile.out.
+// NanquantileOut finds quantiles among the elements that are not NaN. It writes into given
+// tensors.
 //
 //	nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
 func NanquantileOut(self *Tensor, q *Tensor, out *Tensor, options ...NanquantileOutOptions) (*Tensor, error) {
-	c := begin(0x97a2b540c4751ddb)
+	c := call.Begin(0x97a2b540c4751ddb)
 	var o NanquantileOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(q)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putStringOpt(o.Interpolation)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, q)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutStringOpt(c, o.Interpolation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NanquantileOut is [NanquantileOut], but panics on an error.
+// NanquantileOut finds quantiles among the elements that are not NaN. It writes into given
+// tensors. It is [NanquantileOut], but panics on an error. By default keepdim = false,
+// interpolation = "linear".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
 func (t *Tensor) NanquantileOut(q *Tensor, out *Tensor, options ...NanquantileOutOptions) *Tensor {
 	r1, err := NanquantileOut(t, q, out, options...)
 	check(err)
@@ -319,30 +380,36 @@ func (t *Tensor) NanquantileOut(q *Tensor, out *Tensor, options ...NanquantileOu
 
 // NanquantileScalarOptions holds the arguments of [NanquantileScalar] that have a default.
 type NanquantileScalarOptions struct {
-	Dim           Opt[int]
-	Keepdim       Opt[bool]
-	Interpolation Opt[string]
+	Dim           Opt[int]    // default: None
+	Keepdim       Opt[bool]   // default: false
+	Interpolation Opt[string] // default: "linear"
 }
 
-// NanquantileScalar is the operator nanquantile.scalar.
+// NanquantileScalar finds quantiles among the elements that are not NaN.
 //
 //	nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
 func NanquantileScalar(self *Tensor, q float64, options ...NanquantileScalarOptions) (*Tensor, error) {
-	c := begin(0x7af2337c77485dec)
+	c := call.Begin(0x7af2337c77485dec)
 	var o NanquantileScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(q)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putStringOpt(o.Interpolation)
+	call.PutObject(c, self)
+	call.PutFloat(c, q)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutStringOpt(c, o.Interpolation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NanquantileScalar is [NanquantileScalar], but panics on an error.
+// NanquantileScalar finds quantiles among the elements that are not NaN. It is
+// [NanquantileScalar], but panics on an error. By default keepdim = false, interpolation =
+// "linear".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
 func (t *Tensor) NanquantileScalar(q float64, options ...NanquantileScalarOptions) *Tensor {
 	r1, err := NanquantileScalar(t, q, options...)
 	check(err)
@@ -351,31 +418,38 @@ func (t *Tensor) NanquantileScalar(q float64, options ...NanquantileScalarOption
 
 // NanquantileScalarOutOptions holds the arguments of [NanquantileScalarOut] that have a default.
 type NanquantileScalarOutOptions struct {
-	Dim           Opt[int]
-	Keepdim       Opt[bool]
-	Interpolation Opt[string]
+	Dim           Opt[int]    // default: None
+	Keepdim       Opt[bool]   // default: false
+	Interpolation Opt[string] // default: "linear"
 }
 
-// NanquantileScalarOut is the operator nanquantile.scalar_out.
+// NanquantileScalarOut finds quantiles among the elements that are not NaN. It writes into given
+// tensors.
 //
 //	nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
 func NanquantileScalarOut(self *Tensor, q float64, out *Tensor, options ...NanquantileScalarOutOptions) (*Tensor, error) {
-	c := begin(0x9cd5e745e62c5af3)
+	c := call.Begin(0x9cd5e745e62c5af3)
 	var o NanquantileScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(q)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putStringOpt(o.Interpolation)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloat(c, q)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutStringOpt(c, o.Interpolation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NanquantileScalarOut is [NanquantileScalarOut], but panics on an error.
+// NanquantileScalarOut finds quantiles among the elements that are not NaN. It writes into given
+// tensors. It is [NanquantileScalarOut], but panics on an error. By default keepdim = false,
+// interpolation = "linear".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
 func (t *Tensor) NanquantileScalarOut(q float64, out *Tensor, options ...NanquantileScalarOutOptions) *Tensor {
 	r1, err := NanquantileScalarOut(t, q, out, options...)
 	check(err)
@@ -384,29 +458,34 @@ func (t *Tensor) NanquantileScalarOut(q float64, out *Tensor, options ...Nanquan
 
 // NansumOptions holds the arguments of [Nansum] that have a default.
 type NansumOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// Nansum is the operator nansum.
+// Nansum adds up the elements that are not NaN.
 //
 //	nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nansum.html
 func Nansum(self *Tensor, options ...NansumOptions) (*Tensor, error) {
-	c := begin(0xc7ea874e797ce567)
+	c := call.Begin(0xc7ea874e797ce567)
 	var o NansumOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Nansum is [Nansum], but panics on an error.
+// Nansum adds up the elements that are not NaN. It is [Nansum], but panics on an error. By default
+// keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nansum.html
 func (t *Tensor) Nansum(options ...NansumOptions) *Tensor {
 	r1, err := Nansum(t, options...)
 	check(err)
@@ -415,111 +494,136 @@ func (t *Tensor) Nansum(options ...NansumOptions) *Tensor {
 
 // NansumOutOptions holds the arguments of [NansumOut] that have a default.
 type NansumOutOptions struct {
-	Dim     []int
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Dim     []int           // default: None
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// NansumOut is the operator nansum.out.
+// NansumOut adds up the elements that are not NaN. It writes into given tensors.
 //
 //	nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nansum.html
 func NansumOut(self *Tensor, out *Tensor, options ...NansumOutOptions) (*Tensor, error) {
-	c := begin(0x3057cad9e521c0eb)
+	c := call.Begin(0x3057cad9e521c0eb)
 	var o NansumOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NansumOut is [NansumOut], but panics on an error.
+// NansumOut adds up the elements that are not NaN. It writes into given tensors. It is
+// [NansumOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nansum.html
 func (t *Tensor) NansumOut(out *Tensor, options ...NansumOutOptions) *Tensor {
 	r1, err := NansumOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Narrow is the operator narrow.
+// Narrow views length positions of a dimension, from start on.
 //
 //	narrow(Tensor(a) self, int dim, int start, int length) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.narrow.html
 func Narrow(self *Tensor, dim int, start int, length int) (*Tensor, error) {
-	c := begin(0x4fd6c2b6f326595b)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putInt(start)
-	c.putInt(length)
+	c := call.Begin(0x4fd6c2b6f326595b)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutInt(c, start)
+	call.PutInt(c, length)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Narrow is [Narrow], but panics on an error.
+// Narrow views length positions of a dimension, from start on. It is [Narrow], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.narrow.html
 func (t *Tensor) Narrow(dim int, start int, length int) *Tensor {
 	r1, err := Narrow(t, dim, start, length)
 	check(err)
 	return r1
 }
 
-// NarrowTensor is the operator narrow.Tensor.
+// NarrowTensor views length positions of a dimension, from start on.
 //
 //	narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.narrow.html
 func NarrowTensor(self *Tensor, dim int, start *Tensor, length int) (*Tensor, error) {
-	c := begin(0xd3803375a4fb6938)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(start)
-	c.putInt(length)
+	c := call.Begin(0xd3803375a4fb6938)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, start)
+	call.PutInt(c, length)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NarrowTensor is [NarrowTensor], but panics on an error.
+// NarrowTensor views length positions of a dimension, from start on. It is [NarrowTensor], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.narrow.html
 func (t *Tensor) NarrowTensor(dim int, start *Tensor, length int) *Tensor {
 	r1, err := NarrowTensor(t, dim, start, length)
 	check(err)
 	return r1
 }
 
-// NarrowCopy is the operator narrow_copy.
+// NarrowCopy gives what narrow does, but in new memory.
 //
 //	narrow_copy(Tensor self, int dim, int start, int length) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html
 func NarrowCopy(self *Tensor, dim int, start int, length int) (*Tensor, error) {
-	c := begin(0xd0f06e240d5d43df)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putInt(start)
-	c.putInt(length)
+	c := call.Begin(0xd0f06e240d5d43df)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutInt(c, start)
+	call.PutInt(c, length)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NarrowCopy is [NarrowCopy], but panics on an error.
+// NarrowCopy gives what narrow does, but in new memory. It is [NarrowCopy], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html
 func (t *Tensor) NarrowCopy(dim int, start int, length int) *Tensor {
 	r1, err := NarrowCopy(t, dim, start, length)
 	check(err)
 	return r1
 }
 
-// NarrowCopyOut is the operator narrow_copy.out.
+// NarrowCopyOut gives what narrow does, but in new memory. It writes into given tensors.
 //
 //	narrow_copy.out(Tensor self, int dim, int start, int length, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html
 func NarrowCopyOut(self *Tensor, dim int, start int, length int, out *Tensor) (*Tensor, error) {
-	c := begin(0x49e0aafd3e2d6047)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putInt(start)
-	c.putInt(length)
-	c.putTensor(out)
+	c := call.Begin(0x49e0aafd3e2d6047)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutInt(c, start)
+	call.PutInt(c, length)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NarrowCopyOut is [NarrowCopyOut], but panics on an error.
+// NarrowCopyOut gives what narrow does, but in new memory. It writes into given tensors. It is
+// [NarrowCopyOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html
 func (t *Tensor) NarrowCopyOut(dim int, start int, length int, out *Tensor) *Tensor {
 	r1, err := NarrowCopyOut(t, dim, start, length, out)
 	check(err)
@@ -530,17 +634,17 @@ func (t *Tensor) NarrowCopyOut(dim int, start int, length int, out *Tensor) *Ten
 //
 //	native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
 func NativeBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xe06731a6e6511429)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
+	c := call.Begin(0xe06731a6e6511429)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeBatchNorm is [NativeBatchNorm], but panics on an error.
@@ -554,18 +658,18 @@ func (t *Tensor) NativeBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tens
 //
 //	native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, out *Tensor, saveMean *Tensor, saveInvstd *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xf2ef2d668d0add32)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putTensor(out)
-	c.putTensor(saveMean)
-	c.putTensor(saveInvstd)
+	c := call.Begin(0xf2ef2d668d0add32)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveInvstd)
 	c.Run()
 	return out, saveMean, saveInvstd, c.End()
 }
@@ -581,19 +685,19 @@ func (t *Tensor) NativeBatchNormOut(weight *Tensor, bias *Tensor, runningMean *T
 //
 //	native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func NativeBatchNormBackward(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveInvstd *Tensor, train bool, eps float64, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x0a4cbb02e5221472)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putTensor(saveMean)
-	c.putTensor(saveInvstd)
-	c.putBool(train)
-	c.putFloat(eps)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x0a4cbb02e5221472)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveInvstd)
+	call.PutBool(c, train)
+	call.PutFloat(c, eps)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeBatchNormBackward is [NativeBatchNormBackward], but panics on an error.
@@ -607,20 +711,20 @@ func (t *Tensor) NativeBatchNormBackward(input *Tensor, weight *Tensor, runningM
 //
 //	native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeBatchNormBackwardOut(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveInvstd *Tensor, train bool, eps float64, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x4d8101e68f603af5)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putTensor(saveMean)
-	c.putTensor(saveInvstd)
-	c.putBool(train)
-	c.putFloat(eps)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x4d8101e68f603af5)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveInvstd)
+	call.PutBool(c, train)
+	call.PutFloat(c, eps)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -632,18 +736,19 @@ func (t *Tensor) NativeBatchNormBackwardOut(input *Tensor, weight *Tensor, runni
 	return r1, r2, r3
 }
 
-// NativeChannelShuffle is the operator native_channel_shuffle.
+// NativeChannelShuffle splits the channels into groups and interleaves them.
 //
 //	native_channel_shuffle(Tensor self, int groups) -> Tensor
 func NativeChannelShuffle(self *Tensor, groups int) (*Tensor, error) {
-	c := begin(0xfff01ae001bf5cf3)
-	c.putTensor(self)
-	c.putInt(groups)
+	c := call.Begin(0xfff01ae001bf5cf3)
+	call.PutObject(c, self)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NativeChannelShuffle is [NativeChannelShuffle], but panics on an error.
+// NativeChannelShuffle splits the channels into groups and interleaves them. It is
+// [NativeChannelShuffle], but panics on an error.
 func (t *Tensor) NativeChannelShuffle(groups int) *Tensor {
 	r1, err := NativeChannelShuffle(t, groups)
 	check(err)
@@ -654,12 +759,12 @@ func (t *Tensor) NativeChannelShuffle(groups int) *Tensor {
 //
 //	native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
 func NativeDropout(input *Tensor, p float64, train Opt[bool]) (*Tensor, *Tensor, error) {
-	c := begin(0x5c4a2d75dcf6a368)
-	c.putTensor(input)
-	c.putFloat(p)
-	c.putBoolOpt(train)
+	c := call.Begin(0x5c4a2d75dcf6a368)
+	call.PutObject(c, input)
+	call.PutFloat(c, p)
+	call.PutBoolOpt(c, train)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeDropout is [NativeDropout], but panics on an error.
@@ -673,12 +778,12 @@ func (t *Tensor) NativeDropout(p float64, train Opt[bool]) (*Tensor, *Tensor) {
 //
 //	native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func NativeDropoutOut(input *Tensor, p float64, train Opt[bool], out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x6d4d772af84c11a7)
-	c.putTensor(input)
-	c.putFloat(p)
-	c.putBoolOpt(train)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x6d4d772af84c11a7)
+	call.PutObject(c, input)
+	call.PutFloat(c, p)
+	call.PutBoolOpt(c, train)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -694,12 +799,12 @@ func (t *Tensor) NativeDropoutOut(p float64, train Opt[bool], out0 *Tensor, out1
 //
 //	native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
 func NativeDropoutBackward(gradOutput *Tensor, mask *Tensor, scale float64) (*Tensor, error) {
-	c := begin(0x78cb94c35258d4fb)
-	c.putTensor(gradOutput)
-	c.putTensor(mask)
-	c.putFloat(scale)
+	c := call.Begin(0x78cb94c35258d4fb)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, mask)
+	call.PutFloat(c, scale)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeDropoutBackward is [NativeDropoutBackward], but panics on an error.
@@ -713,11 +818,11 @@ func (t *Tensor) NativeDropoutBackward(mask *Tensor, scale float64) *Tensor {
 //
 //	native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
 func NativeDropoutBackwardOut(gradOutput *Tensor, mask *Tensor, scale float64, out *Tensor) (*Tensor, error) {
-	c := begin(0xcf9679b01f8c829b)
-	c.putTensor(gradOutput)
-	c.putTensor(mask)
-	c.putFloat(scale)
-	c.putTensor(out)
+	c := call.Begin(0xcf9679b01f8c829b)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, mask)
+	call.PutFloat(c, scale)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -733,17 +838,17 @@ func (t *Tensor) NativeDropoutBackwardOut(mask *Tensor, scale float64, out *Tens
 //
 //	native_group_norm(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
 func NativeGroupNorm(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ int, hxW int, group int, eps float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x1d4b920af2dcd909)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putInt(n)
-	c.putInt(c_)
-	c.putInt(hxW)
-	c.putInt(group)
-	c.putFloat(eps)
+	c := call.Begin(0x1d4b920af2dcd909)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInt(c, n)
+	call.PutInt(c, c_)
+	call.PutInt(c, hxW)
+	call.PutInt(c, group)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeGroupNorm is [NativeGroupNorm], but panics on an error.
@@ -757,18 +862,18 @@ func (t *Tensor) NativeGroupNorm(weight *Tensor, bias *Tensor, n int, c_ int, hx
 //
 //	native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeGroupNormOut(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ int, hxW int, group int, eps float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xabf7f72787290122)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putInt(n)
-	c.putInt(c_)
-	c.putInt(hxW)
-	c.putInt(group)
-	c.putFloat(eps)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0xabf7f72787290122)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInt(c, n)
+	call.PutInt(c, c_)
+	call.PutInt(c, hxW)
+	call.PutInt(c, group)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -784,19 +889,19 @@ func (t *Tensor) NativeGroupNormOut(weight *Tensor, bias *Tensor, n int, c_ int,
 //
 //	native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func NativeGroupNormBackward(gradOut *Tensor, input *Tensor, mean *Tensor, rstd *Tensor, weight *Tensor, n int, c_ int, hxW int, group int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xf2f0ba1439079a73)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(rstd)
-	c.putTensor(weight)
-	c.putInt(n)
-	c.putInt(c_)
-	c.putInt(hxW)
-	c.putInt(group)
-	c.putBoolList(outputMask)
+	c := call.Begin(0xf2f0ba1439079a73)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, rstd)
+	call.PutObject(c, weight)
+	call.PutInt(c, n)
+	call.PutInt(c, c_)
+	call.PutInt(c, hxW)
+	call.PutInt(c, group)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeGroupNormBackward is [NativeGroupNormBackward], but panics on an error.
@@ -810,20 +915,20 @@ func (t *Tensor) NativeGroupNormBackward(input *Tensor, mean *Tensor, rstd *Tens
 //
 //	native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeGroupNormBackwardOut(gradOut *Tensor, input *Tensor, mean *Tensor, rstd *Tensor, weight *Tensor, n int, c_ int, hxW int, group int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x640b93014d0ebd78)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putTensor(mean)
-	c.putTensor(rstd)
-	c.putTensor(weight)
-	c.putInt(n)
-	c.putInt(c_)
-	c.putInt(hxW)
-	c.putInt(group)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x640b93014d0ebd78)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutObject(c, mean)
+	call.PutObject(c, rstd)
+	call.PutObject(c, weight)
+	call.PutInt(c, n)
+	call.PutInt(c, c_)
+	call.PutInt(c, hxW)
+	call.PutInt(c, group)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -839,14 +944,14 @@ func (t *Tensor) NativeGroupNormBackwardOut(input *Tensor, mean *Tensor, rstd *T
 //
 //	native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
 func NativeLayerNorm(input *Tensor, normalizedShape []int, weight *Tensor, bias *Tensor, eps float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x18f87dd7a0abdc1f)
-	c.putTensor(input)
-	c.putIntList(normalizedShape)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putFloat(eps)
+	c := call.Begin(0x18f87dd7a0abdc1f)
+	call.PutObject(c, input)
+	call.PutInts(c, normalizedShape)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeLayerNorm is [NativeLayerNorm], but panics on an error.
@@ -860,15 +965,15 @@ func (t *Tensor) NativeLayerNorm(normalizedShape []int, weight *Tensor, bias *Te
 //
 //	native_layer_norm.out(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeLayerNormOut(input *Tensor, normalizedShape []int, weight *Tensor, bias *Tensor, eps float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x5350fcdd443e8a2c)
-	c.putTensor(input)
-	c.putIntList(normalizedShape)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putFloat(eps)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x5350fcdd443e8a2c)
+	call.PutObject(c, input)
+	call.PutInts(c, normalizedShape)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -884,17 +989,17 @@ func (t *Tensor) NativeLayerNormOut(normalizedShape []int, weight *Tensor, bias 
 //
 //	native_layer_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func NativeLayerNormBackward(gradOut *Tensor, input *Tensor, normalizedShape []int, mean *Tensor, rstd *Tensor, weight *Tensor, bias *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x022cde35cbae8076)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putIntList(normalizedShape)
-	c.putTensor(mean)
-	c.putTensor(rstd)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x022cde35cbae8076)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutInts(c, normalizedShape)
+	call.PutObject(c, mean)
+	call.PutObject(c, rstd)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeLayerNormBackward is [NativeLayerNormBackward], but panics on an error.
@@ -908,18 +1013,18 @@ func (t *Tensor) NativeLayerNormBackward(input *Tensor, normalizedShape []int, m
 //
 //	native_layer_norm_backward.out(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeLayerNormBackwardOut(gradOut *Tensor, input *Tensor, normalizedShape []int, mean *Tensor, rstd *Tensor, weight *Tensor, bias *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x71794cf84a98f151)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putIntList(normalizedShape)
-	c.putTensor(mean)
-	c.putTensor(rstd)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x71794cf84a98f151)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutInts(c, normalizedShape)
+	call.PutObject(c, mean)
+	call.PutObject(c, rstd)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -933,25 +1038,25 @@ func (t *Tensor) NativeLayerNormBackwardOut(input *Tensor, normalizedShape []int
 
 // NativeNormOptions holds the arguments of [NativeNorm] that have a default.
 type NativeNormOptions struct {
-	P Scalar
+	P Scalar // default: 2
 }
 
 // NativeNorm is the operator native_norm.
 //
 //	native_norm(Tensor self, Scalar p=2) -> Tensor
 func NativeNorm(self *Tensor, options ...NativeNormOptions) (*Tensor, error) {
-	c := begin(0x6740c1e6996ed7a5)
+	c := call.Begin(0x6740c1e6996ed7a5)
 	var o NativeNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.P)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.P)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NativeNorm is [NativeNorm], but panics on an error.
+// NativeNorm is [NativeNorm], but panics on an error. By default p = 2.
 func (t *Tensor) NativeNorm(options ...NativeNormOptions) *Tensor {
 	r1, err := NativeNorm(t, options...)
 	check(err)
@@ -962,14 +1067,14 @@ func (t *Tensor) NativeNorm(options ...NativeNormOptions) *Tensor {
 //
 //	native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
 func NativeNormDim(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt[ScalarType]) (*Tensor, error) {
-	c := begin(0x916df458201bbd70)
-	c.putTensor(self)
-	c.putScalarOrNil(p)
-	c.putIntList(dim)
-	c.putBool(keepdim)
-	c.putScalarTypeOpt(dtype)
+	c := call.Begin(0x916df458201bbd70)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, p)
+	call.PutInts(c, dim)
+	call.PutBool(c, keepdim)
+	call.PutIntOpt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // NativeNormDim is [NativeNormDim], but panics on an error.
@@ -983,13 +1088,13 @@ func (t *Tensor) NativeNormDim(p Scalar, dim []int, keepdim bool, dtype Opt[Scal
 //
 //	native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)
 func NativeNormDimOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt[ScalarType], out *Tensor) (*Tensor, error) {
-	c := begin(0x4339a1046bb8c577)
-	c.putTensor(self)
-	c.putScalarOrNil(p)
-	c.putIntList(dim)
-	c.putBool(keepdim)
-	c.putScalarTypeOpt(dtype)
-	c.putTensor(out)
+	c := call.Begin(0x4339a1046bb8c577)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, p)
+	call.PutInts(c, dim)
+	call.PutBool(c, keepdim)
+	call.PutIntOpt(c, dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1003,240 +1108,296 @@ func (t *Tensor) NativeNormDimOut(p Scalar, dim []int, keepdim bool, dtype Opt[S
 
 // NativeNormOutOptions holds the arguments of [NativeNormOut] that have a default.
 type NativeNormOutOptions struct {
-	P Scalar
+	P Scalar // default: 2
 }
 
 // NativeNormOut is the operator native_norm.out.
 //
 //	native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 func NativeNormOut(self *Tensor, out *Tensor, options ...NativeNormOutOptions) (*Tensor, error) {
-	c := begin(0x3803037ab97d0ef1)
+	c := call.Begin(0x3803037ab97d0ef1)
 	var o NativeNormOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.P)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.P)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NativeNormOut is [NativeNormOut], but panics on an error.
+// NativeNormOut is [NativeNormOut], but panics on an error. By default p = 2.
 func (t *Tensor) NativeNormOut(out *Tensor, options ...NativeNormOutOptions) *Tensor {
 	r1, err := NativeNormOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// NeScalar is the operator ne.Scalar.
+// NeScalar marks the elements that differ from other.
 //
 //	ne.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func NeScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x52422c73b0cb3f9e)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x52422c73b0cb3f9e)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NeScalar is [NeScalar], but panics on an error.
+// NeScalar marks the elements that differ from other. It is [NeScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func (t *Tensor) NeScalar(other Scalar) *Tensor {
 	r1, err := NeScalar(t, other)
 	check(err)
 	return r1
 }
 
-// NeScalarOut is the operator ne.Scalar_out.
+// NeScalarOut marks the elements that differ from other. It writes into given tensors.
 //
 //	ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func NeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xd6280f0a1a3ba8d1)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xd6280f0a1a3ba8d1)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NeScalarOut is [NeScalarOut], but panics on an error.
+// NeScalarOut marks the elements that differ from other. It writes into given tensors. It is
+// [NeScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func (t *Tensor) NeScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := NeScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Ne is the operator ne.Tensor.
+// Ne marks the elements that differ from other.
 //
 //	ne.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func Ne(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xd731042982cb6300)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xd731042982cb6300)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Ne is [Ne], but panics on an error.
+// Ne marks the elements that differ from other. It is [Ne], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func (t *Tensor) Ne(other *Tensor) *Tensor {
 	r1, err := Ne(t, other)
 	check(err)
 	return r1
 }
 
-// NeOut is the operator ne.Tensor_out.
+// NeOut marks the elements that differ from other. It writes into given tensors.
 //
 //	ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func NeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa89495a8592b40c7)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xa89495a8592b40c7)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NeOut is [NeOut], but panics on an error.
+// NeOut marks the elements that differ from other. It writes into given tensors. It is [NeOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func (t *Tensor) NeOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := NeOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// NeScalarInPlace is the operator ne_.Scalar.
+// NeScalarInPlace marks the elements that differ from other. It works in place.
 //
 //	ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func NeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x274732882bba5d4e)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x274732882bba5d4e)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// NeScalarInPlace is [NeScalarInPlace], but panics on an error.
+// NeScalarInPlace marks the elements that differ from other. It works in place. It is
+// [NeScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func (t *Tensor) NeScalarInPlace(other Scalar) *Tensor {
 	r1, err := NeScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// NeInPlace is the operator ne_.Tensor.
+// NeInPlace marks the elements that differ from other. It works in place.
 //
 //	ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func NeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x06c21d10d67a70a0)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x06c21d10d67a70a0)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// NeInPlace is [NeInPlace], but panics on an error.
+// NeInPlace marks the elements that differ from other. It works in place. It is [NeInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ne.html
 func (t *Tensor) NeInPlace(other *Tensor) *Tensor {
 	r1, err := NeInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Neg is the operator neg.
+// Neg flips each element's sign.
 //
 //	neg(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.neg.html
 func Neg(self *Tensor) (*Tensor, error) {
-	c := begin(0x113ea80944ed00af)
-	c.putTensor(self)
+	c := call.Begin(0x113ea80944ed00af)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Neg is [Neg], but panics on an error.
+// Neg flips each element's sign. It is [Neg], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.neg.html
 func (t *Tensor) Neg() *Tensor {
 	r1, err := Neg(t)
 	check(err)
 	return r1
 }
 
-// NegOut is the operator neg.out.
+// NegOut flips each element's sign. It writes into given tensors.
 //
 //	neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.neg.html
 func NegOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x91420bcc0b4bab33)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x91420bcc0b4bab33)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NegOut is [NegOut], but panics on an error.
+// NegOut flips each element's sign. It writes into given tensors. It is [NegOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.neg.html
 func (t *Tensor) NegOut(out *Tensor) *Tensor {
 	r1, err := NegOut(t, out)
 	check(err)
 	return r1
 }
 
-// NegInPlace is the operator neg_.
+// NegInPlace flips each element's sign. It works in place.
 //
 //	neg_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.neg.html
 func NegInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xef1587e3b5018839)
-	c.putTensor(self)
+	c := call.Begin(0xef1587e3b5018839)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// NegInPlace is [NegInPlace], but panics on an error.
+// NegInPlace flips each element's sign. It works in place. It is [NegInPlace], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.neg.html
 func (t *Tensor) NegInPlace() *Tensor {
 	r1, err := NegInPlace(t)
 	check(err)
 	return r1
 }
 
-// Negative is the operator negative.
+// Negative flips each element's sign.
 //
 //	negative(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.negative.html
 func Negative(self *Tensor) (*Tensor, error) {
-	c := begin(0x3a4f09910304f808)
-	c.putTensor(self)
+	c := call.Begin(0x3a4f09910304f808)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Negative is [Negative], but panics on an error.
+// Negative flips each element's sign. It is [Negative], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.negative.html
 func (t *Tensor) Negative() *Tensor {
 	r1, err := Negative(t)
 	check(err)
 	return r1
 }
 
-// NegativeOut is the operator negative.out.
+// NegativeOut flips each element's sign. It writes into given tensors.
 //
 //	negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.negative.html
 func NegativeOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x893a35c70c8c5fd6)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x893a35c70c8c5fd6)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NegativeOut is [NegativeOut], but panics on an error.
+// NegativeOut flips each element's sign. It writes into given tensors. It is [NegativeOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.negative.html
 func (t *Tensor) NegativeOut(out *Tensor) *Tensor {
 	r1, err := NegativeOut(t, out)
 	check(err)
 	return r1
 }
 
-// NegativeInPlace is the operator negative_.
+// NegativeInPlace flips each element's sign. It works in place.
 //
 //	negative_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.negative.html
 func NegativeInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xf3c13d04a039bfb4)
-	c.putTensor(self)
+	c := call.Begin(0xf3c13d04a039bfb4)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// NegativeInPlace is [NegativeInPlace], but panics on an error.
+// NegativeInPlace flips each element's sign. It works in place. It is [NegativeInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.negative.html
 func (t *Tensor) NegativeInPlace() *Tensor {
 	r1, err := NegativeInPlace(t)
 	check(err)
@@ -1245,23 +1406,23 @@ func (t *Tensor) NegativeInPlace() *Tensor {
 
 // NestedToPaddedTensorOptions holds the arguments of [NestedToPaddedTensor] that have a default.
 type NestedToPaddedTensorOptions struct {
-	OutputSize []int
+	OutputSize []int // default: None
 }
 
 // NestedToPaddedTensor is the operator nested_to_padded_tensor.
 //
 //	nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 func NestedToPaddedTensor(self *Tensor, padding float64, options ...NestedToPaddedTensorOptions) (*Tensor, error) {
-	c := begin(0xdfe69d430b2998da)
+	c := call.Begin(0xdfe69d430b2998da)
 	var o NestedToPaddedTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(padding)
-	c.putIntListOrNil(o.OutputSize)
+	call.PutObject(c, self)
+	call.PutFloat(c, padding)
+	call.PutIntsOrNil(c, o.OutputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // NestedToPaddedTensor is [NestedToPaddedTensor], but panics on an error.
@@ -1273,51 +1434,62 @@ func (t *Tensor) NestedToPaddedTensor(padding float64, options ...NestedToPadded
 
 // NewEmptyOptions holds the arguments of [NewEmpty] that have a default.
 type NewEmptyOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// NewEmpty is the operator new_empty.
+// NewEmpty allocates a tensor with self's dtype and device without setting its elements.
 //
 //	new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html
 func NewEmpty(self *Tensor, size []int, options ...NewEmptyOptions) (*Tensor, error) {
-	c := begin(0xb2889cd506e52a18)
+	c := call.Begin(0xb2889cd506e52a18)
 	var o NewEmptyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NewEmpty is [NewEmpty], but panics on an error.
+// NewEmpty allocates a tensor with self's dtype and device without setting its elements. It is
+// [NewEmpty], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html
 func (t *Tensor) NewEmpty(size []int, options ...NewEmptyOptions) *Tensor {
 	r1, err := NewEmpty(t, size, options...)
 	check(err)
 	return r1
 }
 
-// NewEmptyOut is the operator new_empty.out.
+// NewEmptyOut allocates a tensor with self's dtype and device without setting its elements. It
+// writes into given tensors.
 //
 //	new_empty.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html
 func NewEmptyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf726fc98ccd9272c)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xf726fc98ccd9272c)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NewEmptyOut is [NewEmptyOut], but panics on an error.
+// NewEmptyOut allocates a tensor with self's dtype and device without setting its elements. It
+// writes into given tensors. It is [NewEmptyOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html
 func (t *Tensor) NewEmptyOut(size []int, out *Tensor) *Tensor {
 	r1, err := NewEmptyOut(t, size, out)
 	check(err)
@@ -1326,53 +1498,66 @@ func (t *Tensor) NewEmptyOut(size []int, out *Tensor) *Tensor {
 
 // NewEmptyStridedOptions holds the arguments of [NewEmptyStrided] that have a default.
 type NewEmptyStridedOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// NewEmptyStrided is the operator new_empty_strided.
+// NewEmptyStrided allocates a tensor with given strides, and self's dtype and device, without
+// setting its elements.
 //
 //	new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html
 func NewEmptyStrided(self *Tensor, size []int, stride []int, options ...NewEmptyStridedOptions) (*Tensor, error) {
-	c := begin(0x1c940f23164e7783)
+	c := call.Begin(0x1c940f23164e7783)
 	var o NewEmptyStridedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NewEmptyStrided is [NewEmptyStrided], but panics on an error.
+// NewEmptyStrided allocates a tensor with given strides, and self's dtype and device, without
+// setting its elements. It is [NewEmptyStrided], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html
 func (t *Tensor) NewEmptyStrided(size []int, stride []int, options ...NewEmptyStridedOptions) *Tensor {
 	r1, err := NewEmptyStrided(t, size, stride, options...)
 	check(err)
 	return r1
 }
 
-// NewEmptyStridedOut is the operator new_empty_strided.out.
+// NewEmptyStridedOut allocates a tensor with given strides, and self's dtype and device, without
+// setting its elements. It writes into given tensors.
 //
 //	new_empty_strided.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html
 func NewEmptyStridedOut(self *Tensor, size []int, stride []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x8e8f581b4d5dc681)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putTensor(out)
+	c := call.Begin(0x8e8f581b4d5dc681)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NewEmptyStridedOut is [NewEmptyStridedOut], but panics on an error.
+// NewEmptyStridedOut allocates a tensor with given strides, and self's dtype and device, without
+// setting its elements. It writes into given tensors. It is [NewEmptyStridedOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html
 func (t *Tensor) NewEmptyStridedOut(size []int, stride []int, out *Tensor) *Tensor {
 	r1, err := NewEmptyStridedOut(t, size, stride, out)
 	check(err)
@@ -1381,53 +1566,64 @@ func (t *Tensor) NewEmptyStridedOut(size []int, stride []int, out *Tensor) *Tens
 
 // NewFullOptions holds the arguments of [NewFull] that have a default.
 type NewFullOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// NewFull is the operator new_full.
+// NewFull makes a tensor of one value, with self's dtype and device.
 //
 //	new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html
 func NewFull(self *Tensor, size []int, fillValue Scalar, options ...NewFullOptions) (*Tensor, error) {
-	c := begin(0x338efc0526cb79a3)
+	c := call.Begin(0x338efc0526cb79a3)
 	var o NewFullOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putScalar(fillValue)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutScalar(c, fillValue)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NewFull is [NewFull], but panics on an error.
+// NewFull makes a tensor of one value, with self's dtype and device. It is [NewFull], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html
 func (t *Tensor) NewFull(size []int, fillValue Scalar, options ...NewFullOptions) *Tensor {
 	r1, err := NewFull(t, size, fillValue, options...)
 	check(err)
 	return r1
 }
 
-// NewFullOut is the operator new_full.out.
+// NewFullOut makes a tensor of one value, with self's dtype and device. It writes into given
+// tensors.
 //
 //	new_full.out(Tensor self, int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html
 func NewFullOut(self *Tensor, size []int, fillValue Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x881a28dcdb0fe0ad)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putScalar(fillValue)
-	c.putTensor(out)
+	c := call.Begin(0x881a28dcdb0fe0ad)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutScalar(c, fillValue)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NewFullOut is [NewFullOut], but panics on an error.
+// NewFullOut makes a tensor of one value, with self's dtype and device. It writes into given
+// tensors. It is [NewFullOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html
 func (t *Tensor) NewFullOut(size []int, fillValue Scalar, out *Tensor) *Tensor {
 	r1, err := NewFullOut(t, size, fillValue, out)
 	check(err)
@@ -1436,51 +1632,61 @@ func (t *Tensor) NewFullOut(size []int, fillValue Scalar, out *Tensor) *Tensor {
 
 // NewOnesOptions holds the arguments of [NewOnes] that have a default.
 type NewOnesOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// NewOnes is the operator new_ones.
+// NewOnes makes a tensor of ones, with self's dtype and device.
 //
 //	new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html
 func NewOnes(self *Tensor, size []int, options ...NewOnesOptions) (*Tensor, error) {
-	c := begin(0xf1296e92ab566dec)
+	c := call.Begin(0xf1296e92ab566dec)
 	var o NewOnesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NewOnes is [NewOnes], but panics on an error.
+// NewOnes makes a tensor of ones, with self's dtype and device. It is [NewOnes], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html
 func (t *Tensor) NewOnes(size []int, options ...NewOnesOptions) *Tensor {
 	r1, err := NewOnes(t, size, options...)
 	check(err)
 	return r1
 }
 
-// NewOnesOut is the operator new_ones.out.
+// NewOnesOut makes a tensor of ones, with self's dtype and device. It writes into given tensors.
 //
 //	new_ones.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html
 func NewOnesOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xe5a945a6af579090)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xe5a945a6af579090)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NewOnesOut is [NewOnesOut], but panics on an error.
+// NewOnesOut makes a tensor of ones, with self's dtype and device. It writes into given tensors.
+// It is [NewOnesOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html
 func (t *Tensor) NewOnesOut(size []int, out *Tensor) *Tensor {
 	r1, err := NewOnesOut(t, size, out)
 	check(err)
@@ -1489,106 +1695,133 @@ func (t *Tensor) NewOnesOut(size []int, out *Tensor) *Tensor {
 
 // NewZerosOptions holds the arguments of [NewZeros] that have a default.
 type NewZerosOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// NewZeros is the operator new_zeros.
+// NewZeros makes a tensor of zeros, with self's dtype and device.
 //
 //	new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html
 func NewZeros(self *Tensor, size []int, options ...NewZerosOptions) (*Tensor, error) {
-	c := begin(0x7dd64fa85f3d8cc6)
+	c := call.Begin(0x7dd64fa85f3d8cc6)
 	var o NewZerosOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NewZeros is [NewZeros], but panics on an error.
+// NewZeros makes a tensor of zeros, with self's dtype and device. It is [NewZeros], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html
 func (t *Tensor) NewZeros(size []int, options ...NewZerosOptions) *Tensor {
 	r1, err := NewZeros(t, size, options...)
 	check(err)
 	return r1
 }
 
-// NewZerosOut is the operator new_zeros.out.
+// NewZerosOut makes a tensor of zeros, with self's dtype and device. It writes into given tensors.
 //
 //	new_zeros.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html
 func NewZerosOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x5045b6e23914ac32)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0x5045b6e23914ac32)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NewZerosOut is [NewZerosOut], but panics on an error.
+// NewZerosOut makes a tensor of zeros, with self's dtype and device. It writes into given tensors.
+// It is [NewZerosOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html
 func (t *Tensor) NewZerosOut(size []int, out *Tensor) *Tensor {
 	r1, err := NewZerosOut(t, size, out)
 	check(err)
 	return r1
 }
 
-// Nextafter is the operator nextafter.
+// Nextafter steps each element to the neighbouring float in the direction of other.
 //
 //	nextafter(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html
 func Nextafter(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x93cdebc6b4718977)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x93cdebc6b4718977)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Nextafter is [Nextafter], but panics on an error.
+// Nextafter steps each element to the neighbouring float in the direction of other. It is
+// [Nextafter], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html
 func (t *Tensor) Nextafter(other *Tensor) *Tensor {
 	r1, err := Nextafter(t, other)
 	check(err)
 	return r1
 }
 
-// NextafterOut is the operator nextafter.out.
+// NextafterOut steps each element to the neighbouring float in the direction of other. It writes
+// into given tensors.
 //
 //	nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html
 func NextafterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4ce4b3e85a359cdb)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x4ce4b3e85a359cdb)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NextafterOut is [NextafterOut], but panics on an error.
+// NextafterOut steps each element to the neighbouring float in the direction of other. It writes
+// into given tensors. It is [NextafterOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html
 func (t *Tensor) NextafterOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := NextafterOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// NextafterInPlace is the operator nextafter_.
+// NextafterInPlace steps each element to the neighbouring float in the direction of other. It
+// works in place.
 //
 //	nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html
 func NextafterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x873b9d9986207409)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x873b9d9986207409)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// NextafterInPlace is [NextafterInPlace], but panics on an error.
+// NextafterInPlace steps each element to the neighbouring float in the direction of other. It
+// works in place. It is [NextafterInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html
 func (t *Tensor) NextafterInPlace(other *Tensor) *Tensor {
 	r1, err := NextafterInPlace(t, other)
 	check(err)
@@ -1597,30 +1830,35 @@ func (t *Tensor) NextafterInPlace(other *Tensor) *Tensor {
 
 // NllLossOptions holds the arguments of [NllLoss] that have a default.
 type NllLossOptions struct {
-	Weight      *Tensor
-	Reduction   Opt[Reduction]
-	IgnoreIndex Opt[int]
+	Weight      *Tensor        // default: None
+	Reduction   Opt[Reduction] // default: mean
+	IgnoreIndex Opt[int]       // default: -100
 }
 
-// NllLoss is the operator nll_loss.
+// NllLoss scores log-probabilities by minus the one at each target class.
 //
 //	nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html
 func NllLoss(self *Tensor, target *Tensor, options ...NllLossOptions) (*Tensor, error) {
-	c := begin(0xdb40f651d5d83189)
+	c := call.Begin(0xdb40f651d5d83189)
 	var o NllLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putIntOpt(o.IgnoreIndex)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutIntOpt(c, o.IgnoreIndex)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NllLoss is [NllLoss], but panics on an error.
+// NllLoss scores log-probabilities by minus the one at each target class. It is [NllLoss], but
+// panics on an error. By default reduction = mean, ignore_index = -100.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html
 func (t *Tensor) NllLoss(target *Tensor, options ...NllLossOptions) *Tensor {
 	r1, err := NllLoss(t, target, options...)
 	check(err)
@@ -1629,31 +1867,38 @@ func (t *Tensor) NllLoss(target *Tensor, options ...NllLossOptions) *Tensor {
 
 // NllLossOutOptions holds the arguments of [NllLossOut] that have a default.
 type NllLossOutOptions struct {
-	Weight      *Tensor
-	Reduction   Opt[Reduction]
-	IgnoreIndex Opt[int]
+	Weight      *Tensor        // default: None
+	Reduction   Opt[Reduction] // default: mean
+	IgnoreIndex Opt[int]       // default: -100
 }
 
-// NllLossOut is the operator nll_loss.out.
+// NllLossOut scores log-probabilities by minus the one at each target class. It writes into given
+// tensors.
 //
 //	nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html
 func NllLossOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLossOutOptions) (*Tensor, error) {
-	c := begin(0x0eee79ce3ccd20ad)
+	c := call.Begin(0x0eee79ce3ccd20ad)
 	var o NllLossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putIntOpt(o.IgnoreIndex)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutIntOpt(c, o.IgnoreIndex)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NllLossOut is [NllLossOut], but panics on an error.
+// NllLossOut scores log-probabilities by minus the one at each target class. It writes into given
+// tensors. It is [NllLossOut], but panics on an error. By default reduction = mean, ignore_index =
+// -100.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html
 func (t *Tensor) NllLossOut(target *Tensor, out *Tensor, options ...NllLossOutOptions) *Tensor {
 	r1, err := NllLossOut(t, target, out, options...)
 	check(err)
@@ -1662,30 +1907,31 @@ func (t *Tensor) NllLossOut(target *Tensor, out *Tensor, options ...NllLossOutOp
 
 // NllLoss2dOptions holds the arguments of [NllLoss2d] that have a default.
 type NllLoss2dOptions struct {
-	Weight      *Tensor
-	Reduction   Opt[Reduction]
-	IgnoreIndex Opt[int]
+	Weight      *Tensor        // default: None
+	Reduction   Opt[Reduction] // default: mean
+	IgnoreIndex Opt[int]       // default: -100
 }
 
 // NllLoss2d is the operator nll_loss2d.
 //
 //	nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 func NllLoss2d(self *Tensor, target *Tensor, options ...NllLoss2dOptions) (*Tensor, error) {
-	c := begin(0xb06adeb107847b73)
+	c := call.Begin(0xb06adeb107847b73)
 	var o NllLoss2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putIntOpt(o.IgnoreIndex)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutIntOpt(c, o.IgnoreIndex)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NllLoss2d is [NllLoss2d], but panics on an error.
+// NllLoss2d is [NllLoss2d], but panics on an error. By default reduction = mean, ignore_index =
+// -100.
 func (t *Tensor) NllLoss2d(target *Tensor, options ...NllLoss2dOptions) *Tensor {
 	r1, err := NllLoss2d(t, target, options...)
 	check(err)
@@ -1694,31 +1940,32 @@ func (t *Tensor) NllLoss2d(target *Tensor, options ...NllLoss2dOptions) *Tensor 
 
 // NllLoss2dOutOptions holds the arguments of [NllLoss2dOut] that have a default.
 type NllLoss2dOutOptions struct {
-	Weight      *Tensor
-	Reduction   Opt[Reduction]
-	IgnoreIndex Opt[int]
+	Weight      *Tensor        // default: None
+	Reduction   Opt[Reduction] // default: mean
+	IgnoreIndex Opt[int]       // default: -100
 }
 
 // NllLoss2dOut is the operator nll_loss2d.out.
 //
 //	nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 func NllLoss2dOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLoss2dOutOptions) (*Tensor, error) {
-	c := begin(0x5070bb74d935ef9b)
+	c := call.Begin(0x5070bb74d935ef9b)
 	var o NllLoss2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putIntOpt(o.IgnoreIndex)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutIntOpt(c, o.IgnoreIndex)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NllLoss2dOut is [NllLoss2dOut], but panics on an error.
+// NllLoss2dOut is [NllLoss2dOut], but panics on an error. By default reduction = mean,
+// ignore_index = -100.
 func (t *Tensor) NllLoss2dOut(target *Tensor, out *Tensor, options ...NllLoss2dOutOptions) *Tensor {
 	r1, err := NllLoss2dOut(t, target, out, options...)
 	check(err)
@@ -1729,16 +1976,16 @@ func (t *Tensor) NllLoss2dOut(target *Tensor, out *Tensor, options ...NllLoss2dO
 //
 //	nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 func NllLoss2dBackward(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor) (*Tensor, error) {
-	c := begin(0xf2bea3ea70f91b8e)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(weight)
-	c.putReduction(reduction)
-	c.putInt(ignoreIndex)
-	c.putTensor(totalWeight)
+	c := call.Begin(0xf2bea3ea70f91b8e)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, weight)
+	call.PutInt(c, reduction)
+	call.PutInt(c, ignoreIndex)
+	call.PutObject(c, totalWeight)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // NllLoss2dBackward is [NllLoss2dBackward], but panics on an error.
@@ -1752,15 +1999,15 @@ func (t *Tensor) NllLoss2dBackward(gradOutput *Tensor, target *Tensor, weight *T
 //
 //	nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 func NllLoss2dBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x31b950b13f0cac00)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(weight)
-	c.putReduction(reduction)
-	c.putInt(ignoreIndex)
-	c.putTensor(totalWeight)
-	c.putTensor(gradInput)
+	c := call.Begin(0x31b950b13f0cac00)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, weight)
+	call.PutInt(c, reduction)
+	call.PutInt(c, ignoreIndex)
+	call.PutObject(c, totalWeight)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1776,14 +2023,14 @@ func (t *Tensor) NllLoss2dBackwardOut(gradOutput *Tensor, target *Tensor, weight
 //
 //	nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 func NllLoss2dForward(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int) (output *Tensor, totalWeight *Tensor, err error) {
-	c := begin(0x760721223d6dc852)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(weight)
-	c.putReduction(reduction)
-	c.putInt(ignoreIndex)
+	c := call.Begin(0x760721223d6dc852)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, weight)
+	call.PutInt(c, reduction)
+	call.PutInt(c, ignoreIndex)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NllLoss2dForward is [NllLoss2dForward], but panics on an error.
@@ -1797,14 +2044,14 @@ func (t *Tensor) NllLoss2dForward(target *Tensor, weight *Tensor, reduction Redu
 //
 //	nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 func NllLoss2dForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, output *Tensor, totalWeight *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x935cab1a03c0b601)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(weight)
-	c.putReduction(reduction)
-	c.putInt(ignoreIndex)
-	c.putTensor(output)
-	c.putTensor(totalWeight)
+	c := call.Begin(0x935cab1a03c0b601)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, weight)
+	call.PutInt(c, reduction)
+	call.PutInt(c, ignoreIndex)
+	call.PutObject(c, output)
+	call.PutObject(c, totalWeight)
 	c.Run()
 	return output, totalWeight, c.End()
 }
@@ -1820,16 +2067,16 @@ func (t *Tensor) NllLoss2dForwardOut(target *Tensor, weight *Tensor, reduction R
 //
 //	nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 func NllLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor) (*Tensor, error) {
-	c := begin(0x1479b156144f98dc)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(weight)
-	c.putReduction(reduction)
-	c.putInt(ignoreIndex)
-	c.putTensor(totalWeight)
+	c := call.Begin(0x1479b156144f98dc)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, weight)
+	call.PutInt(c, reduction)
+	call.PutInt(c, ignoreIndex)
+	call.PutObject(c, totalWeight)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // NllLossBackward is [NllLossBackward], but panics on an error.
@@ -1843,15 +2090,15 @@ func (t *Tensor) NllLossBackward(gradOutput *Tensor, target *Tensor, weight *Ten
 //
 //	nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 func NllLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x7fec531c15a2e43a)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(weight)
-	c.putReduction(reduction)
-	c.putInt(ignoreIndex)
-	c.putTensor(totalWeight)
-	c.putTensor(gradInput)
+	c := call.Begin(0x7fec531c15a2e43a)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, weight)
+	call.PutInt(c, reduction)
+	call.PutInt(c, ignoreIndex)
+	call.PutObject(c, totalWeight)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1867,14 +2114,14 @@ func (t *Tensor) NllLossBackwardOut(gradOutput *Tensor, target *Tensor, weight *
 //
 //	nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 func NllLossForward(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int) (output *Tensor, totalWeight *Tensor, err error) {
-	c := begin(0x28834284977743a4)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(weight)
-	c.putReduction(reduction)
-	c.putInt(ignoreIndex)
+	c := call.Begin(0x28834284977743a4)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, weight)
+	call.PutInt(c, reduction)
+	call.PutInt(c, ignoreIndex)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // NllLossForward is [NllLossForward], but panics on an error.
@@ -1888,14 +2135,14 @@ func (t *Tensor) NllLossForward(target *Tensor, weight *Tensor, reduction Reduct
 //
 //	nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 func NllLossForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, output *Tensor, totalWeight *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xfc1563f3faec141b)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(weight)
-	c.putReduction(reduction)
-	c.putInt(ignoreIndex)
-	c.putTensor(output)
-	c.putTensor(totalWeight)
+	c := call.Begin(0xfc1563f3faec141b)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, weight)
+	call.PutInt(c, reduction)
+	call.PutInt(c, ignoreIndex)
+	call.PutObject(c, output)
+	call.PutObject(c, totalWeight)
 	c.Run()
 	return output, totalWeight, c.End()
 }
@@ -1909,82 +2156,106 @@ func (t *Tensor) NllLossForwardOut(target *Tensor, weight *Tensor, reduction Red
 
 // NllLossNdOptions holds the arguments of [NllLossNd] that have a default.
 type NllLossNdOptions struct {
-	Weight      *Tensor
-	Reduction   Opt[Reduction]
-	IgnoreIndex Opt[int]
+	Weight      *Tensor        // default: None
+	Reduction   Opt[Reduction] // default: mean
+	IgnoreIndex Opt[int]       // default: -100
 }
 
-// NllLossNd is the operator nll_loss_nd.
+// NllLossNd scores log-probabilities of any number of dimensions by minus the one at each target
+// class.
 //
 //	nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html
 func NllLossNd(self *Tensor, target *Tensor, options ...NllLossNdOptions) (*Tensor, error) {
-	c := begin(0x6d9ad0eeaf410f30)
+	c := call.Begin(0x6d9ad0eeaf410f30)
 	var o NllLossNdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putTensor(o.Weight)
-	c.putReductionOpt(o.Reduction)
-	c.putIntOpt(o.IgnoreIndex)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutObject(c, o.Weight)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutIntOpt(c, o.IgnoreIndex)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NllLossNd is [NllLossNd], but panics on an error.
+// NllLossNd scores log-probabilities of any number of dimensions by minus the one at each target
+// class. It is [NllLossNd], but panics on an error. By default reduction = mean, ignore_index =
+// -100.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html
 func (t *Tensor) NllLossNd(target *Tensor, options ...NllLossNdOptions) *Tensor {
 	r1, err := NllLossNd(t, target, options...)
 	check(err)
 	return r1
 }
 
-// Nonzero is the operator nonzero.
+// Nonzero lists the coordinates of the elements that are not zero, one to a row.
 //
 //	nonzero(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html
 func Nonzero(self *Tensor) (*Tensor, error) {
-	c := begin(0xeade061e9ca9ac1c)
-	c.putTensor(self)
+	c := call.Begin(0xeade061e9ca9ac1c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Nonzero is [Nonzero], but panics on an error.
+// Nonzero lists the coordinates of the elements that are not zero, one to a row. It is [Nonzero],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html
 func (t *Tensor) Nonzero() *Tensor {
 	r1, err := Nonzero(t)
 	check(err)
 	return r1
 }
 
-// NonzeroOut is the operator nonzero.out.
+// NonzeroOut lists the coordinates of the elements that are not zero, one to a row. It writes into
+// given tensors.
 //
 //	nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html
 func NonzeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3924dd4602d4f1fa)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x3924dd4602d4f1fa)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NonzeroOut is [NonzeroOut], but panics on an error.
+// NonzeroOut lists the coordinates of the elements that are not zero, one to a row. It writes into
+// given tensors. It is [NonzeroOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html
 func (t *Tensor) NonzeroOut(out *Tensor) *Tensor {
 	r1, err := NonzeroOut(t, out)
 	check(err)
 	return r1
 }
 
-// NonzeroNumpy is the operator nonzero_numpy.
+// NonzeroNumpy lists the coordinates of the elements that are not zero, as one tensor for each
+// dimension.
 //
 //	nonzero_numpy(Tensor self) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html
 func NonzeroNumpy(self *Tensor) ([]*Tensor, error) {
-	c := begin(0x674c133986024435)
-	c.putTensor(self)
+	c := call.Begin(0x674c133986024435)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// NonzeroNumpy is [NonzeroNumpy], but panics on an error.
+// NonzeroNumpy lists the coordinates of the elements that are not zero, as one tensor for each
+// dimension. It is [NonzeroNumpy], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html
 func (t *Tensor) NonzeroNumpy() []*Tensor {
 	r1, err := NonzeroNumpy(t)
 	check(err)
@@ -1993,26 +2264,32 @@ func (t *Tensor) NonzeroNumpy() []*Tensor {
 
 // NonzeroStaticOptions holds the arguments of [NonzeroStatic] that have a default.
 type NonzeroStaticOptions struct {
-	FillValue Opt[int]
+	FillValue Opt[int] // default: -1
 }
 
-// NonzeroStatic is the operator nonzero_static.
+// NonzeroStatic lists the coordinates of the elements that are not zero, cut or padded to size
+// rows.
 //
 //	nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html
 func NonzeroStatic(self *Tensor, size int, options ...NonzeroStaticOptions) (*Tensor, error) {
-	c := begin(0x1220b2662c766999)
+	c := call.Begin(0x1220b2662c766999)
 	var o NonzeroStaticOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(size)
-	c.putIntOpt(o.FillValue)
+	call.PutObject(c, self)
+	call.PutInt(c, size)
+	call.PutIntOpt(c, o.FillValue)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NonzeroStatic is [NonzeroStatic], but panics on an error.
+// NonzeroStatic lists the coordinates of the elements that are not zero, cut or padded to size
+// rows. It is [NonzeroStatic], but panics on an error. By default fill_value = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html
 func (t *Tensor) NonzeroStatic(size int, options ...NonzeroStaticOptions) *Tensor {
 	r1, err := NonzeroStatic(t, size, options...)
 	check(err)
@@ -2021,27 +2298,34 @@ func (t *Tensor) NonzeroStatic(size int, options ...NonzeroStaticOptions) *Tenso
 
 // NonzeroStaticOutOptions holds the arguments of [NonzeroStaticOut] that have a default.
 type NonzeroStaticOutOptions struct {
-	FillValue Opt[int]
+	FillValue Opt[int] // default: -1
 }
 
-// NonzeroStaticOut is the operator nonzero_static.out.
+// NonzeroStaticOut lists the coordinates of the elements that are not zero, cut or padded to size
+// rows. It writes into given tensors.
 //
 //	nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html
 func NonzeroStaticOut(self *Tensor, size int, out *Tensor, options ...NonzeroStaticOutOptions) (*Tensor, error) {
-	c := begin(0x45f6f66033eb9b0d)
+	c := call.Begin(0x45f6f66033eb9b0d)
 	var o NonzeroStaticOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(size)
-	c.putIntOpt(o.FillValue)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, size)
+	call.PutIntOpt(c, o.FillValue)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NonzeroStaticOut is [NonzeroStaticOut], but panics on an error.
+// NonzeroStaticOut lists the coordinates of the elements that are not zero, cut or padded to size
+// rows. It writes into given tensors. It is [NonzeroStaticOut], but panics on an error. By default
+// fill_value = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html
 func (t *Tensor) NonzeroStaticOut(size int, out *Tensor, options ...NonzeroStaticOutOptions) *Tensor {
 	r1, err := NonzeroStaticOut(t, size, out, options...)
 	check(err)
@@ -2050,25 +2334,30 @@ func (t *Tensor) NonzeroStaticOut(size int, out *Tensor, options ...NonzeroStati
 
 // NormOptions holds the arguments of [Norm] that have a default.
 type NormOptions struct {
-	P Scalar
+	P Scalar // default: 2
 }
 
-// Norm is the operator norm.Scalar.
+// Norm measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
 //
 //	norm.Scalar(Tensor self, Scalar p=2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func Norm(self *Tensor, options ...NormOptions) (*Tensor, error) {
-	c := begin(0x678d26bd048cb7cb)
+	c := call.Begin(0x678d26bd048cb7cb)
 	var o NormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.P)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.P)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Norm is [Norm], but panics on an error.
+// Norm measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It is [Norm],
+// but panics on an error. By default p = 2.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func (t *Tensor) Norm(options ...NormOptions) *Tensor {
 	r1, err := Norm(t, options...)
 	check(err)
@@ -2077,87 +2366,108 @@ func (t *Tensor) Norm(options ...NormOptions) *Tensor {
 
 // NormDimOptions holds the arguments of [NormDim] that have a default.
 type NormDimOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// NormDim is the operator norm.ScalarOpt_dim.
+// NormDim measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
 //
 //	norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func NormDim(self *Tensor, p Scalar, dim []int, options ...NormDimOptions) (*Tensor, error) {
-	c := begin(0x3d03cc557618a037)
+	c := call.Begin(0x3d03cc557618a037)
 	var o NormDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(p)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, p)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NormDim is [NormDim], but panics on an error.
+// NormDim measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It is
+// [NormDim], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func (t *Tensor) NormDim(p Scalar, dim []int, options ...NormDimOptions) *Tensor {
 	r1, err := NormDim(t, p, dim, options...)
 	check(err)
 	return r1
 }
 
-// NormDimDtype is the operator norm.ScalarOpt_dim_dtype.
+// NormDimDtype measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
 //
 //	norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func NormDimDtype(self *Tensor, p Scalar, dim []int, keepdim bool, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x8149d1b7f7f12063)
-	c.putTensor(self)
-	c.putScalarOrNil(p)
-	c.putIntList(dim)
-	c.putBool(keepdim)
-	c.putScalarType(dtype)
+	c := call.Begin(0x8149d1b7f7f12063)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, p)
+	call.PutInts(c, dim)
+	call.PutBool(c, keepdim)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NormDimDtype is [NormDimDtype], but panics on an error.
+// NormDimDtype measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It is
+// [NormDimDtype], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func (t *Tensor) NormDimDtype(p Scalar, dim []int, keepdim bool, dtype ScalarType) *Tensor {
 	r1, err := NormDimDtype(t, p, dim, keepdim, dtype)
 	check(err)
 	return r1
 }
 
-// NormDtype is the operator norm.ScalarOpt_dtype.
+// NormDtype measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
 //
 //	norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func NormDtype(self *Tensor, p Scalar, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x976facb5d2af9da9)
-	c.putTensor(self)
-	c.putScalarOrNil(p)
-	c.putScalarType(dtype)
+	c := call.Begin(0x976facb5d2af9da9)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, p)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NormDtype is [NormDtype], but panics on an error.
+// NormDtype measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It is
+// [NormDtype], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func (t *Tensor) NormDtype(p Scalar, dtype ScalarType) *Tensor {
 	r1, err := NormDtype(t, p, dtype)
 	check(err)
 	return r1
 }
 
-// NormDtypeOut is the operator norm.ScalarOpt_dtype_out.
+// NormDtypeOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
+// writes into given tensors.
 //
 //	norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func NormDtypeOut(self *Tensor, p Scalar, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x65e3fa5eb5413e52)
-	c.putTensor(self)
-	c.putScalarOrNil(p)
-	c.putScalarType(dtype)
-	c.putTensor(out)
+	c := call.Begin(0x65e3fa5eb5413e52)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, p)
+	call.PutInt(c, dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NormDtypeOut is [NormDtypeOut], but panics on an error.
+// NormDtypeOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
+// writes into given tensors. It is [NormDtypeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func (t *Tensor) NormDtypeOut(p Scalar, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := NormDtypeOut(t, p, dtype, out)
 	check(err)
@@ -2166,48 +2476,60 @@ func (t *Tensor) NormDtypeOut(p Scalar, dtype ScalarType, out *Tensor) *Tensor {
 
 // NormOutOptions holds the arguments of [NormOut] that have a default.
 type NormOutOptions struct {
-	P Scalar
+	P Scalar // default: 2
 }
 
-// NormOut is the operator norm.Scalar_out.
+// NormOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes
+// into given tensors.
 //
 //	norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func NormOut(self *Tensor, out *Tensor, options ...NormOutOptions) (*Tensor, error) {
-	c := begin(0x1dbf8e9c65b74702)
+	c := call.Begin(0x1dbf8e9c65b74702)
 	var o NormOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.P)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.P)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NormOut is [NormOut], but panics on an error.
+// NormOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes
+// into given tensors. It is [NormOut], but panics on an error. By default p = 2.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func (t *Tensor) NormOut(out *Tensor, options ...NormOutOptions) *Tensor {
 	r1, err := NormOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// NormDimDtypeOut is the operator norm.dtype_out.
+// NormDimDtypeOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
+// writes into given tensors.
 //
 //	norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func NormDimDtypeOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x3e515f4a56b7e3e1)
-	c.putTensor(self)
-	c.putScalarOrNil(p)
-	c.putIntList(dim)
-	c.putBool(keepdim)
-	c.putScalarType(dtype)
-	c.putTensor(out)
+	c := call.Begin(0x3e515f4a56b7e3e1)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, p)
+	call.PutInts(c, dim)
+	call.PutBool(c, keepdim)
+	call.PutInt(c, dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NormDimDtypeOut is [NormDimDtypeOut], but panics on an error.
+// NormDimDtypeOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
+// writes into given tensors. It is [NormDimDtypeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func (t *Tensor) NormDimDtypeOut(p Scalar, dim []int, keepdim bool, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := NormDimDtypeOut(t, p, dim, keepdim, dtype, out)
 	check(err)
@@ -2216,28 +2538,34 @@ func (t *Tensor) NormDimDtypeOut(p Scalar, dim []int, keepdim bool, dtype Scalar
 
 // NormDimOutOptions holds the arguments of [NormDimOut] that have a default.
 type NormDimOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// NormDimOut is the operator norm.out.
+// NormDimOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes
+// into given tensors.
 //
 //	norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func NormDimOut(self *Tensor, p Scalar, dim []int, out *Tensor, options ...NormDimOutOptions) (*Tensor, error) {
-	c := begin(0x572bb3accc7d4fa9)
+	c := call.Begin(0x572bb3accc7d4fa9)
 	var o NormDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(p)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, p)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NormDimOut is [NormDimOut], but panics on an error.
+// NormDimOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes
+// into given tensors. It is [NormDimOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.norm.html
 func (t *Tensor) NormDimOut(p Scalar, dim []int, out *Tensor, options ...NormDimOutOptions) *Tensor {
 	r1, err := NormDimOut(t, p, dim, out, options...)
 	check(err)
@@ -2246,27 +2574,27 @@ func (t *Tensor) NormDimOut(p Scalar, dim []int, out *Tensor, options ...NormDim
 
 // NormExceptDimOptions holds the arguments of [NormExceptDim] that have a default.
 type NormExceptDimOptions struct {
-	Pow Opt[int]
-	Dim Opt[int]
+	Pow Opt[int] // default: 2
+	Dim Opt[int] // default: 0
 }
 
 // NormExceptDim is the operator norm_except_dim.
 //
 //	norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
 func NormExceptDim(v *Tensor, options ...NormExceptDimOptions) (*Tensor, error) {
-	c := begin(0xf0da649e51c8f556)
+	c := call.Begin(0xf0da649e51c8f556)
 	var o NormExceptDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(v)
-	c.putIntOpt(o.Pow)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, v)
+	call.PutIntOpt(c, o.Pow)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NormExceptDim is [NormExceptDim], but panics on an error.
+// NormExceptDim is [NormExceptDim], but panics on an error. By default pow = 2, dim = 0.
 func (t *Tensor) NormExceptDim(options ...NormExceptDimOptions) *Tensor {
 	r1, err := NormExceptDim(t, options...)
 	check(err)
@@ -2275,26 +2603,31 @@ func (t *Tensor) NormExceptDim(options ...NormExceptDimOptions) *Tensor {
 
 // NormalOptions holds the arguments of [Normal] that have a default.
 type NormalOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// Normal is the operator normal.Tensor_Tensor.
+// Normal draws from Gaussian distributions with given means and standard deviations.
 //
 //	normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func Normal(mean *Tensor, std *Tensor, options ...NormalOptions) (*Tensor, error) {
-	c := begin(0x6d2ad1706b3c30ef)
+	c := call.Begin(0x6d2ad1706b3c30ef)
 	var o NormalOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(mean)
-	c.putTensor(std)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, mean)
+	call.PutObject(c, std)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Normal is [Normal], but panics on an error.
+// Normal draws from Gaussian distributions with given means and standard deviations. It is
+// [Normal], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func (t *Tensor) Normal(std *Tensor, options ...NormalOptions) *Tensor {
 	r1, err := Normal(t, std, options...)
 	check(err)
@@ -2303,27 +2636,33 @@ func (t *Tensor) Normal(std *Tensor, options ...NormalOptions) *Tensor {
 
 // NormalOutOptions holds the arguments of [NormalOut] that have a default.
 type NormalOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// NormalOut is the operator normal.Tensor_Tensor_out.
+// NormalOut draws from Gaussian distributions with given means and standard deviations. It writes
+// into given tensors.
 //
 //	normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalOut(mean *Tensor, std *Tensor, out *Tensor, options ...NormalOutOptions) (*Tensor, error) {
-	c := begin(0xfdf4f485eec93f78)
+	c := call.Begin(0xfdf4f485eec93f78)
 	var o NormalOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(mean)
-	c.putTensor(std)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, mean)
+	call.PutObject(c, std)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NormalOut is [NormalOut], but panics on an error.
+// NormalOut draws from Gaussian distributions with given means and standard deviations. It writes
+// into given tensors. It is [NormalOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func (t *Tensor) NormalOut(std *Tensor, out *Tensor, options ...NormalOutOptions) *Tensor {
 	r1, err := NormalOut(t, std, out, options...)
 	check(err)
@@ -2332,27 +2671,32 @@ func (t *Tensor) NormalOut(std *Tensor, out *Tensor, options ...NormalOutOptions
 
 // NormalTensorFloatOptions holds the arguments of [NormalTensorFloat] that have a default.
 type NormalTensorFloatOptions struct {
-	Std       Opt[float64]
-	Generator *Generator
+	Std       Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// NormalTensorFloat is the operator normal.Tensor_float.
+// NormalTensorFloat draws from Gaussian distributions with given means and standard deviations.
 //
 //	normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalTensorFloat(mean *Tensor, options ...NormalTensorFloatOptions) (*Tensor, error) {
-	c := begin(0x1369e05ad1333e87)
+	c := call.Begin(0x1369e05ad1333e87)
 	var o NormalTensorFloatOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(mean)
-	c.putFloatOpt(o.Std)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NormalTensorFloat is [NormalTensorFloat], but panics on an error.
+// NormalTensorFloat draws from Gaussian distributions with given means and standard deviations. It
+// is [NormalTensorFloat], but panics on an error. By default std = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func (t *Tensor) NormalTensorFloat(options ...NormalTensorFloatOptions) *Tensor {
 	r1, err := NormalTensorFloat(t, options...)
 	check(err)
@@ -2361,28 +2705,35 @@ func (t *Tensor) NormalTensorFloat(options ...NormalTensorFloatOptions) *Tensor 
 
 // NormalTensorFloatOutOptions holds the arguments of [NormalTensorFloatOut] that have a default.
 type NormalTensorFloatOutOptions struct {
-	Std       Opt[float64]
-	Generator *Generator
+	Std       Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// NormalTensorFloatOut is the operator normal.Tensor_float_out.
+// NormalTensorFloatOut draws from Gaussian distributions with given means and standard deviations.
+// It writes into given tensors.
 //
 //	normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalTensorFloatOut(mean *Tensor, out *Tensor, options ...NormalTensorFloatOutOptions) (*Tensor, error) {
-	c := begin(0xd1e4d4ea40eff8f6)
+	c := call.Begin(0xd1e4d4ea40eff8f6)
 	var o NormalTensorFloatOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(mean)
-	c.putFloatOpt(o.Std)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NormalTensorFloatOut is [NormalTensorFloatOut], but panics on an error.
+// NormalTensorFloatOut draws from Gaussian distributions with given means and standard deviations.
+// It writes into given tensors. It is [NormalTensorFloatOut], but panics on an error. By default
+// std = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func (t *Tensor) NormalTensorFloatOut(out *Tensor, options ...NormalTensorFloatOutOptions) *Tensor {
 	r1, err := NormalTensorFloatOut(t, out, options...)
 	check(err)
@@ -2391,126 +2742,143 @@ func (t *Tensor) NormalTensorFloatOut(out *Tensor, options ...NormalTensorFloatO
 
 // NormalFloatTensorOptions holds the arguments of [NormalFloatTensor] that have a default.
 type NormalFloatTensorOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// NormalFloatTensor is the operator normal.float_Tensor.
+// NormalFloatTensor draws from Gaussian distributions with given means and standard deviations.
 //
 //	normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalFloatTensor(mean float64, std *Tensor, options ...NormalFloatTensorOptions) (*Tensor, error) {
-	c := begin(0xc7168bb1fd15c943)
+	c := call.Begin(0xc7168bb1fd15c943)
 	var o NormalFloatTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putFloat(mean)
-	c.putTensor(std)
-	c.putGenerator(o.Generator)
+	call.PutFloat(c, mean)
+	call.PutObject(c, std)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // NormalFloatTensorOutOptions holds the arguments of [NormalFloatTensorOut] that have a default.
 type NormalFloatTensorOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// NormalFloatTensorOut is the operator normal.float_Tensor_out.
+// NormalFloatTensorOut draws from Gaussian distributions with given means and standard deviations.
+// It writes into given tensors.
 //
 //	normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalFloatTensorOut(mean float64, std *Tensor, out *Tensor, options ...NormalFloatTensorOutOptions) (*Tensor, error) {
-	c := begin(0x06da3cf4065eb5f6)
+	c := call.Begin(0x06da3cf4065eb5f6)
 	var o NormalFloatTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putFloat(mean)
-	c.putTensor(std)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutFloat(c, mean)
+	call.PutObject(c, std)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // NormalFloatFloatOptions holds the arguments of [NormalFloatFloat] that have a default.
 type NormalFloatFloatOptions struct {
-	Generator *Generator
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Generator *Generator      // default: None
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// NormalFloatFloat is the operator normal.float_float.
+// NormalFloatFloat draws from Gaussian distributions with given means and standard deviations.
 //
 //	normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalFloatFloat(mean float64, std float64, size []int, options ...NormalFloatFloatOptions) (*Tensor, error) {
-	c := begin(0xd1d3317d979e0760)
+	c := call.Begin(0xd1d3317d979e0760)
 	var o NormalFloatFloatOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putFloat(mean)
-	c.putFloat(std)
-	c.putIntList(size)
-	c.putGenerator(o.Generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutFloat(c, mean)
+	call.PutFloat(c, std)
+	call.PutInts(c, size)
+	call.PutObject(c, o.Generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // NormalFloatFloatOutOptions holds the arguments of [NormalFloatFloatOut] that have a default.
 type NormalFloatFloatOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// NormalFloatFloatOut is the operator normal.float_float_out.
+// NormalFloatFloatOut draws from Gaussian distributions with given means and standard deviations.
+// It writes into given tensors.
 //
 //	normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalFloatFloatOut(mean float64, std float64, size []int, out *Tensor, options ...NormalFloatFloatOutOptions) (*Tensor, error) {
-	c := begin(0x1d9c2aba2ee1e42b)
+	c := call.Begin(0x1d9c2aba2ee1e42b)
 	var o NormalFloatFloatOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putFloat(mean)
-	c.putFloat(std)
-	c.putIntList(size)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutFloat(c, mean)
+	call.PutFloat(c, std)
+	call.PutInts(c, size)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // NormalFunctionalOutOptions holds the arguments of [NormalFunctionalOut] that have a default.
 type NormalFunctionalOutOptions struct {
-	Mean      Opt[float64]
-	Std       Opt[float64]
-	Generator *Generator
+	Mean      Opt[float64] // default: 0.0
+	Std       Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// NormalFunctionalOut is the operator normal.out.
+// NormalFunctionalOut draws from Gaussian distributions with given means and standard deviations.
+// It writes into given tensors.
 //
 //	normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalFunctionalOut(self *Tensor, out *Tensor, options ...NormalFunctionalOutOptions) (*Tensor, error) {
-	c := begin(0xfad5bb652678794b)
+	c := call.Begin(0xfad5bb652678794b)
 	var o NormalFunctionalOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NormalFunctionalOut is [NormalFunctionalOut], but panics on an error.
+// NormalFunctionalOut draws from Gaussian distributions with given means and standard deviations.
+// It writes into given tensors. It is [NormalFunctionalOut], but panics on an error. By default
+// mean = 0.0, std = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func (t *Tensor) NormalFunctionalOut(out *Tensor, options ...NormalFunctionalOutOptions) *Tensor {
 	r1, err := NormalFunctionalOut(t, out, options...)
 	check(err)
@@ -2519,29 +2887,35 @@ func (t *Tensor) NormalFunctionalOut(out *Tensor, options ...NormalFunctionalOut
 
 // NormalInPlaceOptions holds the arguments of [NormalInPlace] that have a default.
 type NormalInPlaceOptions struct {
-	Mean      Opt[float64]
-	Std       Opt[float64]
-	Generator *Generator
+	Mean      Opt[float64] // default: 0.0
+	Std       Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// NormalInPlace is the operator normal_.
+// NormalInPlace draws from Gaussian distributions with given means and standard deviations. It
+// works in place.
 //
 //	normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func NormalInPlace(self *Tensor, options ...NormalInPlaceOptions) (*Tensor, error) {
-	c := begin(0x776a10a866783bdb)
+	c := call.Begin(0x776a10a866783bdb)
 	var o NormalInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// NormalInPlace is [NormalInPlace], but panics on an error.
+// NormalInPlace draws from Gaussian distributions with given means and standard deviations. It
+// works in place. It is [NormalInPlace], but panics on an error. By default mean = 0.0, std = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
 func (t *Tensor) NormalInPlace(options ...NormalInPlaceOptions) *Tensor {
 	r1, err := NormalInPlace(t, options...)
 	check(err)
@@ -2550,139 +2924,173 @@ func (t *Tensor) NormalInPlace(options ...NormalInPlaceOptions) *Tensor {
 
 // NormalFunctionalOptions holds the arguments of [NormalFunctional] that have a default.
 type NormalFunctionalOptions struct {
-	Mean      Opt[float64]
-	Std       Opt[float64]
-	Generator *Generator
+	Mean      Opt[float64] // default: 0.0
+	Std       Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// NormalFunctional is the operator normal_functional.
+// NormalFunctional draws from Gaussian distributions with given means and standard deviations.
 //
 //	normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html
 func NormalFunctional(self *Tensor, options ...NormalFunctionalOptions) (*Tensor, error) {
-	c := begin(0x9570d6b4a1f9ab03)
+	c := call.Begin(0x9570d6b4a1f9ab03)
 	var o NormalFunctionalOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NormalFunctional is [NormalFunctional], but panics on an error.
+// NormalFunctional draws from Gaussian distributions with given means and standard deviations. It
+// is [NormalFunctional], but panics on an error. By default mean = 0.0, std = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html
 func (t *Tensor) NormalFunctional(options ...NormalFunctionalOptions) *Tensor {
 	r1, err := NormalFunctional(t, options...)
 	check(err)
 	return r1
 }
 
-// NotEqualScalar is the operator not_equal.Scalar.
+// NotEqualScalar marks the elements that differ from other.
 //
 //	not_equal.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func NotEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xb2b6fabff5484133)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xb2b6fabff5484133)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NotEqualScalar is [NotEqualScalar], but panics on an error.
+// NotEqualScalar marks the elements that differ from other. It is [NotEqualScalar], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func (t *Tensor) NotEqualScalar(other Scalar) *Tensor {
 	r1, err := NotEqualScalar(t, other)
 	check(err)
 	return r1
 }
 
-// NotEqualScalarOut is the operator not_equal.Scalar_out.
+// NotEqualScalarOut marks the elements that differ from other. It writes into given tensors.
 //
 //	not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func NotEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x9a074850ba55694e)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x9a074850ba55694e)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NotEqualScalarOut is [NotEqualScalarOut], but panics on an error.
+// NotEqualScalarOut marks the elements that differ from other. It writes into given tensors. It is
+// [NotEqualScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func (t *Tensor) NotEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := NotEqualScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// NotEqual is the operator not_equal.Tensor.
+// NotEqual marks the elements that differ from other.
 //
 //	not_equal.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func NotEqual(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xe2d4060bad0b16d5)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xe2d4060bad0b16d5)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NotEqual is [NotEqual], but panics on an error.
+// NotEqual marks the elements that differ from other. It is [NotEqual], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func (t *Tensor) NotEqual(other *Tensor) *Tensor {
 	r1, err := NotEqual(t, other)
 	check(err)
 	return r1
 }
 
-// NotEqualOut is the operator not_equal.Tensor_out.
+// NotEqualOut marks the elements that differ from other. It writes into given tensors.
 //
 //	not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func NotEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbf6997e56b1638dc)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xbf6997e56b1638dc)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NotEqualOut is [NotEqualOut], but panics on an error.
+// NotEqualOut marks the elements that differ from other. It writes into given tensors. It is
+// [NotEqualOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func (t *Tensor) NotEqualOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := NotEqualOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// NotEqualScalarInPlace is the operator not_equal_.Scalar.
+// NotEqualScalarInPlace marks the elements that differ from other. It works in place.
 //
 //	not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func NotEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x78c5c16d9cae3d91)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x78c5c16d9cae3d91)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// NotEqualScalarInPlace is [NotEqualScalarInPlace], but panics on an error.
+// NotEqualScalarInPlace marks the elements that differ from other. It works in place. It is
+// [NotEqualScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func (t *Tensor) NotEqualScalarInPlace(other Scalar) *Tensor {
 	r1, err := NotEqualScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// NotEqualInPlace is the operator not_equal_.Tensor.
+// NotEqualInPlace marks the elements that differ from other. It works in place.
 //
 //	not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func NotEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1575db00eacd733b)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x1575db00eacd733b)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// NotEqualInPlace is [NotEqualInPlace], but panics on an error.
+// NotEqualInPlace marks the elements that differ from other. It works in place. It is
+// [NotEqualInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html
 func (t *Tensor) NotEqualInPlace(other *Tensor) *Tensor {
 	r1, err := NotEqualInPlace(t, other)
 	check(err)
@@ -2691,25 +3099,25 @@ func (t *Tensor) NotEqualInPlace(other *Tensor) *Tensor {
 
 // NuclearNormOptions holds the arguments of [NuclearNorm] that have a default.
 type NuclearNormOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
 // NuclearNorm is the operator nuclear_norm.
 //
 //	nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
 func NuclearNorm(self *Tensor, options ...NuclearNormOptions) (*Tensor, error) {
-	c := begin(0xd96675e5b5065499)
+	c := call.Begin(0xd96675e5b5065499)
 	var o NuclearNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NuclearNorm is [NuclearNorm], but panics on an error.
+// NuclearNorm is [NuclearNorm], but panics on an error. By default keepdim = false.
 func (t *Tensor) NuclearNorm(options ...NuclearNormOptions) *Tensor {
 	r1, err := NuclearNorm(t, options...)
 	check(err)
@@ -2718,26 +3126,26 @@ func (t *Tensor) NuclearNorm(options ...NuclearNormOptions) *Tensor {
 
 // NuclearNormDimOptions holds the arguments of [NuclearNormDim] that have a default.
 type NuclearNormDimOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
 // NuclearNormDim is the operator nuclear_norm.dim.
 //
 //	nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 func NuclearNormDim(self *Tensor, dim []int, options ...NuclearNormDimOptions) (*Tensor, error) {
-	c := begin(0x6e801c4a6893ce89)
+	c := call.Begin(0x6e801c4a6893ce89)
 	var o NuclearNormDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NuclearNormDim is [NuclearNormDim], but panics on an error.
+// NuclearNormDim is [NuclearNormDim], but panics on an error. By default keepdim = false.
 func (t *Tensor) NuclearNormDim(dim []int, options ...NuclearNormDimOptions) *Tensor {
 	r1, err := NuclearNormDim(t, dim, options...)
 	check(err)
@@ -2746,27 +3154,27 @@ func (t *Tensor) NuclearNormDim(dim []int, options ...NuclearNormDimOptions) *Te
 
 // NuclearNormDimOutOptions holds the arguments of [NuclearNormDimOut] that have a default.
 type NuclearNormDimOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
 // NuclearNormDimOut is the operator nuclear_norm.dim_out.
 //
 //	nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func NuclearNormDimOut(self *Tensor, dim []int, out *Tensor, options ...NuclearNormDimOutOptions) (*Tensor, error) {
-	c := begin(0x190a3a8129041f86)
+	c := call.Begin(0x190a3a8129041f86)
 	var o NuclearNormDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NuclearNormDimOut is [NuclearNormDimOut], but panics on an error.
+// NuclearNormDimOut is [NuclearNormDimOut], but panics on an error. By default keepdim = false.
 func (t *Tensor) NuclearNormDimOut(dim []int, out *Tensor, options ...NuclearNormDimOutOptions) *Tensor {
 	r1, err := NuclearNormDimOut(t, dim, out, options...)
 	check(err)
@@ -2775,60 +3183,69 @@ func (t *Tensor) NuclearNormDimOut(dim []int, out *Tensor, options ...NuclearNor
 
 // NuclearNormOutOptions holds the arguments of [NuclearNormOut] that have a default.
 type NuclearNormOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
 // NuclearNormOut is the operator nuclear_norm.out.
 //
 //	nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func NuclearNormOut(self *Tensor, out *Tensor, options ...NuclearNormOutOptions) (*Tensor, error) {
-	c := begin(0xc7af82e78611a301)
+	c := call.Begin(0xc7af82e78611a301)
 	var o NuclearNormOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// NuclearNormOut is [NuclearNormOut], but panics on an error.
+// NuclearNormOut is [NuclearNormOut], but panics on an error. By default keepdim = false.
 func (t *Tensor) NuclearNormOut(out *Tensor, options ...NuclearNormOutOptions) *Tensor {
 	r1, err := NuclearNormOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Numel is the operator numel.
+// Numel counts all of a tensor's elements.
 //
 //	numel(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.numel.html
 func Numel(self *Tensor) (int, error) {
-	c := begin(0xf83eebad96da3cda)
-	c.putTensor(self)
+	c := call.Begin(0xf83eebad96da3cda)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// Numel is [Numel], but panics on an error.
+// Numel counts all of a tensor's elements. It is [Numel], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.numel.html
 func (t *Tensor) Numel() int {
 	r1, err := Numel(t)
 	check(err)
 	return r1
 }
 
-// NumpyT is the operator numpy_T.
+// NumpyT views a tensor with its dimensions in the opposite order.
 //
 //	numpy_T(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.T
 func NumpyT(self *Tensor) (*Tensor, error) {
-	c := begin(0x9c026642ee60f889)
-	c.putTensor(self)
+	c := call.Begin(0x9c026642ee60f889)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// NumpyT is [NumpyT], but panics on an error.
+// NumpyT views a tensor with its dimensions in the opposite order. It is [NumpyT], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.T
 func (t *Tensor) NumpyT() *Tensor {
 	r1, err := NumpyT(t)
 	check(err)

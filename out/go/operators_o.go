@@ -2,436 +2,461 @@
 
 package torch
 
-// OpAndScalar is the operator __and__.Scalar.
+import "atenbind/torch/internal/call"
+
+// OpAndScalar keeps the bits that are set in both operands.
 //
 //	__and__.Scalar(Tensor self, Scalar other) -> Tensor
 func OpAndScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x3a1e6a9d5358dc6c)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x3a1e6a9d5358dc6c)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpAndScalar is [OpAndScalar], but panics on an error.
+// OpAndScalar keeps the bits that are set in both operands. It is [OpAndScalar], but panics on an
+// error.
 func (t *Tensor) OpAndScalar(other Scalar) *Tensor {
 	r1, err := OpAndScalar(t, other)
 	check(err)
 	return r1
 }
 
-// OpAnd is the operator __and__.Tensor.
+// OpAnd keeps the bits that are set in both operands.
 //
 //	__and__.Tensor(Tensor self, Tensor other) -> Tensor
 func OpAnd(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x558eed07285a8b3e)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x558eed07285a8b3e)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpAnd is [OpAnd], but panics on an error.
+// OpAnd keeps the bits that are set in both operands. It is [OpAnd], but panics on an error.
 func (t *Tensor) OpAnd(other *Tensor) *Tensor {
 	r1, err := OpAnd(t, other)
 	check(err)
 	return r1
 }
 
-// OpAndScalarInPlace is the operator __iand__.Scalar.
+// OpAndScalarInPlace keeps the bits that are set in both operands. It works in place.
 //
 //	__iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func OpAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xad347089bee68f3a)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xad347089bee68f3a)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpAndScalarInPlace is [OpAndScalarInPlace], but panics on an error.
+// OpAndScalarInPlace keeps the bits that are set in both operands. It works in place. It is
+// [OpAndScalarInPlace], but panics on an error.
 func (t *Tensor) OpAndScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpAndScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpAndInPlace is the operator __iand__.Tensor.
+// OpAndInPlace keeps the bits that are set in both operands. It works in place.
 //
 //	__iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func OpAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x7ceb8774056055fc)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x7ceb8774056055fc)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpAndInPlace is [OpAndInPlace], but panics on an error.
+// OpAndInPlace keeps the bits that are set in both operands. It works in place. It is
+// [OpAndInPlace], but panics on an error.
 func (t *Tensor) OpAndInPlace(other *Tensor) *Tensor {
 	r1, err := OpAndInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpLshiftScalarInPlace is the operator __ilshift__.Scalar.
+// OpLshiftScalarInPlace moves each integer's bits to the left. It works in place.
 //
 //	__ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func OpLshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xf5a0b546c3143287)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xf5a0b546c3143287)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpLshiftScalarInPlace is [OpLshiftScalarInPlace], but panics on an error.
+// OpLshiftScalarInPlace moves each integer's bits to the left. It works in place. It is
+// [OpLshiftScalarInPlace], but panics on an error.
 func (t *Tensor) OpLshiftScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpLshiftScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpLshiftInPlace is the operator __ilshift__.Tensor.
+// OpLshiftInPlace moves each integer's bits to the left. It works in place.
 //
 //	__ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func OpLshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x6903215744554aa1)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x6903215744554aa1)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpLshiftInPlace is [OpLshiftInPlace], but panics on an error.
+// OpLshiftInPlace moves each integer's bits to the left. It works in place. It is
+// [OpLshiftInPlace], but panics on an error.
 func (t *Tensor) OpLshiftInPlace(other *Tensor) *Tensor {
 	r1, err := OpLshiftInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpOrScalarInPlace is the operator __ior__.Scalar.
+// OpOrScalarInPlace keeps the bits that are set in either operand. It works in place.
 //
 //	__ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func OpOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xc66d9dd7ed07ed76)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xc66d9dd7ed07ed76)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpOrScalarInPlace is [OpOrScalarInPlace], but panics on an error.
+// OpOrScalarInPlace keeps the bits that are set in either operand. It works in place. It is
+// [OpOrScalarInPlace], but panics on an error.
 func (t *Tensor) OpOrScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpOrScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpOrInPlace is the operator __ior__.Tensor.
+// OpOrInPlace keeps the bits that are set in either operand. It works in place.
 //
 //	__ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func OpOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x268e932a44804c48)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x268e932a44804c48)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpOrInPlace is [OpOrInPlace], but panics on an error.
+// OpOrInPlace keeps the bits that are set in either operand. It works in place. It is
+// [OpOrInPlace], but panics on an error.
 func (t *Tensor) OpOrInPlace(other *Tensor) *Tensor {
 	r1, err := OpOrInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpRshiftScalarInPlace is the operator __irshift__.Scalar.
+// OpRshiftScalarInPlace moves each integer's bits to the right, keeping its sign. It works in
+// place.
 //
 //	__irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func OpRshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x3fc25138a4cfa669)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x3fc25138a4cfa669)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpRshiftScalarInPlace is [OpRshiftScalarInPlace], but panics on an error.
+// OpRshiftScalarInPlace moves each integer's bits to the right, keeping its sign. It works in
+// place. It is [OpRshiftScalarInPlace], but panics on an error.
 func (t *Tensor) OpRshiftScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpRshiftScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpRshiftInPlace is the operator __irshift__.Tensor.
+// OpRshiftInPlace moves each integer's bits to the right, keeping its sign. It works in place.
 //
 //	__irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func OpRshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa0e684a3fb67f553)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xa0e684a3fb67f553)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpRshiftInPlace is [OpRshiftInPlace], but panics on an error.
+// OpRshiftInPlace moves each integer's bits to the right, keeping its sign. It works in place. It
+// is [OpRshiftInPlace], but panics on an error.
 func (t *Tensor) OpRshiftInPlace(other *Tensor) *Tensor {
 	r1, err := OpRshiftInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpXorScalarInPlace is the operator __ixor__.Scalar.
+// OpXorScalarInPlace keeps the bits that are set in exactly one operand. It works in place.
 //
 //	__ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func OpXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x0374cb93ade524b2)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x0374cb93ade524b2)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpXorScalarInPlace is [OpXorScalarInPlace], but panics on an error.
+// OpXorScalarInPlace keeps the bits that are set in exactly one operand. It works in place. It is
+// [OpXorScalarInPlace], but panics on an error.
 func (t *Tensor) OpXorScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpXorScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpXorInPlace is the operator __ixor__.Tensor.
+// OpXorInPlace keeps the bits that are set in exactly one operand. It works in place.
 //
 //	__ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func OpXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xaf9aed3a8439b734)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xaf9aed3a8439b734)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// OpXorInPlace is [OpXorInPlace], but panics on an error.
+// OpXorInPlace keeps the bits that are set in exactly one operand. It works in place. It is
+// [OpXorInPlace], but panics on an error.
 func (t *Tensor) OpXorInPlace(other *Tensor) *Tensor {
 	r1, err := OpXorInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// OpLshiftScalar is the operator __lshift__.Scalar.
+// OpLshiftScalar moves each integer's bits to the left.
 //
 //	__lshift__.Scalar(Tensor self, Scalar other) -> Tensor
 func OpLshiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xeeff67d45893b04b)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xeeff67d45893b04b)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpLshiftScalar is [OpLshiftScalar], but panics on an error.
+// OpLshiftScalar moves each integer's bits to the left. It is [OpLshiftScalar], but panics on an
+// error.
 func (t *Tensor) OpLshiftScalar(other Scalar) *Tensor {
 	r1, err := OpLshiftScalar(t, other)
 	check(err)
 	return r1
 }
 
-// OpLshiftScalarOut is the operator __lshift__.Scalar_out.
+// OpLshiftScalarOut moves each integer's bits to the left. It writes into given tensors.
 //
 //	__lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func OpLshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x7057a03a0b6d6c36)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x7057a03a0b6d6c36)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// OpLshiftScalarOut is [OpLshiftScalarOut], but panics on an error.
+// OpLshiftScalarOut moves each integer's bits to the left. It writes into given tensors. It is
+// [OpLshiftScalarOut], but panics on an error.
 func (t *Tensor) OpLshiftScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := OpLshiftScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// OpLshift is the operator __lshift__.Tensor.
+// OpLshift moves each integer's bits to the left.
 //
 //	__lshift__.Tensor(Tensor self, Tensor other) -> Tensor
 func OpLshift(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x125c7ec52537aacd)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x125c7ec52537aacd)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpLshift is [OpLshift], but panics on an error.
+// OpLshift moves each integer's bits to the left. It is [OpLshift], but panics on an error.
 func (t *Tensor) OpLshift(other *Tensor) *Tensor {
 	r1, err := OpLshift(t, other)
 	check(err)
 	return r1
 }
 
-// OpLshiftOut is the operator __lshift__.Tensor_out.
+// OpLshiftOut moves each integer's bits to the left. It writes into given tensors.
 //
 //	__lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func OpLshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3932516609fed5c4)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x3932516609fed5c4)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// OpLshiftOut is [OpLshiftOut], but panics on an error.
+// OpLshiftOut moves each integer's bits to the left. It writes into given tensors. It is
+// [OpLshiftOut], but panics on an error.
 func (t *Tensor) OpLshiftOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := OpLshiftOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// OpOrScalar is the operator __or__.Scalar.
+// OpOrScalar keeps the bits that are set in either operand.
 //
 //	__or__.Scalar(Tensor self, Scalar other) -> Tensor
 func OpOrScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xffcf35cb8c8c650a)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xffcf35cb8c8c650a)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpOrScalar is [OpOrScalar], but panics on an error.
+// OpOrScalar keeps the bits that are set in either operand. It is [OpOrScalar], but panics on an
+// error.
 func (t *Tensor) OpOrScalar(other Scalar) *Tensor {
 	r1, err := OpOrScalar(t, other)
 	check(err)
 	return r1
 }
 
-// OpOr is the operator __or__.Tensor.
+// OpOr keeps the bits that are set in either operand.
 //
 //	__or__.Tensor(Tensor self, Tensor other) -> Tensor
 func OpOr(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x238c30e1bcdba94c)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x238c30e1bcdba94c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpOr is [OpOr], but panics on an error.
+// OpOr keeps the bits that are set in either operand. It is [OpOr], but panics on an error.
 func (t *Tensor) OpOr(other *Tensor) *Tensor {
 	r1, err := OpOr(t, other)
 	check(err)
 	return r1
 }
 
-// OpRshiftScalar is the operator __rshift__.Scalar.
+// OpRshiftScalar moves each integer's bits to the right, keeping its sign.
 //
 //	__rshift__.Scalar(Tensor self, Scalar other) -> Tensor
 func OpRshiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x3f23deea1c86c07d)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x3f23deea1c86c07d)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpRshiftScalar is [OpRshiftScalar], but panics on an error.
+// OpRshiftScalar moves each integer's bits to the right, keeping its sign. It is [OpRshiftScalar],
+// but panics on an error.
 func (t *Tensor) OpRshiftScalar(other Scalar) *Tensor {
 	r1, err := OpRshiftScalar(t, other)
 	check(err)
 	return r1
 }
 
-// OpRshiftScalarOut is the operator __rshift__.Scalar_out.
+// OpRshiftScalarOut moves each integer's bits to the right, keeping its sign. It writes into given
+// tensors.
 //
 //	__rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func OpRshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x0e8e1ec531f67d7c)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x0e8e1ec531f67d7c)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// OpRshiftScalarOut is [OpRshiftScalarOut], but panics on an error.
+// OpRshiftScalarOut moves each integer's bits to the right, keeping its sign. It writes into given
+// tensors. It is [OpRshiftScalarOut], but panics on an error.
 func (t *Tensor) OpRshiftScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := OpRshiftScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// OpRshift is the operator __rshift__.Tensor.
+// OpRshift moves each integer's bits to the right, keeping its sign.
 //
 //	__rshift__.Tensor(Tensor self, Tensor other) -> Tensor
 func OpRshift(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x987f898e205882cf)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x987f898e205882cf)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpRshift is [OpRshift], but panics on an error.
+// OpRshift moves each integer's bits to the right, keeping its sign. It is [OpRshift], but panics
+// on an error.
 func (t *Tensor) OpRshift(other *Tensor) *Tensor {
 	r1, err := OpRshift(t, other)
 	check(err)
 	return r1
 }
 
-// OpRshiftOut is the operator __rshift__.Tensor_out.
+// OpRshiftOut moves each integer's bits to the right, keeping its sign. It writes into given
+// tensors.
 //
 //	__rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func OpRshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xabf1835183af8e4a)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xabf1835183af8e4a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// OpRshiftOut is [OpRshiftOut], but panics on an error.
+// OpRshiftOut moves each integer's bits to the right, keeping its sign. It writes into given
+// tensors. It is [OpRshiftOut], but panics on an error.
 func (t *Tensor) OpRshiftOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := OpRshiftOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// OpXorScalar is the operator __xor__.Scalar.
+// OpXorScalar keeps the bits that are set in exactly one operand.
 //
 //	__xor__.Scalar(Tensor self, Scalar other) -> Tensor
 func OpXorScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x6219a3f01f5c1fe0)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x6219a3f01f5c1fe0)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpXorScalar is [OpXorScalar], but panics on an error.
+// OpXorScalar keeps the bits that are set in exactly one operand. It is [OpXorScalar], but panics
+// on an error.
 func (t *Tensor) OpXorScalar(other Scalar) *Tensor {
 	r1, err := OpXorScalar(t, other)
 	check(err)
 	return r1
 }
 
-// OpXor is the operator __xor__.Tensor.
+// OpXor keeps the bits that are set in exactly one operand.
 //
 //	__xor__.Tensor(Tensor self, Tensor other) -> Tensor
 func OpXor(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8b9773664bba1132)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x8b9773664bba1132)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OpXor is [OpXor], but panics on an error.
+// OpXor keeps the bits that are set in exactly one operand. It is [OpXor], but panics on an error.
 func (t *Tensor) OpXor(other *Tensor) *Tensor {
 	r1, err := OpXor(t, other)
 	check(err)
@@ -440,25 +465,30 @@ func (t *Tensor) OpXor(other *Tensor) *Tensor {
 
 // OneHotOptions holds the arguments of [OneHot] that have a default.
 type OneHotOptions struct {
-	NumClasses Opt[int]
+	NumClasses Opt[int] // default: -1
 }
 
-// OneHot is the operator one_hot.
+// OneHot turns each class index into a vector of zeros with a single one.
 //
 //	one_hot(Tensor self, int num_classes=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html
 func OneHot(self *Tensor, options ...OneHotOptions) (*Tensor, error) {
-	c := begin(0xc6d70fca98d51a39)
+	c := call.Begin(0xc6d70fca98d51a39)
 	var o OneHotOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.NumClasses)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.NumClasses)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OneHot is [OneHot], but panics on an error.
+// OneHot turns each class index into a vector of zeros with a single one. It is [OneHot], but
+// panics on an error. By default num_classes = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html
 func (t *Tensor) OneHot(options ...OneHotOptions) *Tensor {
 	r1, err := OneHot(t, options...)
 	check(err)
@@ -467,70 +497,78 @@ func (t *Tensor) OneHot(options ...OneHotOptions) *Tensor {
 
 // OnesOptions holds the arguments of [Ones] that have a default.
 type OnesOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Ones is the operator ones.
+// Ones makes a tensor of ones.
 //
 //	ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ones.html
 func Ones(size []int, options ...OnesOptions) (*Tensor, error) {
-	c := begin(0x850ed0fd2c1a63e6)
+	c := call.Begin(0x850ed0fd2c1a63e6)
 	var o OnesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OnesOut is the operator ones.out.
+// OnesOut makes a tensor of ones. It writes into given tensors.
 //
 //	ones.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ones.html
 func OnesOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xcf6af33c63f76e8e)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xcf6af33c63f76e8e)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // OnesLikeOptions holds the arguments of [OnesLike] that have a default.
 type OnesLikeOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// OnesLike is the operator ones_like.
+// OnesLike makes a tensor of ones shaped like self.
 //
 //	ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html
 func OnesLike(self *Tensor, options ...OnesLikeOptions) (*Tensor, error) {
-	c := begin(0x2265c48d641a62b3)
+	c := call.Begin(0x2265c48d641a62b3)
 	var o OnesLikeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// OnesLike is [OnesLike], but panics on an error.
+// OnesLike makes a tensor of ones shaped like self. It is [OnesLike], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html
 func (t *Tensor) OnesLike(options ...OnesLikeOptions) *Tensor {
 	r1, err := OnesLike(t, options...)
 	check(err)
@@ -539,63 +577,79 @@ func (t *Tensor) OnesLike(options ...OnesLikeOptions) *Tensor {
 
 // OnesLikeOutOptions holds the arguments of [OnesLikeOut] that have a default.
 type OnesLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// OnesLikeOut is the operator ones_like.out.
+// OnesLikeOut makes a tensor of ones shaped like self. It writes into given tensors.
 //
 //	ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html
 func OnesLikeOut(self *Tensor, out *Tensor, options ...OnesLikeOutOptions) (*Tensor, error) {
-	c := begin(0xad472688ab140619)
+	c := call.Begin(0xad472688ab140619)
 	var o OnesLikeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// OnesLikeOut is [OnesLikeOut], but panics on an error.
+// OnesLikeOut makes a tensor of ones shaped like self. It writes into given tensors. It is
+// [OnesLikeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html
 func (t *Tensor) OnesLikeOut(out *Tensor, options ...OnesLikeOutOptions) *Tensor {
 	r1, err := OnesLikeOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Orgqr is the operator orgqr.
+// Orgqr multiplies packed Householder reflectors out into orthonormal columns.
 //
 //	orgqr(Tensor self, Tensor input2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.orgqr.html
 func Orgqr(self *Tensor, input2 *Tensor) (*Tensor, error) {
-	c := begin(0x89fd35121642b9cd)
-	c.putTensor(self)
-	c.putTensor(input2)
+	c := call.Begin(0x89fd35121642b9cd)
+	call.PutObject(c, self)
+	call.PutObject(c, input2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Orgqr is [Orgqr], but panics on an error.
+// Orgqr multiplies packed Householder reflectors out into orthonormal columns. It is [Orgqr], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.orgqr.html
 func (t *Tensor) Orgqr(input2 *Tensor) *Tensor {
 	r1, err := Orgqr(t, input2)
 	check(err)
 	return r1
 }
 
-// OrgqrOut is the operator orgqr.out.
+// OrgqrOut multiplies packed Householder reflectors out into orthonormal columns. It writes into
+// given tensors.
 //
 //	orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.orgqr.html
 func OrgqrOut(self *Tensor, input2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x932fc6dc072ea041)
-	c.putTensor(self)
-	c.putTensor(input2)
-	c.putTensor(out)
+	c := call.Begin(0x932fc6dc072ea041)
+	call.PutObject(c, self)
+	call.PutObject(c, input2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// OrgqrOut is [OrgqrOut], but panics on an error.
+// OrgqrOut multiplies packed Householder reflectors out into orthonormal columns. It writes into
+// given tensors. It is [OrgqrOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.orgqr.html
 func (t *Tensor) OrgqrOut(input2 *Tensor, out *Tensor) *Tensor {
 	r1, err := OrgqrOut(t, input2, out)
 	check(err)
@@ -604,29 +658,34 @@ func (t *Tensor) OrgqrOut(input2 *Tensor, out *Tensor) *Tensor {
 
 // OrmqrOptions holds the arguments of [Ormqr] that have a default.
 type OrmqrOptions struct {
-	Left      Opt[bool]
-	Transpose Opt[bool]
+	Left      Opt[bool] // default: true
+	Transpose Opt[bool] // default: false
 }
 
-// Ormqr is the operator ormqr.
+// Ormqr multiplies a matrix by the Q that geqrf left packed.
 //
 //	ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html
 func Ormqr(self *Tensor, input2 *Tensor, input3 *Tensor, options ...OrmqrOptions) (*Tensor, error) {
-	c := begin(0x90220fe15f9b4907)
+	c := call.Begin(0x90220fe15f9b4907)
 	var o OrmqrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(input2)
-	c.putTensor(input3)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.Transpose)
+	call.PutObject(c, self)
+	call.PutObject(c, input2)
+	call.PutObject(c, input3)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.Transpose)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Ormqr is [Ormqr], but panics on an error.
+// Ormqr multiplies a matrix by the Q that geqrf left packed. It is [Ormqr], but panics on an
+// error. By default left = true, transpose = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html
 func (t *Tensor) Ormqr(input2 *Tensor, input3 *Tensor, options ...OrmqrOptions) *Tensor {
 	r1, err := Ormqr(t, input2, input3, options...)
 	check(err)
@@ -635,67 +694,83 @@ func (t *Tensor) Ormqr(input2 *Tensor, input3 *Tensor, options ...OrmqrOptions) 
 
 // OrmqrOutOptions holds the arguments of [OrmqrOut] that have a default.
 type OrmqrOutOptions struct {
-	Left      Opt[bool]
-	Transpose Opt[bool]
+	Left      Opt[bool] // default: true
+	Transpose Opt[bool] // default: false
 }
 
-// OrmqrOut is the operator ormqr.out.
+// OrmqrOut multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
 //
 //	ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html
 func OrmqrOut(self *Tensor, input2 *Tensor, input3 *Tensor, out *Tensor, options ...OrmqrOutOptions) (*Tensor, error) {
-	c := begin(0xb92856371edaee47)
+	c := call.Begin(0xb92856371edaee47)
 	var o OrmqrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(input2)
-	c.putTensor(input3)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.Transpose)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, input2)
+	call.PutObject(c, input3)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.Transpose)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// OrmqrOut is [OrmqrOut], but panics on an error.
+// OrmqrOut multiplies a matrix by the Q that geqrf left packed. It writes into given tensors. It
+// is [OrmqrOut], but panics on an error. By default left = true, transpose = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html
 func (t *Tensor) OrmqrOut(input2 *Tensor, input3 *Tensor, out *Tensor, options ...OrmqrOutOptions) *Tensor {
 	r1, err := OrmqrOut(t, input2, input3, out, options...)
 	check(err)
 	return r1
 }
 
-// Outer is the operator outer.
+// Outer multiplies every element of one vector by every element of another, giving a matrix.
 //
 //	outer(Tensor self, Tensor vec2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.outer.html
 func Outer(self *Tensor, vec2 *Tensor) (*Tensor, error) {
-	c := begin(0xb2ae4aa0e91df589)
-	c.putTensor(self)
-	c.putTensor(vec2)
+	c := call.Begin(0xb2ae4aa0e91df589)
+	call.PutObject(c, self)
+	call.PutObject(c, vec2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Outer is [Outer], but panics on an error.
+// Outer multiplies every element of one vector by every element of another, giving a matrix. It is
+// [Outer], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.outer.html
 func (t *Tensor) Outer(vec2 *Tensor) *Tensor {
 	r1, err := Outer(t, vec2)
 	check(err)
 	return r1
 }
 
-// OuterOut is the operator outer.out.
+// OuterOut multiplies every element of one vector by every element of another, giving a matrix. It
+// writes into given tensors.
 //
 //	outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.outer.html
 func OuterOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4402721f14776e49)
-	c.putTensor(self)
-	c.putTensor(vec2)
-	c.putTensor(out)
+	c := call.Begin(0x4402721f14776e49)
+	call.PutObject(c, self)
+	call.PutObject(c, vec2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// OuterOut is [OuterOut], but panics on an error.
+// OuterOut multiplies every element of one vector by every element of another, giving a matrix. It
+// writes into given tensors. It is [OuterOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.outer.html
 func (t *Tensor) OuterOut(vec2 *Tensor, out *Tensor) *Tensor {
 	r1, err := OuterOut(t, vec2, out)
 	check(err)
@@ -706,10 +781,10 @@ func (t *Tensor) OuterOut(vec2 *Tensor, out *Tensor) *Tensor {
 //
 //	output_nr(Tensor self) -> int
 func OutputNr(self *Tensor) (int, error) {
-	c := begin(0x734e5ee24f1ad7bb)
-	c.putTensor(self)
+	c := call.Begin(0x734e5ee24f1ad7bb)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // OutputNr is [OutputNr], but panics on an error.

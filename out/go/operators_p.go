@@ -2,30 +2,38 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // PadOptions holds the arguments of [Pad] that have a default.
 type PadOptions struct {
-	Mode  Opt[string]
-	Value Opt[float64]
+	Mode  Opt[string]  // default: "constant"
+	Value Opt[float64] // default: None
 }
 
-// Pad is the operator pad.
+// Pad extends the edges, last dimension first, with a constant or by reflecting, replicating or
+// wrapping.
 //
 //	pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func Pad(self *Tensor, pad []int, options ...PadOptions) (*Tensor, error) {
-	c := begin(0x47921a3667452613)
+	c := call.Begin(0x47921a3667452613)
 	var o PadOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(pad)
-	c.putStringOpt(o.Mode)
-	c.putFloatOpt(o.Value)
+	call.PutObject(c, self)
+	call.PutInts(c, pad)
+	call.PutStringOpt(c, o.Mode)
+	call.PutFloatOpt(c, o.Value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Pad is [Pad], but panics on an error.
+// Pad extends the edges, last dimension first, with a constant or by reflecting, replicating or
+// wrapping. It is [Pad], but panics on an error. By default mode = "constant".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) Pad(pad []int, options ...PadOptions) *Tensor {
 	r1, err := Pad(t, pad, options...)
 	check(err)
@@ -34,54 +42,61 @@ func (t *Tensor) Pad(pad []int, options ...PadOptions) *Tensor {
 
 // PadSequenceOptions holds the arguments of [PadSequence] that have a default.
 type PadSequenceOptions struct {
-	BatchFirst   Opt[bool]
-	PaddingValue Opt[float64]
-	PaddingSide  Opt[string]
+	BatchFirst   Opt[bool]    // default: false
+	PaddingValue Opt[float64] // default: 0.0
+	PaddingSide  Opt[string]  // default: "right"
 }
 
-// PadSequence is the operator pad_sequence.
+// PadSequence stacks sequences of different lengths, padding them to the longest.
 //
 //	pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html
 func PadSequence(sequences []*Tensor, options ...PadSequenceOptions) (*Tensor, error) {
-	c := begin(0xb833c851b7ece4e5)
+	c := call.Begin(0xb833c851b7ece4e5)
 	var o PadSequenceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(sequences)
-	c.putBoolOpt(o.BatchFirst)
-	c.putFloatOpt(o.PaddingValue)
-	c.putStringOpt(o.PaddingSide)
+	call.PutObjects(c, sequences)
+	call.PutBoolOpt(c, o.BatchFirst)
+	call.PutFloatOpt(c, o.PaddingValue)
+	call.PutStringOpt(c, o.PaddingSide)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // PairwiseDistanceOptions holds the arguments of [PairwiseDistance] that have a default.
 type PairwiseDistanceOptions struct {
-	P       Opt[float64]
-	Eps     Opt[float64]
-	Keepdim Opt[bool]
+	P       Opt[float64] // default: 2.0
+	Eps     Opt[float64] // default: 1e-06
+	Keepdim Opt[bool]    // default: false
 }
 
-// PairwiseDistance is the operator pairwise_distance.
+// PairwiseDistance measures the p-norm distance between matching rows of two tensors.
 //
 //	pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html
 func PairwiseDistance(x1 *Tensor, x2 *Tensor, options ...PairwiseDistanceOptions) (*Tensor, error) {
-	c := begin(0xae7ec496526b7862)
+	c := call.Begin(0xae7ec496526b7862)
 	var o PairwiseDistanceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(x1)
-	c.putTensor(x2)
-	c.putFloatOpt(o.P)
-	c.putFloatOpt(o.Eps)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
+	call.PutFloatOpt(c, o.P)
+	call.PutFloatOpt(c, o.Eps)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// PairwiseDistance is [PairwiseDistance], but panics on an error.
+// PairwiseDistance measures the p-norm distance between matching rows of two tensors. It is
+// [PairwiseDistance], but panics on an error. By default p = 2.0, eps = 1e-06, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html
 func (t *Tensor) PairwiseDistance(x2 *Tensor, options ...PairwiseDistanceOptions) *Tensor {
 	r1, err := PairwiseDistance(t, x2, options...)
 	check(err)
@@ -90,80 +105,92 @@ func (t *Tensor) PairwiseDistance(x2 *Tensor, options ...PairwiseDistanceOptions
 
 // PdistOptions holds the arguments of [Pdist] that have a default.
 type PdistOptions struct {
-	P Opt[float64]
+	P Opt[float64] // default: 2.0
 }
 
-// Pdist is the operator pdist.
+// Pdist measures the p-norm distance between every two rows of one matrix, as a flat list.
 //
 //	pdist(Tensor self, float p=2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html
 func Pdist(self *Tensor, options ...PdistOptions) (*Tensor, error) {
-	c := begin(0x1666c3519bbaa71d)
+	c := call.Begin(0x1666c3519bbaa71d)
 	var o PdistOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.P)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.P)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Pdist is [Pdist], but panics on an error.
+// Pdist measures the p-norm distance between every two rows of one matrix, as a flat list. It is
+// [Pdist], but panics on an error. By default p = 2.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html
 func (t *Tensor) Pdist(options ...PdistOptions) *Tensor {
 	r1, err := Pdist(t, options...)
 	check(err)
 	return r1
 }
 
-// Permute is the operator permute.
+// Permute views a tensor with its dimensions in a new order.
 //
 //	permute(Tensor(a) self, int[] dims) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.permute.html
 func Permute(self *Tensor, dims []int) (*Tensor, error) {
-	c := begin(0xf7ca9b3226f0ca4e)
-	c.putTensor(self)
-	c.putIntList(dims)
+	c := call.Begin(0xf7ca9b3226f0ca4e)
+	call.PutObject(c, self)
+	call.PutInts(c, dims)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Permute is [Permute], but panics on an error.
+// Permute views a tensor with its dimensions in a new order. It is [Permute], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.permute.html
 func (t *Tensor) Permute(dims []int) *Tensor {
 	r1, err := Permute(t, dims)
 	check(err)
 	return r1
 }
 
-// PermuteCopy is the operator permute_copy.
+// PermuteCopy gives what permute does, but in new memory.
 //
 //	permute_copy(Tensor self, int[] dims) -> Tensor
 func PermuteCopy(self *Tensor, dims []int) (*Tensor, error) {
-	c := begin(0xd9ffe5f81242c178)
-	c.putTensor(self)
-	c.putIntList(dims)
+	c := call.Begin(0xd9ffe5f81242c178)
+	call.PutObject(c, self)
+	call.PutInts(c, dims)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// PermuteCopy is [PermuteCopy], but panics on an error.
+// PermuteCopy gives what permute does, but in new memory. It is [PermuteCopy], but panics on an
+// error.
 func (t *Tensor) PermuteCopy(dims []int) *Tensor {
 	r1, err := PermuteCopy(t, dims)
 	check(err)
 	return r1
 }
 
-// PermuteCopyOut is the operator permute_copy.out.
+// PermuteCopyOut gives what permute does, but in new memory. It writes into given tensors.
 //
 //	permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
 func PermuteCopyOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x0ee5332484a470ba)
-	c.putTensor(self)
-	c.putIntList(dims)
-	c.putTensor(out)
+	c := call.Begin(0x0ee5332484a470ba)
+	call.PutObject(c, self)
+	call.PutInts(c, dims)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PermuteCopyOut is [PermuteCopyOut], but panics on an error.
+// PermuteCopyOut gives what permute does, but in new memory. It writes into given tensors. It is
+// [PermuteCopyOut], but panics on an error.
 func (t *Tensor) PermuteCopyOut(dims []int, out *Tensor) *Tensor {
 	r1, err := PermuteCopyOut(t, dims, out)
 	check(err)
@@ -172,25 +199,30 @@ func (t *Tensor) PermuteCopyOut(dims []int, out *Tensor) *Tensor {
 
 // PinMemoryOptions holds the arguments of [PinMemory] that have a default.
 type PinMemoryOptions struct {
-	Device Opt[Device]
+	Device Opt[Device] // default: None
 }
 
-// PinMemory is the operator pin_memory.
+// PinMemory puts a tensor in page-locked host memory, for faster transfers to a GPU.
 //
 //	pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html
 func PinMemory(self *Tensor, options ...PinMemoryOptions) (*Tensor, error) {
-	c := begin(0x10b6a6b7e73d0af5)
+	c := call.Begin(0x10b6a6b7e73d0af5)
 	var o PinMemoryOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putDeviceOpt(o.Device)
+	call.PutObject(c, self)
+	call.PutDeviceOpt(c, o.Device)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// PinMemory is [PinMemory], but panics on an error.
+// PinMemory puts a tensor in page-locked host memory, for faster transfers to a GPU. It is
+// [PinMemory], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html
 func (t *Tensor) PinMemory(options ...PinMemoryOptions) *Tensor {
 	r1, err := PinMemory(t, options...)
 	check(err)
@@ -199,99 +231,124 @@ func (t *Tensor) PinMemory(options ...PinMemoryOptions) *Tensor {
 
 // PinverseOptions holds the arguments of [Pinverse] that have a default.
 type PinverseOptions struct {
-	Rcond Opt[float64]
+	Rcond Opt[float64] // default: 1e-15
 }
 
-// Pinverse is the operator pinverse.
+// Pinverse finds each matrix's Moore-Penrose inverse.
 //
 //	pinverse(Tensor self, float rcond=1e-15) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html
 func Pinverse(self *Tensor, options ...PinverseOptions) (*Tensor, error) {
-	c := begin(0x22e7372120a359e5)
+	c := call.Begin(0x22e7372120a359e5)
 	var o PinverseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Rcond)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Rcond)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Pinverse is [Pinverse], but panics on an error.
+// Pinverse finds each matrix's Moore-Penrose inverse. It is [Pinverse], but panics on an error. By
+// default rcond = 1e-15.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html
 func (t *Tensor) Pinverse(options ...PinverseOptions) *Tensor {
 	r1, err := Pinverse(t, options...)
 	check(err)
 	return r1
 }
 
-// PixelShuffle is the operator pixel_shuffle.
+// PixelShuffle trades channels for a greater height and width.
 //
 //	pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html
 func PixelShuffle(self *Tensor, upscaleFactor int) (*Tensor, error) {
-	c := begin(0x1c4740f9dc674d99)
-	c.putTensor(self)
-	c.putInt(upscaleFactor)
+	c := call.Begin(0x1c4740f9dc674d99)
+	call.PutObject(c, self)
+	call.PutInt(c, upscaleFactor)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// PixelShuffle is [PixelShuffle], but panics on an error.
+// PixelShuffle trades channels for a greater height and width. It is [PixelShuffle], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html
 func (t *Tensor) PixelShuffle(upscaleFactor int) *Tensor {
 	r1, err := PixelShuffle(t, upscaleFactor)
 	check(err)
 	return r1
 }
 
-// PixelShuffleOut is the operator pixel_shuffle.out.
+// PixelShuffleOut trades channels for a greater height and width. It writes into given tensors.
 //
 //	pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html
 func PixelShuffleOut(self *Tensor, upscaleFactor int, out *Tensor) (*Tensor, error) {
-	c := begin(0x4f434595cea190e9)
-	c.putTensor(self)
-	c.putInt(upscaleFactor)
-	c.putTensor(out)
+	c := call.Begin(0x4f434595cea190e9)
+	call.PutObject(c, self)
+	call.PutInt(c, upscaleFactor)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PixelShuffleOut is [PixelShuffleOut], but panics on an error.
+// PixelShuffleOut trades channels for a greater height and width. It writes into given tensors. It
+// is [PixelShuffleOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html
 func (t *Tensor) PixelShuffleOut(upscaleFactor int, out *Tensor) *Tensor {
 	r1, err := PixelShuffleOut(t, upscaleFactor, out)
 	check(err)
 	return r1
 }
 
-// PixelUnshuffle is the operator pixel_unshuffle.
+// PixelUnshuffle trades height and width for more channels.
 //
 //	pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html
 func PixelUnshuffle(self *Tensor, downscaleFactor int) (*Tensor, error) {
-	c := begin(0x59333de7fb4c442b)
-	c.putTensor(self)
-	c.putInt(downscaleFactor)
+	c := call.Begin(0x59333de7fb4c442b)
+	call.PutObject(c, self)
+	call.PutInt(c, downscaleFactor)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// PixelUnshuffle is [PixelUnshuffle], but panics on an error.
+// PixelUnshuffle trades height and width for more channels. It is [PixelUnshuffle], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html
 func (t *Tensor) PixelUnshuffle(downscaleFactor int) *Tensor {
 	r1, err := PixelUnshuffle(t, downscaleFactor)
 	check(err)
 	return r1
 }
 
-// PixelUnshuffleOut is the operator pixel_unshuffle.out.
+// PixelUnshuffleOut trades height and width for more channels. It writes into given tensors.
 //
 //	pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html
 func PixelUnshuffleOut(self *Tensor, downscaleFactor int, out *Tensor) (*Tensor, error) {
-	c := begin(0x73b631fcdeee620b)
-	c.putTensor(self)
-	c.putInt(downscaleFactor)
-	c.putTensor(out)
+	c := call.Begin(0x73b631fcdeee620b)
+	call.PutObject(c, self)
+	call.PutInt(c, downscaleFactor)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PixelUnshuffleOut is [PixelUnshuffleOut], but panics on an error.
+// PixelUnshuffleOut trades height and width for more channels. It writes into given tensors. It is
+// [PixelUnshuffleOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html
 func (t *Tensor) PixelUnshuffleOut(downscaleFactor int, out *Tensor) *Tensor {
 	r1, err := PixelUnshuffleOut(t, downscaleFactor, out)
 	check(err)
@@ -300,25 +357,30 @@ func (t *Tensor) PixelUnshuffleOut(downscaleFactor int, out *Tensor) *Tensor {
 
 // PoissonOptions holds the arguments of [Poisson] that have a default.
 type PoissonOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// Poisson is the operator poisson.
+// Poisson draws a count from a Poisson distribution at each element's rate.
 //
 //	poisson(Tensor self, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.poisson.html
 func Poisson(self *Tensor, options ...PoissonOptions) (*Tensor, error) {
-	c := begin(0x5559acbd3d334cdf)
+	c := call.Begin(0x5559acbd3d334cdf)
 	var o PoissonOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Poisson is [Poisson], but panics on an error.
+// Poisson draws a count from a Poisson distribution at each element's rate. It is [Poisson], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.poisson.html
 func (t *Tensor) Poisson(options ...PoissonOptions) *Tensor {
 	r1, err := Poisson(t, options...)
 	check(err)
@@ -327,308 +389,387 @@ func (t *Tensor) Poisson(options ...PoissonOptions) *Tensor {
 
 // PoissonOutOptions holds the arguments of [PoissonOut] that have a default.
 type PoissonOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// PoissonOut is the operator poisson.out.
+// PoissonOut draws a count from a Poisson distribution at each element's rate. It writes into
+// given tensors.
 //
 //	poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.poisson.html
 func PoissonOut(self *Tensor, out *Tensor, options ...PoissonOutOptions) (*Tensor, error) {
-	c := begin(0xe37fd40256ac4dd3)
+	c := call.Begin(0xe37fd40256ac4dd3)
 	var o PoissonOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PoissonOut is [PoissonOut], but panics on an error.
+// PoissonOut draws a count from a Poisson distribution at each element's rate. It writes into
+// given tensors. It is [PoissonOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.poisson.html
 func (t *Tensor) PoissonOut(out *Tensor, options ...PoissonOutOptions) *Tensor {
 	r1, err := PoissonOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// PoissonNllLoss is the operator poisson_nll_loss.
+// PoissonNllLoss scores predicted rates, or their logs, against observed counts.
 //
 //	poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.poisson_nll_loss.html
 func PoissonNllLoss(input *Tensor, target *Tensor, logInput bool, full bool, eps float64, reduction Reduction) (*Tensor, error) {
-	c := begin(0x71a1adf4751692e7)
-	c.putTensor(input)
-	c.putTensor(target)
-	c.putBool(logInput)
-	c.putBool(full)
-	c.putFloat(eps)
-	c.putReduction(reduction)
+	c := call.Begin(0x71a1adf4751692e7)
+	call.PutObject(c, input)
+	call.PutObject(c, target)
+	call.PutBool(c, logInput)
+	call.PutBool(c, full)
+	call.PutFloat(c, eps)
+	call.PutInt(c, reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// PoissonNllLoss is [PoissonNllLoss], but panics on an error.
+// PoissonNllLoss scores predicted rates, or their logs, against observed counts. It is
+// [PoissonNllLoss], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.poisson_nll_loss.html
 func (t *Tensor) PoissonNllLoss(target *Tensor, logInput bool, full bool, eps float64, reduction Reduction) *Tensor {
 	r1, err := PoissonNllLoss(t, target, logInput, full, eps, reduction)
 	check(err)
 	return r1
 }
 
-// Polar is the operator polar.
+// Polar builds complex numbers from magnitudes and angles.
 //
 //	polar(Tensor abs, Tensor angle) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polar.html
 func Polar(abs *Tensor, angle *Tensor) (*Tensor, error) {
-	c := begin(0x4874b49d7f52e837)
-	c.putTensor(abs)
-	c.putTensor(angle)
+	c := call.Begin(0x4874b49d7f52e837)
+	call.PutObject(c, abs)
+	call.PutObject(c, angle)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Polar is [Polar], but panics on an error.
+// Polar builds complex numbers from magnitudes and angles. It is [Polar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polar.html
 func (t *Tensor) Polar(angle *Tensor) *Tensor {
 	r1, err := Polar(t, angle)
 	check(err)
 	return r1
 }
 
-// PolarOut is the operator polar.out.
+// PolarOut builds complex numbers from magnitudes and angles. It writes into given tensors.
 //
 //	polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polar.html
 func PolarOut(abs *Tensor, angle *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x17f64713606647f7)
-	c.putTensor(abs)
-	c.putTensor(angle)
-	c.putTensor(out)
+	c := call.Begin(0x17f64713606647f7)
+	call.PutObject(c, abs)
+	call.PutObject(c, angle)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PolarOut is [PolarOut], but panics on an error.
+// PolarOut builds complex numbers from magnitudes and angles. It writes into given tensors. It is
+// [PolarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polar.html
 func (t *Tensor) PolarOut(angle *Tensor, out *Tensor) *Tensor {
 	r1, err := PolarOut(t, angle, out)
 	check(err)
 	return r1
 }
 
-// Polygamma is the operator polygamma.
+// Polygamma evaluates derivative number n of digamma at each element.
 //
 //	polygamma(int n, Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html
 func Polygamma(n int, self *Tensor) (*Tensor, error) {
-	c := begin(0x383d0d463f6c5d13)
-	c.putInt(n)
-	c.putTensor(self)
+	c := call.Begin(0x383d0d463f6c5d13)
+	call.PutInt(c, n)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Polygamma is [Polygamma], but panics on an error.
+// Polygamma evaluates derivative number n of digamma at each element. It is [Polygamma], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html
 func (t *Tensor) Polygamma(n int) *Tensor {
 	r1, err := Polygamma(n, t)
 	check(err)
 	return r1
 }
 
-// PolygammaOut is the operator polygamma.out.
+// PolygammaOut evaluates derivative number n of digamma at each element. It writes into given
+// tensors.
 //
 //	polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html
 func PolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2b4f2f5e381ce0bb)
-	c.putInt(n)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x2b4f2f5e381ce0bb)
+	call.PutInt(c, n)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PolygammaOut is [PolygammaOut], but panics on an error.
+// PolygammaOut evaluates derivative number n of digamma at each element. It writes into given
+// tensors. It is [PolygammaOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html
 func (t *Tensor) PolygammaOut(n int, out *Tensor) *Tensor {
 	r1, err := PolygammaOut(n, t, out)
 	check(err)
 	return r1
 }
 
-// PolygammaInPlace is the operator polygamma_.
+// PolygammaInPlace evaluates derivative number n of digamma at each element. It works in place.
 //
 //	polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html
 func PolygammaInPlace(self *Tensor, n int) (*Tensor, error) {
-	c := begin(0x3947c8665dfecd53)
-	c.putTensor(self)
-	c.putInt(n)
+	c := call.Begin(0x3947c8665dfecd53)
+	call.PutObject(c, self)
+	call.PutInt(c, n)
 	c.Run()
 	return self, c.End()
 }
 
-// PolygammaInPlace is [PolygammaInPlace], but panics on an error.
+// PolygammaInPlace evaluates derivative number n of digamma at each element. It works in place. It
+// is [PolygammaInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html
 func (t *Tensor) PolygammaInPlace(n int) *Tensor {
 	r1, err := PolygammaInPlace(t, n)
 	check(err)
 	return r1
 }
 
-// Positive is the operator positive.
+// Positive gives the tensor back unchanged, as a unary plus does.
 //
 //	positive(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.positive.html
 func Positive(self *Tensor) (*Tensor, error) {
-	c := begin(0xd55c291aaec0be08)
-	c.putTensor(self)
+	c := call.Begin(0xd55c291aaec0be08)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Positive is [Positive], but panics on an error.
+// Positive gives the tensor back unchanged, as a unary plus does. It is [Positive], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.positive.html
 func (t *Tensor) Positive() *Tensor {
 	r1, err := Positive(t)
 	check(err)
 	return r1
 }
 
-// PowScalarBase is the operator pow.Scalar.
+// PowScalarBase raises bases to exponents, element by element.
 //
 //	pow.Scalar(Scalar self, Tensor exponent) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func PowScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
-	c := begin(0x9f4ec13598ce9664)
-	c.putScalar(self)
-	c.putTensor(exponent)
+	c := call.Begin(0x9f4ec13598ce9664)
+	call.PutScalar(c, self)
+	call.PutObject(c, exponent)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// PowScalarBaseOut is the operator pow.Scalar_out.
+// PowScalarBaseOut raises bases to exponents, element by element. It writes into given tensors.
 //
 //	pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func PowScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd097bfb37684becd)
-	c.putScalar(self)
-	c.putTensor(exponent)
-	c.putTensor(out)
+	c := call.Begin(0xd097bfb37684becd)
+	call.PutScalar(c, self)
+	call.PutObject(c, exponent)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PowScalar is the operator pow.Tensor_Scalar.
+// PowScalar raises bases to exponents, element by element.
 //
 //	pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func PowScalar(self *Tensor, exponent Scalar) (*Tensor, error) {
-	c := begin(0x70724c9b843a983c)
-	c.putTensor(self)
-	c.putScalar(exponent)
+	c := call.Begin(0x70724c9b843a983c)
+	call.PutObject(c, self)
+	call.PutScalar(c, exponent)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// PowScalar is [PowScalar], but panics on an error.
+// PowScalar raises bases to exponents, element by element. It is [PowScalar], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func (t *Tensor) PowScalar(exponent Scalar) *Tensor {
 	r1, err := PowScalar(t, exponent)
 	check(err)
 	return r1
 }
 
-// PowScalarOut is the operator pow.Tensor_Scalar_out.
+// PowScalarOut raises bases to exponents, element by element. It writes into given tensors.
 //
 //	pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func PowScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xf4c0f3a18541772d)
-	c.putTensor(self)
-	c.putScalar(exponent)
-	c.putTensor(out)
+	c := call.Begin(0xf4c0f3a18541772d)
+	call.PutObject(c, self)
+	call.PutScalar(c, exponent)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PowScalarOut is [PowScalarOut], but panics on an error.
+// PowScalarOut raises bases to exponents, element by element. It writes into given tensors. It is
+// [PowScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func (t *Tensor) PowScalarOut(exponent Scalar, out *Tensor) *Tensor {
 	r1, err := PowScalarOut(t, exponent, out)
 	check(err)
 	return r1
 }
 
-// Pow is the operator pow.Tensor_Tensor.
+// Pow raises bases to exponents, element by element.
 //
 //	pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func Pow(self *Tensor, exponent *Tensor) (*Tensor, error) {
-	c := begin(0x2cb41949c0823734)
-	c.putTensor(self)
-	c.putTensor(exponent)
+	c := call.Begin(0x2cb41949c0823734)
+	call.PutObject(c, self)
+	call.PutObject(c, exponent)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Pow is [Pow], but panics on an error.
+// Pow raises bases to exponents, element by element. It is [Pow], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func (t *Tensor) Pow(exponent *Tensor) *Tensor {
 	r1, err := Pow(t, exponent)
 	check(err)
 	return r1
 }
 
-// PowOut is the operator pow.Tensor_Tensor_out.
+// PowOut raises bases to exponents, element by element. It writes into given tensors.
 //
 //	pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func PowOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7686d8ce318f198d)
-	c.putTensor(self)
-	c.putTensor(exponent)
-	c.putTensor(out)
+	c := call.Begin(0x7686d8ce318f198d)
+	call.PutObject(c, self)
+	call.PutObject(c, exponent)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PowOut is [PowOut], but panics on an error.
+// PowOut raises bases to exponents, element by element. It writes into given tensors. It is
+// [PowOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func (t *Tensor) PowOut(exponent *Tensor, out *Tensor) *Tensor {
 	r1, err := PowOut(t, exponent, out)
 	check(err)
 	return r1
 }
 
-// PowScalarInPlace is the operator pow_.Scalar.
+// PowScalarInPlace raises bases to exponents, element by element. It works in place.
 //
 //	pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func PowScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
-	c := begin(0xbf70aa955793fc00)
-	c.putTensor(self)
-	c.putScalar(exponent)
+	c := call.Begin(0xbf70aa955793fc00)
+	call.PutObject(c, self)
+	call.PutScalar(c, exponent)
 	c.Run()
 	return self, c.End()
 }
 
-// PowScalarInPlace is [PowScalarInPlace], but panics on an error.
+// PowScalarInPlace raises bases to exponents, element by element. It works in place. It is
+// [PowScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func (t *Tensor) PowScalarInPlace(exponent Scalar) *Tensor {
 	r1, err := PowScalarInPlace(t, exponent)
 	check(err)
 	return r1
 }
 
-// PowInPlace is the operator pow_.Tensor.
+// PowInPlace raises bases to exponents, element by element. It works in place.
 //
 //	pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func PowInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
-	c := begin(0xdd8dd534c4e7b7b0)
-	c.putTensor(self)
-	c.putTensor(exponent)
+	c := call.Begin(0xdd8dd534c4e7b7b0)
+	call.PutObject(c, self)
+	call.PutObject(c, exponent)
 	c.Run()
 	return self, c.End()
 }
 
-// PowInPlace is [PowInPlace], but panics on an error.
+// PowInPlace raises bases to exponents, element by element. It works in place. It is [PowInPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.pow.html
 func (t *Tensor) PowInPlace(exponent *Tensor) *Tensor {
 	r1, err := PowInPlace(t, exponent)
 	check(err)
 	return r1
 }
 
-// Prelu is the operator prelu.
+// Prelu keeps positive elements, and scales the others by a learnt slope.
 //
 //	prelu(Tensor self, Tensor weight) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.prelu.html
 func Prelu(self *Tensor, weight *Tensor) (*Tensor, error) {
-	c := begin(0xc7ce6d3b693b9cec)
-	c.putTensor(self)
-	c.putTensor(weight)
+	c := call.Begin(0xc7ce6d3b693b9cec)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Prelu is [Prelu], but panics on an error.
+// Prelu keeps positive elements, and scales the others by a learnt slope. It is [Prelu], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.prelu.html
 func (t *Tensor) Prelu(weight *Tensor) *Tensor {
 	r1, err := Prelu(t, weight)
 	check(err)
@@ -637,25 +778,30 @@ func (t *Tensor) Prelu(weight *Tensor) *Tensor {
 
 // ProdOptions holds the arguments of [Prod] that have a default.
 type ProdOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// Prod is the operator prod.
+// Prod multiplies the elements together, overall or along a dimension.
 //
 //	prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.prod.html
 func Prod(self *Tensor, options ...ProdOptions) (*Tensor, error) {
-	c := begin(0xe8fb2c01d21813e4)
+	c := call.Begin(0xe8fb2c01d21813e4)
 	var o ProdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Prod is [Prod], but panics on an error.
+// Prod multiplies the elements together, overall or along a dimension. It is [Prod], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.prod.html
 func (t *Tensor) Prod(options ...ProdOptions) *Tensor {
 	r1, err := Prod(t, options...)
 	check(err)
@@ -664,28 +810,33 @@ func (t *Tensor) Prod(options ...ProdOptions) *Tensor {
 
 // ProdDimOptions holds the arguments of [ProdDim] that have a default.
 type ProdDimOptions struct {
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// ProdDim is the operator prod.dim_int.
+// ProdDim multiplies the elements together, overall or along a dimension.
 //
 //	prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.prod.html
 func ProdDim(self *Tensor, dim int, options ...ProdDimOptions) (*Tensor, error) {
-	c := begin(0x1839fa5ed1a6fe6e)
+	c := call.Begin(0x1839fa5ed1a6fe6e)
 	var o ProdDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ProdDim is [ProdDim], but panics on an error.
+// ProdDim multiplies the elements together, overall or along a dimension. It is [ProdDim], but
+// panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.prod.html
 func (t *Tensor) ProdDim(dim int, options ...ProdDimOptions) *Tensor {
 	r1, err := ProdDim(t, dim, options...)
 	check(err)
@@ -694,29 +845,35 @@ func (t *Tensor) ProdDim(dim int, options ...ProdDimOptions) *Tensor {
 
 // ProdDimOutOptions holds the arguments of [ProdDimOut] that have a default.
 type ProdDimOutOptions struct {
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// ProdDimOut is the operator prod.int_out.
+// ProdDimOut multiplies the elements together, overall or along a dimension. It writes into given
+// tensors.
 //
 //	prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.prod.html
 func ProdDimOut(self *Tensor, dim int, out *Tensor, options ...ProdDimOutOptions) (*Tensor, error) {
-	c := begin(0x5a8017bd21a19220)
+	c := call.Begin(0x5a8017bd21a19220)
 	var o ProdDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ProdDimOut is [ProdDimOut], but panics on an error.
+// ProdDimOut multiplies the elements together, overall or along a dimension. It writes into given
+// tensors. It is [ProdDimOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.prod.html
 func (t *Tensor) ProdDimOut(dim int, out *Tensor, options ...ProdDimOutOptions) *Tensor {
 	r1, err := ProdDimOut(t, dim, out, options...)
 	check(err)
@@ -725,66 +882,79 @@ func (t *Tensor) ProdDimOut(dim int, out *Tensor, options ...ProdDimOutOptions) 
 
 // ProdOutOptions holds the arguments of [ProdOut] that have a default.
 type ProdOutOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// ProdOut is the operator prod.out.
+// ProdOut multiplies the elements together, overall or along a dimension. It writes into given
+// tensors.
 //
 //	prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.prod.html
 func ProdOut(self *Tensor, out *Tensor, options ...ProdOutOptions) (*Tensor, error) {
-	c := begin(0x0d86a2bbab637cd2)
+	c := call.Begin(0x0d86a2bbab637cd2)
 	var o ProdOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ProdOut is [ProdOut], but panics on an error.
+// ProdOut multiplies the elements together, overall or along a dimension. It writes into given
+// tensors. It is [ProdOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.prod.html
 func (t *Tensor) ProdOut(out *Tensor, options ...ProdOutOptions) *Tensor {
 	r1, err := ProdOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// PromoteTypes is the operator promote_types.
+// PromoteTypes finds the dtype to which arithmetic would promote two dtypes.
 //
 //	promote_types(ScalarType type1, ScalarType type2) -> ScalarType
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.promote_types.html
 func PromoteTypes(type1 ScalarType, type2 ScalarType) (ScalarType, error) {
-	c := begin(0xc512392fdb040b67)
-	c.putScalarType(type1)
-	c.putScalarType(type2)
+	c := call.Begin(0xc512392fdb040b67)
+	call.PutInt(c, type1)
+	call.PutInt(c, type2)
 	c.Run()
-	return c.takeScalarType(), c.End()
+	return call.TakeInt[ScalarType](c), c.End()
 }
 
 // PutOptions holds the arguments of [Put] that have a default.
 type PutOptions struct {
-	Accumulate Opt[bool]
+	Accumulate Opt[bool] // default: false
 }
 
-// Put is the operator put.
+// Put writes or accumulates source at indices into the flattened tensor.
 //
 //	put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html
 func Put(self *Tensor, index *Tensor, source *Tensor, options ...PutOptions) (*Tensor, error) {
-	c := begin(0xe6174c5ba540f079)
+	c := call.Begin(0xe6174c5ba540f079)
 	var o PutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putBoolOpt(o.Accumulate)
+	call.PutObject(c, self)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutBoolOpt(c, o.Accumulate)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Put is [Put], but panics on an error.
+// Put writes or accumulates source at indices into the flattened tensor. It is [Put], but panics
+// on an error. By default accumulate = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html
 func (t *Tensor) Put(index *Tensor, source *Tensor, options ...PutOptions) *Tensor {
 	r1, err := Put(t, index, source, options...)
 	check(err)
@@ -793,28 +963,34 @@ func (t *Tensor) Put(index *Tensor, source *Tensor, options ...PutOptions) *Tens
 
 // PutOutOptions holds the arguments of [PutOut] that have a default.
 type PutOutOptions struct {
-	Accumulate Opt[bool]
+	Accumulate Opt[bool] // default: false
 }
 
-// PutOut is the operator put.out.
+// PutOut writes or accumulates source at indices into the flattened tensor. It writes into given
+// tensors.
 //
 //	put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html
 func PutOut(self *Tensor, index *Tensor, source *Tensor, out *Tensor, options ...PutOutOptions) (*Tensor, error) {
-	c := begin(0x3efdefb8615e76b9)
+	c := call.Begin(0x3efdefb8615e76b9)
 	var o PutOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putBoolOpt(o.Accumulate)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutBoolOpt(c, o.Accumulate)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// PutOut is [PutOut], but panics on an error.
+// PutOut writes or accumulates source at indices into the flattened tensor. It writes into given
+// tensors. It is [PutOut], but panics on an error. By default accumulate = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html
 func (t *Tensor) PutOut(index *Tensor, source *Tensor, out *Tensor, options ...PutOutOptions) *Tensor {
 	r1, err := PutOut(t, index, source, out, options...)
 	check(err)
@@ -823,27 +999,32 @@ func (t *Tensor) PutOut(index *Tensor, source *Tensor, out *Tensor, options ...P
 
 // PutInPlaceOptions holds the arguments of [PutInPlace] that have a default.
 type PutInPlaceOptions struct {
-	Accumulate Opt[bool]
+	Accumulate Opt[bool] // default: false
 }
 
-// PutInPlace is the operator put_.
+// PutInPlace writes or accumulates source at indices into the flattened tensor. It works in place.
 //
 //	put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html
 func PutInPlace(self *Tensor, index *Tensor, source *Tensor, options ...PutInPlaceOptions) (*Tensor, error) {
-	c := begin(0x6982ccea30f76983)
+	c := call.Begin(0x6982ccea30f76983)
 	var o PutInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(index)
-	c.putTensor(source)
-	c.putBoolOpt(o.Accumulate)
+	call.PutObject(c, self)
+	call.PutObject(c, index)
+	call.PutObject(c, source)
+	call.PutBoolOpt(c, o.Accumulate)
 	c.Run()
 	return self, c.End()
 }
 
-// PutInPlace is [PutInPlace], but panics on an error.
+// PutInPlace writes or accumulates source at indices into the flattened tensor. It works in place.
+// It is [PutInPlace], but panics on an error. By default accumulate = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html
 func (t *Tensor) PutInPlace(index *Tensor, source *Tensor, options ...PutInPlaceOptions) *Tensor {
 	r1, err := PutInPlace(t, index, source, options...)
 	check(err)

@@ -2,138 +2,182 @@
 
 package torch
 
-// QPerChannelAxis is the operator q_per_channel_axis.
+import "atenbind/torch/internal/call"
+
+// QPerChannelAxis tells along which dimension a quantised tensor's scales vary.
 //
 //	q_per_channel_axis(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_axis.html
 func QPerChannelAxis(self *Tensor) (int, error) {
-	c := begin(0x28113ef9d29d8890)
-	c.putTensor(self)
+	c := call.Begin(0x28113ef9d29d8890)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// QPerChannelAxis is [QPerChannelAxis], but panics on an error.
+// QPerChannelAxis tells along which dimension a quantised tensor's scales vary. It is
+// [QPerChannelAxis], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_axis.html
 func (t *Tensor) QPerChannelAxis() int {
 	r1, err := QPerChannelAxis(t)
 	check(err)
 	return r1
 }
 
-// QPerChannelScales is the operator q_per_channel_scales.
+// QPerChannelScales gives a quantised tensor's scale for each channel.
 //
 //	q_per_channel_scales(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_scales.html
 func QPerChannelScales(self *Tensor) (*Tensor, error) {
-	c := begin(0x224a001fd9f9a720)
-	c.putTensor(self)
+	c := call.Begin(0x224a001fd9f9a720)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QPerChannelScales is [QPerChannelScales], but panics on an error.
+// QPerChannelScales gives a quantised tensor's scale for each channel. It is [QPerChannelScales],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_scales.html
 func (t *Tensor) QPerChannelScales() *Tensor {
 	r1, err := QPerChannelScales(t)
 	check(err)
 	return r1
 }
 
-// QPerChannelScalesOut is the operator q_per_channel_scales.out.
+// QPerChannelScalesOut gives a quantised tensor's scale for each channel. It writes into given
+// tensors.
 //
 //	q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_scales.html
 func QPerChannelScalesOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb0b73750e0fcbe7e)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xb0b73750e0fcbe7e)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QPerChannelScalesOut is [QPerChannelScalesOut], but panics on an error.
+// QPerChannelScalesOut gives a quantised tensor's scale for each channel. It writes into given
+// tensors. It is [QPerChannelScalesOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_scales.html
 func (t *Tensor) QPerChannelScalesOut(out *Tensor) *Tensor {
 	r1, err := QPerChannelScalesOut(t, out)
 	check(err)
 	return r1
 }
 
-// QPerChannelZeroPoints is the operator q_per_channel_zero_points.
+// QPerChannelZeroPoints gives the integer that stands for zero in each channel of a quantised
+// tensor.
 //
 //	q_per_channel_zero_points(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_zero_points.html
 func QPerChannelZeroPoints(self *Tensor) (*Tensor, error) {
-	c := begin(0x9d3b8ff98305d24d)
-	c.putTensor(self)
+	c := call.Begin(0x9d3b8ff98305d24d)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QPerChannelZeroPoints is [QPerChannelZeroPoints], but panics on an error.
+// QPerChannelZeroPoints gives the integer that stands for zero in each channel of a quantised
+// tensor. It is [QPerChannelZeroPoints], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_zero_points.html
 func (t *Tensor) QPerChannelZeroPoints() *Tensor {
 	r1, err := QPerChannelZeroPoints(t)
 	check(err)
 	return r1
 }
 
-// QPerChannelZeroPointsOut is the operator q_per_channel_zero_points.out.
+// QPerChannelZeroPointsOut gives the integer that stands for zero in each channel of a quantised
+// tensor. It writes into given tensors.
 //
 //	q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_zero_points.html
 func QPerChannelZeroPointsOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x77515bc57aa7f025)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x77515bc57aa7f025)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QPerChannelZeroPointsOut is [QPerChannelZeroPointsOut], but panics on an error.
+// QPerChannelZeroPointsOut gives the integer that stands for zero in each channel of a quantised
+// tensor. It writes into given tensors. It is [QPerChannelZeroPointsOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_zero_points.html
 func (t *Tensor) QPerChannelZeroPointsOut(out *Tensor) *Tensor {
 	r1, err := QPerChannelZeroPointsOut(t, out)
 	check(err)
 	return r1
 }
 
-// QScale is the operator q_scale.
+// QScale gives the step between a quantised tensor's values.
 //
 //	q_scale(Tensor self) -> float
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_scale.html
 func QScale(self *Tensor) (float64, error) {
-	c := begin(0xcd838b4153ec0eb0)
-	c.putTensor(self)
+	c := call.Begin(0xcd838b4153ec0eb0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeFloat(), c.End()
+	return call.TakeFloat(c), c.End()
 }
 
-// QScale is [QScale], but panics on an error.
+// QScale gives the step between a quantised tensor's values. It is [QScale], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_scale.html
 func (t *Tensor) QScale() float64 {
 	r1, err := QScale(t)
 	check(err)
 	return r1
 }
 
-// QZeroPoint is the operator q_zero_point.
+// QZeroPoint gives the integer that stands for zero in a quantised tensor.
 //
 //	q_zero_point(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_zero_point.html
 func QZeroPoint(self *Tensor) (int, error) {
-	c := begin(0x4f7a49a2bd2767e6)
-	c.putTensor(self)
+	c := call.Begin(0x4f7a49a2bd2767e6)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// QZeroPoint is [QZeroPoint], but panics on an error.
+// QZeroPoint gives the integer that stands for zero in a quantised tensor. It is [QZeroPoint], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_zero_point.html
 func (t *Tensor) QZeroPoint() int {
 	r1, err := QZeroPoint(t)
 	check(err)
 	return r1
 }
 
-// Qscheme is the operator qscheme.
+// Qscheme tells how a tensor is quantised.
 //
 //	qscheme(Tensor self) -> QScheme
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.qscheme.html
 func Qscheme(self *Tensor) (QScheme, error) {
-	c := begin(0xf87011420f5bb7d3)
-	c.putTensor(self)
+	c := call.Begin(0xf87011420f5bb7d3)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeQScheme(), c.End()
+	return call.TakeInt[QScheme](c), c.End()
 }
 
-// Qscheme is [Qscheme], but panics on an error.
+// Qscheme tells how a tensor is quantised. It is [Qscheme], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.qscheme.html
 func (t *Tensor) Qscheme() QScheme {
 	r1, err := Qscheme(t)
 	check(err)
@@ -142,30 +186,35 @@ func (t *Tensor) Qscheme() QScheme {
 
 // QuantileOptions holds the arguments of [Quantile] that have a default.
 type QuantileOptions struct {
-	Dim           Opt[int]
-	Keepdim       Opt[bool]
-	Interpolation Opt[string]
+	Dim           Opt[int]    // default: None
+	Keepdim       Opt[bool]   // default: false
+	Interpolation Opt[string] // default: "linear"
 }
 
-// Quantile is the operator quantile.
+// Quantile finds the values below which the fractions q of the elements lie.
 //
 //	quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
 func Quantile(self *Tensor, q *Tensor, options ...QuantileOptions) (*Tensor, error) {
-	c := begin(0xef59728210cf79e4)
+	c := call.Begin(0xef59728210cf79e4)
 	var o QuantileOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(q)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putStringOpt(o.Interpolation)
+	call.PutObject(c, self)
+	call.PutObject(c, q)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutStringOpt(c, o.Interpolation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Quantile is [Quantile], but panics on an error.
+// Quantile finds the values below which the fractions q of the elements lie. It is [Quantile], but
+// panics on an error. By default keepdim = false, interpolation = "linear".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
 func (t *Tensor) Quantile(q *Tensor, options ...QuantileOptions) *Tensor {
 	r1, err := Quantile(t, q, options...)
 	check(err)
@@ -174,31 +223,38 @@ func (t *Tensor) Quantile(q *Tensor, options ...QuantileOptions) *Tensor {
 
 // QuantileOutOptions holds the arguments of [QuantileOut] that have a default.
 type QuantileOutOptions struct {
-	Dim           Opt[int]
-	Keepdim       Opt[bool]
-	Interpolation Opt[string]
+	Dim           Opt[int]    // default: None
+	Keepdim       Opt[bool]   // default: false
+	Interpolation Opt[string] // default: "linear"
 }
 
-// QuantileOut is the operator quantile.out.
+// QuantileOut finds the values below which the fractions q of the elements lie. It writes into
+// given tensors.
 //
 //	quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
 func QuantileOut(self *Tensor, q *Tensor, out *Tensor, options ...QuantileOutOptions) (*Tensor, error) {
-	c := begin(0x423ad8e371859ef2)
+	c := call.Begin(0x423ad8e371859ef2)
 	var o QuantileOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(q)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putStringOpt(o.Interpolation)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, q)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutStringOpt(c, o.Interpolation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantileOut is [QuantileOut], but panics on an error.
+// QuantileOut finds the values below which the fractions q of the elements lie. It writes into
+// given tensors. It is [QuantileOut], but panics on an error. By default keepdim = false,
+// interpolation = "linear".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
 func (t *Tensor) QuantileOut(q *Tensor, out *Tensor, options ...QuantileOutOptions) *Tensor {
 	r1, err := QuantileOut(t, q, out, options...)
 	check(err)
@@ -207,30 +263,35 @@ func (t *Tensor) QuantileOut(q *Tensor, out *Tensor, options ...QuantileOutOptio
 
 // QuantileScalarOptions holds the arguments of [QuantileScalar] that have a default.
 type QuantileScalarOptions struct {
-	Dim           Opt[int]
-	Keepdim       Opt[bool]
-	Interpolation Opt[string]
+	Dim           Opt[int]    // default: None
+	Keepdim       Opt[bool]   // default: false
+	Interpolation Opt[string] // default: "linear"
 }
 
-// QuantileScalar is the operator quantile.scalar.
+// QuantileScalar finds the values below which the fractions q of the elements lie.
 //
 //	quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
 func QuantileScalar(self *Tensor, q float64, options ...QuantileScalarOptions) (*Tensor, error) {
-	c := begin(0x29c255f279c45a43)
+	c := call.Begin(0x29c255f279c45a43)
 	var o QuantileScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(q)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putStringOpt(o.Interpolation)
+	call.PutObject(c, self)
+	call.PutFloat(c, q)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutStringOpt(c, o.Interpolation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantileScalar is [QuantileScalar], but panics on an error.
+// QuantileScalar finds the values below which the fractions q of the elements lie. It is
+// [QuantileScalar], but panics on an error. By default keepdim = false, interpolation = "linear".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
 func (t *Tensor) QuantileScalar(q float64, options ...QuantileScalarOptions) *Tensor {
 	r1, err := QuantileScalar(t, q, options...)
 	check(err)
@@ -239,271 +300,340 @@ func (t *Tensor) QuantileScalar(q float64, options ...QuantileScalarOptions) *Te
 
 // QuantileScalarOutOptions holds the arguments of [QuantileScalarOut] that have a default.
 type QuantileScalarOutOptions struct {
-	Dim           Opt[int]
-	Keepdim       Opt[bool]
-	Interpolation Opt[string]
+	Dim           Opt[int]    // default: None
+	Keepdim       Opt[bool]   // default: false
+	Interpolation Opt[string] // default: "linear"
 }
 
-// QuantileScalarOut is the operator quantile.scalar_out.
+// QuantileScalarOut finds the values below which the fractions q of the elements lie. It writes
+// into given tensors.
 //
 //	quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
 func QuantileScalarOut(self *Tensor, q float64, out *Tensor, options ...QuantileScalarOutOptions) (*Tensor, error) {
-	c := begin(0xc869deced8ef414e)
+	c := call.Begin(0xc869deced8ef414e)
 	var o QuantileScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(q)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putStringOpt(o.Interpolation)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloat(c, q)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutStringOpt(c, o.Interpolation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantileScalarOut is [QuantileScalarOut], but panics on an error.
+// QuantileScalarOut finds the values below which the fractions q of the elements lie. It writes
+// into given tensors. It is [QuantileScalarOut], but panics on an error. By default keepdim =
+// false, interpolation = "linear".
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
 func (t *Tensor) QuantileScalarOut(q float64, out *Tensor, options ...QuantileScalarOutOptions) *Tensor {
 	r1, err := QuantileScalarOut(t, q, out, options...)
 	check(err)
 	return r1
 }
 
-// QuantizePerChannel is the operator quantize_per_channel.
+// QuantizePerChannel turns floats into integers, with a scale and a zero point for each channel.
 //
 //	quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
 func QuantizePerChannel(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x0e593b591b0372b2)
-	c.putTensor(self)
-	c.putTensor(scales)
-	c.putTensor(zeroPoints)
-	c.putInt(axis)
-	c.putScalarType(dtype)
+	c := call.Begin(0x0e593b591b0372b2)
+	call.PutObject(c, self)
+	call.PutObject(c, scales)
+	call.PutObject(c, zeroPoints)
+	call.PutInt(c, axis)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantizePerChannel is [QuantizePerChannel], but panics on an error.
+// QuantizePerChannel turns floats into integers, with a scale and a zero point for each channel.
+// It is [QuantizePerChannel], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
 func (t *Tensor) QuantizePerChannel(scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerChannel(t, scales, zeroPoints, axis, dtype)
 	check(err)
 	return r1
 }
 
-// QuantizePerChannelOut is the operator quantize_per_channel.out.
+// QuantizePerChannelOut turns floats into integers, with a scale and a zero point for each
+// channel. It writes into given tensors.
 //
 //	quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
 func QuantizePerChannelOut(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x397ffd95dbe2f3dc)
-	c.putTensor(self)
-	c.putTensor(scales)
-	c.putTensor(zeroPoints)
-	c.putInt(axis)
-	c.putScalarType(dtype)
-	c.putTensor(out)
+	c := call.Begin(0x397ffd95dbe2f3dc)
+	call.PutObject(c, self)
+	call.PutObject(c, scales)
+	call.PutObject(c, zeroPoints)
+	call.PutInt(c, axis)
+	call.PutInt(c, dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantizePerChannelOut is [QuantizePerChannelOut], but panics on an error.
+// QuantizePerChannelOut turns floats into integers, with a scale and a zero point for each
+// channel. It writes into given tensors. It is [QuantizePerChannelOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
 func (t *Tensor) QuantizePerChannelOut(scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerChannelOut(t, scales, zeroPoints, axis, dtype, out)
 	check(err)
 	return r1
 }
 
-// QuantizePerTensor is the operator quantize_per_tensor.
+// QuantizePerTensor turns floats into integers, with one scale and zero point.
 //
 //	quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func QuantizePerTensor(self *Tensor, scale float64, zeroPoint int, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x1fbefa7b145649c7)
-	c.putTensor(self)
-	c.putFloat(scale)
-	c.putInt(zeroPoint)
-	c.putScalarType(dtype)
+	c := call.Begin(0x1fbefa7b145649c7)
+	call.PutObject(c, self)
+	call.PutFloat(c, scale)
+	call.PutInt(c, zeroPoint)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantizePerTensor is [QuantizePerTensor], but panics on an error.
+// QuantizePerTensor turns floats into integers, with one scale and zero point. It is
+// [QuantizePerTensor], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func (t *Tensor) QuantizePerTensor(scale float64, zeroPoint int, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerTensor(t, scale, zeroPoint, dtype)
 	check(err)
 	return r1
 }
 
-// QuantizePerTensorOut is the operator quantize_per_tensor.out.
+// QuantizePerTensorOut turns floats into integers, with one scale and zero point. It writes into
+// given tensors.
 //
 //	quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func QuantizePerTensorOut(self *Tensor, scale float64, zeroPoint int, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x1896945ed5c83657)
-	c.putTensor(self)
-	c.putFloat(scale)
-	c.putInt(zeroPoint)
-	c.putScalarType(dtype)
-	c.putTensor(out)
+	c := call.Begin(0x1896945ed5c83657)
+	call.PutObject(c, self)
+	call.PutFloat(c, scale)
+	call.PutInt(c, zeroPoint)
+	call.PutInt(c, dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantizePerTensorOut is [QuantizePerTensorOut], but panics on an error.
+// QuantizePerTensorOut turns floats into integers, with one scale and zero point. It writes into
+// given tensors. It is [QuantizePerTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func (t *Tensor) QuantizePerTensorOut(scale float64, zeroPoint int, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorOut(t, scale, zeroPoint, dtype, out)
 	check(err)
 	return r1
 }
 
-// QuantizePerTensorTensorQparams is the operator quantize_per_tensor.tensor_qparams.
+// QuantizePerTensorTensorQparams turns floats into integers, with one scale and zero point.
 //
 //	quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func QuantizePerTensorTensorQparams(self *Tensor, scale *Tensor, zeroPoint *Tensor, dtype ScalarType) (*Tensor, error) {
-	c := begin(0xeae8f88196011d7d)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putScalarType(dtype)
+	c := call.Begin(0xeae8f88196011d7d)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantizePerTensorTensorQparams is [QuantizePerTensorTensorQparams], but panics on an error.
+// QuantizePerTensorTensorQparams turns floats into integers, with one scale and zero point. It is
+// [QuantizePerTensorTensorQparams], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func (t *Tensor) QuantizePerTensorTensorQparams(scale *Tensor, zeroPoint *Tensor, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerTensorTensorQparams(t, scale, zeroPoint, dtype)
 	check(err)
 	return r1
 }
 
-// QuantizePerTensorTensorQparamsOut is the operator quantize_per_tensor.tensor_qparams_out.
+// QuantizePerTensorTensorQparamsOut turns floats into integers, with one scale and zero point. It
+// writes into given tensors.
 //
 //	quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func QuantizePerTensorTensorQparamsOut(self *Tensor, scale *Tensor, zeroPoint *Tensor, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x6b3aeaf301c9968c)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putScalarType(dtype)
-	c.putTensor(out)
+	c := call.Begin(0x6b3aeaf301c9968c)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantizePerTensorTensorQparamsOut is [QuantizePerTensorTensorQparamsOut], but panics on an error.
+// QuantizePerTensorTensorQparamsOut turns floats into integers, with one scale and zero point. It
+// writes into given tensors. It is [QuantizePerTensorTensorQparamsOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func (t *Tensor) QuantizePerTensorTensorQparamsOut(scale *Tensor, zeroPoint *Tensor, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorTensorQparamsOut(t, scale, zeroPoint, dtype, out)
 	check(err)
 	return r1
 }
 
-// QuantizePerTensorTensors is the operator quantize_per_tensor.tensors.
+// QuantizePerTensorTensors turns floats into integers, with one scale and zero point.
 //
 //	quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func QuantizePerTensorTensors(tensors []*Tensor, scales *Tensor, zeroPoints *Tensor, dtype ScalarType) ([]*Tensor, error) {
-	c := begin(0x7c7f456eebf8f92a)
-	c.putTensorList(tensors)
-	c.putTensor(scales)
-	c.putTensor(zeroPoints)
-	c.putScalarType(dtype)
+	c := call.Begin(0x7c7f456eebf8f92a)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, scales)
+	call.PutObject(c, zeroPoints)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// QuantizePerTensorTensorsOut is the operator quantize_per_tensor.tensors_out.
+// QuantizePerTensorTensorsOut turns floats into integers, with one scale and zero point. It writes
+// into given tensors.
 //
 //	quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
 func QuantizePerTensorTensorsOut(tensors []*Tensor, scales *Tensor, zeroPoints *Tensor, dtype ScalarType, out []*Tensor) error {
-	c := begin(0xe90c7e1cd0499dd3)
-	c.putTensorList(tensors)
-	c.putTensor(scales)
-	c.putTensor(zeroPoints)
-	c.putScalarType(dtype)
-	c.putTensorList(out)
+	c := call.Begin(0xe90c7e1cd0499dd3)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, scales)
+	call.PutObject(c, zeroPoints)
+	call.PutInt(c, dtype)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
-// QuantizePerTensorDynamic is the operator quantize_per_tensor_dynamic.
+// QuantizePerTensorDynamic turns floats into integers, with a scale and a zero point fitted to
+// their range.
 //
 //	quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
 func QuantizePerTensorDynamic(self *Tensor, dtype ScalarType, reduceRange bool) (*Tensor, error) {
-	c := begin(0xfa3a244178186d6b)
-	c.putTensor(self)
-	c.putScalarType(dtype)
-	c.putBool(reduceRange)
+	c := call.Begin(0xfa3a244178186d6b)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
+	call.PutBool(c, reduceRange)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantizePerTensorDynamic is [QuantizePerTensorDynamic], but panics on an error.
+// QuantizePerTensorDynamic turns floats into integers, with a scale and a zero point fitted to
+// their range. It is [QuantizePerTensorDynamic], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
 func (t *Tensor) QuantizePerTensorDynamic(dtype ScalarType, reduceRange bool) *Tensor {
 	r1, err := QuantizePerTensorDynamic(t, dtype, reduceRange)
 	check(err)
 	return r1
 }
 
-// QuantizePerTensorDynamicOut is the operator quantize_per_tensor_dynamic.out.
+// QuantizePerTensorDynamicOut turns floats into integers, with a scale and a zero point fitted to
+// their range. It writes into given tensors.
 //
 //	quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
 func QuantizePerTensorDynamicOut(self *Tensor, dtype ScalarType, reduceRange bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xf77a10fde3000e83)
-	c.putTensor(self)
-	c.putScalarType(dtype)
-	c.putBool(reduceRange)
-	c.putTensor(out)
+	c := call.Begin(0xf77a10fde3000e83)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
+	call.PutBool(c, reduceRange)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantizePerTensorDynamicOut is [QuantizePerTensorDynamicOut], but panics on an error.
+// QuantizePerTensorDynamicOut turns floats into integers, with a scale and a zero point fitted to
+// their range. It writes into given tensors. It is [QuantizePerTensorDynamicOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
 func (t *Tensor) QuantizePerTensorDynamicOut(dtype ScalarType, reduceRange bool, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorDynamicOut(t, dtype, reduceRange, out)
 	check(err)
 	return r1
 }
 
-// QuantizedBatchNorm is the operator quantized_batch_norm.
+// QuantizedBatchNorm standardises each channel of a quantised tensor by given statistics.
 //
 //	quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html
 func QuantizedBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int) (*Tensor, error) {
-	c := begin(0xeea899d970666fc9)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(mean)
-	c.putTensor(var_)
-	c.putFloat(eps)
-	c.putFloat(outputScale)
-	c.putInt(outputZeroPoint)
+	c := call.Begin(0xeea899d970666fc9)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, mean)
+	call.PutObject(c, var_)
+	call.PutFloat(c, eps)
+	call.PutFloat(c, outputScale)
+	call.PutInt(c, outputZeroPoint)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantizedBatchNorm is [QuantizedBatchNorm], but panics on an error.
+// QuantizedBatchNorm standardises each channel of a quantised tensor by given statistics. It is
+// [QuantizedBatchNorm], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html
 func (t *Tensor) QuantizedBatchNorm(weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int) *Tensor {
 	r1, err := QuantizedBatchNorm(t, weight, bias, mean, var_, eps, outputScale, outputZeroPoint)
 	check(err)
 	return r1
 }
 
-// QuantizedBatchNormOut is the operator quantized_batch_norm.out.
+// QuantizedBatchNormOut standardises each channel of a quantised tensor by given statistics. It
+// writes into given tensors.
 //
 //	quantized_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html
 func QuantizedBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc05b5e7eec405fd9)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(mean)
-	c.putTensor(var_)
-	c.putFloat(eps)
-	c.putFloat(outputScale)
-	c.putInt(outputZeroPoint)
-	c.putTensor(out)
+	c := call.Begin(0xc05b5e7eec405fd9)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, mean)
+	call.PutObject(c, var_)
+	call.PutFloat(c, eps)
+	call.PutFloat(c, outputScale)
+	call.PutInt(c, outputZeroPoint)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantizedBatchNormOut is [QuantizedBatchNormOut], but panics on an error.
+// QuantizedBatchNormOut standardises each channel of a quantised tensor by given statistics. It
+// writes into given tensors. It is [QuantizedBatchNormOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html
 func (t *Tensor) QuantizedBatchNormOut(weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int, out *Tensor) *Tensor {
 	r1, err := QuantizedBatchNormOut(t, weight, bias, mean, var_, eps, outputScale, outputZeroPoint, out)
 	check(err)
@@ -514,23 +644,23 @@ func (t *Tensor) QuantizedBatchNormOut(weight *Tensor, bias *Tensor, mean *Tenso
 //
 //	quantized_gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func QuantizedGruCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, error) {
-	c := begin(0x263ae399bad37005)
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensor(wIh)
-	c.putTensor(wHh)
-	c.putTensor(bIh)
-	c.putTensor(bHh)
-	c.putTensor(packedIh)
-	c.putTensor(packedHh)
-	c.putTensor(colOffsetsIh)
-	c.putTensor(colOffsetsHh)
-	c.putScalar(scaleIh)
-	c.putScalar(scaleHh)
-	c.putScalar(zeroPointIh)
-	c.putScalar(zeroPointHh)
+	c := call.Begin(0x263ae399bad37005)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObject(c, wIh)
+	call.PutObject(c, wHh)
+	call.PutObject(c, bIh)
+	call.PutObject(c, bHh)
+	call.PutObject(c, packedIh)
+	call.PutObject(c, packedHh)
+	call.PutObject(c, colOffsetsIh)
+	call.PutObject(c, colOffsetsHh)
+	call.PutScalar(c, scaleIh)
+	call.PutScalar(c, scaleHh)
+	call.PutScalar(c, zeroPointIh)
+	call.PutScalar(c, zeroPointHh)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // QuantizedGruCell is [QuantizedGruCell], but panics on an error.
@@ -544,23 +674,23 @@ func (t *Tensor) QuantizedGruCell(hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Ten
 //
 //	quantized_lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> (Tensor, Tensor)
 func QuantizedLstmCell(input *Tensor, hx []*Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, *Tensor, error) {
-	c := begin(0x8cb077f2afeec263)
-	c.putTensor(input)
-	c.putTensorList(hx)
-	c.putTensor(wIh)
-	c.putTensor(wHh)
-	c.putTensor(bIh)
-	c.putTensor(bHh)
-	c.putTensor(packedIh)
-	c.putTensor(packedHh)
-	c.putTensor(colOffsetsIh)
-	c.putTensor(colOffsetsHh)
-	c.putScalar(scaleIh)
-	c.putScalar(scaleHh)
-	c.putScalar(zeroPointIh)
-	c.putScalar(zeroPointHh)
+	c := call.Begin(0x8cb077f2afeec263)
+	call.PutObject(c, input)
+	call.PutObjects(c, hx)
+	call.PutObject(c, wIh)
+	call.PutObject(c, wHh)
+	call.PutObject(c, bIh)
+	call.PutObject(c, bHh)
+	call.PutObject(c, packedIh)
+	call.PutObject(c, packedHh)
+	call.PutObject(c, colOffsetsIh)
+	call.PutObject(c, colOffsetsHh)
+	call.PutScalar(c, scaleIh)
+	call.PutScalar(c, scaleHh)
+	call.PutScalar(c, zeroPointIh)
+	call.PutScalar(c, zeroPointHh)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
 // QuantizedLstmCell is [QuantizedLstmCell], but panics on an error.
@@ -572,32 +702,38 @@ func (t *Tensor) QuantizedLstmCell(hx []*Tensor, wIh *Tensor, wHh *Tensor, bIh *
 
 // QuantizedMaxPool1dOptions holds the arguments of [QuantizedMaxPool1d] that have a default.
 type QuantizedMaxPool1dOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0]
+	Dilation []int     // default: [1]
+	CeilMode Opt[bool] // default: false
 }
 
-// QuantizedMaxPool1d is the operator quantized_max_pool1d.
+// QuantizedMaxPool1d keeps the largest quantised value in a sliding 1-d window.
 //
 //	quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html
 func QuantizedMaxPool1d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool1dOptions) (*Tensor, error) {
-	c := begin(0x27985c7d4138b859)
+	c := call.Begin(0x27985c7d4138b859)
 	var o QuantizedMaxPool1dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantizedMaxPool1d is [QuantizedMaxPool1d], but panics on an error.
+// QuantizedMaxPool1d keeps the largest quantised value in a sliding 1-d window. It is
+// [QuantizedMaxPool1d], but panics on an error. By default stride = [], padding = [0], dilation =
+// [1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html
 func (t *Tensor) QuantizedMaxPool1d(kernelSize []int, options ...QuantizedMaxPool1dOptions) *Tensor {
 	r1, err := QuantizedMaxPool1d(t, kernelSize, options...)
 	check(err)
@@ -606,33 +742,40 @@ func (t *Tensor) QuantizedMaxPool1d(kernelSize []int, options ...QuantizedMaxPoo
 
 // QuantizedMaxPool1dOutOptions holds the arguments of [QuantizedMaxPool1dOut] that have a default.
 type QuantizedMaxPool1dOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0]
+	Dilation []int     // default: [1]
+	CeilMode Opt[bool] // default: false
 }
 
-// QuantizedMaxPool1dOut is the operator quantized_max_pool1d.out.
+// QuantizedMaxPool1dOut keeps the largest quantised value in a sliding 1-d window. It writes into
+// given tensors.
 //
 //	quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html
 func QuantizedMaxPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool1dOutOptions) (*Tensor, error) {
-	c := begin(0x7c505c6c557b1cb9)
+	c := call.Begin(0x7c505c6c557b1cb9)
 	var o QuantizedMaxPool1dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantizedMaxPool1dOut is [QuantizedMaxPool1dOut], but panics on an error.
+// QuantizedMaxPool1dOut keeps the largest quantised value in a sliding 1-d window. It writes into
+// given tensors. It is [QuantizedMaxPool1dOut], but panics on an error. By default stride = [],
+// padding = [0], dilation = [1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html
 func (t *Tensor) QuantizedMaxPool1dOut(kernelSize []int, out *Tensor, options ...QuantizedMaxPool1dOutOptions) *Tensor {
 	r1, err := QuantizedMaxPool1dOut(t, kernelSize, out, options...)
 	check(err)
@@ -641,32 +784,38 @@ func (t *Tensor) QuantizedMaxPool1dOut(kernelSize []int, out *Tensor, options ..
 
 // QuantizedMaxPool2dOptions holds the arguments of [QuantizedMaxPool2d] that have a default.
 type QuantizedMaxPool2dOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// QuantizedMaxPool2d is the operator quantized_max_pool2d.
+// QuantizedMaxPool2d keeps the largest quantised value in a sliding 2-d window.
 //
 //	quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html
 func QuantizedMaxPool2d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool2dOptions) (*Tensor, error) {
-	c := begin(0xf6d8d6f3c1f18cb8)
+	c := call.Begin(0xf6d8d6f3c1f18cb8)
 	var o QuantizedMaxPool2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantizedMaxPool2d is [QuantizedMaxPool2d], but panics on an error.
+// QuantizedMaxPool2d keeps the largest quantised value in a sliding 2-d window. It is
+// [QuantizedMaxPool2d], but panics on an error. By default stride = [], padding = [0, 0], dilation
+// = [1, 1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html
 func (t *Tensor) QuantizedMaxPool2d(kernelSize []int, options ...QuantizedMaxPool2dOptions) *Tensor {
 	r1, err := QuantizedMaxPool2d(t, kernelSize, options...)
 	check(err)
@@ -675,33 +824,40 @@ func (t *Tensor) QuantizedMaxPool2d(kernelSize []int, options ...QuantizedMaxPoo
 
 // QuantizedMaxPool2dOutOptions holds the arguments of [QuantizedMaxPool2dOut] that have a default.
 type QuantizedMaxPool2dOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0]
+	Dilation []int     // default: [1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// QuantizedMaxPool2dOut is the operator quantized_max_pool2d.out.
+// QuantizedMaxPool2dOut keeps the largest quantised value in a sliding 2-d window. It writes into
+// given tensors.
 //
 //	quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html
 func QuantizedMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool2dOutOptions) (*Tensor, error) {
-	c := begin(0x714e9b1c73fd9b06)
+	c := call.Begin(0x714e9b1c73fd9b06)
 	var o QuantizedMaxPool2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantizedMaxPool2dOut is [QuantizedMaxPool2dOut], but panics on an error.
+// QuantizedMaxPool2dOut keeps the largest quantised value in a sliding 2-d window. It writes into
+// given tensors. It is [QuantizedMaxPool2dOut], but panics on an error. By default stride = [],
+// padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html
 func (t *Tensor) QuantizedMaxPool2dOut(kernelSize []int, out *Tensor, options ...QuantizedMaxPool2dOutOptions) *Tensor {
 	r1, err := QuantizedMaxPool2dOut(t, kernelSize, out, options...)
 	check(err)
@@ -710,32 +866,34 @@ func (t *Tensor) QuantizedMaxPool2dOut(kernelSize []int, out *Tensor, options ..
 
 // QuantizedMaxPool3dOptions holds the arguments of [QuantizedMaxPool3d] that have a default.
 type QuantizedMaxPool3dOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// QuantizedMaxPool3d is the operator quantized_max_pool3d.
+// QuantizedMaxPool3d keeps the largest quantised value in a sliding 3-d window.
 //
 //	quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 func QuantizedMaxPool3d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool3dOptions) (*Tensor, error) {
-	c := begin(0x18f24378167f1aaf)
+	c := call.Begin(0x18f24378167f1aaf)
 	var o QuantizedMaxPool3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// QuantizedMaxPool3d is [QuantizedMaxPool3d], but panics on an error.
+// QuantizedMaxPool3d keeps the largest quantised value in a sliding 3-d window. It is
+// [QuantizedMaxPool3d], but panics on an error. By default stride = [], padding = [0, 0, 0],
+// dilation = [1, 1, 1], ceil_mode = false.
 func (t *Tensor) QuantizedMaxPool3d(kernelSize []int, options ...QuantizedMaxPool3dOptions) *Tensor {
 	r1, err := QuantizedMaxPool3d(t, kernelSize, options...)
 	check(err)
@@ -744,33 +902,36 @@ func (t *Tensor) QuantizedMaxPool3d(kernelSize []int, options ...QuantizedMaxPoo
 
 // QuantizedMaxPool3dOutOptions holds the arguments of [QuantizedMaxPool3dOut] that have a default.
 type QuantizedMaxPool3dOutOptions struct {
-	Stride   []int
-	Padding  []int
-	Dilation []int
-	CeilMode Opt[bool]
+	Stride   []int     // default: []
+	Padding  []int     // default: [0, 0, 0]
+	Dilation []int     // default: [1, 1, 1]
+	CeilMode Opt[bool] // default: false
 }
 
-// QuantizedMaxPool3dOut is the operator quantized_max_pool3d.out.
+// QuantizedMaxPool3dOut keeps the largest quantised value in a sliding 3-d window. It writes into
+// given tensors.
 //
 //	quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func QuantizedMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool3dOutOptions) (*Tensor, error) {
-	c := begin(0x66b4c2486a354de3)
+	c := call.Begin(0x66b4c2486a354de3)
 	var o QuantizedMaxPool3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(kernelSize)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putBoolOpt(o.CeilMode)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, kernelSize)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutBoolOpt(c, o.CeilMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// QuantizedMaxPool3dOut is [QuantizedMaxPool3dOut], but panics on an error.
+// QuantizedMaxPool3dOut keeps the largest quantised value in a sliding 3-d window. It writes into
+// given tensors. It is [QuantizedMaxPool3dOut], but panics on an error. By default stride = [],
+// padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 func (t *Tensor) QuantizedMaxPool3dOut(kernelSize []int, out *Tensor, options ...QuantizedMaxPool3dOutOptions) *Tensor {
 	r1, err := QuantizedMaxPool3dOut(t, kernelSize, out, options...)
 	check(err)
@@ -781,23 +942,23 @@ func (t *Tensor) QuantizedMaxPool3dOut(kernelSize []int, out *Tensor, options ..
 //
 //	quantized_rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func QuantizedRnnReluCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, error) {
-	c := begin(0xbb3faa71f8761752)
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensor(wIh)
-	c.putTensor(wHh)
-	c.putTensor(bIh)
-	c.putTensor(bHh)
-	c.putTensor(packedIh)
-	c.putTensor(packedHh)
-	c.putTensor(colOffsetsIh)
-	c.putTensor(colOffsetsHh)
-	c.putScalar(scaleIh)
-	c.putScalar(scaleHh)
-	c.putScalar(zeroPointIh)
-	c.putScalar(zeroPointHh)
+	c := call.Begin(0xbb3faa71f8761752)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObject(c, wIh)
+	call.PutObject(c, wHh)
+	call.PutObject(c, bIh)
+	call.PutObject(c, bHh)
+	call.PutObject(c, packedIh)
+	call.PutObject(c, packedHh)
+	call.PutObject(c, colOffsetsIh)
+	call.PutObject(c, colOffsetsHh)
+	call.PutScalar(c, scaleIh)
+	call.PutScalar(c, scaleHh)
+	call.PutScalar(c, zeroPointIh)
+	call.PutScalar(c, zeroPointHh)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // QuantizedRnnReluCell is [QuantizedRnnReluCell], but panics on an error.
@@ -811,23 +972,23 @@ func (t *Tensor) QuantizedRnnReluCell(hx *Tensor, wIh *Tensor, wHh *Tensor, bIh 
 //
 //	quantized_rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func QuantizedRnnTanhCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, error) {
-	c := begin(0x50c1a61ba8795add)
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensor(wIh)
-	c.putTensor(wHh)
-	c.putTensor(bIh)
-	c.putTensor(bHh)
-	c.putTensor(packedIh)
-	c.putTensor(packedHh)
-	c.putTensor(colOffsetsIh)
-	c.putTensor(colOffsetsHh)
-	c.putScalar(scaleIh)
-	c.putScalar(scaleHh)
-	c.putScalar(zeroPointIh)
-	c.putScalar(zeroPointHh)
+	c := call.Begin(0x50c1a61ba8795add)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObject(c, wIh)
+	call.PutObject(c, wHh)
+	call.PutObject(c, bIh)
+	call.PutObject(c, bHh)
+	call.PutObject(c, packedIh)
+	call.PutObject(c, packedHh)
+	call.PutObject(c, colOffsetsIh)
+	call.PutObject(c, colOffsetsHh)
+	call.PutScalar(c, scaleIh)
+	call.PutScalar(c, scaleHh)
+	call.PutScalar(c, zeroPointIh)
+	call.PutScalar(c, zeroPointHh)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // QuantizedRnnTanhCell is [QuantizedRnnTanhCell], but panics on an error.

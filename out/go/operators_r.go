@@ -2,52 +2,68 @@
 
 package torch
 
-// Rad2deg is the operator rad2deg.
+import "atenbind/torch/internal/call"
+
+// Rad2deg turns radians into degrees.
 //
 //	rad2deg(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html
 func Rad2deg(self *Tensor) (*Tensor, error) {
-	c := begin(0x47d5267796155f70)
-	c.putTensor(self)
+	c := call.Begin(0x47d5267796155f70)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Rad2deg is [Rad2deg], but panics on an error.
+// Rad2deg turns radians into degrees. It is [Rad2deg], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html
 func (t *Tensor) Rad2deg() *Tensor {
 	r1, err := Rad2deg(t)
 	check(err)
 	return r1
 }
 
-// Rad2degOut is the operator rad2deg.out.
+// Rad2degOut turns radians into degrees. It writes into given tensors.
 //
 //	rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html
 func Rad2degOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3c3dfb9e52ecdc4e)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x3c3dfb9e52ecdc4e)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Rad2degOut is [Rad2degOut], but panics on an error.
+// Rad2degOut turns radians into degrees. It writes into given tensors. It is [Rad2degOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html
 func (t *Tensor) Rad2degOut(out *Tensor) *Tensor {
 	r1, err := Rad2degOut(t, out)
 	check(err)
 	return r1
 }
 
-// Rad2degInPlace is the operator rad2deg_.
+// Rad2degInPlace turns radians into degrees. It works in place.
 //
 //	rad2deg_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html
 func Rad2degInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xf28f2ed33c7e3fbc)
-	c.putTensor(self)
+	c := call.Begin(0xf28f2ed33c7e3fbc)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// Rad2degInPlace is [Rad2degInPlace], but panics on an error.
+// Rad2degInPlace turns radians into degrees. It works in place. It is [Rad2degInPlace], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html
 func (t *Tensor) Rad2degInPlace() *Tensor {
 	r1, err := Rad2degInPlace(t)
 	check(err)
@@ -56,109 +72,124 @@ func (t *Tensor) Rad2degInPlace() *Tensor {
 
 // RandOptions holds the arguments of [Rand] that have a default.
 type RandOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Rand is the operator rand.
+// Rand draws a tensor of uniform numbers from 0 up to, but short of, 1.
 //
 //	rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand.html
 func Rand(size []int, options ...RandOptions) (*Tensor, error) {
-	c := begin(0x51f3f0d3cd16b778)
+	c := call.Begin(0x51f3f0d3cd16b778)
 	var o RandOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // RandGeneratorOptions holds the arguments of [RandGenerator] that have a default.
 type RandGeneratorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// RandGenerator is the operator rand.generator.
+// RandGenerator draws a tensor of uniform numbers from 0 up to, but short of, 1.
 //
 //	rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand.html
 func RandGenerator(size []int, generator *Generator, options ...RandGeneratorOptions) (*Tensor, error) {
-	c := begin(0x1678c5f252dab484)
+	c := call.Begin(0x1678c5f252dab484)
 	var o RandGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandGeneratorOut is the operator rand.generator_out.
+// RandGeneratorOut draws a tensor of uniform numbers from 0 up to, but short of, 1. It writes into
+// given tensors.
 //
 //	rand.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand.html
 func RandGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0x017702602c92c425)
-	c.putIntList(size)
-	c.putGenerator(generator)
-	c.putTensor(out)
+	c := call.Begin(0x017702602c92c425)
+	call.PutInts(c, size)
+	call.PutObject(c, generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandOut is the operator rand.out.
+// RandOut draws a tensor of uniform numbers from 0 up to, but short of, 1. It writes into given
+// tensors.
 //
 //	rand.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand.html
 func RandOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xecd7bd58442b0c40)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xecd7bd58442b0c40)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // RandLikeOptions holds the arguments of [RandLike] that have a default.
 type RandLikeOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandLike is the operator rand_like.
+// RandLike draws uniform numbers from 0 up to, but short of, 1, in self's shape.
 //
 //	rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html
 func RandLike(self *Tensor, options ...RandLikeOptions) (*Tensor, error) {
-	c := begin(0xf9ff5ccff009b9d5)
+	c := call.Begin(0xf9ff5ccff009b9d5)
 	var o RandLikeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandLike is [RandLike], but panics on an error.
+// RandLike draws uniform numbers from 0 up to, but short of, 1, in self's shape. It is [RandLike],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html
 func (t *Tensor) RandLike(options ...RandLikeOptions) *Tensor {
 	r1, err := RandLike(t, options...)
 	check(err)
@@ -167,34 +198,39 @@ func (t *Tensor) RandLike(options ...RandLikeOptions) *Tensor {
 
 // RandLikeGeneratorOptions holds the arguments of [RandLikeGenerator] that have a default.
 type RandLikeGeneratorOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandLikeGenerator is the operator rand_like.generator.
+// RandLikeGenerator draws uniform numbers from 0 up to, but short of, 1, in self's shape.
 //
 //	rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html
 func RandLikeGenerator(self *Tensor, generator *Generator, options ...RandLikeGeneratorOptions) (*Tensor, error) {
-	c := begin(0xf1243854146cf0e9)
+	c := call.Begin(0xf1243854146cf0e9)
 	var o RandLikeGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandLikeGenerator is [RandLikeGenerator], but panics on an error.
+// RandLikeGenerator draws uniform numbers from 0 up to, but short of, 1, in self's shape. It is
+// [RandLikeGenerator], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html
 func (t *Tensor) RandLikeGenerator(generator *Generator, options ...RandLikeGeneratorOptions) *Tensor {
 	r1, err := RandLikeGenerator(t, generator, options...)
 	check(err)
@@ -203,27 +239,33 @@ func (t *Tensor) RandLikeGenerator(generator *Generator, options ...RandLikeGene
 
 // RandLikeGeneratorOutOptions holds the arguments of [RandLikeGeneratorOut] that have a default.
 type RandLikeGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandLikeGeneratorOut is the operator rand_like.generator_out.
+// RandLikeGeneratorOut draws uniform numbers from 0 up to, but short of, 1, in self's shape. It
+// writes into given tensors.
 //
 //	rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html
 func RandLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, options ...RandLikeGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0xd5a7535d38fc00c0)
+	c := call.Begin(0xd5a7535d38fc00c0)
 	var o RandLikeGeneratorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(generator)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandLikeGeneratorOut is [RandLikeGeneratorOut], but panics on an error.
+// RandLikeGeneratorOut draws uniform numbers from 0 up to, but short of, 1, in self's shape. It
+// writes into given tensors. It is [RandLikeGeneratorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html
 func (t *Tensor) RandLikeGeneratorOut(generator *Generator, out *Tensor, options ...RandLikeGeneratorOutOptions) *Tensor {
 	r1, err := RandLikeGeneratorOut(t, generator, out, options...)
 	check(err)
@@ -232,26 +274,32 @@ func (t *Tensor) RandLikeGeneratorOut(generator *Generator, out *Tensor, options
 
 // RandLikeOutOptions holds the arguments of [RandLikeOut] that have a default.
 type RandLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandLikeOut is the operator rand_like.out.
+// RandLikeOut draws uniform numbers from 0 up to, but short of, 1, in self's shape. It writes into
+// given tensors.
 //
 //	rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html
 func RandLikeOut(self *Tensor, out *Tensor, options ...RandLikeOutOptions) (*Tensor, error) {
-	c := begin(0x42ccde24eef4b88b)
+	c := call.Begin(0x42ccde24eef4b88b)
 	var o RandLikeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandLikeOut is [RandLikeOut], but panics on an error.
+// RandLikeOut draws uniform numbers from 0 up to, but short of, 1, in self's shape. It writes into
+// given tensors. It is [RandLikeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html
 func (t *Tensor) RandLikeOut(out *Tensor, options ...RandLikeOutOptions) *Tensor {
 	r1, err := RandLikeOut(t, out, options...)
 	check(err)
@@ -260,198 +308,223 @@ func (t *Tensor) RandLikeOut(out *Tensor, options ...RandLikeOutOptions) *Tensor
 
 // RandintOptions holds the arguments of [Randint] that have a default.
 type RandintOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: int64
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Randint is the operator randint.
+// Randint draws a tensor of integers from low up to, but short of, high.
 //
 //	randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
 func Randint(high int, size []int, options ...RandintOptions) (*Tensor, error) {
-	c := begin(0x74f8c897d48c5b60)
+	c := call.Begin(0x74f8c897d48c5b60)
 	var o RandintOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(high)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, high)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // RandintGeneratorOptions holds the arguments of [RandintGenerator] that have a default.
 type RandintGeneratorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: int64
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// RandintGenerator is the operator randint.generator.
+// RandintGenerator draws a tensor of integers from low up to, but short of, high.
 //
 //	randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
 func RandintGenerator(high int, size []int, generator *Generator, options ...RandintGeneratorOptions) (*Tensor, error) {
-	c := begin(0xef544224556051c2)
+	c := call.Begin(0xef544224556051c2)
 	var o RandintGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(high)
-	c.putIntList(size)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, high)
+	call.PutInts(c, size)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandintGeneratorOut is the operator randint.generator_out.
+// RandintGeneratorOut draws a tensor of integers from low up to, but short of, high. It writes
+// into given tensors.
 //
 //	randint.generator_out(int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
 func RandintGeneratorOut(high int, size []int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0x805a6bcee3944011)
-	c.putInt(high)
-	c.putIntList(size)
-	c.putGenerator(generator)
-	c.putTensor(out)
+	c := call.Begin(0x805a6bcee3944011)
+	call.PutInt(c, high)
+	call.PutInts(c, size)
+	call.PutObject(c, generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // RandintLowOptions holds the arguments of [RandintLow] that have a default.
 type RandintLowOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: int64
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// RandintLow is the operator randint.low.
+// RandintLow draws a tensor of integers from low up to, but short of, high.
 //
 //	randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
 func RandintLow(low int, high int, size []int, options ...RandintLowOptions) (*Tensor, error) {
-	c := begin(0x1c8591dc295b72ef)
+	c := call.Begin(0x1c8591dc295b72ef)
 	var o RandintLowOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(low)
-	c.putInt(high)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, low)
+	call.PutInt(c, high)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // RandintLowGeneratorOptions holds the arguments of [RandintLowGenerator] that have a default.
 type RandintLowGeneratorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: int64
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// RandintLowGenerator is the operator randint.low_generator.
+// RandintLowGenerator draws a tensor of integers from low up to, but short of, high.
 //
 //	randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
 func RandintLowGenerator(low int, high int, size []int, generator *Generator, options ...RandintLowGeneratorOptions) (*Tensor, error) {
-	c := begin(0x9e0fb25ee116b446)
+	c := call.Begin(0x9e0fb25ee116b446)
 	var o RandintLowGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(low)
-	c.putInt(high)
-	c.putIntList(size)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, low)
+	call.PutInt(c, high)
+	call.PutInts(c, size)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandintLowGeneratorOut is the operator randint.low_generator_out.
+// RandintLowGeneratorOut draws a tensor of integers from low up to, but short of, high. It writes
+// into given tensors.
 //
 //	randint.low_generator_out(int low, int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
 func RandintLowGeneratorOut(low int, high int, size []int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0xf23101565fa636b9)
-	c.putInt(low)
-	c.putInt(high)
-	c.putIntList(size)
-	c.putGenerator(generator)
-	c.putTensor(out)
+	c := call.Begin(0xf23101565fa636b9)
+	call.PutInt(c, low)
+	call.PutInt(c, high)
+	call.PutInts(c, size)
+	call.PutObject(c, generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandintLowOut is the operator randint.low_out.
+// RandintLowOut draws a tensor of integers from low up to, but short of, high. It writes into
+// given tensors.
 //
 //	randint.low_out(int low, int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
 func RandintLowOut(low int, high int, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x8d098405518cc5a4)
-	c.putInt(low)
-	c.putInt(high)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0x8d098405518cc5a4)
+	call.PutInt(c, low)
+	call.PutInt(c, high)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandintOut is the operator randint.out.
+// RandintOut draws a tensor of integers from low up to, but short of, high. It writes into given
+// tensors.
 //
 //	randint.out(int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
 func RandintOut(high int, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x1ba6d740e75457b0)
-	c.putInt(high)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0x1ba6d740e75457b0)
+	call.PutInt(c, high)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // RandintLikeOptions holds the arguments of [RandintLike] that have a default.
 type RandintLikeOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLike is the operator randint_like.
+// RandintLike draws integers from low up to, but short of, high, in self's shape.
 //
 //	randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLike(self *Tensor, high int, options ...RandintLikeOptions) (*Tensor, error) {
-	c := begin(0xc7230c69ed4f5609)
+	c := call.Begin(0xc7230c69ed4f5609)
 	var o RandintLikeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(high)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutInt(c, high)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandintLike is [RandintLike], but panics on an error.
+// RandintLike draws integers from low up to, but short of, high, in self's shape. It is
+// [RandintLike], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLike(high int, options ...RandintLikeOptions) *Tensor {
 	r1, err := RandintLike(t, high, options...)
 	check(err)
@@ -460,34 +533,39 @@ func (t *Tensor) RandintLike(high int, options ...RandintLikeOptions) *Tensor {
 
 // RandintLikeTensorOptions holds the arguments of [RandintLikeTensor] that have a default.
 type RandintLikeTensorOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeTensor is the operator randint_like.Tensor.
+// RandintLikeTensor draws integers from low up to, but short of, high, in self's shape.
 //
 //	randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeTensor(self *Tensor, high *Tensor, options ...RandintLikeTensorOptions) (*Tensor, error) {
-	c := begin(0x7ceb617eb7a785ee)
+	c := call.Begin(0x7ceb617eb7a785ee)
 	var o RandintLikeTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(high)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutObject(c, high)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandintLikeTensor is [RandintLikeTensor], but panics on an error.
+// RandintLikeTensor draws integers from low up to, but short of, high, in self's shape. It is
+// [RandintLikeTensor], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeTensor(high *Tensor, options ...RandintLikeTensorOptions) *Tensor {
 	r1, err := RandintLikeTensor(t, high, options...)
 	check(err)
@@ -496,35 +574,40 @@ func (t *Tensor) RandintLikeTensor(high *Tensor, options ...RandintLikeTensorOpt
 
 // RandintLikeTensorGeneratorOptions holds the arguments of [RandintLikeTensorGenerator] that have a default.
 type RandintLikeTensorGeneratorOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeTensorGenerator is the operator randint_like.Tensor_generator.
+// RandintLikeTensorGenerator draws integers from low up to, but short of, high, in self's shape.
 //
 //	randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeTensorGenerator(self *Tensor, high *Tensor, generator *Generator, options ...RandintLikeTensorGeneratorOptions) (*Tensor, error) {
-	c := begin(0x55da73e13c0a9151)
+	c := call.Begin(0x55da73e13c0a9151)
 	var o RandintLikeTensorGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(high)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutObject(c, high)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandintLikeTensorGenerator is [RandintLikeTensorGenerator], but panics on an error.
+// RandintLikeTensorGenerator draws integers from low up to, but short of, high, in self's shape.
+// It is [RandintLikeTensorGenerator], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeTensorGenerator(high *Tensor, generator *Generator, options ...RandintLikeTensorGeneratorOptions) *Tensor {
 	r1, err := RandintLikeTensorGenerator(t, high, generator, options...)
 	check(err)
@@ -533,28 +616,35 @@ func (t *Tensor) RandintLikeTensorGenerator(high *Tensor, generator *Generator, 
 
 // RandintLikeTensorGeneratorOutOptions holds the arguments of [RandintLikeTensorGeneratorOut] that have a default.
 type RandintLikeTensorGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeTensorGeneratorOut is the operator randint_like.Tensor_generator_out.
+// RandintLikeTensorGeneratorOut draws integers from low up to, but short of, high, in self's
+// shape. It writes into given tensors.
 //
 //	randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeTensorGeneratorOut(self *Tensor, high *Tensor, generator *Generator, out *Tensor, options ...RandintLikeTensorGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0x58fb3471e18a49a4)
+	c := call.Begin(0x58fb3471e18a49a4)
 	var o RandintLikeTensorGeneratorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(high)
-	c.putGenerator(generator)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, high)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandintLikeTensorGeneratorOut is [RandintLikeTensorGeneratorOut], but panics on an error.
+// RandintLikeTensorGeneratorOut draws integers from low up to, but short of, high, in self's
+// shape. It writes into given tensors. It is [RandintLikeTensorGeneratorOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeTensorGeneratorOut(high *Tensor, generator *Generator, out *Tensor, options ...RandintLikeTensorGeneratorOutOptions) *Tensor {
 	r1, err := RandintLikeTensorGeneratorOut(t, high, generator, out, options...)
 	check(err)
@@ -563,27 +653,33 @@ func (t *Tensor) RandintLikeTensorGeneratorOut(high *Tensor, generator *Generato
 
 // RandintLikeTensorOutOptions holds the arguments of [RandintLikeTensorOut] that have a default.
 type RandintLikeTensorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeTensorOut is the operator randint_like.Tensor_out.
+// RandintLikeTensorOut draws integers from low up to, but short of, high, in self's shape. It
+// writes into given tensors.
 //
 //	randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeTensorOut(self *Tensor, high *Tensor, out *Tensor, options ...RandintLikeTensorOutOptions) (*Tensor, error) {
-	c := begin(0x707ffc9efe3c3fbb)
+	c := call.Begin(0x707ffc9efe3c3fbb)
 	var o RandintLikeTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(high)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, high)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandintLikeTensorOut is [RandintLikeTensorOut], but panics on an error.
+// RandintLikeTensorOut draws integers from low up to, but short of, high, in self's shape. It
+// writes into given tensors. It is [RandintLikeTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeTensorOut(high *Tensor, out *Tensor, options ...RandintLikeTensorOutOptions) *Tensor {
 	r1, err := RandintLikeTensorOut(t, high, out, options...)
 	check(err)
@@ -592,35 +688,40 @@ func (t *Tensor) RandintLikeTensorOut(high *Tensor, out *Tensor, options ...Rand
 
 // RandintLikeGeneratorOptions holds the arguments of [RandintLikeGenerator] that have a default.
 type RandintLikeGeneratorOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeGenerator is the operator randint_like.generator.
+// RandintLikeGenerator draws integers from low up to, but short of, high, in self's shape.
 //
 //	randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeGenerator(self *Tensor, high int, generator *Generator, options ...RandintLikeGeneratorOptions) (*Tensor, error) {
-	c := begin(0x5a55f196fb88681f)
+	c := call.Begin(0x5a55f196fb88681f)
 	var o RandintLikeGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(high)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutInt(c, high)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandintLikeGenerator is [RandintLikeGenerator], but panics on an error.
+// RandintLikeGenerator draws integers from low up to, but short of, high, in self's shape. It is
+// [RandintLikeGenerator], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeGenerator(high int, generator *Generator, options ...RandintLikeGeneratorOptions) *Tensor {
 	r1, err := RandintLikeGenerator(t, high, generator, options...)
 	check(err)
@@ -629,28 +730,34 @@ func (t *Tensor) RandintLikeGenerator(high int, generator *Generator, options ..
 
 // RandintLikeGeneratorOutOptions holds the arguments of [RandintLikeGeneratorOut] that have a default.
 type RandintLikeGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeGeneratorOut is the operator randint_like.generator_out.
+// RandintLikeGeneratorOut draws integers from low up to, but short of, high, in self's shape. It
+// writes into given tensors.
 //
 //	randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeGeneratorOut(self *Tensor, high int, generator *Generator, out *Tensor, options ...RandintLikeGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0x31d665d32efb7608)
+	c := call.Begin(0x31d665d32efb7608)
 	var o RandintLikeGeneratorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(high)
-	c.putGenerator(generator)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, high)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandintLikeGeneratorOut is [RandintLikeGeneratorOut], but panics on an error.
+// RandintLikeGeneratorOut draws integers from low up to, but short of, high, in self's shape. It
+// writes into given tensors. It is [RandintLikeGeneratorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeGeneratorOut(high int, generator *Generator, out *Tensor, options ...RandintLikeGeneratorOutOptions) *Tensor {
 	r1, err := RandintLikeGeneratorOut(t, high, generator, out, options...)
 	check(err)
@@ -659,35 +766,40 @@ func (t *Tensor) RandintLikeGeneratorOut(high int, generator *Generator, out *Te
 
 // RandintLikeLowOptions holds the arguments of [RandintLikeLow] that have a default.
 type RandintLikeLowOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeLow is the operator randint_like.low_dtype.
+// RandintLikeLow draws integers from low up to, but short of, high, in self's shape.
 //
 //	randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeLow(self *Tensor, low int, high int, options ...RandintLikeLowOptions) (*Tensor, error) {
-	c := begin(0x2d208f0577b238c7)
+	c := call.Begin(0x2d208f0577b238c7)
 	var o RandintLikeLowOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(low)
-	c.putInt(high)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutInt(c, low)
+	call.PutInt(c, high)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandintLikeLow is [RandintLikeLow], but panics on an error.
+// RandintLikeLow draws integers from low up to, but short of, high, in self's shape. It is
+// [RandintLikeLow], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeLow(low int, high int, options ...RandintLikeLowOptions) *Tensor {
 	r1, err := RandintLikeLow(t, low, high, options...)
 	check(err)
@@ -696,28 +808,34 @@ func (t *Tensor) RandintLikeLow(low int, high int, options ...RandintLikeLowOpti
 
 // RandintLikeLowOutOptions holds the arguments of [RandintLikeLowOut] that have a default.
 type RandintLikeLowOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeLowOut is the operator randint_like.low_dtype_out.
+// RandintLikeLowOut draws integers from low up to, but short of, high, in self's shape. It writes
+// into given tensors.
 //
 //	randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeLowOut(self *Tensor, low int, high int, out *Tensor, options ...RandintLikeLowOutOptions) (*Tensor, error) {
-	c := begin(0xb154d8cbd61aae86)
+	c := call.Begin(0xb154d8cbd61aae86)
 	var o RandintLikeLowOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(low)
-	c.putInt(high)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, low)
+	call.PutInt(c, high)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandintLikeLowOut is [RandintLikeLowOut], but panics on an error.
+// RandintLikeLowOut draws integers from low up to, but short of, high, in self's shape. It writes
+// into given tensors. It is [RandintLikeLowOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeLowOut(low int, high int, out *Tensor, options ...RandintLikeLowOutOptions) *Tensor {
 	r1, err := RandintLikeLowOut(t, low, high, out, options...)
 	check(err)
@@ -726,36 +844,41 @@ func (t *Tensor) RandintLikeLowOut(low int, high int, out *Tensor, options ...Ra
 
 // RandintLikeLowGeneratorOptions holds the arguments of [RandintLikeLowGenerator] that have a default.
 type RandintLikeLowGeneratorOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeLowGenerator is the operator randint_like.low_generator_dtype.
+// RandintLikeLowGenerator draws integers from low up to, but short of, high, in self's shape.
 //
 //	randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeLowGenerator(self *Tensor, low int, high int, generator *Generator, options ...RandintLikeLowGeneratorOptions) (*Tensor, error) {
-	c := begin(0x2eb80d52863ccd56)
+	c := call.Begin(0x2eb80d52863ccd56)
 	var o RandintLikeLowGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(low)
-	c.putInt(high)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutInt(c, low)
+	call.PutInt(c, high)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandintLikeLowGenerator is [RandintLikeLowGenerator], but panics on an error.
+// RandintLikeLowGenerator draws integers from low up to, but short of, high, in self's shape. It
+// is [RandintLikeLowGenerator], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeLowGenerator(low int, high int, generator *Generator, options ...RandintLikeLowGeneratorOptions) *Tensor {
 	r1, err := RandintLikeLowGenerator(t, low, high, generator, options...)
 	check(err)
@@ -764,29 +887,35 @@ func (t *Tensor) RandintLikeLowGenerator(low int, high int, generator *Generator
 
 // RandintLikeLowGeneratorOutOptions holds the arguments of [RandintLikeLowGeneratorOut] that have a default.
 type RandintLikeLowGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeLowGeneratorOut is the operator randint_like.low_generator_dtype_out.
+// RandintLikeLowGeneratorOut draws integers from low up to, but short of, high, in self's shape.
+// It writes into given tensors.
 //
 //	randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeLowGeneratorOut(self *Tensor, low int, high int, generator *Generator, out *Tensor, options ...RandintLikeLowGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0xda7e89da2d7d7ad7)
+	c := call.Begin(0xda7e89da2d7d7ad7)
 	var o RandintLikeLowGeneratorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(low)
-	c.putInt(high)
-	c.putGenerator(generator)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, low)
+	call.PutInt(c, high)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandintLikeLowGeneratorOut is [RandintLikeLowGeneratorOut], but panics on an error.
+// RandintLikeLowGeneratorOut draws integers from low up to, but short of, high, in self's shape.
+// It writes into given tensors. It is [RandintLikeLowGeneratorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeLowGeneratorOut(low int, high int, generator *Generator, out *Tensor, options ...RandintLikeLowGeneratorOutOptions) *Tensor {
 	r1, err := RandintLikeLowGeneratorOut(t, low, high, generator, out, options...)
 	check(err)
@@ -795,27 +924,33 @@ func (t *Tensor) RandintLikeLowGeneratorOut(low int, high int, generator *Genera
 
 // RandintLikeOutOptions holds the arguments of [RandintLikeOut] that have a default.
 type RandintLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandintLikeOut is the operator randint_like.out.
+// RandintLikeOut draws integers from low up to, but short of, high, in self's shape. It writes
+// into given tensors.
 //
 //	randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func RandintLikeOut(self *Tensor, high int, out *Tensor, options ...RandintLikeOutOptions) (*Tensor, error) {
-	c := begin(0xfe48435d121ebc07)
+	c := call.Begin(0xfe48435d121ebc07)
 	var o RandintLikeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(high)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, high)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandintLikeOut is [RandintLikeOut], but panics on an error.
+// RandintLikeOut draws integers from low up to, but short of, high, in self's shape. It writes
+// into given tensors. It is [RandintLikeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html
 func (t *Tensor) RandintLikeOut(high int, out *Tensor, options ...RandintLikeOutOptions) *Tensor {
 	r1, err := RandintLikeOut(t, high, out, options...)
 	check(err)
@@ -824,109 +959,122 @@ func (t *Tensor) RandintLikeOut(high int, out *Tensor, options ...RandintLikeOut
 
 // RandnOptions holds the arguments of [Randn] that have a default.
 type RandnOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Randn is the operator randn.
+// Randn draws a tensor of standard normal numbers.
 //
 //	randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn.html
 func Randn(size []int, options ...RandnOptions) (*Tensor, error) {
-	c := begin(0xe5a8fe15a63275b2)
+	c := call.Begin(0xe5a8fe15a63275b2)
 	var o RandnOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // RandnGeneratorOptions holds the arguments of [RandnGenerator] that have a default.
 type RandnGeneratorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// RandnGenerator is the operator randn.generator.
+// RandnGenerator draws a tensor of standard normal numbers.
 //
 //	randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn.html
 func RandnGenerator(size []int, generator *Generator, options ...RandnGeneratorOptions) (*Tensor, error) {
-	c := begin(0x18880d26fde180a6)
+	c := call.Begin(0x18880d26fde180a6)
 	var o RandnGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandnGeneratorOut is the operator randn.generator_out.
+// RandnGeneratorOut draws a tensor of standard normal numbers. It writes into given tensors.
 //
 //	randn.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn.html
 func RandnGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0x7c735dd6cf52ffc7)
-	c.putIntList(size)
-	c.putGenerator(generator)
-	c.putTensor(out)
+	c := call.Begin(0x7c735dd6cf52ffc7)
+	call.PutInts(c, size)
+	call.PutObject(c, generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandnOut is the operator randn.out.
+// RandnOut draws a tensor of standard normal numbers. It writes into given tensors.
 //
 //	randn.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn.html
 func RandnOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xaff7c666cc07ff5a)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xaff7c666cc07ff5a)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // RandnLikeOptions holds the arguments of [RandnLike] that have a default.
 type RandnLikeOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandnLike is the operator randn_like.
+// RandnLike draws standard normal numbers in self's shape.
 //
 //	randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html
 func RandnLike(self *Tensor, options ...RandnLikeOptions) (*Tensor, error) {
-	c := begin(0x90eda1b077255b6f)
+	c := call.Begin(0x90eda1b077255b6f)
 	var o RandnLikeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandnLike is [RandnLike], but panics on an error.
+// RandnLike draws standard normal numbers in self's shape. It is [RandnLike], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html
 func (t *Tensor) RandnLike(options ...RandnLikeOptions) *Tensor {
 	r1, err := RandnLike(t, options...)
 	check(err)
@@ -935,34 +1083,39 @@ func (t *Tensor) RandnLike(options ...RandnLikeOptions) *Tensor {
 
 // RandnLikeGeneratorOptions holds the arguments of [RandnLikeGenerator] that have a default.
 type RandnLikeGeneratorOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandnLikeGenerator is the operator randn_like.generator.
+// RandnLikeGenerator draws standard normal numbers in self's shape.
 //
 //	randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html
 func RandnLikeGenerator(self *Tensor, generator *Generator, options ...RandnLikeGeneratorOptions) (*Tensor, error) {
-	c := begin(0x44cc4e8ff9ef407b)
+	c := call.Begin(0x44cc4e8ff9ef407b)
 	var o RandnLikeGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandnLikeGenerator is [RandnLikeGenerator], but panics on an error.
+// RandnLikeGenerator draws standard normal numbers in self's shape. It is [RandnLikeGenerator],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html
 func (t *Tensor) RandnLikeGenerator(generator *Generator, options ...RandnLikeGeneratorOptions) *Tensor {
 	r1, err := RandnLikeGenerator(t, generator, options...)
 	check(err)
@@ -971,27 +1124,33 @@ func (t *Tensor) RandnLikeGenerator(generator *Generator, options ...RandnLikeGe
 
 // RandnLikeGeneratorOutOptions holds the arguments of [RandnLikeGeneratorOut] that have a default.
 type RandnLikeGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandnLikeGeneratorOut is the operator randn_like.generator_out.
+// RandnLikeGeneratorOut draws standard normal numbers in self's shape. It writes into given
+// tensors.
 //
 //	randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html
 func RandnLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, options ...RandnLikeGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0xd816d02ae271b202)
+	c := call.Begin(0xd816d02ae271b202)
 	var o RandnLikeGeneratorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(generator)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandnLikeGeneratorOut is [RandnLikeGeneratorOut], but panics on an error.
+// RandnLikeGeneratorOut draws standard normal numbers in self's shape. It writes into given
+// tensors. It is [RandnLikeGeneratorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html
 func (t *Tensor) RandnLikeGeneratorOut(generator *Generator, out *Tensor, options ...RandnLikeGeneratorOutOptions) *Tensor {
 	r1, err := RandnLikeGeneratorOut(t, generator, out, options...)
 	check(err)
@@ -1000,26 +1159,31 @@ func (t *Tensor) RandnLikeGeneratorOut(generator *Generator, out *Tensor, option
 
 // RandnLikeOutOptions holds the arguments of [RandnLikeOut] that have a default.
 type RandnLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// RandnLikeOut is the operator randn_like.out.
+// RandnLikeOut draws standard normal numbers in self's shape. It writes into given tensors.
 //
 //	randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html
 func RandnLikeOut(self *Tensor, out *Tensor, options ...RandnLikeOutOptions) (*Tensor, error) {
-	c := begin(0x14b4ad73720685b5)
+	c := call.Begin(0x14b4ad73720685b5)
 	var o RandnLikeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandnLikeOut is [RandnLikeOut], but panics on an error.
+// RandnLikeOut draws standard normal numbers in self's shape. It writes into given tensors. It is
+// [RandnLikeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html
 func (t *Tensor) RandnLikeOut(out *Tensor, options ...RandnLikeOutOptions) *Tensor {
 	r1, err := RandnLikeOut(t, out, options...)
 	check(err)
@@ -1028,25 +1192,30 @@ func (t *Tensor) RandnLikeOut(out *Tensor, options ...RandnLikeOutOptions) *Tens
 
 // RandomOptions holds the arguments of [Random] that have a default.
 type RandomOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// Random is the operator random.
+// Random draws every element as a whole number, uniformly from a range.
 //
 //	random(Tensor self, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func Random(self *Tensor, options ...RandomOptions) (*Tensor, error) {
-	c := begin(0x9cf0924dcf6e1a7d)
+	c := call.Begin(0x9cf0924dcf6e1a7d)
 	var o RandomOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Random is [Random], but panics on an error.
+// Random draws every element as a whole number, uniformly from a range. It is [Random], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) Random(options ...RandomOptions) *Tensor {
 	r1, err := Random(t, options...)
 	check(err)
@@ -1055,27 +1224,32 @@ func (t *Tensor) Random(options ...RandomOptions) *Tensor {
 
 // RandomFromOptions holds the arguments of [RandomFrom] that have a default.
 type RandomFromOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// RandomFrom is the operator random.from.
+// RandomFrom draws every element as a whole number, uniformly from a range.
 //
 //	random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func RandomFrom(self *Tensor, from int, to Opt[int], options ...RandomFromOptions) (*Tensor, error) {
-	c := begin(0x570605900d24aa61)
+	c := call.Begin(0x570605900d24aa61)
 	var o RandomFromOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(from)
-	c.putIntOpt(to)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutInt(c, from)
+	call.PutIntOpt(c, to)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandomFrom is [RandomFrom], but panics on an error.
+// RandomFrom draws every element as a whole number, uniformly from a range. It is [RandomFrom],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) RandomFrom(from int, to Opt[int], options ...RandomFromOptions) *Tensor {
 	r1, err := RandomFrom(t, from, to, options...)
 	check(err)
@@ -1084,28 +1258,34 @@ func (t *Tensor) RandomFrom(from int, to Opt[int], options ...RandomFromOptions)
 
 // RandomFromOutOptions holds the arguments of [RandomFromOut] that have a default.
 type RandomFromOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// RandomFromOut is the operator random.from_out.
+// RandomFromOut draws every element as a whole number, uniformly from a range. It writes into
+// given tensors.
 //
 //	random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func RandomFromOut(self *Tensor, from int, to Opt[int], out *Tensor, options ...RandomFromOutOptions) (*Tensor, error) {
-	c := begin(0x8d4400e7e0e48c12)
+	c := call.Begin(0x8d4400e7e0e48c12)
 	var o RandomFromOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(from)
-	c.putIntOpt(to)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, from)
+	call.PutIntOpt(c, to)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandomFromOut is [RandomFromOut], but panics on an error.
+// RandomFromOut draws every element as a whole number, uniformly from a range. It writes into
+// given tensors. It is [RandomFromOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) RandomFromOut(from int, to Opt[int], out *Tensor, options ...RandomFromOutOptions) *Tensor {
 	r1, err := RandomFromOut(t, from, to, out, options...)
 	check(err)
@@ -1114,26 +1294,32 @@ func (t *Tensor) RandomFromOut(from int, to Opt[int], out *Tensor, options ...Ra
 
 // RandomOutOptions holds the arguments of [RandomOut] that have a default.
 type RandomOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// RandomOut is the operator random.out.
+// RandomOut draws every element as a whole number, uniformly from a range. It writes into given
+// tensors.
 //
 //	random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func RandomOut(self *Tensor, out *Tensor, options ...RandomOutOptions) (*Tensor, error) {
-	c := begin(0xe278653016d7fca5)
+	c := call.Begin(0xe278653016d7fca5)
 	var o RandomOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandomOut is [RandomOut], but panics on an error.
+// RandomOut draws every element as a whole number, uniformly from a range. It writes into given
+// tensors. It is [RandomOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) RandomOut(out *Tensor, options ...RandomOutOptions) *Tensor {
 	r1, err := RandomOut(t, out, options...)
 	check(err)
@@ -1142,26 +1328,31 @@ func (t *Tensor) RandomOut(out *Tensor, options ...RandomOutOptions) *Tensor {
 
 // RandomToOptions holds the arguments of [RandomTo] that have a default.
 type RandomToOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// RandomTo is the operator random.to.
+// RandomTo draws every element as a whole number, uniformly from a range.
 //
 //	random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func RandomTo(self *Tensor, to int, options ...RandomToOptions) (*Tensor, error) {
-	c := begin(0xcedff109f0310316)
+	c := call.Begin(0xcedff109f0310316)
 	var o RandomToOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(to)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutInt(c, to)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandomTo is [RandomTo], but panics on an error.
+// RandomTo draws every element as a whole number, uniformly from a range. It is [RandomTo], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) RandomTo(to int, options ...RandomToOptions) *Tensor {
 	r1, err := RandomTo(t, to, options...)
 	check(err)
@@ -1170,27 +1361,33 @@ func (t *Tensor) RandomTo(to int, options ...RandomToOptions) *Tensor {
 
 // RandomToOutOptions holds the arguments of [RandomToOut] that have a default.
 type RandomToOutOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// RandomToOut is the operator random.to_out.
+// RandomToOut draws every element as a whole number, uniformly from a range. It writes into given
+// tensors.
 //
 //	random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func RandomToOut(self *Tensor, to int, out *Tensor, options ...RandomToOutOptions) (*Tensor, error) {
-	c := begin(0xa2788cb164b09a9f)
+	c := call.Begin(0xa2788cb164b09a9f)
 	var o RandomToOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(to)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, to)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandomToOut is [RandomToOut], but panics on an error.
+// RandomToOut draws every element as a whole number, uniformly from a range. It writes into given
+// tensors. It is [RandomToOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) RandomToOut(to int, out *Tensor, options ...RandomToOutOptions) *Tensor {
 	r1, err := RandomToOut(t, to, out, options...)
 	check(err)
@@ -1199,25 +1396,30 @@ func (t *Tensor) RandomToOut(to int, out *Tensor, options ...RandomToOutOptions)
 
 // RandomInPlaceOptions holds the arguments of [RandomInPlace] that have a default.
 type RandomInPlaceOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// RandomInPlace is the operator random_.
+// RandomInPlace draws every element as a whole number, uniformly from a range. It works in place.
 //
 //	random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func RandomInPlace(self *Tensor, options ...RandomInPlaceOptions) (*Tensor, error) {
-	c := begin(0xfe19ecfebb5a6a7b)
+	c := call.Begin(0xfe19ecfebb5a6a7b)
 	var o RandomInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// RandomInPlace is [RandomInPlace], but panics on an error.
+// RandomInPlace draws every element as a whole number, uniformly from a range. It works in place.
+// It is [RandomInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) RandomInPlace(options ...RandomInPlaceOptions) *Tensor {
 	r1, err := RandomInPlace(t, options...)
 	check(err)
@@ -1226,27 +1428,33 @@ func (t *Tensor) RandomInPlace(options ...RandomInPlaceOptions) *Tensor {
 
 // RandomFromInPlaceOptions holds the arguments of [RandomFromInPlace] that have a default.
 type RandomFromInPlaceOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// RandomFromInPlace is the operator random_.from.
+// RandomFromInPlace draws every element as a whole number, uniformly from a range. It works in
+// place.
 //
 //	random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func RandomFromInPlace(self *Tensor, from int, to Opt[int], options ...RandomFromInPlaceOptions) (*Tensor, error) {
-	c := begin(0x17cce12b6c5f5837)
+	c := call.Begin(0x17cce12b6c5f5837)
 	var o RandomFromInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(from)
-	c.putIntOpt(to)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutInt(c, from)
+	call.PutIntOpt(c, to)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// RandomFromInPlace is [RandomFromInPlace], but panics on an error.
+// RandomFromInPlace draws every element as a whole number, uniformly from a range. It works in
+// place. It is [RandomFromInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) RandomFromInPlace(from int, to Opt[int], options ...RandomFromInPlaceOptions) *Tensor {
 	r1, err := RandomFromInPlace(t, from, to, options...)
 	check(err)
@@ -1255,26 +1463,32 @@ func (t *Tensor) RandomFromInPlace(from int, to Opt[int], options ...RandomFromI
 
 // RandomToInPlaceOptions holds the arguments of [RandomToInPlace] that have a default.
 type RandomToInPlaceOptions struct {
-	Generator *Generator
+	Generator *Generator // default: None
 }
 
-// RandomToInPlace is the operator random_.to.
+// RandomToInPlace draws every element as a whole number, uniformly from a range. It works in
+// place.
 //
 //	random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func RandomToInPlace(self *Tensor, to int, options ...RandomToInPlaceOptions) (*Tensor, error) {
-	c := begin(0x8bd1bcd9fde69634)
+	c := call.Begin(0x8bd1bcd9fde69634)
 	var o RandomToInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(to)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutInt(c, to)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// RandomToInPlace is [RandomToInPlace], but panics on an error.
+// RandomToInPlace draws every element as a whole number, uniformly from a range. It works in
+// place. It is [RandomToInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html
 func (t *Tensor) RandomToInPlace(to int, options ...RandomToInPlaceOptions) *Tensor {
 	r1, err := RandomToInPlace(t, to, options...)
 	check(err)
@@ -1283,303 +1497,358 @@ func (t *Tensor) RandomToInPlace(to int, options ...RandomToInPlaceOptions) *Ten
 
 // RandpermOptions holds the arguments of [Randperm] that have a default.
 type RandpermOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: int64
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Randperm is the operator randperm.
+// Randperm shuffles the integers below n.
 //
 //	randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randperm.html
 func Randperm(n int, options ...RandpermOptions) (*Tensor, error) {
-	c := begin(0x5bd8db0eb986fe04)
+	c := call.Begin(0x5bd8db0eb986fe04)
 	var o RandpermOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(n)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, n)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // RandpermGeneratorOptions holds the arguments of [RandpermGenerator] that have a default.
 type RandpermGeneratorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: int64
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// RandpermGenerator is the operator randperm.generator.
+// RandpermGenerator shuffles the integers below n.
 //
 //	randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randperm.html
 func RandpermGenerator(n int, generator *Generator, options ...RandpermGeneratorOptions) (*Tensor, error) {
-	c := begin(0x1d6400f51718201c)
+	c := call.Begin(0x1d6400f51718201c)
 	var o RandpermGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(n)
-	c.putGenerator(generator)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, n)
+	call.PutObject(c, generator)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RandpermGeneratorOut is the operator randperm.generator_out.
+// RandpermGeneratorOut shuffles the integers below n. It writes into given tensors.
 //
 //	randperm.generator_out(int n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randperm.html
 func RandpermGeneratorOut(n int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0xf29a90066ce91c31)
-	c.putInt(n)
-	c.putGenerator(generator)
-	c.putTensor(out)
+	c := call.Begin(0xf29a90066ce91c31)
+	call.PutInt(c, n)
+	call.PutObject(c, generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RandpermOut is the operator randperm.out.
+// RandpermOut shuffles the integers below n. It writes into given tensors.
 //
 //	randperm.out(int n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randperm.html
 func RandpermOut(n int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf897d32b2d63b288)
-	c.putInt(n)
-	c.putTensor(out)
+	c := call.Begin(0xf897d32b2d63b288)
+	call.PutInt(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // RangeOptions holds the arguments of [Range] that have a default.
 type RangeOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Range is the operator range.
+// Range counts from start by step, up to and including end; prefer arange.
 //
 //	range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.range.html
 func Range(start Scalar, end Scalar, options ...RangeOptions) (*Tensor, error) {
-	c := begin(0x612080f27518cb90)
+	c := call.Begin(0x612080f27518cb90)
 	var o RangeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // RangeStepOutOptions holds the arguments of [RangeStepOut] that have a default.
 type RangeStepOutOptions struct {
-	Step Scalar
+	Step Scalar // default: 1
 }
 
-// RangeStepOut is the operator range.out.
+// RangeStepOut counts from start by step, up to and including end; prefer arange. It writes into
+// given tensors.
 //
 //	range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.range.html
 func RangeStepOut(start Scalar, end Scalar, out *Tensor, options ...RangeStepOutOptions) (*Tensor, error) {
-	c := begin(0x0ed454043a5d8390)
+	c := call.Begin(0x0ed454043a5d8390)
 	var o RangeStepOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putScalarOrNil(o.Step)
-	c.putTensor(out)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutScalarOrNil(c, o.Step)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RangeOut is the operator range.out_.
+// RangeOut counts from start by step, up to and including end; prefer arange. It writes into given
+// tensors.
 //
 //	range.out_(Scalar start, Scalar end, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.range.html
 func RangeOut(start Scalar, end Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x9bd9b2f3ccbb9fff)
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putTensor(out)
+	c := call.Begin(0x9bd9b2f3ccbb9fff)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // RangeStepOptions holds the arguments of [RangeStep] that have a default.
 type RangeStepOptions struct {
-	Step      Scalar
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Step      Scalar          // default: 1
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// RangeStep is the operator range.step.
+// RangeStep counts from start by step, up to and including end; prefer arange.
 //
 //	range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.range.html
 func RangeStep(start Scalar, end Scalar, options ...RangeStepOptions) (*Tensor, error) {
-	c := begin(0xf1058a1fbe18e074)
+	c := call.Begin(0xf1058a1fbe18e074)
 	var o RangeStepOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(start)
-	c.putScalar(end)
-	c.putScalarOrNil(o.Step)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, start)
+	call.PutScalar(c, end)
+	call.PutScalarOrNil(c, o.Step)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Ravel is the operator ravel.
+// Ravel lays all the elements out as one contiguous vector.
 //
 //	ravel(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ravel.html
 func Ravel(self *Tensor) (*Tensor, error) {
-	c := begin(0xd82f45e891209c95)
-	c.putTensor(self)
+	c := call.Begin(0xd82f45e891209c95)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Ravel is [Ravel], but panics on an error.
+// Ravel lays all the elements out as one contiguous vector. It is [Ravel], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ravel.html
 func (t *Tensor) Ravel() *Tensor {
 	r1, err := Ravel(t)
 	check(err)
 	return r1
 }
 
-// Real is the operator real.
+// Real views the real parts of the elements.
 //
 //	real(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.real.html
 func Real(self *Tensor) (*Tensor, error) {
-	c := begin(0xce58cdb74c4654bb)
-	c.putTensor(self)
+	c := call.Begin(0xce58cdb74c4654bb)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Real is [Real], but panics on an error.
+// Real views the real parts of the elements. It is [Real], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.real.html
 func (t *Tensor) Real() *Tensor {
 	r1, err := Real(t)
 	check(err)
 	return r1
 }
 
-// Reciprocal is the operator reciprocal.
+// Reciprocal divides one by each element.
 //
 //	reciprocal(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html
 func Reciprocal(self *Tensor) (*Tensor, error) {
-	c := begin(0xb36830d04ecb7aa3)
-	c.putTensor(self)
+	c := call.Begin(0xb36830d04ecb7aa3)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Reciprocal is [Reciprocal], but panics on an error.
+// Reciprocal divides one by each element. It is [Reciprocal], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html
 func (t *Tensor) Reciprocal() *Tensor {
 	r1, err := Reciprocal(t)
 	check(err)
 	return r1
 }
 
-// ReciprocalOut is the operator reciprocal.out.
+// ReciprocalOut divides one by each element. It writes into given tensors.
 //
 //	reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html
 func ReciprocalOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd37805a73fe9b5a7)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xd37805a73fe9b5a7)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ReciprocalOut is [ReciprocalOut], but panics on an error.
+// ReciprocalOut divides one by each element. It writes into given tensors. It is [ReciprocalOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html
 func (t *Tensor) ReciprocalOut(out *Tensor) *Tensor {
 	r1, err := ReciprocalOut(t, out)
 	check(err)
 	return r1
 }
 
-// ReciprocalInPlace is the operator reciprocal_.
+// ReciprocalInPlace divides one by each element. It works in place.
 //
 //	reciprocal_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html
 func ReciprocalInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xd041f4fd124aebbd)
-	c.putTensor(self)
+	c := call.Begin(0xd041f4fd124aebbd)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ReciprocalInPlace is [ReciprocalInPlace], but panics on an error.
+// ReciprocalInPlace divides one by each element. It works in place. It is [ReciprocalInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html
 func (t *Tensor) ReciprocalInPlace() *Tensor {
 	r1, err := ReciprocalInPlace(t)
 	check(err)
 	return r1
 }
 
-// RecordStream is the operator record_stream.
+// RecordStream keeps a tensor's memory from reuse until a stream's queued work is done.
 //
 //	record_stream(Tensor(a!) self, Stream s) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.record_stream.html
 func RecordStream(self *Tensor, s *Stream) error {
-	c := begin(0x35be9c0ba031ade5)
-	c.putTensor(self)
-	c.putStream(s)
+	c := call.Begin(0x35be9c0ba031ade5)
+	call.PutObject(c, self)
+	call.PutObject(c, s)
 	c.Run()
 	return c.End()
 }
 
-// RecordStream is [RecordStream], but panics on an error.
+// RecordStream keeps a tensor's memory from reuse until a stream's queued work is done. It is
+// [RecordStream], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.record_stream.html
 func (t *Tensor) RecordStream(s *Stream) {
 	check(RecordStream(t, s))
 }
 
-// ReflectionPad1d is the operator reflection_pad1d.
+// ReflectionPad1d extends 1-d data by mirroring it at the edges.
 //
 //	reflection_pad1d(Tensor self, int[2] padding) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReflectionPad1d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xc7c61d1f2840267e)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0xc7c61d1f2840267e)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ReflectionPad1d is [ReflectionPad1d], but panics on an error.
+// ReflectionPad1d extends 1-d data by mirroring it at the edges. It is [ReflectionPad1d], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReflectionPad1d(padding []int) *Tensor {
 	r1, err := ReflectionPad1d(t, padding)
 	check(err)
 	return r1
 }
 
-// ReflectionPad1dOut is the operator reflection_pad1d.out.
+// ReflectionPad1dOut extends 1-d data by mirroring it at the edges. It writes into given tensors.
 //
 //	reflection_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReflectionPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xd33c5bde1028095c)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(out)
+	c := call.Begin(0xd33c5bde1028095c)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ReflectionPad1dOut is [ReflectionPad1dOut], but panics on an error.
+// ReflectionPad1dOut extends 1-d data by mirroring it at the edges. It writes into given tensors.
+// It is [ReflectionPad1dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReflectionPad1dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReflectionPad1dOut(t, padding, out)
 	check(err)
@@ -1590,12 +1859,12 @@ func (t *Tensor) ReflectionPad1dOut(padding []int, out *Tensor) *Tensor {
 //
 //	reflection_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 func ReflectionPad1dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x3bf0c0ab83208523)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0x3bf0c0ab83208523)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ReflectionPad1dBackward is [ReflectionPad1dBackward], but panics on an error.
@@ -1609,11 +1878,11 @@ func (t *Tensor) ReflectionPad1dBackward(gradOutput *Tensor, padding []int) *Ten
 //
 //	reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReflectionPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x7032a836b35fbb5f)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(gradInput)
+	c := call.Begin(0x7032a836b35fbb5f)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1625,37 +1894,47 @@ func (t *Tensor) ReflectionPad1dBackwardOut(gradOutput *Tensor, padding []int, g
 	return r1
 }
 
-// ReflectionPad2d is the operator reflection_pad2d.
+// ReflectionPad2d extends 2-d data by mirroring it at the edges.
 //
 //	reflection_pad2d(Tensor self, int[4] padding) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReflectionPad2d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xae35712acb660843)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0xae35712acb660843)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ReflectionPad2d is [ReflectionPad2d], but panics on an error.
+// ReflectionPad2d extends 2-d data by mirroring it at the edges. It is [ReflectionPad2d], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReflectionPad2d(padding []int) *Tensor {
 	r1, err := ReflectionPad2d(t, padding)
 	check(err)
 	return r1
 }
 
-// ReflectionPad2dOut is the operator reflection_pad2d.out.
+// ReflectionPad2dOut extends 2-d data by mirroring it at the edges. It writes into given tensors.
 //
 //	reflection_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReflectionPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf98c26946b899843)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(out)
+	c := call.Begin(0xf98c26946b899843)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ReflectionPad2dOut is [ReflectionPad2dOut], but panics on an error.
+// ReflectionPad2dOut extends 2-d data by mirroring it at the edges. It writes into given tensors.
+// It is [ReflectionPad2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReflectionPad2dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReflectionPad2dOut(t, padding, out)
 	check(err)
@@ -1666,12 +1945,12 @@ func (t *Tensor) ReflectionPad2dOut(padding []int, out *Tensor) *Tensor {
 //
 //	reflection_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 func ReflectionPad2dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xe928936b4e64c68a)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0xe928936b4e64c68a)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ReflectionPad2dBackward is [ReflectionPad2dBackward], but panics on an error.
@@ -1685,11 +1964,11 @@ func (t *Tensor) ReflectionPad2dBackward(gradOutput *Tensor, padding []int) *Ten
 //
 //	reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReflectionPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x365ffd51c7396a8c)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(gradInput)
+	c := call.Begin(0x365ffd51c7396a8c)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1701,37 +1980,47 @@ func (t *Tensor) ReflectionPad2dBackwardOut(gradOutput *Tensor, padding []int, g
 	return r1
 }
 
-// ReflectionPad3d is the operator reflection_pad3d.
+// ReflectionPad3d extends 3-d data by mirroring it at the edges.
 //
 //	reflection_pad3d(Tensor self, int[6] padding) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReflectionPad3d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x3b6f0e37671c6960)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0x3b6f0e37671c6960)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ReflectionPad3d is [ReflectionPad3d], but panics on an error.
+// ReflectionPad3d extends 3-d data by mirroring it at the edges. It is [ReflectionPad3d], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReflectionPad3d(padding []int) *Tensor {
 	r1, err := ReflectionPad3d(t, padding)
 	check(err)
 	return r1
 }
 
-// ReflectionPad3dOut is the operator reflection_pad3d.out.
+// ReflectionPad3dOut extends 3-d data by mirroring it at the edges. It writes into given tensors.
 //
 //	reflection_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReflectionPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x36b9e45367e43092)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(out)
+	c := call.Begin(0x36b9e45367e43092)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ReflectionPad3dOut is [ReflectionPad3dOut], but panics on an error.
+// ReflectionPad3dOut extends 3-d data by mirroring it at the edges. It writes into given tensors.
+// It is [ReflectionPad3dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReflectionPad3dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReflectionPad3dOut(t, padding, out)
 	check(err)
@@ -1742,12 +2031,12 @@ func (t *Tensor) ReflectionPad3dOut(padding []int, out *Tensor) *Tensor {
 //
 //	reflection_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 func ReflectionPad3dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x0f950d09559ed471)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0x0f950d09559ed471)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ReflectionPad3dBackward is [ReflectionPad3dBackward], but panics on an error.
@@ -1761,11 +2050,11 @@ func (t *Tensor) ReflectionPad3dBackward(gradOutput *Tensor, padding []int) *Ten
 //
 //	reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReflectionPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xe82553edb379ab89)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(gradInput)
+	c := call.Begin(0xe82553edb379ab89)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1777,317 +2066,405 @@ func (t *Tensor) ReflectionPad3dBackwardOut(gradOutput *Tensor, padding []int, g
 	return r1
 }
 
-// Relu is the operator relu.
+// Relu replaces negative elements with zero.
 //
 //	relu(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html
 func Relu(self *Tensor) (*Tensor, error) {
-	c := begin(0x685dd7e0ef195491)
-	c.putTensor(self)
+	c := call.Begin(0x685dd7e0ef195491)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Relu is [Relu], but panics on an error.
+// Relu replaces negative elements with zero. It is [Relu], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html
 func (t *Tensor) Relu() *Tensor {
 	r1, err := Relu(t)
 	check(err)
 	return r1
 }
 
-// ReluOut is the operator relu.out.
+// ReluOut replaces negative elements with zero. It writes into given tensors.
 //
 //	relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html
 func ReluOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb320d3225f2b4429)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xb320d3225f2b4429)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ReluOut is [ReluOut], but panics on an error.
+// ReluOut replaces negative elements with zero. It writes into given tensors. It is [ReluOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html
 func (t *Tensor) ReluOut(out *Tensor) *Tensor {
 	r1, err := ReluOut(t, out)
 	check(err)
 	return r1
 }
 
-// Relu6 is the operator relu6.
+// Relu6 limits each element to lie between 0 and 6.
 //
 //	relu6(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu6.html
 func Relu6(self *Tensor) (*Tensor, error) {
-	c := begin(0xa432fc61d6b8dacd)
-	c.putTensor(self)
+	c := call.Begin(0xa432fc61d6b8dacd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Relu6 is [Relu6], but panics on an error.
+// Relu6 limits each element to lie between 0 and 6. It is [Relu6], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu6.html
 func (t *Tensor) Relu6() *Tensor {
 	r1, err := Relu6(t)
 	check(err)
 	return r1
 }
 
-// Relu6InPlace is the operator relu6_.
+// Relu6InPlace limits each element to lie between 0 and 6. It works in place.
 //
 //	relu6_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu6.html
 func Relu6InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x754e7e366938aa4f)
-	c.putTensor(self)
+	c := call.Begin(0x754e7e366938aa4f)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// Relu6InPlace is [Relu6InPlace], but panics on an error.
+// Relu6InPlace limits each element to lie between 0 and 6. It works in place. It is
+// [Relu6InPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu6.html
 func (t *Tensor) Relu6InPlace() *Tensor {
 	r1, err := Relu6InPlace(t)
 	check(err)
 	return r1
 }
 
-// ReluInPlace is the operator relu_.
+// ReluInPlace replaces negative elements with zero. It works in place.
 //
 //	relu_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html
 func ReluInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x1bd9ad855868ba63)
-	c.putTensor(self)
+	c := call.Begin(0x1bd9ad855868ba63)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ReluInPlace is [ReluInPlace], but panics on an error.
+// ReluInPlace replaces negative elements with zero. It works in place. It is [ReluInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html
 func (t *Tensor) ReluInPlace() *Tensor {
 	r1, err := ReluInPlace(t)
 	check(err)
 	return r1
 }
 
-// RemainderScalar is the operator remainder.Scalar.
+// RemainderScalar finds what is left after dividing, with the divisor's sign.
 //
 //	remainder.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func RemainderScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x191a03516071a0fa)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x191a03516071a0fa)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RemainderScalar is [RemainderScalar], but panics on an error.
+// RemainderScalar finds what is left after dividing, with the divisor's sign. It is
+// [RemainderScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func (t *Tensor) RemainderScalar(other Scalar) *Tensor {
 	r1, err := RemainderScalar(t, other)
 	check(err)
 	return r1
 }
 
-// RemainderScalarTensor is the operator remainder.Scalar_Tensor.
+// RemainderScalarTensor finds what is left after dividing, with the divisor's sign.
 //
 //	remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func RemainderScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x447b8cd238b68fa4)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x447b8cd238b68fa4)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RemainderScalarTensorOut is the operator remainder.Scalar_Tensor_out.
+// RemainderScalarTensorOut finds what is left after dividing, with the divisor's sign. It writes
+// into given tensors.
 //
 //	remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func RemainderScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2709a96819b8f7fb)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x2709a96819b8f7fb)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RemainderScalarOut is the operator remainder.Scalar_out.
+// RemainderScalarOut finds what is left after dividing, with the divisor's sign. It writes into
+// given tensors.
 //
 //	remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func RemainderScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x88491995c6a9159d)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x88491995c6a9159d)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RemainderScalarOut is [RemainderScalarOut], but panics on an error.
+// RemainderScalarOut finds what is left after dividing, with the divisor's sign. It writes into
+// given tensors. It is [RemainderScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func (t *Tensor) RemainderScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := RemainderScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// Remainder is the operator remainder.Tensor.
+// Remainder finds what is left after dividing, with the divisor's sign.
 //
 //	remainder.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func Remainder(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x08de516c0fc3ad3c)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x08de516c0fc3ad3c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Remainder is [Remainder], but panics on an error.
+// Remainder finds what is left after dividing, with the divisor's sign. It is [Remainder], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func (t *Tensor) Remainder(other *Tensor) *Tensor {
 	r1, err := Remainder(t, other)
 	check(err)
 	return r1
 }
 
-// RemainderOut is the operator remainder.Tensor_out.
+// RemainderOut finds what is left after dividing, with the divisor's sign. It writes into given
+// tensors.
 //
 //	remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func RemainderOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf0b7fb72d0d0b013)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xf0b7fb72d0d0b013)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RemainderOut is [RemainderOut], but panics on an error.
+// RemainderOut finds what is left after dividing, with the divisor's sign. It writes into given
+// tensors. It is [RemainderOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func (t *Tensor) RemainderOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := RemainderOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// RemainderScalarInPlace is the operator remainder_.Scalar.
+// RemainderScalarInPlace finds what is left after dividing, with the divisor's sign. It works in
+// place.
 //
 //	remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func RemainderScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x37b9e35ae03266ca)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x37b9e35ae03266ca)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// RemainderScalarInPlace is [RemainderScalarInPlace], but panics on an error.
+// RemainderScalarInPlace finds what is left after dividing, with the divisor's sign. It works in
+// place. It is [RemainderScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func (t *Tensor) RemainderScalarInPlace(other Scalar) *Tensor {
 	r1, err := RemainderScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// RemainderInPlace is the operator remainder_.Tensor.
+// RemainderInPlace finds what is left after dividing, with the divisor's sign. It works in place.
 //
 //	remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func RemainderInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xc5bc703e86f48acc)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xc5bc703e86f48acc)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// RemainderInPlace is [RemainderInPlace], but panics on an error.
+// RemainderInPlace finds what is left after dividing, with the divisor's sign. It works in place.
+// It is [RemainderInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.remainder.html
 func (t *Tensor) RemainderInPlace(other *Tensor) *Tensor {
 	r1, err := RemainderInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Renorm is the operator renorm.
+// Renorm scales down the slices along dim whose p-norm exceeds maxnorm.
 //
 //	renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.renorm.html
 func Renorm(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, error) {
-	c := begin(0x7cedcb95ff69b863)
-	c.putTensor(self)
-	c.putScalar(p)
-	c.putInt(dim)
-	c.putScalar(maxnorm)
+	c := call.Begin(0x7cedcb95ff69b863)
+	call.PutObject(c, self)
+	call.PutScalar(c, p)
+	call.PutInt(c, dim)
+	call.PutScalar(c, maxnorm)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Renorm is [Renorm], but panics on an error.
+// Renorm scales down the slices along dim whose p-norm exceeds maxnorm. It is [Renorm], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.renorm.html
 func (t *Tensor) Renorm(p Scalar, dim int, maxnorm Scalar) *Tensor {
 	r1, err := Renorm(t, p, dim, maxnorm)
 	check(err)
 	return r1
 }
 
-// RenormOut is the operator renorm.out.
+// RenormOut scales down the slices along dim whose p-norm exceeds maxnorm. It writes into given
+// tensors.
 //
 //	renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.renorm.html
 func RenormOut(self *Tensor, p Scalar, dim int, maxnorm Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xdc3016bc497baad3)
-	c.putTensor(self)
-	c.putScalar(p)
-	c.putInt(dim)
-	c.putScalar(maxnorm)
-	c.putTensor(out)
+	c := call.Begin(0xdc3016bc497baad3)
+	call.PutObject(c, self)
+	call.PutScalar(c, p)
+	call.PutInt(c, dim)
+	call.PutScalar(c, maxnorm)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RenormOut is [RenormOut], but panics on an error.
+// RenormOut scales down the slices along dim whose p-norm exceeds maxnorm. It writes into given
+// tensors. It is [RenormOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.renorm.html
 func (t *Tensor) RenormOut(p Scalar, dim int, maxnorm Scalar, out *Tensor) *Tensor {
 	r1, err := RenormOut(t, p, dim, maxnorm, out)
 	check(err)
 	return r1
 }
 
-// RenormInPlace is the operator renorm_.
+// RenormInPlace scales down the slices along dim whose p-norm exceeds maxnorm. It works in place.
 //
 //	renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.renorm.html
 func RenormInPlace(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, error) {
-	c := begin(0xa4bddcecead071b7)
-	c.putTensor(self)
-	c.putScalar(p)
-	c.putInt(dim)
-	c.putScalar(maxnorm)
+	c := call.Begin(0xa4bddcecead071b7)
+	call.PutObject(c, self)
+	call.PutScalar(c, p)
+	call.PutInt(c, dim)
+	call.PutScalar(c, maxnorm)
 	c.Run()
 	return self, c.End()
 }
 
-// RenormInPlace is [RenormInPlace], but panics on an error.
+// RenormInPlace scales down the slices along dim whose p-norm exceeds maxnorm. It works in place.
+// It is [RenormInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.renorm.html
 func (t *Tensor) RenormInPlace(p Scalar, dim int, maxnorm Scalar) *Tensor {
 	r1, err := RenormInPlace(t, p, dim, maxnorm)
 	check(err)
 	return r1
 }
 
-// Repeat is the operator repeat.
+// Repeat copies the whole tensor a given number of times along each dimension.
 //
 //	repeat(Tensor self, int[] repeats) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html
 func Repeat(self *Tensor, repeats []int) (*Tensor, error) {
-	c := begin(0x615ba6b6f5f34d22)
-	c.putTensor(self)
-	c.putIntList(repeats)
+	c := call.Begin(0x615ba6b6f5f34d22)
+	call.PutObject(c, self)
+	call.PutInts(c, repeats)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Repeat is [Repeat], but panics on an error.
+// Repeat copies the whole tensor a given number of times along each dimension. It is [Repeat], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html
 func (t *Tensor) Repeat(repeats []int) *Tensor {
 	r1, err := Repeat(t, repeats)
 	check(err)
 	return r1
 }
 
-// RepeatOut is the operator repeat.out.
+// RepeatOut copies the whole tensor a given number of times along each dimension. It writes into
+// given tensors.
 //
 //	repeat.out(Tensor self, int[] repeats, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html
 func RepeatOut(self *Tensor, repeats []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xa081650c08260250)
-	c.putTensor(self)
-	c.putIntList(repeats)
-	c.putTensor(out)
+	c := call.Begin(0xa081650c08260250)
+	call.PutObject(c, self)
+	call.PutInts(c, repeats)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RepeatOut is [RepeatOut], but panics on an error.
+// RepeatOut copies the whole tensor a given number of times along each dimension. It writes into
+// given tensors. It is [RepeatOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html
 func (t *Tensor) RepeatOut(repeats []int, out *Tensor) *Tensor {
 	r1, err := RepeatOut(t, repeats, out)
 	check(err)
@@ -2096,25 +2473,30 @@ func (t *Tensor) RepeatOut(repeats []int, out *Tensor) *Tensor {
 
 // RepeatInterleaveIndicesOptions holds the arguments of [RepeatInterleaveIndices] that have a default.
 type RepeatInterleaveIndicesOptions struct {
-	OutputSize Opt[int]
+	OutputSize Opt[int] // default: None
 }
 
-// RepeatInterleaveIndices is the operator repeat_interleave.Tensor.
+// RepeatInterleaveIndices repeats each element in a run, before going on to the next.
 //
 //	repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func RepeatInterleaveIndices(repeats *Tensor, options ...RepeatInterleaveIndicesOptions) (*Tensor, error) {
-	c := begin(0x6113cad576c54ee6)
+	c := call.Begin(0x6113cad576c54ee6)
 	var o RepeatInterleaveIndicesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(repeats)
-	c.putIntOpt(o.OutputSize)
+	call.PutObject(c, repeats)
+	call.PutIntOpt(c, o.OutputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RepeatInterleaveIndices is [RepeatInterleaveIndices], but panics on an error.
+// RepeatInterleaveIndices repeats each element in a run, before going on to the next. It is
+// [RepeatInterleaveIndices], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func (t *Tensor) RepeatInterleaveIndices(options ...RepeatInterleaveIndicesOptions) *Tensor {
 	r1, err := RepeatInterleaveIndices(t, options...)
 	check(err)
@@ -2123,26 +2505,32 @@ func (t *Tensor) RepeatInterleaveIndices(options ...RepeatInterleaveIndicesOptio
 
 // RepeatInterleaveIndicesOutOptions holds the arguments of [RepeatInterleaveIndicesOut] that have a default.
 type RepeatInterleaveIndicesOutOptions struct {
-	OutputSize Opt[int]
+	OutputSize Opt[int] // default: None
 }
 
-// RepeatInterleaveIndicesOut is the operator repeat_interleave.Tensor_out.
+// RepeatInterleaveIndicesOut repeats each element in a run, before going on to the next. It writes
+// into given tensors.
 //
 //	repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func RepeatInterleaveIndicesOut(repeats *Tensor, out *Tensor, options ...RepeatInterleaveIndicesOutOptions) (*Tensor, error) {
-	c := begin(0x2e6e71b2c4a73db3)
+	c := call.Begin(0x2e6e71b2c4a73db3)
 	var o RepeatInterleaveIndicesOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(repeats)
-	c.putIntOpt(o.OutputSize)
-	c.putTensor(out)
+	call.PutObject(c, repeats)
+	call.PutIntOpt(c, o.OutputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RepeatInterleaveIndicesOut is [RepeatInterleaveIndicesOut], but panics on an error.
+// RepeatInterleaveIndicesOut repeats each element in a run, before going on to the next. It writes
+// into given tensors. It is [RepeatInterleaveIndicesOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func (t *Tensor) RepeatInterleaveIndicesOut(out *Tensor, options ...RepeatInterleaveIndicesOutOptions) *Tensor {
 	r1, err := RepeatInterleaveIndicesOut(t, out, options...)
 	check(err)
@@ -2151,28 +2539,33 @@ func (t *Tensor) RepeatInterleaveIndicesOut(out *Tensor, options ...RepeatInterl
 
 // RepeatInterleaveTensorOptions holds the arguments of [RepeatInterleaveTensor] that have a default.
 type RepeatInterleaveTensorOptions struct {
-	Dim        Opt[int]
-	OutputSize Opt[int]
+	Dim        Opt[int] // default: None
+	OutputSize Opt[int] // default: None
 }
 
-// RepeatInterleaveTensor is the operator repeat_interleave.self_Tensor.
+// RepeatInterleaveTensor repeats each element in a run, before going on to the next.
 //
 //	repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func RepeatInterleaveTensor(self *Tensor, repeats *Tensor, options ...RepeatInterleaveTensorOptions) (*Tensor, error) {
-	c := begin(0x7726808fa5d7efca)
+	c := call.Begin(0x7726808fa5d7efca)
 	var o RepeatInterleaveTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(repeats)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.OutputSize)
+	call.PutObject(c, self)
+	call.PutObject(c, repeats)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.OutputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RepeatInterleaveTensor is [RepeatInterleaveTensor], but panics on an error.
+// RepeatInterleaveTensor repeats each element in a run, before going on to the next. It is
+// [RepeatInterleaveTensor], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func (t *Tensor) RepeatInterleaveTensor(repeats *Tensor, options ...RepeatInterleaveTensorOptions) *Tensor {
 	r1, err := RepeatInterleaveTensor(t, repeats, options...)
 	check(err)
@@ -2181,65 +2574,80 @@ func (t *Tensor) RepeatInterleaveTensor(repeats *Tensor, options ...RepeatInterl
 
 // RepeatInterleaveOptions holds the arguments of [RepeatInterleave] that have a default.
 type RepeatInterleaveOptions struct {
-	Dim        Opt[int]
-	OutputSize Opt[int]
+	Dim        Opt[int] // default: None
+	OutputSize Opt[int] // default: None
 }
 
-// RepeatInterleave is the operator repeat_interleave.self_int.
+// RepeatInterleave repeats each element in a run, before going on to the next.
 //
 //	repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func RepeatInterleave(self *Tensor, repeats int, options ...RepeatInterleaveOptions) (*Tensor, error) {
-	c := begin(0x9b9347bb61f58c22)
+	c := call.Begin(0x9b9347bb61f58c22)
 	var o RepeatInterleaveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(repeats)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.OutputSize)
+	call.PutObject(c, self)
+	call.PutInt(c, repeats)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.OutputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RepeatInterleave is [RepeatInterleave], but panics on an error.
+// RepeatInterleave repeats each element in a run, before going on to the next. It is
+// [RepeatInterleave], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func (t *Tensor) RepeatInterleave(repeats int, options ...RepeatInterleaveOptions) *Tensor {
 	r1, err := RepeatInterleave(t, repeats, options...)
 	check(err)
 	return r1
 }
 
-// ReplicationPad1d is the operator replication_pad1d.
+// ReplicationPad1d extends 1-d data by repeating its edges.
 //
 //	replication_pad1d(Tensor self, int[2] padding) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReplicationPad1d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xa1f0dfc60ae94715)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0xa1f0dfc60ae94715)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ReplicationPad1d is [ReplicationPad1d], but panics on an error.
+// ReplicationPad1d extends 1-d data by repeating its edges. It is [ReplicationPad1d], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReplicationPad1d(padding []int) *Tensor {
 	r1, err := ReplicationPad1d(t, padding)
 	check(err)
 	return r1
 }
 
-// ReplicationPad1dOut is the operator replication_pad1d.out.
+// ReplicationPad1dOut extends 1-d data by repeating its edges. It writes into given tensors.
 //
 //	replication_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReplicationPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x7af184bf8cff7db9)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(out)
+	c := call.Begin(0x7af184bf8cff7db9)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ReplicationPad1dOut is [ReplicationPad1dOut], but panics on an error.
+// ReplicationPad1dOut extends 1-d data by repeating its edges. It writes into given tensors. It is
+// [ReplicationPad1dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReplicationPad1dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReplicationPad1dOut(t, padding, out)
 	check(err)
@@ -2250,12 +2658,12 @@ func (t *Tensor) ReplicationPad1dOut(padding []int, out *Tensor) *Tensor {
 //
 //	replication_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 func ReplicationPad1dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x1825660419e478f0)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0x1825660419e478f0)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ReplicationPad1dBackward is [ReplicationPad1dBackward], but panics on an error.
@@ -2269,11 +2677,11 @@ func (t *Tensor) ReplicationPad1dBackward(gradOutput *Tensor, padding []int) *Te
 //
 //	replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReplicationPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xc600217dba699e1e)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(gradInput)
+	c := call.Begin(0xc600217dba699e1e)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2285,37 +2693,47 @@ func (t *Tensor) ReplicationPad1dBackwardOut(gradOutput *Tensor, padding []int, 
 	return r1
 }
 
-// ReplicationPad2d is the operator replication_pad2d.
+// ReplicationPad2d extends 2-d data by repeating its edges.
 //
 //	replication_pad2d(Tensor self, int[4] padding) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReplicationPad2d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x5a7219a70b9c5634)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0x5a7219a70b9c5634)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ReplicationPad2d is [ReplicationPad2d], but panics on an error.
+// ReplicationPad2d extends 2-d data by repeating its edges. It is [ReplicationPad2d], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReplicationPad2d(padding []int) *Tensor {
 	r1, err := ReplicationPad2d(t, padding)
 	check(err)
 	return r1
 }
 
-// ReplicationPad2dOut is the operator replication_pad2d.out.
+// ReplicationPad2dOut extends 2-d data by repeating its edges. It writes into given tensors.
 //
 //	replication_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReplicationPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x48fdcda1adb60da6)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(out)
+	c := call.Begin(0x48fdcda1adb60da6)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ReplicationPad2dOut is [ReplicationPad2dOut], but panics on an error.
+// ReplicationPad2dOut extends 2-d data by repeating its edges. It writes into given tensors. It is
+// [ReplicationPad2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReplicationPad2dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReplicationPad2dOut(t, padding, out)
 	check(err)
@@ -2326,12 +2744,12 @@ func (t *Tensor) ReplicationPad2dOut(padding []int, out *Tensor) *Tensor {
 //
 //	replication_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 func ReplicationPad2dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x3094afdf6b94f07d)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0x3094afdf6b94f07d)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ReplicationPad2dBackward is [ReplicationPad2dBackward], but panics on an error.
@@ -2345,11 +2763,11 @@ func (t *Tensor) ReplicationPad2dBackward(gradOutput *Tensor, padding []int) *Te
 //
 //	replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReplicationPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xd85ddea753c72795)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(gradInput)
+	c := call.Begin(0xd85ddea753c72795)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2361,37 +2779,47 @@ func (t *Tensor) ReplicationPad2dBackwardOut(gradOutput *Tensor, padding []int, 
 	return r1
 }
 
-// ReplicationPad3d is the operator replication_pad3d.
+// ReplicationPad3d extends 3-d data by repeating its edges.
 //
 //	replication_pad3d(Tensor self, int[6] padding) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReplicationPad3d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xda69b22b7cafe0b7)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0xda69b22b7cafe0b7)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ReplicationPad3d is [ReplicationPad3d], but panics on an error.
+// ReplicationPad3d extends 3-d data by repeating its edges. It is [ReplicationPad3d], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReplicationPad3d(padding []int) *Tensor {
 	r1, err := ReplicationPad3d(t, padding)
 	check(err)
 	return r1
 }
 
-// ReplicationPad3dOut is the operator replication_pad3d.out.
+// ReplicationPad3dOut extends 3-d data by repeating its edges. It writes into given tensors.
 //
 //	replication_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func ReplicationPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x3b6de54e6ecd5d67)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(out)
+	c := call.Begin(0x3b6de54e6ecd5d67)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ReplicationPad3dOut is [ReplicationPad3dOut], but panics on an error.
+// ReplicationPad3dOut extends 3-d data by repeating its edges. It writes into given tensors. It is
+// [ReplicationPad3dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 func (t *Tensor) ReplicationPad3dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReplicationPad3dOut(t, padding, out)
 	check(err)
@@ -2402,12 +2830,12 @@ func (t *Tensor) ReplicationPad3dOut(padding []int, out *Tensor) *Tensor {
 //
 //	replication_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 func ReplicationPad3dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xcdcc6d4f7bac88f6)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
+	c := call.Begin(0xcdcc6d4f7bac88f6)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ReplicationPad3dBackward is [ReplicationPad3dBackward], but panics on an error.
@@ -2421,11 +2849,11 @@ func (t *Tensor) ReplicationPad3dBackward(gradOutput *Tensor, padding []int) *Te
 //
 //	replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReplicationPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x6e4c07ba37050618)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putIntList(padding)
-	c.putTensor(gradInput)
+	c := call.Begin(0x6e4c07ba37050618)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInts(c, padding)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2437,36 +2865,46 @@ func (t *Tensor) ReplicationPad3dBackwardOut(gradOutput *Tensor, padding []int, 
 	return r1
 }
 
-// Reshape is the operator reshape.
+// Reshape gives the same elements a new shape, as a view if it can and else as a copy.
 //
 //	reshape(Tensor(a) self, int[] shape) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reshape.html
 func Reshape(self *Tensor, shape []int) (*Tensor, error) {
-	c := begin(0x1d401755157e1c44)
-	c.putTensor(self)
-	c.putIntList(shape)
+	c := call.Begin(0x1d401755157e1c44)
+	call.PutObject(c, self)
+	call.PutInts(c, shape)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Reshape is [Reshape], but panics on an error.
+// Reshape gives the same elements a new shape, as a view if it can and else as a copy. It is
+// [Reshape], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reshape.html
 func (t *Tensor) Reshape(shape []int) *Tensor {
 	r1, err := Reshape(t, shape)
 	check(err)
 	return r1
 }
 
-// ReshapeAs is the operator reshape_as.
+// ReshapeAs gives the same elements other's shape, as a view if it can and else as a copy.
 //
 //	reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.reshape_as.html
 func ReshapeAs(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x0888eded09ae1fdf)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x0888eded09ae1fdf)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ReshapeAs is [ReshapeAs], but panics on an error.
+// ReshapeAs gives the same elements other's shape, as a view if it can and else as a copy. It is
+// [ReshapeAs], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.reshape_as.html
 func (t *Tensor) ReshapeAs(other *Tensor) *Tensor {
 	r1, err := ReshapeAs(t, other)
 	check(err)
@@ -2475,26 +2913,31 @@ func (t *Tensor) ReshapeAs(other *Tensor) *Tensor {
 
 // ResizeOptions holds the arguments of [Resize] that have a default.
 type ResizeOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// Resize is the operator resize.
+// Resize changes the shape over the same storage, which grows with unset elements if it must.
 //
 //	resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html
 func Resize(self *Tensor, size []int, options ...ResizeOptions) (*Tensor, error) {
-	c := begin(0x33c94170d6d2311d)
+	c := call.Begin(0x33c94170d6d2311d)
 	var o ResizeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Resize is [Resize], but panics on an error.
+// Resize changes the shape over the same storage, which grows with unset elements if it must. It
+// is [Resize], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html
 func (t *Tensor) Resize(size []int, options ...ResizeOptions) *Tensor {
 	r1, err := Resize(t, size, options...)
 	check(err)
@@ -2503,27 +2946,33 @@ func (t *Tensor) Resize(size []int, options ...ResizeOptions) *Tensor {
 
 // ResizeOutOptions holds the arguments of [ResizeOut] that have a default.
 type ResizeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ResizeOut is the operator resize.out.
+// ResizeOut changes the shape over the same storage, which grows with unset elements if it must.
+// It writes into given tensors.
 //
 //	resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html
 func ResizeOut(self *Tensor, size []int, out *Tensor, options ...ResizeOutOptions) (*Tensor, error) {
-	c := begin(0x135160fc2dbd8135)
+	c := call.Begin(0x135160fc2dbd8135)
 	var o ResizeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ResizeOut is [ResizeOut], but panics on an error.
+// ResizeOut changes the shape over the same storage, which grows with unset elements if it must.
+// It writes into given tensors. It is [ResizeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html
 func (t *Tensor) ResizeOut(size []int, out *Tensor, options ...ResizeOutOptions) *Tensor {
 	r1, err := ResizeOut(t, size, out, options...)
 	check(err)
@@ -2532,26 +2981,32 @@ func (t *Tensor) ResizeOut(size []int, out *Tensor, options ...ResizeOutOptions)
 
 // ResizeInPlaceOptions holds the arguments of [ResizeInPlace] that have a default.
 type ResizeInPlaceOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ResizeInPlace is the operator resize_.
+// ResizeInPlace changes the shape over the same storage, which grows with unset elements if it
+// must. It works in place.
 //
 //	resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html
 func ResizeInPlace(self *Tensor, size []int, options ...ResizeInPlaceOptions) (*Tensor, error) {
-	c := begin(0xb5a3ad1e664bbb9d)
+	c := call.Begin(0xb5a3ad1e664bbb9d)
 	var o ResizeInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
 	return self, c.End()
 }
 
-// ResizeInPlace is [ResizeInPlace], but panics on an error.
+// ResizeInPlace changes the shape over the same storage, which grows with unset elements if it
+// must. It works in place. It is [ResizeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html
 func (t *Tensor) ResizeInPlace(size []int, options ...ResizeInPlaceOptions) *Tensor {
 	r1, err := ResizeInPlace(t, size, options...)
 	check(err)
@@ -2560,26 +3015,31 @@ func (t *Tensor) ResizeInPlace(size []int, options ...ResizeInPlaceOptions) *Ten
 
 // ResizeAsOptions holds the arguments of [ResizeAs] that have a default.
 type ResizeAsOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ResizeAs is the operator resize_as.
+// ResizeAs resizes a tensor to another's shape, leaving any new elements unset.
 //
 //	resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html
 func ResizeAs(self *Tensor, theTemplate *Tensor, options ...ResizeAsOptions) (*Tensor, error) {
-	c := begin(0x46bf6979cdc90666)
+	c := call.Begin(0x46bf6979cdc90666)
 	var o ResizeAsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(theTemplate)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutObject(c, theTemplate)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ResizeAs is [ResizeAs], but panics on an error.
+// ResizeAs resizes a tensor to another's shape, leaving any new elements unset. It is [ResizeAs],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html
 func (t *Tensor) ResizeAs(theTemplate *Tensor, options ...ResizeAsOptions) *Tensor {
 	r1, err := ResizeAs(t, theTemplate, options...)
 	check(err)
@@ -2588,27 +3048,33 @@ func (t *Tensor) ResizeAs(theTemplate *Tensor, options ...ResizeAsOptions) *Tens
 
 // ResizeAsOutOptions holds the arguments of [ResizeAsOut] that have a default.
 type ResizeAsOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ResizeAsOut is the operator resize_as.out.
+// ResizeAsOut resizes a tensor to another's shape, leaving any new elements unset. It writes into
+// given tensors.
 //
 //	resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html
 func ResizeAsOut(self *Tensor, theTemplate *Tensor, out *Tensor, options ...ResizeAsOutOptions) (*Tensor, error) {
-	c := begin(0xa29ecb2145b83a50)
+	c := call.Begin(0xa29ecb2145b83a50)
 	var o ResizeAsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(theTemplate)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, theTemplate)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ResizeAsOut is [ResizeAsOut], but panics on an error.
+// ResizeAsOut resizes a tensor to another's shape, leaving any new elements unset. It writes into
+// given tensors. It is [ResizeAsOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html
 func (t *Tensor) ResizeAsOut(theTemplate *Tensor, out *Tensor, options ...ResizeAsOutOptions) *Tensor {
 	r1, err := ResizeAsOut(t, theTemplate, out, options...)
 	check(err)
@@ -2617,26 +3083,32 @@ func (t *Tensor) ResizeAsOut(theTemplate *Tensor, out *Tensor, options ...Resize
 
 // ResizeAsInPlaceOptions holds the arguments of [ResizeAsInPlace] that have a default.
 type ResizeAsInPlaceOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ResizeAsInPlace is the operator resize_as_.
+// ResizeAsInPlace resizes a tensor to another's shape, leaving any new elements unset. It works in
+// place.
 //
 //	resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html
 func ResizeAsInPlace(self *Tensor, theTemplate *Tensor, options ...ResizeAsInPlaceOptions) (*Tensor, error) {
-	c := begin(0x9eade88218573c58)
+	c := call.Begin(0x9eade88218573c58)
 	var o ResizeAsInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(theTemplate)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutObject(c, theTemplate)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
 	return self, c.End()
 }
 
-// ResizeAsInPlace is [ResizeAsInPlace], but panics on an error.
+// ResizeAsInPlace resizes a tensor to another's shape, leaving any new elements unset. It works in
+// place. It is [ResizeAsInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html
 func (t *Tensor) ResizeAsInPlace(theTemplate *Tensor, options ...ResizeAsInPlaceOptions) *Tensor {
 	r1, err := ResizeAsInPlace(t, theTemplate, options...)
 	check(err)
@@ -2647,11 +3119,11 @@ func (t *Tensor) ResizeAsInPlace(theTemplate *Tensor, options ...ResizeAsInPlace
 //
 //	resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
 func ResizeAsSparse(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
-	c := begin(0xc65e67aa67525224)
-	c.putTensor(self)
-	c.putTensor(theTemplate)
+	c := call.Begin(0xc65e67aa67525224)
+	call.PutObject(c, self)
+	call.PutObject(c, theTemplate)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ResizeAsSparse is [ResizeAsSparse], but panics on an error.
@@ -2665,10 +3137,10 @@ func (t *Tensor) ResizeAsSparse(theTemplate *Tensor) *Tensor {
 //
 //	resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
 func ResizeAsSparseOut(self *Tensor, theTemplate *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1ae19563627b96ba)
-	c.putTensor(self)
-	c.putTensor(theTemplate)
-	c.putTensor(out)
+	c := call.Begin(0x1ae19563627b96ba)
+	call.PutObject(c, self)
+	call.PutObject(c, theTemplate)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -2684,9 +3156,9 @@ func (t *Tensor) ResizeAsSparseOut(theTemplate *Tensor, out *Tensor) *Tensor {
 //
 //	resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
 func ResizeAsSparseInPlace(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
-	c := begin(0xec2e14e3c6509f62)
-	c.putTensor(self)
-	c.putTensor(theTemplate)
+	c := call.Begin(0xec2e14e3c6509f62)
+	call.PutObject(c, self)
+	call.PutObject(c, theTemplate)
 	c.Run()
 	return self, c.End()
 }
@@ -2698,124 +3170,158 @@ func (t *Tensor) ResizeAsSparseInPlace(theTemplate *Tensor) *Tensor {
 	return r1
 }
 
-// ResolveConj is the operator resolve_conj.
+// ResolveConj carries out a view's pending conjugation, if it has one.
 //
 //	resolve_conj(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.resolve_conj.html
 func ResolveConj(self *Tensor) (*Tensor, error) {
-	c := begin(0x7a12abd32cb549fc)
-	c.putTensor(self)
+	c := call.Begin(0x7a12abd32cb549fc)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ResolveConj is [ResolveConj], but panics on an error.
+// ResolveConj carries out a view's pending conjugation, if it has one. It is [ResolveConj], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.resolve_conj.html
 func (t *Tensor) ResolveConj() *Tensor {
 	r1, err := ResolveConj(t)
 	check(err)
 	return r1
 }
 
-// ResolveNeg is the operator resolve_neg.
+// ResolveNeg carries out a view's pending negation, if it has one.
 //
 //	resolve_neg(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.resolve_neg.html
 func ResolveNeg(self *Tensor) (*Tensor, error) {
-	c := begin(0xfd7e4710634be640)
-	c.putTensor(self)
+	c := call.Begin(0xfd7e4710634be640)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ResolveNeg is [ResolveNeg], but panics on an error.
+// ResolveNeg carries out a view's pending negation, if it has one. It is [ResolveNeg], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.resolve_neg.html
 func (t *Tensor) ResolveNeg() *Tensor {
 	r1, err := ResolveNeg(t)
 	check(err)
 	return r1
 }
 
-// ResultTypeScalar is the operator result_type.Scalar.
+// ResultTypeScalar finds the dtype that arithmetic on two operands would give.
 //
 //	result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.result_type.html
 func ResultTypeScalar(tensor *Tensor, other Scalar) (ScalarType, error) {
-	c := begin(0xafcb852fd579fe72)
-	c.putTensor(tensor)
-	c.putScalar(other)
+	c := call.Begin(0xafcb852fd579fe72)
+	call.PutObject(c, tensor)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeScalarType(), c.End()
+	return call.TakeInt[ScalarType](c), c.End()
 }
 
-// ResultTypeScalar is [ResultTypeScalar], but panics on an error.
+// ResultTypeScalar finds the dtype that arithmetic on two operands would give. It is
+// [ResultTypeScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.result_type.html
 func (t *Tensor) ResultTypeScalar(other Scalar) ScalarType {
 	r1, err := ResultTypeScalar(t, other)
 	check(err)
 	return r1
 }
 
-// ResultTypeScalarScalar is the operator result_type.Scalar_Scalar.
+// ResultTypeScalarScalar finds the dtype that arithmetic on two operands would give.
 //
 //	result_type.Scalar_Scalar(Scalar scalar1, Scalar scalar2) -> ScalarType
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.result_type.html
 func ResultTypeScalarScalar(scalar1 Scalar, scalar2 Scalar) (ScalarType, error) {
-	c := begin(0xfac31116d37f41fe)
-	c.putScalar(scalar1)
-	c.putScalar(scalar2)
+	c := call.Begin(0xfac31116d37f41fe)
+	call.PutScalar(c, scalar1)
+	call.PutScalar(c, scalar2)
 	c.Run()
-	return c.takeScalarType(), c.End()
+	return call.TakeInt[ScalarType](c), c.End()
 }
 
-// ResultTypeScalarTensor is the operator result_type.Scalar_Tensor.
+// ResultTypeScalarTensor finds the dtype that arithmetic on two operands would give.
 //
 //	result_type.Scalar_Tensor(Scalar scalar, Tensor tensor) -> ScalarType
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.result_type.html
 func ResultTypeScalarTensor(scalar Scalar, tensor *Tensor) (ScalarType, error) {
-	c := begin(0x4251e2c9efae4a80)
-	c.putScalar(scalar)
-	c.putTensor(tensor)
+	c := call.Begin(0x4251e2c9efae4a80)
+	call.PutScalar(c, scalar)
+	call.PutObject(c, tensor)
 	c.Run()
-	return c.takeScalarType(), c.End()
+	return call.TakeInt[ScalarType](c), c.End()
 }
 
-// ResultType is the operator result_type.Tensor.
+// ResultType finds the dtype that arithmetic on two operands would give.
 //
 //	result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.result_type.html
 func ResultType(tensor *Tensor, other *Tensor) (ScalarType, error) {
-	c := begin(0x4b77e0ed554ce9a0)
-	c.putTensor(tensor)
-	c.putTensor(other)
+	c := call.Begin(0x4b77e0ed554ce9a0)
+	call.PutObject(c, tensor)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeScalarType(), c.End()
+	return call.TakeInt[ScalarType](c), c.End()
 }
 
-// ResultType is [ResultType], but panics on an error.
+// ResultType finds the dtype that arithmetic on two operands would give. It is [ResultType], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.result_type.html
 func (t *Tensor) ResultType(other *Tensor) ScalarType {
 	r1, err := ResultType(t, other)
 	check(err)
 	return r1
 }
 
-// RetainGrad is the operator retain_grad.
+// RetainGrad makes backward keep the gradient of a tensor that is not a leaf.
 //
 //	retain_grad(Tensor(a!) self) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.retain_grad.html
 func RetainGrad(self *Tensor) error {
-	c := begin(0x52dfbe097c890128)
-	c.putTensor(self)
+	c := call.Begin(0x52dfbe097c890128)
+	call.PutObject(c, self)
 	c.Run()
 	return c.End()
 }
 
-// RetainGrad is [RetainGrad], but panics on an error.
+// RetainGrad makes backward keep the gradient of a tensor that is not a leaf. It is [RetainGrad],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.retain_grad.html
 func (t *Tensor) RetainGrad() {
 	check(RetainGrad(t))
 }
 
-// RetainsGrad is the operator retains_grad.
+// RetainsGrad tells whether backward keeps the gradient of a tensor that is not a leaf.
 //
 //	retains_grad(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.retains_grad.html
 func RetainsGrad(self *Tensor) (bool, error) {
-	c := begin(0xb5f48fd3bcab8ebd)
-	c.putTensor(self)
+	c := call.Begin(0xb5f48fd3bcab8ebd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// RetainsGrad is [RetainsGrad], but panics on an error.
+// RetainsGrad tells whether backward keeps the gradient of a tensor that is not a leaf. It is
+// [RetainsGrad], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.retains_grad.html
 func (t *Tensor) RetainsGrad() bool {
 	r1, err := RetainsGrad(t)
 	check(err)
@@ -2824,78 +3330,85 @@ func (t *Tensor) RetainsGrad() bool {
 
 // RmsNormOptions holds the arguments of [RmsNorm] that have a default.
 type RmsNormOptions struct {
-	Weight *Tensor
-	Eps    Opt[float64]
+	Weight *Tensor      // default: None
+	Eps    Opt[float64] // default: None
 }
 
-// RmsNorm is the operator rms_norm.
+// RmsNorm divides by the root mean square over the last dimensions, then scales.
 //
 //	rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html
 func RmsNorm(input *Tensor, normalizedShape []int, options ...RmsNormOptions) (*Tensor, error) {
-	c := begin(0xb6f9893f0d2e8982)
+	c := call.Begin(0xb6f9893f0d2e8982)
 	var o RmsNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putIntList(normalizedShape)
-	c.putTensor(o.Weight)
-	c.putFloatOpt(o.Eps)
+	call.PutObject(c, input)
+	call.PutInts(c, normalizedShape)
+	call.PutObject(c, o.Weight)
+	call.PutFloatOpt(c, o.Eps)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RmsNorm is [RmsNorm], but panics on an error.
+// RmsNorm divides by the root mean square over the last dimensions, then scales. It is [RmsNorm],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html
 func (t *Tensor) RmsNorm(normalizedShape []int, options ...RmsNormOptions) *Tensor {
 	r1, err := RmsNorm(t, normalizedShape, options...)
 	check(err)
 	return r1
 }
 
-// RnnReluPacked is the operator rnn_relu.data.
+// RnnReluPacked runs plain recurrent layers with ReLU over a sequence.
 //
 //	rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 func RnnReluPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
-	c := begin(0xe1fb06e5c38763e0)
-	c.putTensor(data)
-	c.putTensor(batchSizes)
-	c.putTensor(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
+	c := call.Begin(0xe1fb06e5c38763e0)
+	call.PutObject(c, data)
+	call.PutObject(c, batchSizes)
+	call.PutObject(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// RnnReluPacked is [RnnReluPacked], but panics on an error.
+// RnnReluPacked runs plain recurrent layers with ReLU over a sequence. It is [RnnReluPacked], but
+// panics on an error.
 func (t *Tensor) RnnReluPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor) {
 	r1, r2, err := RnnReluPacked(t, batchSizes, hx, params, hasBiases, numLayers, dropout, train, bidirectional)
 	check(err)
 	return r1, r2
 }
 
-// RnnRelu is the operator rnn_relu.input.
+// RnnRelu runs plain recurrent layers with ReLU over a sequence.
 //
 //	rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 func RnnRelu(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
-	c := begin(0xb3569d65007ac473)
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
+	c := call.Begin(0xb3569d65007ac473)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// RnnRelu is [RnnRelu], but panics on an error.
+// RnnRelu runs plain recurrent layers with ReLU over a sequence. It is [RnnRelu], but panics on an
+// error.
 func (t *Tensor) RnnRelu(hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor) {
 	r1, r2, err := RnnRelu(t, hx, params, hasBiases, numLayers, dropout, train, bidirectional, batchFirst)
 	check(err)
@@ -2904,80 +3417,83 @@ func (t *Tensor) RnnRelu(hx *Tensor, params []*Tensor, hasBiases bool, numLayers
 
 // RnnReluCellOptions holds the arguments of [RnnReluCell] that have a default.
 type RnnReluCellOptions struct {
-	BIh *Tensor
-	BHh *Tensor
+	BIh *Tensor // default: None
+	BHh *Tensor // default: None
 }
 
-// RnnReluCell is the operator rnn_relu_cell.
+// RnnReluCell advances a plain recurrent layer with ReLU by one step.
 //
 //	rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func RnnReluCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ...RnnReluCellOptions) (*Tensor, error) {
-	c := begin(0x1d12b8b9147033ee)
+	c := call.Begin(0x1d12b8b9147033ee)
 	var o RnnReluCellOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensor(wIh)
-	c.putTensor(wHh)
-	c.putTensor(o.BIh)
-	c.putTensor(o.BHh)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObject(c, wIh)
+	call.PutObject(c, wHh)
+	call.PutObject(c, o.BIh)
+	call.PutObject(c, o.BHh)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RnnReluCell is [RnnReluCell], but panics on an error.
+// RnnReluCell advances a plain recurrent layer with ReLU by one step. It is [RnnReluCell], but
+// panics on an error.
 func (t *Tensor) RnnReluCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...RnnReluCellOptions) *Tensor {
 	r1, err := RnnReluCell(t, hx, wIh, wHh, options...)
 	check(err)
 	return r1
 }
 
-// RnnTanhPacked is the operator rnn_tanh.data.
+// RnnTanhPacked runs plain recurrent layers with tanh over a sequence.
 //
 //	rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 func RnnTanhPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
-	c := begin(0x148e84338faf481b)
-	c.putTensor(data)
-	c.putTensor(batchSizes)
-	c.putTensor(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
+	c := call.Begin(0x148e84338faf481b)
+	call.PutObject(c, data)
+	call.PutObject(c, batchSizes)
+	call.PutObject(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// RnnTanhPacked is [RnnTanhPacked], but panics on an error.
+// RnnTanhPacked runs plain recurrent layers with tanh over a sequence. It is [RnnTanhPacked], but
+// panics on an error.
 func (t *Tensor) RnnTanhPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor) {
 	r1, r2, err := RnnTanhPacked(t, batchSizes, hx, params, hasBiases, numLayers, dropout, train, bidirectional)
 	check(err)
 	return r1, r2
 }
 
-// RnnTanh is the operator rnn_tanh.input.
+// RnnTanh runs plain recurrent layers with tanh over a sequence.
 //
 //	rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 func RnnTanh(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
-	c := begin(0x08059e649827fbd0)
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
+	c := call.Begin(0x08059e649827fbd0)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// RnnTanh is [RnnTanh], but panics on an error.
+// RnnTanh runs plain recurrent layers with tanh over a sequence. It is [RnnTanh], but panics on an
+// error.
 func (t *Tensor) RnnTanh(hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor) {
 	r1, r2, err := RnnTanh(t, hx, params, hasBiases, numLayers, dropout, train, bidirectional, batchFirst)
 	check(err)
@@ -2986,30 +3502,31 @@ func (t *Tensor) RnnTanh(hx *Tensor, params []*Tensor, hasBiases bool, numLayers
 
 // RnnTanhCellOptions holds the arguments of [RnnTanhCell] that have a default.
 type RnnTanhCellOptions struct {
-	BIh *Tensor
-	BHh *Tensor
+	BIh *Tensor // default: None
+	BHh *Tensor // default: None
 }
 
-// RnnTanhCell is the operator rnn_tanh_cell.
+// RnnTanhCell advances a plain recurrent layer with tanh by one step.
 //
 //	rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func RnnTanhCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ...RnnTanhCellOptions) (*Tensor, error) {
-	c := begin(0xdf122f82ddacbae5)
+	c := call.Begin(0xdf122f82ddacbae5)
 	var o RnnTanhCellOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(hx)
-	c.putTensor(wIh)
-	c.putTensor(wHh)
-	c.putTensor(o.BIh)
-	c.putTensor(o.BHh)
+	call.PutObject(c, input)
+	call.PutObject(c, hx)
+	call.PutObject(c, wIh)
+	call.PutObject(c, wHh)
+	call.PutObject(c, o.BIh)
+	call.PutObject(c, o.BHh)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RnnTanhCell is [RnnTanhCell], but panics on an error.
+// RnnTanhCell advances a plain recurrent layer with tanh by one step. It is [RnnTanhCell], but
+// panics on an error.
 func (t *Tensor) RnnTanhCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...RnnTanhCellOptions) *Tensor {
 	r1, err := RnnTanhCell(t, hx, wIh, wHh, options...)
 	check(err)
@@ -3018,26 +3535,31 @@ func (t *Tensor) RnnTanhCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...Rn
 
 // RollOptions holds the arguments of [Roll] that have a default.
 type RollOptions struct {
-	Dims []int
+	Dims []int // default: []
 }
 
-// Roll is the operator roll.
+// Roll shifts elements along dimensions, wrapping around at the ends.
 //
 //	roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.roll.html
 func Roll(self *Tensor, shifts []int, options ...RollOptions) (*Tensor, error) {
-	c := begin(0x2b0895af54712c96)
+	c := call.Begin(0x2b0895af54712c96)
 	var o RollOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(shifts)
-	c.putIntListOrNil(o.Dims)
+	call.PutObject(c, self)
+	call.PutInts(c, shifts)
+	call.PutIntsOrNil(c, o.Dims)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Roll is [Roll], but panics on an error.
+// Roll shifts elements along dimensions, wrapping around at the ends. It is [Roll], but panics on
+// an error. By default dims = [].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.roll.html
 func (t *Tensor) Roll(shifts []int, options ...RollOptions) *Tensor {
 	r1, err := Roll(t, shifts, options...)
 	check(err)
@@ -3046,27 +3568,33 @@ func (t *Tensor) Roll(shifts []int, options ...RollOptions) *Tensor {
 
 // RollOutOptions holds the arguments of [RollOut] that have a default.
 type RollOutOptions struct {
-	Dims []int
+	Dims []int // default: []
 }
 
-// RollOut is the operator roll.out.
+// RollOut shifts elements along dimensions, wrapping around at the ends. It writes into given
+// tensors.
 //
 //	roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.roll.html
 func RollOut(self *Tensor, shifts []int, out *Tensor, options ...RollOutOptions) (*Tensor, error) {
-	c := begin(0xef1a2647d83b1400)
+	c := call.Begin(0xef1a2647d83b1400)
 	var o RollOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(shifts)
-	c.putIntListOrNil(o.Dims)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, shifts)
+	call.PutIntsOrNil(c, o.Dims)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RollOut is [RollOut], but panics on an error.
+// RollOut shifts elements along dimensions, wrapping around at the ends. It writes into given
+// tensors. It is [RollOut], but panics on an error. By default dims = [].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.roll.html
 func (t *Tensor) RollOut(shifts []int, out *Tensor, options ...RollOutOptions) *Tensor {
 	r1, err := RollOut(t, shifts, out, options...)
 	check(err)
@@ -3075,27 +3603,32 @@ func (t *Tensor) RollOut(shifts []int, out *Tensor, options ...RollOutOptions) *
 
 // Rot90Options holds the arguments of [Rot90] that have a default.
 type Rot90Options struct {
-	K    Opt[int]
-	Dims []int
+	K    Opt[int] // default: 1
+	Dims []int    // default: [0, 1]
 }
 
-// Rot90 is the operator rot90.
+// Rot90 turns a tensor by k quarter turns in the plane of two dimensions.
 //
 //	rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rot90.html
 func Rot90(self *Tensor, options ...Rot90Options) (*Tensor, error) {
-	c := begin(0x58ea09d86ae91dc2)
+	c := call.Begin(0x58ea09d86ae91dc2)
 	var o Rot90Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.K)
-	c.putIntListOrNil(o.Dims)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.K)
+	call.PutIntsOrNil(c, o.Dims)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Rot90 is [Rot90], but panics on an error.
+// Rot90 turns a tensor by k quarter turns in the plane of two dimensions. It is [Rot90], but
+// panics on an error. By default k = 1, dims = [0, 1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rot90.html
 func (t *Tensor) Rot90(options ...Rot90Options) *Tensor {
 	r1, err := Rot90(t, options...)
 	check(err)
@@ -3104,241 +3637,294 @@ func (t *Tensor) Rot90(options ...Rot90Options) *Tensor {
 
 // Rot90OutOptions holds the arguments of [Rot90Out] that have a default.
 type Rot90OutOptions struct {
-	K    Opt[int]
-	Dims []int
+	K    Opt[int] // default: 1
+	Dims []int    // default: [0, 1]
 }
 
-// Rot90Out is the operator rot90.out.
+// Rot90Out turns a tensor by k quarter turns in the plane of two dimensions. It writes into given
+// tensors.
 //
 //	rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rot90.html
 func Rot90Out(self *Tensor, out *Tensor, options ...Rot90OutOptions) (*Tensor, error) {
-	c := begin(0x25defa44c9890bf4)
+	c := call.Begin(0x25defa44c9890bf4)
 	var o Rot90OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.K)
-	c.putIntListOrNil(o.Dims)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.K)
+	call.PutIntsOrNil(c, o.Dims)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// Rot90Out is [Rot90Out], but panics on an error.
+// Rot90Out turns a tensor by k quarter turns in the plane of two dimensions. It writes into given
+// tensors. It is [Rot90Out], but panics on an error. By default k = 1, dims = [0, 1].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rot90.html
 func (t *Tensor) Rot90Out(out *Tensor, options ...Rot90OutOptions) *Tensor {
 	r1, err := Rot90Out(t, out, options...)
 	check(err)
 	return r1
 }
 
-// Round is the operator round.
+// Round rounds each element to the nearest, with ties going to even.
 //
 //	round(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func Round(self *Tensor) (*Tensor, error) {
-	c := begin(0x6ba360a93247ed89)
-	c.putTensor(self)
+	c := call.Begin(0x6ba360a93247ed89)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Round is [Round], but panics on an error.
+// Round rounds each element to the nearest, with ties going to even. It is [Round], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func (t *Tensor) Round() *Tensor {
 	r1, err := Round(t)
 	check(err)
 	return r1
 }
 
-// RoundDecimals is the operator round.decimals.
+// RoundDecimals rounds each element to the nearest, with ties going to even.
 //
 //	round.decimals(Tensor self, *, int decimals) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func RoundDecimals(self *Tensor, decimals int) (*Tensor, error) {
-	c := begin(0x9fea20c690204d62)
-	c.putTensor(self)
-	c.putInt(decimals)
+	c := call.Begin(0x9fea20c690204d62)
+	call.PutObject(c, self)
+	call.PutInt(c, decimals)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RoundDecimals is [RoundDecimals], but panics on an error.
+// RoundDecimals rounds each element to the nearest, with ties going to even. It is
+// [RoundDecimals], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func (t *Tensor) RoundDecimals(decimals int) *Tensor {
 	r1, err := RoundDecimals(t, decimals)
 	check(err)
 	return r1
 }
 
-// RoundDecimalsOut is the operator round.decimals_out.
+// RoundDecimalsOut rounds each element to the nearest, with ties going to even. It writes into
+// given tensors.
 //
 //	round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func RoundDecimalsOut(self *Tensor, decimals int, out *Tensor) (*Tensor, error) {
-	c := begin(0xad649d2ee2715eb5)
-	c.putTensor(self)
-	c.putInt(decimals)
-	c.putTensor(out)
+	c := call.Begin(0xad649d2ee2715eb5)
+	call.PutObject(c, self)
+	call.PutInt(c, decimals)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RoundDecimalsOut is [RoundDecimalsOut], but panics on an error.
+// RoundDecimalsOut rounds each element to the nearest, with ties going to even. It writes into
+// given tensors. It is [RoundDecimalsOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func (t *Tensor) RoundDecimalsOut(decimals int, out *Tensor) *Tensor {
 	r1, err := RoundDecimalsOut(t, decimals, out)
 	check(err)
 	return r1
 }
 
-// RoundOut is the operator round.out.
+// RoundOut rounds each element to the nearest, with ties going to even. It writes into given
+// tensors.
 //
 //	round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func RoundOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa382f5758093bfb1)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xa382f5758093bfb1)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RoundOut is [RoundOut], but panics on an error.
+// RoundOut rounds each element to the nearest, with ties going to even. It writes into given
+// tensors. It is [RoundOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func (t *Tensor) RoundOut(out *Tensor) *Tensor {
 	r1, err := RoundOut(t, out)
 	check(err)
 	return r1
 }
 
-// RoundInPlace is the operator round_.
+// RoundInPlace rounds each element to the nearest, with ties going to even. It works in place.
 //
 //	round_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func RoundInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x4b9a7329d127fa7b)
-	c.putTensor(self)
+	c := call.Begin(0x4b9a7329d127fa7b)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// RoundInPlace is [RoundInPlace], but panics on an error.
+// RoundInPlace rounds each element to the nearest, with ties going to even. It works in place. It
+// is [RoundInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func (t *Tensor) RoundInPlace() *Tensor {
 	r1, err := RoundInPlace(t)
 	check(err)
 	return r1
 }
 
-// RoundDecimalsInPlace is the operator round_.decimals.
+// RoundDecimalsInPlace rounds each element to the nearest, with ties going to even. It works in
+// place.
 //
 //	round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func RoundDecimalsInPlace(self *Tensor, decimals int) (*Tensor, error) {
-	c := begin(0x59c19568f228245c)
-	c.putTensor(self)
-	c.putInt(decimals)
+	c := call.Begin(0x59c19568f228245c)
+	call.PutObject(c, self)
+	call.PutInt(c, decimals)
 	c.Run()
 	return self, c.End()
 }
 
-// RoundDecimalsInPlace is [RoundDecimalsInPlace], but panics on an error.
+// RoundDecimalsInPlace rounds each element to the nearest, with ties going to even. It works in
+// place. It is [RoundDecimalsInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.round.html
 func (t *Tensor) RoundDecimalsInPlace(decimals int) *Tensor {
 	r1, err := RoundDecimalsInPlace(t, decimals)
 	check(err)
 	return r1
 }
 
-// RowIndices is the operator row_indices.
+// RowIndices views the row of each stored entry of a CSC or BSC tensor.
 //
 //	row_indices(Tensor(a) self) -> Tensor(a)
 func RowIndices(self *Tensor) (*Tensor, error) {
-	c := begin(0xed3a3dfcc2aa0547)
-	c.putTensor(self)
+	c := call.Begin(0xed3a3dfcc2aa0547)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RowIndices is [RowIndices], but panics on an error.
+// RowIndices views the row of each stored entry of a CSC or BSC tensor. It is [RowIndices], but
+// panics on an error.
 func (t *Tensor) RowIndices() *Tensor {
 	r1, err := RowIndices(t)
 	check(err)
 	return r1
 }
 
-// RowIndicesCopy is the operator row_indices_copy.
+// RowIndicesCopy gives what row_indices does, but in new memory.
 //
 //	row_indices_copy(Tensor self) -> Tensor
 func RowIndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x693d371f75a559dd)
-	c.putTensor(self)
+	c := call.Begin(0x693d371f75a559dd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RowIndicesCopy is [RowIndicesCopy], but panics on an error.
+// RowIndicesCopy gives what row_indices does, but in new memory. It is [RowIndicesCopy], but
+// panics on an error.
 func (t *Tensor) RowIndicesCopy() *Tensor {
 	r1, err := RowIndicesCopy(t)
 	check(err)
 	return r1
 }
 
-// RowIndicesCopyOut is the operator row_indices_copy.out.
+// RowIndicesCopyOut gives what row_indices does, but in new memory. It writes into given tensors.
 //
 //	row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func RowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x32d203f3f11557f5)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x32d203f3f11557f5)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RowIndicesCopyOut is [RowIndicesCopyOut], but panics on an error.
+// RowIndicesCopyOut gives what row_indices does, but in new memory. It writes into given tensors.
+// It is [RowIndicesCopyOut], but panics on an error.
 func (t *Tensor) RowIndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := RowIndicesCopyOut(t, out)
 	check(err)
 	return r1
 }
 
-// RowStack is the operator row_stack.
+// RowStack joins tensors along the first dimension, taking vectors as rows.
 //
 //	row_stack(Tensor[] tensors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.row_stack.html
 func RowStack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0xfe46c605ca18400d)
-	c.putTensorList(tensors)
+	c := call.Begin(0xfe46c605ca18400d)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RowStackOut is the operator row_stack.out.
+// RowStackOut joins tensors along the first dimension, taking vectors as rows. It writes into
+// given tensors.
 //
 //	row_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.row_stack.html
 func RowStackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x08c5da8a7ab8dfe9)
-	c.putTensorList(tensors)
-	c.putTensor(out)
+	c := call.Begin(0x08c5da8a7ab8dfe9)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // RreluOptions holds the arguments of [Rrelu] that have a default.
 type RreluOptions struct {
-	Lower     Scalar
-	Upper     Scalar
-	Training  Opt[bool]
-	Generator *Generator
+	Lower     Scalar     // default: 0.125
+	Upper     Scalar     // default: 0.3333333333333333
+	Training  Opt[bool]  // default: false
+	Generator *Generator // default: None
 }
 
-// Rrelu is the operator rrelu.
+// Rrelu scales negative elements by random slopes while training, and by their mean otherwise.
 //
 //	rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html
 func Rrelu(self *Tensor, options ...RreluOptions) (*Tensor, error) {
-	c := begin(0xb0aacab3915e519d)
+	c := call.Begin(0xb0aacab3915e519d)
 	var o RreluOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Lower)
-	c.putScalarOrNil(o.Upper)
-	c.putBoolOpt(o.Training)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Lower)
+	call.PutScalarOrNil(c, o.Upper)
+	call.PutBoolOpt(c, o.Training)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Rrelu is [Rrelu], but panics on an error.
+// Rrelu scales negative elements by random slopes while training, and by their mean otherwise. It
+// is [Rrelu], but panics on an error. By default lower = 0.125, upper = 0.3333333333333333,
+// training = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html
 func (t *Tensor) Rrelu(options ...RreluOptions) *Tensor {
 	r1, err := Rrelu(t, options...)
 	check(err)
@@ -3347,31 +3933,38 @@ func (t *Tensor) Rrelu(options ...RreluOptions) *Tensor {
 
 // RreluInPlaceOptions holds the arguments of [RreluInPlace] that have a default.
 type RreluInPlaceOptions struct {
-	Lower     Scalar
-	Upper     Scalar
-	Training  Opt[bool]
-	Generator *Generator
+	Lower     Scalar     // default: 0.125
+	Upper     Scalar     // default: 0.3333333333333333
+	Training  Opt[bool]  // default: false
+	Generator *Generator // default: None
 }
 
-// RreluInPlace is the operator rrelu_.
+// RreluInPlace scales negative elements by random slopes while training, and by their mean
+// otherwise. It works in place.
 //
 //	rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html
 func RreluInPlace(self *Tensor, options ...RreluInPlaceOptions) (*Tensor, error) {
-	c := begin(0x97fa39d4efa89059)
+	c := call.Begin(0x97fa39d4efa89059)
 	var o RreluInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Lower)
-	c.putScalarOrNil(o.Upper)
-	c.putBoolOpt(o.Training)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Lower)
+	call.PutScalarOrNil(c, o.Upper)
+	call.PutBoolOpt(c, o.Training)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// RreluInPlace is [RreluInPlace], but panics on an error.
+// RreluInPlace scales negative elements by random slopes while training, and by their mean
+// otherwise. It works in place. It is [RreluInPlace], but panics on an error. By default lower =
+// 0.125, upper = 0.3333333333333333, training = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html
 func (t *Tensor) RreluInPlace(options ...RreluInPlaceOptions) *Tensor {
 	r1, err := RreluInPlace(t, options...)
 	check(err)
@@ -3380,32 +3973,33 @@ func (t *Tensor) RreluInPlace(options ...RreluInPlaceOptions) *Tensor {
 
 // RreluWithNoiseOptions holds the arguments of [RreluWithNoise] that have a default.
 type RreluWithNoiseOptions struct {
-	Lower     Scalar
-	Upper     Scalar
-	Training  Opt[bool]
-	Generator *Generator
+	Lower     Scalar     // default: 0.125
+	Upper     Scalar     // default: 0.3333333333333333
+	Training  Opt[bool]  // default: false
+	Generator *Generator // default: None
 }
 
 // RreluWithNoise is the operator rrelu_with_noise.
 //
 //	rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
 func RreluWithNoise(self *Tensor, noise *Tensor, options ...RreluWithNoiseOptions) (*Tensor, error) {
-	c := begin(0x4aa77601a8538dcc)
+	c := call.Begin(0x4aa77601a8538dcc)
 	var o RreluWithNoiseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(noise)
-	c.putScalarOrNil(o.Lower)
-	c.putScalarOrNil(o.Upper)
-	c.putBoolOpt(o.Training)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, noise)
+	call.PutScalarOrNil(c, o.Lower)
+	call.PutScalarOrNil(c, o.Upper)
+	call.PutBoolOpt(c, o.Training)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RreluWithNoise is [RreluWithNoise], but panics on an error.
+// RreluWithNoise is [RreluWithNoise], but panics on an error. By default lower = 0.125, upper =
+// 0.3333333333333333, training = false.
 func (t *Tensor) RreluWithNoise(noise *Tensor, options ...RreluWithNoiseOptions) *Tensor {
 	r1, err := RreluWithNoise(t, noise, options...)
 	check(err)
@@ -3414,33 +4008,34 @@ func (t *Tensor) RreluWithNoise(noise *Tensor, options ...RreluWithNoiseOptions)
 
 // RreluWithNoiseOutOptions holds the arguments of [RreluWithNoiseOut] that have a default.
 type RreluWithNoiseOutOptions struct {
-	Lower     Scalar
-	Upper     Scalar
-	Training  Opt[bool]
-	Generator *Generator
+	Lower     Scalar     // default: 0.125
+	Upper     Scalar     // default: 0.3333333333333333
+	Training  Opt[bool]  // default: false
+	Generator *Generator // default: None
 }
 
 // RreluWithNoiseOut is the operator rrelu_with_noise.out.
 //
 //	rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 func RreluWithNoiseOut(self *Tensor, noise *Tensor, out *Tensor, options ...RreluWithNoiseOutOptions) (*Tensor, error) {
-	c := begin(0xb3071929a269a6ae)
+	c := call.Begin(0xb3071929a269a6ae)
 	var o RreluWithNoiseOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(noise)
-	c.putScalarOrNil(o.Lower)
-	c.putScalarOrNil(o.Upper)
-	c.putBoolOpt(o.Training)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, noise)
+	call.PutScalarOrNil(c, o.Lower)
+	call.PutScalarOrNil(c, o.Upper)
+	call.PutBoolOpt(c, o.Training)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RreluWithNoiseOut is [RreluWithNoiseOut], but panics on an error.
+// RreluWithNoiseOut is [RreluWithNoiseOut], but panics on an error. By default lower = 0.125,
+// upper = 0.3333333333333333, training = false.
 func (t *Tensor) RreluWithNoiseOut(noise *Tensor, out *Tensor, options ...RreluWithNoiseOutOptions) *Tensor {
 	r1, err := RreluWithNoiseOut(t, noise, out, options...)
 	check(err)
@@ -3449,32 +4044,33 @@ func (t *Tensor) RreluWithNoiseOut(noise *Tensor, out *Tensor, options ...RreluW
 
 // RreluWithNoiseInPlaceOptions holds the arguments of [RreluWithNoiseInPlace] that have a default.
 type RreluWithNoiseInPlaceOptions struct {
-	Lower     Scalar
-	Upper     Scalar
-	Training  Opt[bool]
-	Generator *Generator
+	Lower     Scalar     // default: 0.125
+	Upper     Scalar     // default: 0.3333333333333333
+	Training  Opt[bool]  // default: false
+	Generator *Generator // default: None
 }
 
 // RreluWithNoiseInPlace is the operator rrelu_with_noise_.
 //
 //	rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
 func RreluWithNoiseInPlace(self *Tensor, noise *Tensor, options ...RreluWithNoiseInPlaceOptions) (*Tensor, error) {
-	c := begin(0x40e7505a5e5be6e2)
+	c := call.Begin(0x40e7505a5e5be6e2)
 	var o RreluWithNoiseInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(noise)
-	c.putScalarOrNil(o.Lower)
-	c.putScalarOrNil(o.Upper)
-	c.putBoolOpt(o.Training)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, noise)
+	call.PutScalarOrNil(c, o.Lower)
+	call.PutScalarOrNil(c, o.Upper)
+	call.PutBoolOpt(c, o.Training)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// RreluWithNoiseInPlace is [RreluWithNoiseInPlace], but panics on an error.
+// RreluWithNoiseInPlace is [RreluWithNoiseInPlace], but panics on an error. By default lower =
+// 0.125, upper = 0.3333333333333333, training = false.
 func (t *Tensor) RreluWithNoiseInPlace(noise *Tensor, options ...RreluWithNoiseInPlaceOptions) *Tensor {
 	r1, err := RreluWithNoiseInPlace(t, noise, options...)
 	check(err)
@@ -3485,16 +4081,16 @@ func (t *Tensor) RreluWithNoiseInPlace(noise *Tensor, options ...RreluWithNoiseI
 //
 //	rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor
 func RreluWithNoiseBackward(gradOutput *Tensor, self *Tensor, noise *Tensor, lower Scalar, upper Scalar, training bool, selfIsResult bool) (*Tensor, error) {
-	c := begin(0xe3b5f6985921f3ff)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(noise)
-	c.putScalar(lower)
-	c.putScalar(upper)
-	c.putBool(training)
-	c.putBool(selfIsResult)
+	c := call.Begin(0xe3b5f6985921f3ff)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, noise)
+	call.PutScalar(c, lower)
+	call.PutScalar(c, upper)
+	call.PutBool(c, training)
+	call.PutBool(c, selfIsResult)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // RreluWithNoiseBackward is [RreluWithNoiseBackward], but panics on an error.
@@ -3508,15 +4104,15 @@ func (t *Tensor) RreluWithNoiseBackward(gradOutput *Tensor, noise *Tensor, lower
 //
 //	rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)
 func RreluWithNoiseBackwardOut(gradOutput *Tensor, self *Tensor, noise *Tensor, lower Scalar, upper Scalar, training bool, selfIsResult bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xa3c07b0608ae6cbb)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(noise)
-	c.putScalar(lower)
-	c.putScalar(upper)
-	c.putBool(training)
-	c.putBool(selfIsResult)
-	c.putTensor(out)
+	c := call.Begin(0xa3c07b0608ae6cbb)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, noise)
+	call.PutScalar(c, lower)
+	call.PutScalar(c, upper)
+	call.PutBool(c, training)
+	call.PutBool(c, selfIsResult)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -3530,84 +4126,99 @@ func (t *Tensor) RreluWithNoiseBackwardOut(gradOutput *Tensor, noise *Tensor, lo
 
 // RreluWithNoiseFunctionalOptions holds the arguments of [RreluWithNoiseFunctional] that have a default.
 type RreluWithNoiseFunctionalOptions struct {
-	Lower     Scalar
-	Upper     Scalar
-	Training  Opt[bool]
-	Generator *Generator
+	Lower     Scalar     // default: 0.125
+	Upper     Scalar     // default: 0.3333333333333333
+	Training  Opt[bool]  // default: false
+	Generator *Generator // default: None
 }
 
 // RreluWithNoiseFunctional is the operator rrelu_with_noise_functional.
 //
 //	rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
 func RreluWithNoiseFunctional(self *Tensor, noise *Tensor, options ...RreluWithNoiseFunctionalOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xb298c2247a7dad71)
+	c := call.Begin(0xb298c2247a7dad71)
 	var o RreluWithNoiseFunctionalOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(noise)
-	c.putScalarOrNil(o.Lower)
-	c.putScalarOrNil(o.Upper)
-	c.putBoolOpt(o.Training)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, noise)
+	call.PutScalarOrNil(c, o.Lower)
+	call.PutScalarOrNil(c, o.Upper)
+	call.PutBoolOpt(c, o.Training)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// RreluWithNoiseFunctional is [RreluWithNoiseFunctional], but panics on an error.
+// RreluWithNoiseFunctional is [RreluWithNoiseFunctional], but panics on an error. By default lower
+// = 0.125, upper = 0.3333333333333333, training = false.
 func (t *Tensor) RreluWithNoiseFunctional(noise *Tensor, options ...RreluWithNoiseFunctionalOptions) (*Tensor, *Tensor) {
 	r1, r2, err := RreluWithNoiseFunctional(t, noise, options...)
 	check(err)
 	return r1, r2
 }
 
-// Rsqrt is the operator rsqrt.
+// Rsqrt divides one by each element's square root.
 //
 //	rsqrt(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html
 func Rsqrt(self *Tensor) (*Tensor, error) {
-	c := begin(0x4defc5bf0569f88d)
-	c.putTensor(self)
+	c := call.Begin(0x4defc5bf0569f88d)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Rsqrt is [Rsqrt], but panics on an error.
+// Rsqrt divides one by each element's square root. It is [Rsqrt], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html
 func (t *Tensor) Rsqrt() *Tensor {
 	r1, err := Rsqrt(t)
 	check(err)
 	return r1
 }
 
-// RsqrtOut is the operator rsqrt.out.
+// RsqrtOut divides one by each element's square root. It writes into given tensors.
 //
 //	rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html
 func RsqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x942e5afa6cb3d2e5)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x942e5afa6cb3d2e5)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RsqrtOut is [RsqrtOut], but panics on an error.
+// RsqrtOut divides one by each element's square root. It writes into given tensors. It is
+// [RsqrtOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html
 func (t *Tensor) RsqrtOut(out *Tensor) *Tensor {
 	r1, err := RsqrtOut(t, out)
 	check(err)
 	return r1
 }
 
-// RsqrtInPlace is the operator rsqrt_.
+// RsqrtInPlace divides one by each element's square root. It works in place.
 //
 //	rsqrt_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html
 func RsqrtInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xdfd6e50cfe069c0f)
-	c.putTensor(self)
+	c := call.Begin(0xdfd6e50cfe069c0f)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// RsqrtInPlace is [RsqrtInPlace], but panics on an error.
+// RsqrtInPlace divides one by each element's square root. It works in place. It is [RsqrtInPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html
 func (t *Tensor) RsqrtInPlace() *Tensor {
 	r1, err := RsqrtInPlace(t)
 	check(err)
@@ -3616,26 +4227,27 @@ func (t *Tensor) RsqrtInPlace() *Tensor {
 
 // RsubScalarOptions holds the arguments of [RsubScalar] that have a default.
 type RsubScalarOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// RsubScalar is the operator rsub.Scalar.
+// RsubScalar subtracts self, times alpha, from other.
 //
 //	rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 func RsubScalar(self *Tensor, other Scalar, options ...RsubScalarOptions) (*Tensor, error) {
-	c := begin(0x38bce1f05b75e509)
+	c := call.Begin(0x38bce1f05b75e509)
 	var o RsubScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// RsubScalar is [RsubScalar], but panics on an error.
+// RsubScalar subtracts self, times alpha, from other. It is [RsubScalar], but panics on an error.
+// By default alpha = 1.
 func (t *Tensor) RsubScalar(other Scalar, options ...RsubScalarOptions) *Tensor {
 	r1, err := RsubScalar(t, other, options...)
 	check(err)
@@ -3644,27 +4256,28 @@ func (t *Tensor) RsubScalar(other Scalar, options ...RsubScalarOptions) *Tensor 
 
 // RsubScalarOutOptions holds the arguments of [RsubScalarOut] that have a default.
 type RsubScalarOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// RsubScalarOut is the operator rsub.Scalar_out.
+// RsubScalarOut subtracts self, times alpha, from other. It writes into given tensors.
 //
 //	rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 func RsubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...RsubScalarOutOptions) (*Tensor, error) {
-	c := begin(0xc43e445fc4fa3fea)
+	c := call.Begin(0xc43e445fc4fa3fea)
 	var o RsubScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RsubScalarOut is [RsubScalarOut], but panics on an error.
+// RsubScalarOut subtracts self, times alpha, from other. It writes into given tensors. It is
+// [RsubScalarOut], but panics on an error. By default alpha = 1.
 func (t *Tensor) RsubScalarOut(other Scalar, out *Tensor, options ...RsubScalarOutOptions) *Tensor {
 	r1, err := RsubScalarOut(t, other, out, options...)
 	check(err)
@@ -3673,26 +4286,27 @@ func (t *Tensor) RsubScalarOut(other Scalar, out *Tensor, options ...RsubScalarO
 
 // RsubOptions holds the arguments of [Rsub] that have a default.
 type RsubOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// Rsub is the operator rsub.Tensor.
+// Rsub subtracts self, times alpha, from other.
 //
 //	rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 func Rsub(self *Tensor, other *Tensor, options ...RsubOptions) (*Tensor, error) {
-	c := begin(0x376b747ad82c2cef)
+	c := call.Begin(0x376b747ad82c2cef)
 	var o RsubOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Rsub is [Rsub], but panics on an error.
+// Rsub subtracts self, times alpha, from other. It is [Rsub], but panics on an error. By default
+// alpha = 1.
 func (t *Tensor) Rsub(other *Tensor, options ...RsubOptions) *Tensor {
 	r1, err := Rsub(t, other, options...)
 	check(err)
@@ -3701,27 +4315,28 @@ func (t *Tensor) Rsub(other *Tensor, options ...RsubOptions) *Tensor {
 
 // RsubOutOptions holds the arguments of [RsubOut] that have a default.
 type RsubOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// RsubOut is the operator rsub.Tensor_out.
+// RsubOut subtracts self, times alpha, from other. It writes into given tensors.
 //
 //	rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func RsubOut(self *Tensor, other *Tensor, out *Tensor, options ...RsubOutOptions) (*Tensor, error) {
-	c := begin(0xb0db8f136cadaa04)
+	c := call.Begin(0xb0db8f136cadaa04)
 	var o RsubOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// RsubOut is [RsubOut], but panics on an error.
+// RsubOut subtracts self, times alpha, from other. It writes into given tensors. It is [RsubOut],
+// but panics on an error. By default alpha = 1.
 func (t *Tensor) RsubOut(other *Tensor, out *Tensor, options ...RsubOutOptions) *Tensor {
 	r1, err := RsubOut(t, other, out, options...)
 	check(err)

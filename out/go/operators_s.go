@@ -2,27 +2,34 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // SetRequiresGradOptions holds the arguments of [SetRequiresGrad] that have a default.
 type SetRequiresGradOptions struct {
-	RequiresGrad Opt[bool]
+	RequiresGrad Opt[bool] // default: true
 }
 
-// SetRequiresGrad is the operator requires_grad_.
+// SetRequiresGrad sets whether autograd tracks a tensor. It works in place.
 //
 //	requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html
 func SetRequiresGrad(self *Tensor, options ...SetRequiresGradOptions) (*Tensor, error) {
-	c := begin(0x74ce0d92edf7bc75)
+	c := call.Begin(0x74ce0d92edf7bc75)
 	var o SetRequiresGradOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.RequiresGrad)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.RequiresGrad)
 	c.Run()
 	return self, c.End()
 }
 
-// SetRequiresGrad is [SetRequiresGrad], but panics on an error.
+// SetRequiresGrad sets whether autograd tracks a tensor. It works in place. It is
+// [SetRequiresGrad], but panics on an error. By default requires_grad = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html
 func (t *Tensor) SetRequiresGrad(options ...SetRequiresGradOptions) *Tensor {
 	r1, err := SetRequiresGrad(t, options...)
 	check(err)
@@ -31,383 +38,474 @@ func (t *Tensor) SetRequiresGrad(options ...SetRequiresGradOptions) *Tensor {
 
 // ScalarTensorOptions holds the arguments of [ScalarTensor] that have a default.
 type ScalarTensorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// ScalarTensor is the operator scalar_tensor.
+// ScalarTensor makes a tensor of no dimensions from a number.
 //
 //	scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func ScalarTensor(s Scalar, options ...ScalarTensorOptions) (*Tensor, error) {
-	c := begin(0x0283b0971ce4c5cd)
+	c := call.Begin(0x0283b0971ce4c5cd)
 	var o ScalarTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(s)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutScalar(c, s)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ScalarTensorOut is the operator scalar_tensor.out.
+// ScalarTensorOut makes a tensor of no dimensions from a number. It writes into given tensors.
 //
 //	scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)
 func ScalarTensorOut(s Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x540bb91bf36d0a57)
-	c.putScalar(s)
-	c.putTensor(out)
+	c := call.Begin(0x540bb91bf36d0a57)
+	call.PutScalar(c, s)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ScaledDotProductAttentionOptions holds the arguments of [ScaledDotProductAttention] that have a default.
 type ScaledDotProductAttentionOptions struct {
-	AttnMask  *Tensor
-	DropoutP  Opt[float64]
-	IsCausal  Opt[bool]
-	Scale     Opt[float64]
-	EnableGqa Opt[bool]
+	AttnMask  *Tensor      // default: None
+	DropoutP  Opt[float64] // default: 0.0
+	IsCausal  Opt[bool]    // default: false
+	Scale     Opt[float64] // default: None
+	EnableGqa Opt[bool]    // default: false
 }
 
-// ScaledDotProductAttention is the operator scaled_dot_product_attention.
+// ScaledDotProductAttention averages the values, weighted by the softmax of each query's scaled
+// products with the keys.
 //
 //	scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html
 func ScaledDotProductAttention(query *Tensor, key *Tensor, value *Tensor, options ...ScaledDotProductAttentionOptions) (*Tensor, error) {
-	c := begin(0xe1c5fb03a25fd50a)
+	c := call.Begin(0xe1c5fb03a25fd50a)
 	var o ScaledDotProductAttentionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(o.AttnMask)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putFloatOpt(o.Scale)
-	c.putBoolOpt(o.EnableGqa)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, o.AttnMask)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutBoolOpt(c, o.EnableGqa)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ScaledDotProductAttention is [ScaledDotProductAttention], but panics on an error.
+// ScaledDotProductAttention averages the values, weighted by the softmax of each query's scaled
+// products with the keys. It is [ScaledDotProductAttention], but panics on an error. By default
+// dropout_p = 0.0, is_causal = false, enable_gqa = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html
 func (t *Tensor) ScaledDotProductAttention(key *Tensor, value *Tensor, options ...ScaledDotProductAttentionOptions) *Tensor {
 	r1, err := ScaledDotProductAttention(t, key, value, options...)
 	check(err)
 	return r1
 }
 
-// ScatterSrcReduce is the operator scatter.reduce.
+// ScatterSrcReduce writes values at the positions along dim that index gives.
 //
 //	scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterSrcReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string) (*Tensor, error) {
-	c := begin(0x6be39b05658a6f21)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
-	c.putString(reduce)
+	c := call.Begin(0x6be39b05658a6f21)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
+	call.PutString(c, reduce)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ScatterSrcReduce is [ScatterSrcReduce], but panics on an error.
+// ScatterSrcReduce writes values at the positions along dim that index gives. It is
+// [ScatterSrcReduce], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterSrcReduce(dim int, index *Tensor, src *Tensor, reduce string) *Tensor {
 	r1, err := ScatterSrcReduce(t, dim, index, src, reduce)
 	check(err)
 	return r1
 }
 
-// ScatterSrcReduceOut is the operator scatter.reduce_out.
+// ScatterSrcReduceOut writes values at the positions along dim that index gives. It writes into
+// given tensors.
 //
 //	scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterSrcReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, out *Tensor) (*Tensor, error) {
-	c := begin(0x9c4167564f1f0bd6)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
-	c.putString(reduce)
-	c.putTensor(out)
+	c := call.Begin(0x9c4167564f1f0bd6)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
+	call.PutString(c, reduce)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ScatterSrcReduceOut is [ScatterSrcReduceOut], but panics on an error.
+// ScatterSrcReduceOut writes values at the positions along dim that index gives. It writes into
+// given tensors. It is [ScatterSrcReduceOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterSrcReduceOut(dim int, index *Tensor, src *Tensor, reduce string, out *Tensor) *Tensor {
 	r1, err := ScatterSrcReduceOut(t, dim, index, src, reduce, out)
 	check(err)
 	return r1
 }
 
-// Scatter is the operator scatter.src.
+// Scatter writes values at the positions along dim that index gives.
 //
 //	scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func Scatter(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
-	c := begin(0xc8806b823d87d8da)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
+	c := call.Begin(0xc8806b823d87d8da)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Scatter is [Scatter], but panics on an error.
+// Scatter writes values at the positions along dim that index gives. It is [Scatter], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) Scatter(dim int, index *Tensor, src *Tensor) *Tensor {
 	r1, err := Scatter(t, dim, index, src)
 	check(err)
 	return r1
 }
 
-// ScatterOut is the operator scatter.src_out.
+// ScatterOut writes values at the positions along dim that index gives. It writes into given
+// tensors.
 //
 //	scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe8925b58d830915f)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
-	c.putTensor(out)
+	c := call.Begin(0xe8925b58d830915f)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ScatterOut is [ScatterOut], but panics on an error.
+// ScatterOut writes values at the positions along dim that index gives. It writes into given
+// tensors. It is [ScatterOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterOut(dim int, index *Tensor, src *Tensor, out *Tensor) *Tensor {
 	r1, err := ScatterOut(t, dim, index, src, out)
 	check(err)
 	return r1
 }
 
-// ScatterValue is the operator scatter.value.
+// ScatterValue writes values at the positions along dim that index gives.
 //
 //	scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterValue(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x5d22abec3e250f9d)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
+	c := call.Begin(0x5d22abec3e250f9d)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ScatterValue is [ScatterValue], but panics on an error.
+// ScatterValue writes values at the positions along dim that index gives. It is [ScatterValue],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterValue(dim int, index *Tensor, value Scalar) *Tensor {
 	r1, err := ScatterValue(t, dim, index, value)
 	check(err)
 	return r1
 }
 
-// ScatterValueOut is the operator scatter.value_out.
+// ScatterValueOut writes values at the positions along dim that index gives. It writes into given
+// tensors.
 //
 //	scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterValueOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x5c39436278e59d2e)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
-	c.putTensor(out)
+	c := call.Begin(0x5c39436278e59d2e)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ScatterValueOut is [ScatterValueOut], but panics on an error.
+// ScatterValueOut writes values at the positions along dim that index gives. It writes into given
+// tensors. It is [ScatterValueOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterValueOut(dim int, index *Tensor, value Scalar, out *Tensor) *Tensor {
 	r1, err := ScatterValueOut(t, dim, index, value, out)
 	check(err)
 	return r1
 }
 
-// ScatterValueReduce is the operator scatter.value_reduce.
+// ScatterValueReduce writes values at the positions along dim that index gives.
 //
 //	scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterValueReduce(self *Tensor, dim int, index *Tensor, value Scalar, reduce string) (*Tensor, error) {
-	c := begin(0x0d32c6d57517f5c3)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
-	c.putString(reduce)
+	c := call.Begin(0x0d32c6d57517f5c3)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
+	call.PutString(c, reduce)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ScatterValueReduce is [ScatterValueReduce], but panics on an error.
+// ScatterValueReduce writes values at the positions along dim that index gives. It is
+// [ScatterValueReduce], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterValueReduce(dim int, index *Tensor, value Scalar, reduce string) *Tensor {
 	r1, err := ScatterValueReduce(t, dim, index, value, reduce)
 	check(err)
 	return r1
 }
 
-// ScatterValueReduceOut is the operator scatter.value_reduce_out.
+// ScatterValueReduceOut writes values at the positions along dim that index gives. It writes into
+// given tensors.
 //
 //	scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterValueReduceOut(self *Tensor, dim int, index *Tensor, value Scalar, reduce string, out *Tensor) (*Tensor, error) {
-	c := begin(0x655f896f306bf210)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
-	c.putString(reduce)
-	c.putTensor(out)
+	c := call.Begin(0x655f896f306bf210)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
+	call.PutString(c, reduce)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ScatterValueReduceOut is [ScatterValueReduceOut], but panics on an error.
+// ScatterValueReduceOut writes values at the positions along dim that index gives. It writes into
+// given tensors. It is [ScatterValueReduceOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterValueReduceOut(dim int, index *Tensor, value Scalar, reduce string, out *Tensor) *Tensor {
 	r1, err := ScatterValueReduceOut(t, dim, index, value, reduce, out)
 	check(err)
 	return r1
 }
 
-// ScatterSrcReduceInPlace is the operator scatter_.reduce.
+// ScatterSrcReduceInPlace writes values at the positions along dim that index gives. It works in
+// place.
 //
 //	scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterSrcReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string) (*Tensor, error) {
-	c := begin(0x08a49c24d39b29a9)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
-	c.putString(reduce)
+	c := call.Begin(0x08a49c24d39b29a9)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
+	call.PutString(c, reduce)
 	c.Run()
 	return self, c.End()
 }
 
-// ScatterSrcReduceInPlace is [ScatterSrcReduceInPlace], but panics on an error.
+// ScatterSrcReduceInPlace writes values at the positions along dim that index gives. It works in
+// place. It is [ScatterSrcReduceInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterSrcReduceInPlace(dim int, index *Tensor, src *Tensor, reduce string) *Tensor {
 	r1, err := ScatterSrcReduceInPlace(t, dim, index, src, reduce)
 	check(err)
 	return r1
 }
 
-// ScatterInPlace is the operator scatter_.src.
+// ScatterInPlace writes values at the positions along dim that index gives. It works in place.
 //
 //	scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
-	c := begin(0x1d826355a8f1163c)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
+	c := call.Begin(0x1d826355a8f1163c)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
 	c.Run()
 	return self, c.End()
 }
 
-// ScatterInPlace is [ScatterInPlace], but panics on an error.
+// ScatterInPlace writes values at the positions along dim that index gives. It works in place. It
+// is [ScatterInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterInPlace(dim int, index *Tensor, src *Tensor) *Tensor {
 	r1, err := ScatterInPlace(t, dim, index, src)
 	check(err)
 	return r1
 }
 
-// ScatterValueInPlace is the operator scatter_.value.
+// ScatterValueInPlace writes values at the positions along dim that index gives. It works in
+// place.
 //
 //	scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterValueInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x42012821cd9ca0a3)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
+	c := call.Begin(0x42012821cd9ca0a3)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
 	c.Run()
 	return self, c.End()
 }
 
-// ScatterValueInPlace is [ScatterValueInPlace], but panics on an error.
+// ScatterValueInPlace writes values at the positions along dim that index gives. It works in
+// place. It is [ScatterValueInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterValueInPlace(dim int, index *Tensor, value Scalar) *Tensor {
 	r1, err := ScatterValueInPlace(t, dim, index, value)
 	check(err)
 	return r1
 }
 
-// ScatterValueReduceInPlace is the operator scatter_.value_reduce.
+// ScatterValueReduceInPlace writes values at the positions along dim that index gives. It works in
+// place.
 //
 //	scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func ScatterValueReduceInPlace(self *Tensor, dim int, index *Tensor, value Scalar, reduce string) (*Tensor, error) {
-	c := begin(0xfff14e154b8a9a7b)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putScalar(value)
-	c.putString(reduce)
+	c := call.Begin(0xfff14e154b8a9a7b)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutScalar(c, value)
+	call.PutString(c, reduce)
 	c.Run()
 	return self, c.End()
 }
 
-// ScatterValueReduceInPlace is [ScatterValueReduceInPlace], but panics on an error.
+// ScatterValueReduceInPlace writes values at the positions along dim that index gives. It works in
+// place. It is [ScatterValueReduceInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
 func (t *Tensor) ScatterValueReduceInPlace(dim int, index *Tensor, value Scalar, reduce string) *Tensor {
 	r1, err := ScatterValueReduceInPlace(t, dim, index, value, reduce)
 	check(err)
 	return r1
 }
 
-// ScatterAdd is the operator scatter_add.
+// ScatterAdd adds src's values at the positions along dim that index gives.
 //
 //	scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html
 func ScatterAdd(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
-	c := begin(0x2aa73b4d66ad602a)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
+	c := call.Begin(0x2aa73b4d66ad602a)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ScatterAdd is [ScatterAdd], but panics on an error.
+// ScatterAdd adds src's values at the positions along dim that index gives. It is [ScatterAdd],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html
 func (t *Tensor) ScatterAdd(dim int, index *Tensor, src *Tensor) *Tensor {
 	r1, err := ScatterAdd(t, dim, index, src)
 	check(err)
 	return r1
 }
 
-// ScatterAddOut is the operator scatter_add.out.
+// ScatterAddOut adds src's values at the positions along dim that index gives. It writes into
+// given tensors.
 //
 //	scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html
 func ScatterAddOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6446a9d0ffe14a5c)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
-	c.putTensor(out)
+	c := call.Begin(0x6446a9d0ffe14a5c)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ScatterAddOut is [ScatterAddOut], but panics on an error.
+// ScatterAddOut adds src's values at the positions along dim that index gives. It writes into
+// given tensors. It is [ScatterAddOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html
 func (t *Tensor) ScatterAddOut(dim int, index *Tensor, src *Tensor, out *Tensor) *Tensor {
 	r1, err := ScatterAddOut(t, dim, index, src, out)
 	check(err)
 	return r1
 }
 
-// ScatterAddInPlace is the operator scatter_add_.
+// ScatterAddInPlace adds src's values at the positions along dim that index gives. It works in
+// place.
 //
 //	scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html
 func ScatterAddInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
-	c := begin(0x89a24751dff780dc)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
+	c := call.Begin(0x89a24751dff780dc)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
 	c.Run()
 	return self, c.End()
 }
 
-// ScatterAddInPlace is [ScatterAddInPlace], but panics on an error.
+// ScatterAddInPlace adds src's values at the positions along dim that index gives. It works in
+// place. It is [ScatterAddInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html
 func (t *Tensor) ScatterAddInPlace(dim int, index *Tensor, src *Tensor) *Tensor {
 	r1, err := ScatterAddInPlace(t, dim, index, src)
 	check(err)
@@ -416,29 +514,35 @@ func (t *Tensor) ScatterAddInPlace(dim int, index *Tensor, src *Tensor) *Tensor 
 
 // ScatterReduceOptions holds the arguments of [ScatterReduce] that have a default.
 type ScatterReduceOptions struct {
-	IncludeSelf Opt[bool]
+	IncludeSelf Opt[bool] // default: true
 }
 
-// ScatterReduce is the operator scatter_reduce.two.
+// ScatterReduce merges src's values into the positions along dim that index gives, by a chosen
+// reduction.
 //
 //	scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html
 func ScatterReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceOptions) (*Tensor, error) {
-	c := begin(0x8ed67cfa221aaf31)
+	c := call.Begin(0x8ed67cfa221aaf31)
 	var o ScatterReduceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
-	c.putString(reduce)
-	c.putBoolOpt(o.IncludeSelf)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
+	call.PutString(c, reduce)
+	call.PutBoolOpt(c, o.IncludeSelf)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ScatterReduce is [ScatterReduce], but panics on an error.
+// ScatterReduce merges src's values into the positions along dim that index gives, by a chosen
+// reduction. It is [ScatterReduce], but panics on an error. By default include_self = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html
 func (t *Tensor) ScatterReduce(dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceOptions) *Tensor {
 	r1, err := ScatterReduce(t, dim, index, src, reduce, options...)
 	check(err)
@@ -447,30 +551,37 @@ func (t *Tensor) ScatterReduce(dim int, index *Tensor, src *Tensor, reduce strin
 
 // ScatterReduceOutOptions holds the arguments of [ScatterReduceOut] that have a default.
 type ScatterReduceOutOptions struct {
-	IncludeSelf Opt[bool]
+	IncludeSelf Opt[bool] // default: true
 }
 
-// ScatterReduceOut is the operator scatter_reduce.two_out.
+// ScatterReduceOut merges src's values into the positions along dim that index gives, by a chosen
+// reduction. It writes into given tensors.
 //
 //	scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html
 func ScatterReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, out *Tensor, options ...ScatterReduceOutOptions) (*Tensor, error) {
-	c := begin(0xdd8f254f7203131a)
+	c := call.Begin(0xdd8f254f7203131a)
 	var o ScatterReduceOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
-	c.putString(reduce)
-	c.putBoolOpt(o.IncludeSelf)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
+	call.PutString(c, reduce)
+	call.PutBoolOpt(c, o.IncludeSelf)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ScatterReduceOut is [ScatterReduceOut], but panics on an error.
+// ScatterReduceOut merges src's values into the positions along dim that index gives, by a chosen
+// reduction. It writes into given tensors. It is [ScatterReduceOut], but panics on an error. By
+// default include_self = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html
 func (t *Tensor) ScatterReduceOut(dim int, index *Tensor, src *Tensor, reduce string, out *Tensor, options ...ScatterReduceOutOptions) *Tensor {
 	r1, err := ScatterReduceOut(t, dim, index, src, reduce, out, options...)
 	check(err)
@@ -479,29 +590,36 @@ func (t *Tensor) ScatterReduceOut(dim int, index *Tensor, src *Tensor, reduce st
 
 // ScatterReduceInPlaceOptions holds the arguments of [ScatterReduceInPlace] that have a default.
 type ScatterReduceInPlaceOptions struct {
-	IncludeSelf Opt[bool]
+	IncludeSelf Opt[bool] // default: true
 }
 
-// ScatterReduceInPlace is the operator scatter_reduce_.two.
+// ScatterReduceInPlace merges src's values into the positions along dim that index gives, by a
+// chosen reduction. It works in place.
 //
 //	scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html
 func ScatterReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceInPlaceOptions) (*Tensor, error) {
-	c := begin(0x88b49e3c71e98881)
+	c := call.Begin(0x88b49e3c71e98881)
 	var o ScatterReduceInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(src)
-	c.putString(reduce)
-	c.putBoolOpt(o.IncludeSelf)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, src)
+	call.PutString(c, reduce)
+	call.PutBoolOpt(c, o.IncludeSelf)
 	c.Run()
 	return self, c.End()
 }
 
-// ScatterReduceInPlace is [ScatterReduceInPlace], but panics on an error.
+// ScatterReduceInPlace merges src's values into the positions along dim that index gives, by a
+// chosen reduction. It works in place. It is [ScatterReduceInPlace], but panics on an error. By
+// default include_self = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html
 func (t *Tensor) ScatterReduceInPlace(dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceInPlaceOptions) *Tensor {
 	r1, err := ScatterReduceInPlace(t, dim, index, src, reduce, options...)
 	check(err)
@@ -510,32 +628,37 @@ func (t *Tensor) ScatterReduceInPlace(dim int, index *Tensor, src *Tensor, reduc
 
 // SearchsortedScalarOptions holds the arguments of [SearchsortedScalar] that have a default.
 type SearchsortedScalarOptions struct {
-	OutInt32 Opt[bool]
-	Right    Opt[bool]
-	Side     Opt[string]
-	Sorter   *Tensor
+	OutInt32 Opt[bool]   // default: false
+	Right    Opt[bool]   // default: false
+	Side     Opt[string] // default: None
+	Sorter   *Tensor     // default: None
 }
 
-// SearchsortedScalar is the operator searchsorted.Scalar.
+// SearchsortedScalar finds where values would be inserted to keep a sequence sorted.
 //
 //	searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html
 func SearchsortedScalar(sortedSequence *Tensor, self Scalar, options ...SearchsortedScalarOptions) (*Tensor, error) {
-	c := begin(0xadbd3106deae0ce4)
+	c := call.Begin(0xadbd3106deae0ce4)
 	var o SearchsortedScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(sortedSequence)
-	c.putScalar(self)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Right)
-	c.putStringOpt(o.Side)
-	c.putTensor(o.Sorter)
+	call.PutObject(c, sortedSequence)
+	call.PutScalar(c, self)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Right)
+	call.PutStringOpt(c, o.Side)
+	call.PutObject(c, o.Sorter)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SearchsortedScalar is [SearchsortedScalar], but panics on an error.
+// SearchsortedScalar finds where values would be inserted to keep a sequence sorted. It is
+// [SearchsortedScalar], but panics on an error. By default out_int32 = false, right = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html
 func (t *Tensor) SearchsortedScalar(self Scalar, options ...SearchsortedScalarOptions) *Tensor {
 	r1, err := SearchsortedScalar(t, self, options...)
 	check(err)
@@ -544,33 +667,40 @@ func (t *Tensor) SearchsortedScalar(self Scalar, options ...SearchsortedScalarOp
 
 // SearchsortedScalarOutOptions holds the arguments of [SearchsortedScalarOut] that have a default.
 type SearchsortedScalarOutOptions struct {
-	OutInt32 Opt[bool]
-	Right    Opt[bool]
-	Side     Opt[string]
-	Sorter   *Tensor
+	OutInt32 Opt[bool]   // default: false
+	Right    Opt[bool]   // default: false
+	Side     Opt[string] // default: None
+	Sorter   *Tensor     // default: None
 }
 
-// SearchsortedScalarOut is the operator searchsorted.Scalar_out.
+// SearchsortedScalarOut finds where values would be inserted to keep a sequence sorted. It writes
+// into given tensors.
 //
 //	searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html
 func SearchsortedScalarOut(sortedSequence *Tensor, self Scalar, out *Tensor, options ...SearchsortedScalarOutOptions) (*Tensor, error) {
-	c := begin(0x68b6c03a67337a87)
+	c := call.Begin(0x68b6c03a67337a87)
 	var o SearchsortedScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(sortedSequence)
-	c.putScalar(self)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Right)
-	c.putStringOpt(o.Side)
-	c.putTensor(o.Sorter)
-	c.putTensor(out)
+	call.PutObject(c, sortedSequence)
+	call.PutScalar(c, self)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Right)
+	call.PutStringOpt(c, o.Side)
+	call.PutObject(c, o.Sorter)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SearchsortedScalarOut is [SearchsortedScalarOut], but panics on an error.
+// SearchsortedScalarOut finds where values would be inserted to keep a sequence sorted. It writes
+// into given tensors. It is [SearchsortedScalarOut], but panics on an error. By default out_int32
+// = false, right = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html
 func (t *Tensor) SearchsortedScalarOut(self Scalar, out *Tensor, options ...SearchsortedScalarOutOptions) *Tensor {
 	r1, err := SearchsortedScalarOut(t, self, out, options...)
 	check(err)
@@ -579,32 +709,37 @@ func (t *Tensor) SearchsortedScalarOut(self Scalar, out *Tensor, options ...Sear
 
 // SearchsortedOptions holds the arguments of [Searchsorted] that have a default.
 type SearchsortedOptions struct {
-	OutInt32 Opt[bool]
-	Right    Opt[bool]
-	Side     Opt[string]
-	Sorter   *Tensor
+	OutInt32 Opt[bool]   // default: false
+	Right    Opt[bool]   // default: false
+	Side     Opt[string] // default: None
+	Sorter   *Tensor     // default: None
 }
 
-// Searchsorted is the operator searchsorted.Tensor.
+// Searchsorted finds where values would be inserted to keep a sequence sorted.
 //
 //	searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html
 func Searchsorted(sortedSequence *Tensor, self *Tensor, options ...SearchsortedOptions) (*Tensor, error) {
-	c := begin(0x02dacbef31e8c65a)
+	c := call.Begin(0x02dacbef31e8c65a)
 	var o SearchsortedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(sortedSequence)
-	c.putTensor(self)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Right)
-	c.putStringOpt(o.Side)
-	c.putTensor(o.Sorter)
+	call.PutObject(c, sortedSequence)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Right)
+	call.PutStringOpt(c, o.Side)
+	call.PutObject(c, o.Sorter)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Searchsorted is [Searchsorted], but panics on an error.
+// Searchsorted finds where values would be inserted to keep a sequence sorted. It is
+// [Searchsorted], but panics on an error. By default out_int32 = false, right = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html
 func (t *Tensor) Searchsorted(sortedSequence *Tensor, options ...SearchsortedOptions) *Tensor {
 	r1, err := Searchsorted(sortedSequence, t, options...)
 	check(err)
@@ -613,33 +748,40 @@ func (t *Tensor) Searchsorted(sortedSequence *Tensor, options ...SearchsortedOpt
 
 // SearchsortedOutOptions holds the arguments of [SearchsortedOut] that have a default.
 type SearchsortedOutOptions struct {
-	OutInt32 Opt[bool]
-	Right    Opt[bool]
-	Side     Opt[string]
-	Sorter   *Tensor
+	OutInt32 Opt[bool]   // default: false
+	Right    Opt[bool]   // default: false
+	Side     Opt[string] // default: None
+	Sorter   *Tensor     // default: None
 }
 
-// SearchsortedOut is the operator searchsorted.Tensor_out.
+// SearchsortedOut finds where values would be inserted to keep a sequence sorted. It writes into
+// given tensors.
 //
 //	searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html
 func SearchsortedOut(sortedSequence *Tensor, self *Tensor, out *Tensor, options ...SearchsortedOutOptions) (*Tensor, error) {
-	c := begin(0xb86c6146da13e631)
+	c := call.Begin(0xb86c6146da13e631)
 	var o SearchsortedOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(sortedSequence)
-	c.putTensor(self)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Right)
-	c.putStringOpt(o.Side)
-	c.putTensor(o.Sorter)
-	c.putTensor(out)
+	call.PutObject(c, sortedSequence)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Right)
+	call.PutStringOpt(c, o.Side)
+	call.PutObject(c, o.Sorter)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SearchsortedOut is [SearchsortedOut], but panics on an error.
+// SearchsortedOut finds where values would be inserted to keep a sequence sorted. It writes into
+// given tensors. It is [SearchsortedOut], but panics on an error. By default out_int32 = false,
+// right = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html
 func (t *Tensor) SearchsortedOut(sortedSequence *Tensor, out *Tensor, options ...SearchsortedOutOptions) *Tensor {
 	r1, err := SearchsortedOut(sortedSequence, t, out, options...)
 	check(err)
@@ -648,36 +790,41 @@ func (t *Tensor) SearchsortedOut(sortedSequence *Tensor, out *Tensor, options ..
 
 // SegmentReduceOptions holds the arguments of [SegmentReduce] that have a default.
 type SegmentReduceOptions struct {
-	Lengths *Tensor
-	Indices *Tensor
-	Offsets *Tensor
-	Axis    Opt[int]
-	Unsafe  Opt[bool]
-	Initial Scalar
+	Lengths *Tensor   // default: None
+	Indices *Tensor   // default: None
+	Offsets *Tensor   // default: None
+	Axis    Opt[int]  // default: 0
+	Unsafe  Opt[bool] // default: false
+	Initial Scalar    // default: None
 }
 
-// SegmentReduce is the operator segment_reduce.
+// SegmentReduce reduces consecutive runs of elements, given by their lengths or offsets.
 //
 //	segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html
 func SegmentReduce(data *Tensor, reduce string, options ...SegmentReduceOptions) (*Tensor, error) {
-	c := begin(0x285d16de71602a91)
+	c := call.Begin(0x285d16de71602a91)
 	var o SegmentReduceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(data)
-	c.putString(reduce)
-	c.putTensor(o.Lengths)
-	c.putTensor(o.Indices)
-	c.putTensor(o.Offsets)
-	c.putIntOpt(o.Axis)
-	c.putBoolOpt(o.Unsafe)
-	c.putScalarOrNil(o.Initial)
+	call.PutObject(c, data)
+	call.PutString(c, reduce)
+	call.PutObject(c, o.Lengths)
+	call.PutObject(c, o.Indices)
+	call.PutObject(c, o.Offsets)
+	call.PutIntOpt(c, o.Axis)
+	call.PutBoolOpt(c, o.Unsafe)
+	call.PutScalarOrNil(c, o.Initial)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SegmentReduce is [SegmentReduce], but panics on an error.
+// SegmentReduce reduces consecutive runs of elements, given by their lengths or offsets. It is
+// [SegmentReduce], but panics on an error. By default axis = 0, unsafe = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html
 func (t *Tensor) SegmentReduce(reduce string, options ...SegmentReduceOptions) *Tensor {
 	r1, err := SegmentReduce(t, reduce, options...)
 	check(err)
@@ -686,56 +833,68 @@ func (t *Tensor) SegmentReduce(reduce string, options ...SegmentReduceOptions) *
 
 // SegmentReduceOutOptions holds the arguments of [SegmentReduceOut] that have a default.
 type SegmentReduceOutOptions struct {
-	Lengths *Tensor
-	Indices *Tensor
-	Offsets *Tensor
-	Axis    Opt[int]
-	Unsafe  Opt[bool]
-	Initial Scalar
+	Lengths *Tensor   // default: None
+	Indices *Tensor   // default: None
+	Offsets *Tensor   // default: None
+	Axis    Opt[int]  // default: 0
+	Unsafe  Opt[bool] // default: false
+	Initial Scalar    // default: None
 }
 
-// SegmentReduceOut is the operator segment_reduce.out.
+// SegmentReduceOut reduces consecutive runs of elements, given by their lengths or offsets. It
+// writes into given tensors.
 //
 //	segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html
 func SegmentReduceOut(data *Tensor, reduce string, out *Tensor, options ...SegmentReduceOutOptions) (*Tensor, error) {
-	c := begin(0x272f4a3917247865)
+	c := call.Begin(0x272f4a3917247865)
 	var o SegmentReduceOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(data)
-	c.putString(reduce)
-	c.putTensor(o.Lengths)
-	c.putTensor(o.Indices)
-	c.putTensor(o.Offsets)
-	c.putIntOpt(o.Axis)
-	c.putBoolOpt(o.Unsafe)
-	c.putScalarOrNil(o.Initial)
-	c.putTensor(out)
+	call.PutObject(c, data)
+	call.PutString(c, reduce)
+	call.PutObject(c, o.Lengths)
+	call.PutObject(c, o.Indices)
+	call.PutObject(c, o.Offsets)
+	call.PutIntOpt(c, o.Axis)
+	call.PutBoolOpt(c, o.Unsafe)
+	call.PutScalarOrNil(c, o.Initial)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SegmentReduceOut is [SegmentReduceOut], but panics on an error.
+// SegmentReduceOut reduces consecutive runs of elements, given by their lengths or offsets. It
+// writes into given tensors. It is [SegmentReduceOut], but panics on an error. By default axis =
+// 0, unsafe = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html
 func (t *Tensor) SegmentReduceOut(reduce string, out *Tensor, options ...SegmentReduceOutOptions) *Tensor {
 	r1, err := SegmentReduceOut(t, reduce, out, options...)
 	check(err)
 	return r1
 }
 
-// Select is the operator select.int.
+// Select views one position of a dimension, which is dropped.
 //
 //	select.int(Tensor(a) self, int dim, int index) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.select.html
 func Select(self *Tensor, dim int, index int) (*Tensor, error) {
-	c := begin(0xd271cfc8dfd450ee)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putInt(index)
+	c := call.Begin(0xd271cfc8dfd450ee)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutInt(c, index)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Select is [Select], but panics on an error.
+// Select views one position of a dimension, which is dropped. It is [Select], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.select.html
 func (t *Tensor) Select(dim int, index int) *Tensor {
 	r1, err := Select(t, dim, index)
 	check(err)
@@ -746,13 +905,13 @@ func (t *Tensor) Select(dim int, index int) *Tensor {
 //
 //	select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor
 func SelectBackward(gradOutput *Tensor, inputSizes []int, dim int, index int) (*Tensor, error) {
-	c := begin(0xb50774fce665056c)
-	c.putTensor(gradOutput)
-	c.putIntList(inputSizes)
-	c.putInt(dim)
-	c.putInt(index)
+	c := call.Begin(0xb50774fce665056c)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, inputSizes)
+	call.PutInt(c, dim)
+	call.PutInt(c, index)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SelectBackward is [SelectBackward], but panics on an error.
@@ -766,12 +925,12 @@ func (t *Tensor) SelectBackward(inputSizes []int, dim int, index int) *Tensor {
 //
 //	select_backward.out(Tensor grad_output, int[] input_sizes, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 func SelectBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, index int, out *Tensor) (*Tensor, error) {
-	c := begin(0xe58307a713f40cba)
-	c.putTensor(gradOutput)
-	c.putIntList(inputSizes)
-	c.putInt(dim)
-	c.putInt(index)
-	c.putTensor(out)
+	c := call.Begin(0xe58307a713f40cba)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, inputSizes)
+	call.PutInt(c, dim)
+	call.PutInt(c, index)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -783,186 +942,229 @@ func (t *Tensor) SelectBackwardOut(inputSizes []int, dim int, index int, out *Te
 	return r1
 }
 
-// SelectCopy is the operator select_copy.int.
+// SelectCopy gives what select does, but in new memory.
 //
 //	select_copy.int(Tensor self, int dim, int index) -> Tensor
 func SelectCopy(self *Tensor, dim int, index int) (*Tensor, error) {
-	c := begin(0x250fa19e19e250c0)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putInt(index)
+	c := call.Begin(0x250fa19e19e250c0)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutInt(c, index)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SelectCopy is [SelectCopy], but panics on an error.
+// SelectCopy gives what select does, but in new memory. It is [SelectCopy], but panics on an
+// error.
 func (t *Tensor) SelectCopy(dim int, index int) *Tensor {
 	r1, err := SelectCopy(t, dim, index)
 	check(err)
 	return r1
 }
 
-// SelectCopyOut is the operator select_copy.int_out.
+// SelectCopyOut gives what select does, but in new memory. It writes into given tensors.
 //
 //	select_copy.int_out(Tensor self, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 func SelectCopyOut(self *Tensor, dim int, index int, out *Tensor) (*Tensor, error) {
-	c := begin(0xec5a35dfdde0543d)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putInt(index)
-	c.putTensor(out)
+	c := call.Begin(0xec5a35dfdde0543d)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutInt(c, index)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SelectCopyOut is [SelectCopyOut], but panics on an error.
+// SelectCopyOut gives what select does, but in new memory. It writes into given tensors. It is
+// [SelectCopyOut], but panics on an error.
 func (t *Tensor) SelectCopyOut(dim int, index int, out *Tensor) *Tensor {
 	r1, err := SelectCopyOut(t, dim, index, out)
 	check(err)
 	return r1
 }
 
-// SelectScatter is the operator select_scatter.
+// SelectScatter copies self, with src written over one position of a dimension.
 //
 //	select_scatter(Tensor self, Tensor src, int dim, int index) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html
 func SelectScatter(self *Tensor, src *Tensor, dim int, index int) (*Tensor, error) {
-	c := begin(0x7dd64eecfa306a6f)
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putInt(dim)
-	c.putInt(index)
+	c := call.Begin(0x7dd64eecfa306a6f)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutInt(c, dim)
+	call.PutInt(c, index)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SelectScatter is [SelectScatter], but panics on an error.
+// SelectScatter copies self, with src written over one position of a dimension. It is
+// [SelectScatter], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html
 func (t *Tensor) SelectScatter(src *Tensor, dim int, index int) *Tensor {
 	r1, err := SelectScatter(t, src, dim, index)
 	check(err)
 	return r1
 }
 
-// SelectScatterOut is the operator select_scatter.out.
+// SelectScatterOut copies self, with src written over one position of a dimension. It writes into
+// given tensors.
 //
 //	select_scatter.out(Tensor self, Tensor src, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html
 func SelectScatterOut(self *Tensor, src *Tensor, dim int, index int, out *Tensor) (*Tensor, error) {
-	c := begin(0xcaee7629270ccdab)
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putInt(dim)
-	c.putInt(index)
-	c.putTensor(out)
+	c := call.Begin(0xcaee7629270ccdab)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutInt(c, dim)
+	call.PutInt(c, index)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SelectScatterOut is [SelectScatterOut], but panics on an error.
+// SelectScatterOut copies self, with src written over one position of a dimension. It writes into
+// given tensors. It is [SelectScatterOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html
 func (t *Tensor) SelectScatterOut(src *Tensor, dim int, index int, out *Tensor) *Tensor {
 	r1, err := SelectScatterOut(t, src, dim, index, out)
 	check(err)
 	return r1
 }
 
-// Selu is the operator selu.
+// Selu is elu with the fixed scales that keep activations near mean 0 and variance 1.
 //
 //	selu(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.selu.html
 func Selu(self *Tensor) (*Tensor, error) {
-	c := begin(0x412f74f514a06448)
-	c.putTensor(self)
+	c := call.Begin(0x412f74f514a06448)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Selu is [Selu], but panics on an error.
+// Selu is elu with the fixed scales that keep activations near mean 0 and variance 1. It is
+// [Selu], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.selu.html
 func (t *Tensor) Selu() *Tensor {
 	r1, err := Selu(t)
 	check(err)
 	return r1
 }
 
-// SeluInPlace is the operator selu_.
+// SeluInPlace is elu with the fixed scales that keep activations near mean 0 and variance 1. It
+// works in place.
 //
 //	selu_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.selu.html
 func SeluInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x1f27c4ec4db6cdf4)
-	c.putTensor(self)
+	c := call.Begin(0x1f27c4ec4db6cdf4)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SeluInPlace is [SeluInPlace], but panics on an error.
+// SeluInPlace is elu with the fixed scales that keep activations near mean 0 and variance 1. It
+// works in place. It is [SeluInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.selu.html
 func (t *Tensor) SeluInPlace() *Tensor {
 	r1, err := SeluInPlace(t)
 	check(err)
 	return r1
 }
 
-// Set is the operator set.
+// Set points a tensor at other storage, sizes and strides.
 //
 //	set(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func Set(self *Tensor) (*Tensor, error) {
-	c := begin(0x1307541432415de1)
-	c.putTensor(self)
+	c := call.Begin(0x1307541432415de1)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Set is [Set], but panics on an error.
+// Set points a tensor at other storage, sizes and strides. It is [Set], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) Set() *Tensor {
 	r1, err := Set(t)
 	check(err)
 	return r1
 }
 
-// SetOut is the operator set.out.
+// SetOut points a tensor at other storage, sizes and strides. It writes into given tensors.
 //
 //	set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xaf688c292e8f6039)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xaf688c292e8f6039)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SetOut is [SetOut], but panics on an error.
+// SetOut points a tensor at other storage, sizes and strides. It writes into given tensors. It is
+// [SetOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetOut(out *Tensor) *Tensor {
 	r1, err := SetOut(t, out)
 	check(err)
 	return r1
 }
 
-// SetStorage is the operator set.source_Storage.
+// SetStorage points a tensor at other storage, sizes and strides.
 //
 //	set.source_Storage(Tensor self, Storage source) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetStorage(self *Tensor, source *Storage) (*Tensor, error) {
-	c := begin(0xb181649ec75fed76)
-	c.putTensor(self)
-	c.putStorage(source)
+	c := call.Begin(0xb181649ec75fed76)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SetStorage is [SetStorage], but panics on an error.
+// SetStorage points a tensor at other storage, sizes and strides. It is [SetStorage], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetStorage(source *Storage) *Tensor {
 	r1, err := SetStorage(t, source)
 	check(err)
 	return r1
 }
 
-// SetStorageOut is the operator set.source_Storage_out.
+// SetStorageOut points a tensor at other storage, sizes and strides. It writes into given tensors.
 //
 //	set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetStorageOut(self *Tensor, source *Storage, out *Tensor) (*Tensor, error) {
-	c := begin(0xae6a8c88e73ec8e5)
-	c.putTensor(self)
-	c.putStorage(source)
-	c.putTensor(out)
+	c := call.Begin(0xae6a8c88e73ec8e5)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SetStorageOut is [SetStorageOut], but panics on an error.
+// SetStorageOut points a tensor at other storage, sizes and strides. It writes into given tensors.
+// It is [SetStorageOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetStorageOut(source *Storage, out *Tensor) *Tensor {
 	r1, err := SetStorageOut(t, source, out)
 	check(err)
@@ -971,28 +1173,33 @@ func (t *Tensor) SetStorageOut(source *Storage, out *Tensor) *Tensor {
 
 // SetStorageStridedOptions holds the arguments of [SetStorageStrided] that have a default.
 type SetStorageStridedOptions struct {
-	Stride []int
+	Stride []int // default: []
 }
 
-// SetStorageStrided is the operator set.source_Storage_storage_offset.
+// SetStorageStrided points a tensor at other storage, sizes and strides.
 //
 //	set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetStorageStrided(self *Tensor, source *Storage, storageOffset int, size []int, options ...SetStorageStridedOptions) (*Tensor, error) {
-	c := begin(0x41e69abc8602c3fe)
+	c := call.Begin(0x41e69abc8602c3fe)
 	var o SetStorageStridedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStorage(source)
-	c.putInt(storageOffset)
-	c.putIntList(size)
-	c.putIntListOrNil(o.Stride)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
+	call.PutInt(c, storageOffset)
+	call.PutInts(c, size)
+	call.PutIntsOrNil(c, o.Stride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SetStorageStrided is [SetStorageStrided], but panics on an error.
+// SetStorageStrided points a tensor at other storage, sizes and strides. It is
+// [SetStorageStrided], but panics on an error. By default stride = [].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetStorageStrided(source *Storage, storageOffset int, size []int, options ...SetStorageStridedOptions) *Tensor {
 	r1, err := SetStorageStrided(t, source, storageOffset, size, options...)
 	check(err)
@@ -1001,101 +1208,127 @@ func (t *Tensor) SetStorageStrided(source *Storage, storageOffset int, size []in
 
 // SetStorageStridedOutOptions holds the arguments of [SetStorageStridedOut] that have a default.
 type SetStorageStridedOutOptions struct {
-	Stride []int
+	Stride []int // default: []
 }
 
-// SetStorageStridedOut is the operator set.source_Storage_storage_offset_out.
+// SetStorageStridedOut points a tensor at other storage, sizes and strides. It writes into given
+// tensors.
 //
 //	set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetStorageStridedOut(self *Tensor, source *Storage, storageOffset int, size []int, out *Tensor, options ...SetStorageStridedOutOptions) (*Tensor, error) {
-	c := begin(0xb1bc1df26d067c73)
+	c := call.Begin(0xb1bc1df26d067c73)
 	var o SetStorageStridedOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStorage(source)
-	c.putInt(storageOffset)
-	c.putIntList(size)
-	c.putIntListOrNil(o.Stride)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
+	call.PutInt(c, storageOffset)
+	call.PutInts(c, size)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SetStorageStridedOut is [SetStorageStridedOut], but panics on an error.
+// SetStorageStridedOut points a tensor at other storage, sizes and strides. It writes into given
+// tensors. It is [SetStorageStridedOut], but panics on an error. By default stride = [].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetStorageStridedOut(source *Storage, storageOffset int, size []int, out *Tensor, options ...SetStorageStridedOutOptions) *Tensor {
 	r1, err := SetStorageStridedOut(t, source, storageOffset, size, out, options...)
 	check(err)
 	return r1
 }
 
-// SetTensor is the operator set.source_Tensor.
+// SetTensor points a tensor at other storage, sizes and strides.
 //
 //	set.source_Tensor(Tensor self, Tensor source) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetTensor(self *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0x1e6bcbe0d12ccedc)
-	c.putTensor(self)
-	c.putTensor(source)
+	c := call.Begin(0x1e6bcbe0d12ccedc)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SetTensor is [SetTensor], but panics on an error.
+// SetTensor points a tensor at other storage, sizes and strides. It is [SetTensor], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetTensor(source *Tensor) *Tensor {
 	r1, err := SetTensor(t, source)
 	check(err)
 	return r1
 }
 
-// SetTensorOut is the operator set.source_Tensor_out.
+// SetTensorOut points a tensor at other storage, sizes and strides. It writes into given tensors.
 //
 //	set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetTensorOut(self *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xba661fab850000c9)
-	c.putTensor(self)
-	c.putTensor(source)
-	c.putTensor(out)
+	c := call.Begin(0xba661fab850000c9)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SetTensorOut is [SetTensorOut], but panics on an error.
+// SetTensorOut points a tensor at other storage, sizes and strides. It writes into given tensors.
+// It is [SetTensorOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetTensorOut(source *Tensor, out *Tensor) *Tensor {
 	r1, err := SetTensorOut(t, source, out)
 	check(err)
 	return r1
 }
 
-// SetInPlace is the operator set_.
+// SetInPlace points a tensor at other storage, sizes and strides. It works in place.
 //
 //	set_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x526112b39b4ccc53)
-	c.putTensor(self)
+	c := call.Begin(0x526112b39b4ccc53)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SetInPlace is [SetInPlace], but panics on an error.
+// SetInPlace points a tensor at other storage, sizes and strides. It works in place. It is
+// [SetInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetInPlace() *Tensor {
 	r1, err := SetInPlace(t)
 	check(err)
 	return r1
 }
 
-// SetStorageInPlace is the operator set_.source_Storage.
+// SetStorageInPlace points a tensor at other storage, sizes and strides. It works in place.
 //
 //	set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetStorageInPlace(self *Tensor, source *Storage) (*Tensor, error) {
-	c := begin(0xf0095ac405803254)
-	c.putTensor(self)
-	c.putStorage(source)
+	c := call.Begin(0xf0095ac405803254)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
 	c.Run()
 	return self, c.End()
 }
 
-// SetStorageInPlace is [SetStorageInPlace], but panics on an error.
+// SetStorageInPlace points a tensor at other storage, sizes and strides. It works in place. It is
+// [SetStorageInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetStorageInPlace(source *Storage) *Tensor {
 	r1, err := SetStorageInPlace(t, source)
 	check(err)
@@ -1104,46 +1337,56 @@ func (t *Tensor) SetStorageInPlace(source *Storage) *Tensor {
 
 // SetStorageStridedInPlaceOptions holds the arguments of [SetStorageStridedInPlace] that have a default.
 type SetStorageStridedInPlaceOptions struct {
-	Stride []int
+	Stride []int // default: []
 }
 
-// SetStorageStridedInPlace is the operator set_.source_Storage_storage_offset.
+// SetStorageStridedInPlace points a tensor at other storage, sizes and strides. It works in place.
 //
 //	set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetStorageStridedInPlace(self *Tensor, source *Storage, storageOffset int, size []int, options ...SetStorageStridedInPlaceOptions) (*Tensor, error) {
-	c := begin(0x13f3dfb2a8e36dc0)
+	c := call.Begin(0x13f3dfb2a8e36dc0)
 	var o SetStorageStridedInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putStorage(source)
-	c.putInt(storageOffset)
-	c.putIntList(size)
-	c.putIntListOrNil(o.Stride)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
+	call.PutInt(c, storageOffset)
+	call.PutInts(c, size)
+	call.PutIntsOrNil(c, o.Stride)
 	c.Run()
 	return self, c.End()
 }
 
-// SetStorageStridedInPlace is [SetStorageStridedInPlace], but panics on an error.
+// SetStorageStridedInPlace points a tensor at other storage, sizes and strides. It works in place.
+// It is [SetStorageStridedInPlace], but panics on an error. By default stride = [].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetStorageStridedInPlace(source *Storage, storageOffset int, size []int, options ...SetStorageStridedInPlaceOptions) *Tensor {
 	r1, err := SetStorageStridedInPlace(t, source, storageOffset, size, options...)
 	check(err)
 	return r1
 }
 
-// SetTensorInPlace is the operator set_.source_Tensor.
+// SetTensorInPlace points a tensor at other storage, sizes and strides. It works in place.
 //
 //	set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetTensorInPlace(self *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0x82648b8d7142cf26)
-	c.putTensor(self)
-	c.putTensor(source)
+	c := call.Begin(0x82648b8d7142cf26)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
 	c.Run()
 	return self, c.End()
 }
 
-// SetTensorInPlace is [SetTensorInPlace], but panics on an error.
+// SetTensorInPlace points a tensor at other storage, sizes and strides. It works in place. It is
+// [SetTensorInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetTensorInPlace(source *Tensor) *Tensor {
 	r1, err := SetTensorInPlace(t, source)
 	check(err)
@@ -1152,28 +1395,33 @@ func (t *Tensor) SetTensorInPlace(source *Tensor) *Tensor {
 
 // SetTensorStridedInPlaceOptions holds the arguments of [SetTensorStridedInPlace] that have a default.
 type SetTensorStridedInPlaceOptions struct {
-	Stride []int
+	Stride []int // default: []
 }
 
-// SetTensorStridedInPlace is the operator set_.source_Tensor_storage_offset.
+// SetTensorStridedInPlace points a tensor at other storage, sizes and strides. It works in place.
 //
 //	set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func SetTensorStridedInPlace(self *Tensor, source *Tensor, storageOffset int, size []int, options ...SetTensorStridedInPlaceOptions) (*Tensor, error) {
-	c := begin(0x090b8968209425c6)
+	c := call.Begin(0x090b8968209425c6)
 	var o SetTensorStridedInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(source)
-	c.putInt(storageOffset)
-	c.putIntList(size)
-	c.putIntListOrNil(o.Stride)
+	call.PutObject(c, self)
+	call.PutObject(c, source)
+	call.PutInt(c, storageOffset)
+	call.PutInts(c, size)
+	call.PutIntsOrNil(c, o.Stride)
 	c.Run()
 	return self, c.End()
 }
 
-// SetTensorStridedInPlace is [SetTensorStridedInPlace], but panics on an error.
+// SetTensorStridedInPlace points a tensor at other storage, sizes and strides. It works in place.
+// It is [SetTensorStridedInPlace], but panics on an error. By default stride = [].
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 func (t *Tensor) SetTensorStridedInPlace(source *Tensor, storageOffset int, size []int, options ...SetTensorStridedInPlaceOptions) *Tensor {
 	r1, err := SetTensorStridedInPlace(t, source, storageOffset, size, options...)
 	check(err)
@@ -1184,9 +1432,9 @@ func (t *Tensor) SetTensorStridedInPlace(source *Tensor, storageOffset int, size
 //
 //	set_data(Tensor(a!) self, Tensor new_data) -> ()
 func SetData(self *Tensor, newData *Tensor) error {
-	c := begin(0x106046f95f5af5e7)
-	c.putTensor(self)
-	c.putTensor(newData)
+	c := call.Begin(0x106046f95f5af5e7)
+	call.PutObject(c, self)
+	call.PutObject(c, newData)
 	c.Run()
 	return c.End()
 }
@@ -1196,104 +1444,138 @@ func (t *Tensor) SetData(newData *Tensor) {
 	check(SetData(t, newData))
 }
 
-// Sgn is the operator sgn.
+// Sgn divides each real or complex element by its magnitude, leaving zeros.
 //
 //	sgn(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sgn.html
 func Sgn(self *Tensor) (*Tensor, error) {
-	c := begin(0x5c3109e64a3a6361)
-	c.putTensor(self)
+	c := call.Begin(0x5c3109e64a3a6361)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sgn is [Sgn], but panics on an error.
+// Sgn divides each real or complex element by its magnitude, leaving zeros. It is [Sgn], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sgn.html
 func (t *Tensor) Sgn() *Tensor {
 	r1, err := Sgn(t)
 	check(err)
 	return r1
 }
 
-// SgnOut is the operator sgn.out.
+// SgnOut divides each real or complex element by its magnitude, leaving zeros. It writes into
+// given tensors.
 //
 //	sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sgn.html
 func SgnOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x33c1d0459053c8b9)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x33c1d0459053c8b9)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SgnOut is [SgnOut], but panics on an error.
+// SgnOut divides each real or complex element by its magnitude, leaving zeros. It writes into
+// given tensors. It is [SgnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sgn.html
 func (t *Tensor) SgnOut(out *Tensor) *Tensor {
 	r1, err := SgnOut(t, out)
 	check(err)
 	return r1
 }
 
-// SgnInPlace is the operator sgn_.
+// SgnInPlace divides each real or complex element by its magnitude, leaving zeros. It works in
+// place.
 //
 //	sgn_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sgn.html
 func SgnInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xaee45470d177e8d3)
-	c.putTensor(self)
+	c := call.Begin(0xaee45470d177e8d3)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SgnInPlace is [SgnInPlace], but panics on an error.
+// SgnInPlace divides each real or complex element by its magnitude, leaving zeros. It works in
+// place. It is [SgnInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sgn.html
 func (t *Tensor) SgnInPlace() *Tensor {
 	r1, err := SgnInPlace(t)
 	check(err)
 	return r1
 }
 
-// Sigmoid is the operator sigmoid.
+// Sigmoid squashes each element to between 0 and 1 along the logistic curve.
 //
 //	sigmoid(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html
 func Sigmoid(self *Tensor) (*Tensor, error) {
-	c := begin(0xc5d433fe91a92479)
-	c.putTensor(self)
+	c := call.Begin(0xc5d433fe91a92479)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sigmoid is [Sigmoid], but panics on an error.
+// Sigmoid squashes each element to between 0 and 1 along the logistic curve. It is [Sigmoid], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html
 func (t *Tensor) Sigmoid() *Tensor {
 	r1, err := Sigmoid(t)
 	check(err)
 	return r1
 }
 
-// SigmoidOut is the operator sigmoid.out.
+// SigmoidOut squashes each element to between 0 and 1 along the logistic curve. It writes into
+// given tensors.
 //
 //	sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html
 func SigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x22de3ef5ae4dade1)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x22de3ef5ae4dade1)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SigmoidOut is [SigmoidOut], but panics on an error.
+// SigmoidOut squashes each element to between 0 and 1 along the logistic curve. It writes into
+// given tensors. It is [SigmoidOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html
 func (t *Tensor) SigmoidOut(out *Tensor) *Tensor {
 	r1, err := SigmoidOut(t, out)
 	check(err)
 	return r1
 }
 
-// SigmoidInPlace is the operator sigmoid_.
+// SigmoidInPlace squashes each element to between 0 and 1 along the logistic curve. It works in
+// place.
 //
 //	sigmoid_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html
 func SigmoidInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x0eade1ac487cd14b)
-	c.putTensor(self)
+	c := call.Begin(0x0eade1ac487cd14b)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SigmoidInPlace is [SigmoidInPlace], but panics on an error.
+// SigmoidInPlace squashes each element to between 0 and 1 along the logistic curve. It works in
+// place. It is [SigmoidInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html
 func (t *Tensor) SigmoidInPlace() *Tensor {
 	r1, err := SigmoidInPlace(t)
 	check(err)
@@ -1304,11 +1586,11 @@ func (t *Tensor) SigmoidInPlace() *Tensor {
 //
 //	sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
 func SigmoidBackward(gradOutput *Tensor, output *Tensor) (*Tensor, error) {
-	c := begin(0xf09e39c117cc0cbf)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
+	c := call.Begin(0xf09e39c117cc0cbf)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SigmoidBackward is [SigmoidBackward], but panics on an error.
@@ -1322,10 +1604,10 @@ func (t *Tensor) SigmoidBackward(output *Tensor) *Tensor {
 //
 //	sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
 func SigmoidBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x7f883da6ec3f1ccd)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putTensor(gradInput)
+	c := call.Begin(0x7f883da6ec3f1ccd)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1337,139 +1619,178 @@ func (t *Tensor) SigmoidBackwardOut(output *Tensor, gradInput *Tensor) *Tensor {
 	return r1
 }
 
-// Sign is the operator sign.
+// Sign maps each element to -1, 0 or 1 by its sign.
 //
 //	sign(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sign.html
 func Sign(self *Tensor) (*Tensor, error) {
-	c := begin(0xd3577b85dbf13e3a)
-	c.putTensor(self)
+	c := call.Begin(0xd3577b85dbf13e3a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sign is [Sign], but panics on an error.
+// Sign maps each element to -1, 0 or 1 by its sign. It is [Sign], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sign.html
 func (t *Tensor) Sign() *Tensor {
 	r1, err := Sign(t)
 	check(err)
 	return r1
 }
 
-// SignOut is the operator sign.out.
+// SignOut maps each element to -1, 0 or 1 by its sign. It writes into given tensors.
 //
 //	sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sign.html
 func SignOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbe3daa66073ce034)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xbe3daa66073ce034)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SignOut is [SignOut], but panics on an error.
+// SignOut maps each element to -1, 0 or 1 by its sign. It writes into given tensors. It is
+// [SignOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sign.html
 func (t *Tensor) SignOut(out *Tensor) *Tensor {
 	r1, err := SignOut(t, out)
 	check(err)
 	return r1
 }
 
-// SignInPlace is the operator sign_.
+// SignInPlace maps each element to -1, 0 or 1 by its sign. It works in place.
 //
 //	sign_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sign.html
 func SignInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x6f3a1e3e91b03ff6)
-	c.putTensor(self)
+	c := call.Begin(0x6f3a1e3e91b03ff6)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SignInPlace is [SignInPlace], but panics on an error.
+// SignInPlace maps each element to -1, 0 or 1 by its sign. It works in place. It is [SignInPlace],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sign.html
 func (t *Tensor) SignInPlace() *Tensor {
 	r1, err := SignInPlace(t)
 	check(err)
 	return r1
 }
 
-// Signbit is the operator signbit.
+// Signbit marks the elements whose sign bit is set, negative zero included.
 //
 //	signbit(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.signbit.html
 func Signbit(self *Tensor) (*Tensor, error) {
-	c := begin(0xfcac8140c266b11d)
-	c.putTensor(self)
+	c := call.Begin(0xfcac8140c266b11d)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Signbit is [Signbit], but panics on an error.
+// Signbit marks the elements whose sign bit is set, negative zero included. It is [Signbit], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.signbit.html
 func (t *Tensor) Signbit() *Tensor {
 	r1, err := Signbit(t)
 	check(err)
 	return r1
 }
 
-// SignbitOut is the operator signbit.out.
+// SignbitOut marks the elements whose sign bit is set, negative zero included. It writes into
+// given tensors.
 //
 //	signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.signbit.html
 func SignbitOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9211ecd5f83bedb5)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x9211ecd5f83bedb5)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SignbitOut is [SignbitOut], but panics on an error.
+// SignbitOut marks the elements whose sign bit is set, negative zero included. It writes into
+// given tensors. It is [SignbitOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.signbit.html
 func (t *Tensor) SignbitOut(out *Tensor) *Tensor {
 	r1, err := SignbitOut(t, out)
 	check(err)
 	return r1
 }
 
-// Silu is the operator silu.
+// Silu multiplies each element by its sigmoid.
 //
 //	silu(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html
 func Silu(self *Tensor) (*Tensor, error) {
-	c := begin(0x3c6584b99bfbb184)
-	c.putTensor(self)
+	c := call.Begin(0x3c6584b99bfbb184)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Silu is [Silu], but panics on an error.
+// Silu multiplies each element by its sigmoid. It is [Silu], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html
 func (t *Tensor) Silu() *Tensor {
 	r1, err := Silu(t)
 	check(err)
 	return r1
 }
 
-// SiluOut is the operator silu.out.
+// SiluOut multiplies each element by its sigmoid. It writes into given tensors.
 //
 //	silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html
 func SiluOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa8f78a9c90fb35d2)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xa8f78a9c90fb35d2)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SiluOut is [SiluOut], but panics on an error.
+// SiluOut multiplies each element by its sigmoid. It writes into given tensors. It is [SiluOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html
 func (t *Tensor) SiluOut(out *Tensor) *Tensor {
 	r1, err := SiluOut(t, out)
 	check(err)
 	return r1
 }
 
-// SiluInPlace is the operator silu_.
+// SiluInPlace multiplies each element by its sigmoid. It works in place.
 //
 //	silu_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html
 func SiluInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x336327030909b150)
-	c.putTensor(self)
+	c := call.Begin(0x336327030909b150)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SiluInPlace is [SiluInPlace], but panics on an error.
+// SiluInPlace multiplies each element by its sigmoid. It works in place. It is [SiluInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html
 func (t *Tensor) SiluInPlace() *Tensor {
 	r1, err := SiluInPlace(t)
 	check(err)
@@ -1480,11 +1801,11 @@ func (t *Tensor) SiluInPlace() *Tensor {
 //
 //	silu_backward(Tensor grad_output, Tensor self) -> Tensor
 func SiluBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x9ef22a086255952f)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
+	c := call.Begin(0x9ef22a086255952f)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SiluBackward is [SiluBackward], but panics on an error.
@@ -1498,10 +1819,10 @@ func (t *Tensor) SiluBackward(gradOutput *Tensor) *Tensor {
 //
 //	silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 func SiluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x05a7d3e8fe490707)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(gradInput)
+	c := call.Begin(0x05a7d3e8fe490707)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1513,174 +1834,220 @@ func (t *Tensor) SiluBackwardOut(gradOutput *Tensor, gradInput *Tensor) *Tensor 
 	return r1
 }
 
-// Sin is the operator sin.
+// Sin takes the sine of angles in radians.
 //
 //	sin(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sin.html
 func Sin(self *Tensor) (*Tensor, error) {
-	c := begin(0x5723ad990f14886b)
-	c.putTensor(self)
+	c := call.Begin(0x5723ad990f14886b)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sin is [Sin], but panics on an error.
+// Sin takes the sine of angles in radians. It is [Sin], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sin.html
 func (t *Tensor) Sin() *Tensor {
 	r1, err := Sin(t)
 	check(err)
 	return r1
 }
 
-// SinOut is the operator sin.out.
+// SinOut takes the sine of angles in radians. It writes into given tensors.
 //
 //	sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sin.html
 func SinOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4e746ee13d93825f)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x4e746ee13d93825f)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SinOut is [SinOut], but panics on an error.
+// SinOut takes the sine of angles in radians. It writes into given tensors. It is [SinOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sin.html
 func (t *Tensor) SinOut(out *Tensor) *Tensor {
 	r1, err := SinOut(t, out)
 	check(err)
 	return r1
 }
 
-// SinInPlace is the operator sin_.
+// SinInPlace takes the sine of angles in radians. It works in place.
 //
 //	sin_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sin.html
 func SinInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x18954ed323cdb9e5)
-	c.putTensor(self)
+	c := call.Begin(0x18954ed323cdb9e5)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SinInPlace is [SinInPlace], but panics on an error.
+// SinInPlace takes the sine of angles in radians. It works in place. It is [SinInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sin.html
 func (t *Tensor) SinInPlace() *Tensor {
 	r1, err := SinInPlace(t)
 	check(err)
 	return r1
 }
 
-// Sinc is the operator sinc.
+// Sinc maps each x to sin(pi x) / (pi x), and 0 to 1.
 //
 //	sinc(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinc.html
 func Sinc(self *Tensor) (*Tensor, error) {
-	c := begin(0x69cf16f4bb09b8d8)
-	c.putTensor(self)
+	c := call.Begin(0x69cf16f4bb09b8d8)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sinc is [Sinc], but panics on an error.
+// Sinc maps each x to sin(pi x) / (pi x), and 0 to 1. It is [Sinc], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinc.html
 func (t *Tensor) Sinc() *Tensor {
 	r1, err := Sinc(t)
 	check(err)
 	return r1
 }
 
-// SincOut is the operator sinc.out.
+// SincOut maps each x to sin(pi x) / (pi x), and 0 to 1. It writes into given tensors.
 //
 //	sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinc.html
 func SincOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8470175f358d32a6)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x8470175f358d32a6)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SincOut is [SincOut], but panics on an error.
+// SincOut maps each x to sin(pi x) / (pi x), and 0 to 1. It writes into given tensors. It is
+// [SincOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinc.html
 func (t *Tensor) SincOut(out *Tensor) *Tensor {
 	r1, err := SincOut(t, out)
 	check(err)
 	return r1
 }
 
-// SincInPlace is the operator sinc_.
+// SincInPlace maps each x to sin(pi x) / (pi x), and 0 to 1. It works in place.
 //
 //	sinc_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinc.html
 func SincInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xc052c983f77a12a4)
-	c.putTensor(self)
+	c := call.Begin(0xc052c983f77a12a4)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SincInPlace is [SincInPlace], but panics on an error.
+// SincInPlace maps each x to sin(pi x) / (pi x), and 0 to 1. It works in place. It is
+// [SincInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinc.html
 func (t *Tensor) SincInPlace() *Tensor {
 	r1, err := SincInPlace(t)
 	check(err)
 	return r1
 }
 
-// Sinh is the operator sinh.
+// Sinh takes each element's hyperbolic sine.
 //
 //	sinh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinh.html
 func Sinh(self *Tensor) (*Tensor, error) {
-	c := begin(0x3612c5cc08c01acd)
-	c.putTensor(self)
+	c := call.Begin(0x3612c5cc08c01acd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sinh is [Sinh], but panics on an error.
+// Sinh takes each element's hyperbolic sine. It is [Sinh], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinh.html
 func (t *Tensor) Sinh() *Tensor {
 	r1, err := Sinh(t)
 	check(err)
 	return r1
 }
 
-// SinhOut is the operator sinh.out.
+// SinhOut takes each element's hyperbolic sine. It writes into given tensors.
 //
 //	sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinh.html
 func SinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa6b5a160062651a5)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xa6b5a160062651a5)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SinhOut is [SinhOut], but panics on an error.
+// SinhOut takes each element's hyperbolic sine. It writes into given tensors. It is [SinhOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinh.html
 func (t *Tensor) SinhOut(out *Tensor) *Tensor {
 	r1, err := SinhOut(t, out)
 	check(err)
 	return r1
 }
 
-// SinhInPlace is the operator sinh_.
+// SinhInPlace takes each element's hyperbolic sine. It works in place.
 //
 //	sinh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinh.html
 func SinhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x835191387c186a4f)
-	c.putTensor(self)
+	c := call.Begin(0x835191387c186a4f)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SinhInPlace is [SinhInPlace], but panics on an error.
+// SinhInPlace takes each element's hyperbolic sine. It works in place. It is [SinhInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sinh.html
 func (t *Tensor) SinhInPlace() *Tensor {
 	r1, err := SinhInPlace(t)
 	check(err)
 	return r1
 }
 
-// Size is the operator size.int.
+// Size gives the length of one dimension, or of each.
 //
 //	size.int(Tensor self, int dim) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.size.html
 func Size(self *Tensor, dim int) (int, error) {
-	c := begin(0x4295e860225ed9c6)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0x4295e860225ed9c6)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// Size is [Size], but panics on an error.
+// Size gives the length of one dimension, or of each. It is [Size], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.size.html
 func (t *Tensor) Size(dim int) int {
 	r1, err := Size(t, dim)
 	check(err)
@@ -1689,31 +2056,32 @@ func (t *Tensor) Size(dim int) int {
 
 // SliceOptions holds the arguments of [Slice] that have a default.
 type SliceOptions struct {
-	Dim   Opt[int]
-	Start Opt[int]
-	End   Opt[int]
-	Step  Opt[int]
+	Dim   Opt[int] // default: 0
+	Start Opt[int] // default: None
+	End   Opt[int] // default: None
+	Step  Opt[int] // default: 1
 }
 
-// Slice is the operator slice.Tensor.
+// Slice views a dimension from start, by step, stopping short of end.
 //
 //	slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 func Slice(self *Tensor, options ...SliceOptions) (*Tensor, error) {
-	c := begin(0x518c1047ef5609c7)
+	c := call.Begin(0x518c1047ef5609c7)
 	var o SliceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.Start)
-	c.putIntOpt(o.End)
-	c.putIntOpt(o.Step)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.Start)
+	call.PutIntOpt(c, o.End)
+	call.PutIntOpt(c, o.Step)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Slice is [Slice], but panics on an error.
+// Slice views a dimension from start, by step, stopping short of end. It is [Slice], but panics on
+// an error. By default dim = 0, step = 1.
 func (t *Tensor) Slice(options ...SliceOptions) *Tensor {
 	r1, err := Slice(t, options...)
 	check(err)
@@ -1724,15 +2092,15 @@ func (t *Tensor) Slice(options ...SliceOptions) *Tensor {
 //
 //	slice_backward(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step) -> Tensor
 func SliceBackward(gradOutput *Tensor, inputSizes []int, dim int, start int, end int, step int) (*Tensor, error) {
-	c := begin(0x62265bd8a2061f69)
-	c.putTensor(gradOutput)
-	c.putIntList(inputSizes)
-	c.putInt(dim)
-	c.putInt(start)
-	c.putInt(end)
-	c.putInt(step)
+	c := call.Begin(0x62265bd8a2061f69)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, inputSizes)
+	call.PutInt(c, dim)
+	call.PutInt(c, start)
+	call.PutInt(c, end)
+	call.PutInt(c, step)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SliceBackward is [SliceBackward], but panics on an error.
@@ -1746,14 +2114,14 @@ func (t *Tensor) SliceBackward(inputSizes []int, dim int, start int, end int, st
 //
 //	slice_backward.out(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step, *, Tensor(a!) out) -> Tensor(a!)
 func SliceBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, start int, end int, step int, out *Tensor) (*Tensor, error) {
-	c := begin(0x520262d187adbdd1)
-	c.putTensor(gradOutput)
-	c.putIntList(inputSizes)
-	c.putInt(dim)
-	c.putInt(start)
-	c.putInt(end)
-	c.putInt(step)
-	c.putTensor(out)
+	c := call.Begin(0x520262d187adbdd1)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, inputSizes)
+	call.PutInt(c, dim)
+	call.PutInt(c, start)
+	call.PutInt(c, end)
+	call.PutInt(c, step)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1767,31 +2135,32 @@ func (t *Tensor) SliceBackwardOut(inputSizes []int, dim int, start int, end int,
 
 // SliceCopyOptions holds the arguments of [SliceCopy] that have a default.
 type SliceCopyOptions struct {
-	Dim   Opt[int]
-	Start Opt[int]
-	End   Opt[int]
-	Step  Opt[int]
+	Dim   Opt[int] // default: 0
+	Start Opt[int] // default: None
+	End   Opt[int] // default: None
+	Step  Opt[int] // default: 1
 }
 
-// SliceCopy is the operator slice_copy.Tensor.
+// SliceCopy gives what slice does, but in new memory.
 //
 //	slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 func SliceCopy(self *Tensor, options ...SliceCopyOptions) (*Tensor, error) {
-	c := begin(0x917c7a1261427f09)
+	c := call.Begin(0x917c7a1261427f09)
 	var o SliceCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.Start)
-	c.putIntOpt(o.End)
-	c.putIntOpt(o.Step)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.Start)
+	call.PutIntOpt(c, o.End)
+	call.PutIntOpt(c, o.Step)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SliceCopy is [SliceCopy], but panics on an error.
+// SliceCopy gives what slice does, but in new memory. It is [SliceCopy], but panics on an error.
+// By default dim = 0, step = 1.
 func (t *Tensor) SliceCopy(options ...SliceCopyOptions) *Tensor {
 	r1, err := SliceCopy(t, options...)
 	check(err)
@@ -1800,32 +2169,33 @@ func (t *Tensor) SliceCopy(options ...SliceCopyOptions) *Tensor {
 
 // SliceCopyOutOptions holds the arguments of [SliceCopyOut] that have a default.
 type SliceCopyOutOptions struct {
-	Dim   Opt[int]
-	Start Opt[int]
-	End   Opt[int]
-	Step  Opt[int]
+	Dim   Opt[int] // default: 0
+	Start Opt[int] // default: None
+	End   Opt[int] // default: None
+	Step  Opt[int] // default: 1
 }
 
-// SliceCopyOut is the operator slice_copy.Tensor_out.
+// SliceCopyOut gives what slice does, but in new memory. It writes into given tensors.
 //
 //	slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 func SliceCopyOut(self *Tensor, out *Tensor, options ...SliceCopyOutOptions) (*Tensor, error) {
-	c := begin(0x80f6ef700e06ffc8)
+	c := call.Begin(0x80f6ef700e06ffc8)
 	var o SliceCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.Start)
-	c.putIntOpt(o.End)
-	c.putIntOpt(o.Step)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.Start)
+	call.PutIntOpt(c, o.End)
+	call.PutIntOpt(c, o.Step)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SliceCopyOut is [SliceCopyOut], but panics on an error.
+// SliceCopyOut gives what slice does, but in new memory. It writes into given tensors. It is
+// [SliceCopyOut], but panics on an error. By default dim = 0, step = 1.
 func (t *Tensor) SliceCopyOut(out *Tensor, options ...SliceCopyOutOptions) *Tensor {
 	r1, err := SliceCopyOut(t, out, options...)
 	check(err)
@@ -1834,32 +2204,32 @@ func (t *Tensor) SliceCopyOut(out *Tensor, options ...SliceCopyOutOptions) *Tens
 
 // SliceInverseOptions holds the arguments of [SliceInverse] that have a default.
 type SliceInverseOptions struct {
-	Dim   Opt[int]
-	Start Opt[int]
-	End   Opt[int]
-	Step  Opt[int]
+	Dim   Opt[int] // default: 0
+	Start Opt[int] // default: None
+	End   Opt[int] // default: None
+	Step  Opt[int] // default: 1
 }
 
 // SliceInverse is the operator slice_inverse.
 //
 //	slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 func SliceInverse(self *Tensor, src *Tensor, options ...SliceInverseOptions) (*Tensor, error) {
-	c := begin(0xde2298c0c92380f8)
+	c := call.Begin(0xde2298c0c92380f8)
 	var o SliceInverseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.Start)
-	c.putIntOpt(o.End)
-	c.putIntOpt(o.Step)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.Start)
+	call.PutIntOpt(c, o.End)
+	call.PutIntOpt(c, o.Step)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SliceInverse is [SliceInverse], but panics on an error.
+// SliceInverse is [SliceInverse], but panics on an error. By default dim = 0, step = 1.
 func (t *Tensor) SliceInverse(src *Tensor, options ...SliceInverseOptions) *Tensor {
 	r1, err := SliceInverse(t, src, options...)
 	check(err)
@@ -1868,32 +2238,37 @@ func (t *Tensor) SliceInverse(src *Tensor, options ...SliceInverseOptions) *Tens
 
 // SliceScatterOptions holds the arguments of [SliceScatter] that have a default.
 type SliceScatterOptions struct {
-	Dim   Opt[int]
-	Start Opt[int]
-	End   Opt[int]
-	Step  Opt[int]
+	Dim   Opt[int] // default: 0
+	Start Opt[int] // default: None
+	End   Opt[int] // default: None
+	Step  Opt[int] // default: 1
 }
 
-// SliceScatter is the operator slice_scatter.
+// SliceScatter copies self, with src written over a slice of a dimension.
 //
 //	slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html
 func SliceScatter(self *Tensor, src *Tensor, options ...SliceScatterOptions) (*Tensor, error) {
-	c := begin(0xff11996efab47f9e)
+	c := call.Begin(0xff11996efab47f9e)
 	var o SliceScatterOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.Start)
-	c.putIntOpt(o.End)
-	c.putIntOpt(o.Step)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.Start)
+	call.PutIntOpt(c, o.End)
+	call.PutIntOpt(c, o.Step)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SliceScatter is [SliceScatter], but panics on an error.
+// SliceScatter copies self, with src written over a slice of a dimension. It is [SliceScatter],
+// but panics on an error. By default dim = 0, step = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html
 func (t *Tensor) SliceScatter(src *Tensor, options ...SliceScatterOptions) *Tensor {
 	r1, err := SliceScatter(t, src, options...)
 	check(err)
@@ -1902,69 +2277,86 @@ func (t *Tensor) SliceScatter(src *Tensor, options ...SliceScatterOptions) *Tens
 
 // SliceScatterOutOptions holds the arguments of [SliceScatterOut] that have a default.
 type SliceScatterOutOptions struct {
-	Dim   Opt[int]
-	Start Opt[int]
-	End   Opt[int]
-	Step  Opt[int]
+	Dim   Opt[int] // default: 0
+	Start Opt[int] // default: None
+	End   Opt[int] // default: None
+	Step  Opt[int] // default: 1
 }
 
-// SliceScatterOut is the operator slice_scatter.out.
+// SliceScatterOut copies self, with src written over a slice of a dimension. It writes into given
+// tensors.
 //
 //	slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html
 func SliceScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...SliceScatterOutOptions) (*Tensor, error) {
-	c := begin(0x487efd12e9c46f08)
+	c := call.Begin(0x487efd12e9c46f08)
 	var o SliceScatterOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(src)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.Start)
-	c.putIntOpt(o.End)
-	c.putIntOpt(o.Step)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, src)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.Start)
+	call.PutIntOpt(c, o.End)
+	call.PutIntOpt(c, o.Step)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SliceScatterOut is [SliceScatterOut], but panics on an error.
+// SliceScatterOut copies self, with src written over a slice of a dimension. It writes into given
+// tensors. It is [SliceScatterOut], but panics on an error. By default dim = 0, step = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html
 func (t *Tensor) SliceScatterOut(src *Tensor, out *Tensor, options ...SliceScatterOutOptions) *Tensor {
 	r1, err := SliceScatterOut(t, src, out, options...)
 	check(err)
 	return r1
 }
 
-// Slogdet is the operator slogdet.
+// Slogdet finds each determinant as a sign and the log of a magnitude.
 //
 //	slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slogdet.html
 func Slogdet(self *Tensor) (sign *Tensor, logabsdet *Tensor, err error) {
-	c := begin(0x5ab11f8260301734)
-	c.putTensor(self)
+	c := call.Begin(0x5ab11f8260301734)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Slogdet is [Slogdet], but panics on an error.
+// Slogdet finds each determinant as a sign and the log of a magnitude. It is [Slogdet], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slogdet.html
 func (t *Tensor) Slogdet() (sign *Tensor, logabsdet *Tensor) {
 	r1, r2, err := Slogdet(t)
 	check(err)
 	return r1, r2
 }
 
-// SlogdetOut is the operator slogdet.out.
+// SlogdetOut finds each determinant as a sign and the log of a magnitude. It writes into given
+// tensors.
 //
 //	slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slogdet.html
 func SlogdetOut(self *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x5b54b06e76c99148)
-	c.putTensor(self)
-	c.putTensor(sign)
-	c.putTensor(logabsdet)
+	c := call.Begin(0x5b54b06e76c99148)
+	call.PutObject(c, self)
+	call.PutObject(c, sign)
+	call.PutObject(c, logabsdet)
 	c.Run()
 	return sign, logabsdet, c.End()
 }
 
-// SlogdetOut is [SlogdetOut], but panics on an error.
+// SlogdetOut finds each determinant as a sign and the log of a magnitude. It writes into given
+// tensors. It is [SlogdetOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slogdet.html
 func (t *Tensor) SlogdetOut(sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := SlogdetOut(t, sign, logabsdet)
 	check(err)
@@ -1973,31 +2365,32 @@ func (t *Tensor) SlogdetOut(sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor) 
 
 // SlowConv3dOptions holds the arguments of [SlowConv3d] that have a default.
 type SlowConv3dOptions struct {
-	Bias    *Tensor
-	Stride  []int
-	Padding []int
+	Bias    *Tensor // default: None
+	Stride  []int   // default: [1, 1, 1]
+	Padding []int   // default: [0, 0, 0]
 }
 
 // SlowConv3d is the operator slow_conv3d.
 //
 //	slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor
 func SlowConv3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConv3dOptions) (*Tensor, error) {
-	c := begin(0x62e80584ca5e179f)
+	c := call.Begin(0x62e80584ca5e179f)
 	var o SlowConv3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SlowConv3d is [SlowConv3d], but panics on an error.
+// SlowConv3d is [SlowConv3d], but panics on an error. By default stride = [1, 1, 1], padding = [0,
+// 0, 0].
 func (t *Tensor) SlowConv3d(weight *Tensor, kernelSize []int, options ...SlowConv3dOptions) *Tensor {
 	r1, err := SlowConv3d(t, weight, kernelSize, options...)
 	check(err)
@@ -2006,32 +2399,33 @@ func (t *Tensor) SlowConv3d(weight *Tensor, kernelSize []int, options ...SlowCon
 
 // SlowConv3dOutOptions holds the arguments of [SlowConv3dOut] that have a default.
 type SlowConv3dOutOptions struct {
-	Bias    *Tensor
-	Stride  []int
-	Padding []int
+	Bias    *Tensor // default: None
+	Stride  []int   // default: [1, 1, 1]
+	Padding []int   // default: [0, 0, 0]
 }
 
 // SlowConv3dOut is the operator slow_conv3d.out.
 //
 //	slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConv3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConv3dOutOptions) (*Tensor, error) {
-	c := begin(0xa1dd7d7ff035c117)
+	c := call.Begin(0xa1dd7d7ff035c117)
 	var o SlowConv3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SlowConv3dOut is [SlowConv3dOut], but panics on an error.
+// SlowConv3dOut is [SlowConv3dOut], but panics on an error. By default stride = [1, 1, 1], padding
+// = [0, 0, 0].
 func (t *Tensor) SlowConv3dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConv3dOutOptions) *Tensor {
 	r1, err := SlowConv3dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2042,15 +2436,15 @@ func (t *Tensor) SlowConv3dOut(weight *Tensor, kernelSize []int, out *Tensor, op
 //
 //	slow_conv3d_forward(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding) -> Tensor
 func SlowConv3dForward(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int) (*Tensor, error) {
-	c := begin(0x8d77d974f4bcbba5)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
+	c := call.Begin(0x8d77d974f4bcbba5)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SlowConv3dForward is [SlowConv3dForward], but panics on an error.
@@ -2064,14 +2458,14 @@ func (t *Tensor) SlowConv3dForward(weight *Tensor, kernelSize []int, bias *Tenso
 //
 //	slow_conv3d_forward.output(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, *, Tensor(a!) output) -> Tensor(a!)
 func SlowConv3dForwardOut(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, output *Tensor) (*Tensor, error) {
-	c := begin(0x14a739b082bfd675)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putTensor(output)
+	c := call.Begin(0x14a739b082bfd675)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutObject(c, output)
 	c.Run()
 	return output, c.End()
 }
@@ -2085,33 +2479,34 @@ func (t *Tensor) SlowConv3dForwardOut(weight *Tensor, kernelSize []int, bias *Te
 
 // SlowConvDilated2dOptions holds the arguments of [SlowConvDilated2d] that have a default.
 type SlowConvDilated2dOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  []int
-	Dilation []int
+	Bias     *Tensor // default: None
+	Stride   []int   // default: [1, 1]
+	Padding  []int   // default: [0, 0]
+	Dilation []int   // default: [1, 1]
 }
 
 // SlowConvDilated2d is the operator slow_conv_dilated2d.
 //
 //	slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor
 func SlowConvDilated2d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvDilated2dOptions) (*Tensor, error) {
-	c := begin(0x6e42070ad9810bb4)
+	c := call.Begin(0x6e42070ad9810bb4)
 	var o SlowConvDilated2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SlowConvDilated2d is [SlowConvDilated2d], but panics on an error.
+// SlowConvDilated2d is [SlowConvDilated2d], but panics on an error. By default stride = [1, 1],
+// padding = [0, 0], dilation = [1, 1].
 func (t *Tensor) SlowConvDilated2d(weight *Tensor, kernelSize []int, options ...SlowConvDilated2dOptions) *Tensor {
 	r1, err := SlowConvDilated2d(t, weight, kernelSize, options...)
 	check(err)
@@ -2120,34 +2515,35 @@ func (t *Tensor) SlowConvDilated2d(weight *Tensor, kernelSize []int, options ...
 
 // SlowConvDilated2dOutOptions holds the arguments of [SlowConvDilated2dOut] that have a default.
 type SlowConvDilated2dOutOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  []int
-	Dilation []int
+	Bias     *Tensor // default: None
+	Stride   []int   // default: [1, 1]
+	Padding  []int   // default: [0, 0]
+	Dilation []int   // default: [1, 1]
 }
 
 // SlowConvDilated2dOut is the operator slow_conv_dilated2d.out.
 //
 //	slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConvDilated2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated2dOutOptions) (*Tensor, error) {
-	c := begin(0xa79e6f817899d5fe)
+	c := call.Begin(0xa79e6f817899d5fe)
 	var o SlowConvDilated2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SlowConvDilated2dOut is [SlowConvDilated2dOut], but panics on an error.
+// SlowConvDilated2dOut is [SlowConvDilated2dOut], but panics on an error. By default stride = [1,
+// 1], padding = [0, 0], dilation = [1, 1].
 func (t *Tensor) SlowConvDilated2dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated2dOutOptions) *Tensor {
 	r1, err := SlowConvDilated2dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2156,33 +2552,34 @@ func (t *Tensor) SlowConvDilated2dOut(weight *Tensor, kernelSize []int, out *Ten
 
 // SlowConvDilated3dOptions holds the arguments of [SlowConvDilated3d] that have a default.
 type SlowConvDilated3dOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  []int
-	Dilation []int
+	Bias     *Tensor // default: None
+	Stride   []int   // default: [1, 1, 1]
+	Padding  []int   // default: [0, 0, 0]
+	Dilation []int   // default: [1, 1, 1]
 }
 
 // SlowConvDilated3d is the operator slow_conv_dilated3d.
 //
 //	slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor
 func SlowConvDilated3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvDilated3dOptions) (*Tensor, error) {
-	c := begin(0x56f7a98b18257a27)
+	c := call.Begin(0x56f7a98b18257a27)
 	var o SlowConvDilated3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SlowConvDilated3d is [SlowConvDilated3d], but panics on an error.
+// SlowConvDilated3d is [SlowConvDilated3d], but panics on an error. By default stride = [1, 1, 1],
+// padding = [0, 0, 0], dilation = [1, 1, 1].
 func (t *Tensor) SlowConvDilated3d(weight *Tensor, kernelSize []int, options ...SlowConvDilated3dOptions) *Tensor {
 	r1, err := SlowConvDilated3d(t, weight, kernelSize, options...)
 	check(err)
@@ -2191,34 +2588,35 @@ func (t *Tensor) SlowConvDilated3d(weight *Tensor, kernelSize []int, options ...
 
 // SlowConvDilated3dOutOptions holds the arguments of [SlowConvDilated3dOut] that have a default.
 type SlowConvDilated3dOutOptions struct {
-	Bias     *Tensor
-	Stride   []int
-	Padding  []int
-	Dilation []int
+	Bias     *Tensor // default: None
+	Stride   []int   // default: [1, 1, 1]
+	Padding  []int   // default: [0, 0, 0]
+	Dilation []int   // default: [1, 1, 1]
 }
 
 // SlowConvDilated3dOut is the operator slow_conv_dilated3d.out.
 //
 //	slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConvDilated3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated3dOutOptions) (*Tensor, error) {
-	c := begin(0x612977943c0b1887)
+	c := call.Begin(0x612977943c0b1887)
 	var o SlowConvDilated3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.Dilation)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SlowConvDilated3dOut is [SlowConvDilated3dOut], but panics on an error.
+// SlowConvDilated3dOut is [SlowConvDilated3dOut], but panics on an error. By default stride = [1,
+// 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1].
 func (t *Tensor) SlowConvDilated3dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated3dOutOptions) *Tensor {
 	r1, err := SlowConvDilated3dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2227,35 +2625,36 @@ func (t *Tensor) SlowConvDilated3dOut(weight *Tensor, kernelSize []int, out *Ten
 
 // SlowConvTranspose2dOptions holds the arguments of [SlowConvTranspose2d] that have a default.
 type SlowConvTranspose2dOptions struct {
-	Bias          *Tensor
-	Stride        []int
-	Padding       []int
-	OutputPadding []int
-	Dilation      []int
+	Bias          *Tensor // default: None
+	Stride        []int   // default: [1, 1]
+	Padding       []int   // default: [0, 0]
+	OutputPadding []int   // default: [0, 0]
+	Dilation      []int   // default: [1, 1]
 }
 
 // SlowConvTranspose2d is the operator slow_conv_transpose2d.
 //
 //	slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor
 func SlowConvTranspose2d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvTranspose2dOptions) (*Tensor, error) {
-	c := begin(0x930ddf3349be251f)
+	c := call.Begin(0x930ddf3349be251f)
 	var o SlowConvTranspose2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.OutputPadding)
-	c.putIntListOrNil(o.Dilation)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.OutputPadding)
+	call.PutIntsOrNil(c, o.Dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SlowConvTranspose2d is [SlowConvTranspose2d], but panics on an error.
+// SlowConvTranspose2d is [SlowConvTranspose2d], but panics on an error. By default stride = [1,
+// 1], padding = [0, 0], output_padding = [0, 0], dilation = [1, 1].
 func (t *Tensor) SlowConvTranspose2d(weight *Tensor, kernelSize []int, options ...SlowConvTranspose2dOptions) *Tensor {
 	r1, err := SlowConvTranspose2d(t, weight, kernelSize, options...)
 	check(err)
@@ -2264,36 +2663,37 @@ func (t *Tensor) SlowConvTranspose2d(weight *Tensor, kernelSize []int, options .
 
 // SlowConvTranspose2dOutOptions holds the arguments of [SlowConvTranspose2dOut] that have a default.
 type SlowConvTranspose2dOutOptions struct {
-	Bias          *Tensor
-	Stride        []int
-	Padding       []int
-	OutputPadding []int
-	Dilation      []int
+	Bias          *Tensor // default: None
+	Stride        []int   // default: [1, 1]
+	Padding       []int   // default: [0, 0]
+	OutputPadding []int   // default: [0, 0]
+	Dilation      []int   // default: [1, 1]
 }
 
 // SlowConvTranspose2dOut is the operator slow_conv_transpose2d.out.
 //
 //	slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConvTranspose2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose2dOutOptions) (*Tensor, error) {
-	c := begin(0xd2e1d42e47f29f1f)
+	c := call.Begin(0xd2e1d42e47f29f1f)
 	var o SlowConvTranspose2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.OutputPadding)
-	c.putIntListOrNil(o.Dilation)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.OutputPadding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SlowConvTranspose2dOut is [SlowConvTranspose2dOut], but panics on an error.
+// SlowConvTranspose2dOut is [SlowConvTranspose2dOut], but panics on an error. By default stride =
+// [1, 1], padding = [0, 0], output_padding = [0, 0], dilation = [1, 1].
 func (t *Tensor) SlowConvTranspose2dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose2dOutOptions) *Tensor {
 	r1, err := SlowConvTranspose2dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2302,35 +2702,36 @@ func (t *Tensor) SlowConvTranspose2dOut(weight *Tensor, kernelSize []int, out *T
 
 // SlowConvTranspose3dOptions holds the arguments of [SlowConvTranspose3d] that have a default.
 type SlowConvTranspose3dOptions struct {
-	Bias          *Tensor
-	Stride        []int
-	Padding       []int
-	OutputPadding []int
-	Dilation      []int
+	Bias          *Tensor // default: None
+	Stride        []int   // default: [1, 1, 1]
+	Padding       []int   // default: [0, 0, 0]
+	OutputPadding []int   // default: [0, 0, 0]
+	Dilation      []int   // default: [1, 1, 1]
 }
 
 // SlowConvTranspose3d is the operator slow_conv_transpose3d.
 //
 //	slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor
 func SlowConvTranspose3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvTranspose3dOptions) (*Tensor, error) {
-	c := begin(0x363aa5d710c40878)
+	c := call.Begin(0x363aa5d710c40878)
 	var o SlowConvTranspose3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.OutputPadding)
-	c.putIntListOrNil(o.Dilation)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.OutputPadding)
+	call.PutIntsOrNil(c, o.Dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SlowConvTranspose3d is [SlowConvTranspose3d], but panics on an error.
+// SlowConvTranspose3d is [SlowConvTranspose3d], but panics on an error. By default stride = [1, 1,
+// 1], padding = [0, 0, 0], output_padding = [0, 0, 0], dilation = [1, 1, 1].
 func (t *Tensor) SlowConvTranspose3d(weight *Tensor, kernelSize []int, options ...SlowConvTranspose3dOptions) *Tensor {
 	r1, err := SlowConvTranspose3d(t, weight, kernelSize, options...)
 	check(err)
@@ -2339,54 +2740,60 @@ func (t *Tensor) SlowConvTranspose3d(weight *Tensor, kernelSize []int, options .
 
 // SlowConvTranspose3dOutOptions holds the arguments of [SlowConvTranspose3dOut] that have a default.
 type SlowConvTranspose3dOutOptions struct {
-	Bias          *Tensor
-	Stride        []int
-	Padding       []int
-	OutputPadding []int
-	Dilation      []int
+	Bias          *Tensor // default: None
+	Stride        []int   // default: [1, 1, 1]
+	Padding       []int   // default: [0, 0, 0]
+	OutputPadding []int   // default: [0, 0, 0]
+	Dilation      []int   // default: [1, 1, 1]
 }
 
 // SlowConvTranspose3dOut is the operator slow_conv_transpose3d.out.
 //
 //	slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConvTranspose3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose3dOutOptions) (*Tensor, error) {
-	c := begin(0x1e61ac600f37359a)
+	c := call.Begin(0x1e61ac600f37359a)
 	var o SlowConvTranspose3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putIntListOrNil(o.OutputPadding)
-	c.putIntListOrNil(o.Dilation)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutIntsOrNil(c, o.OutputPadding)
+	call.PutIntsOrNil(c, o.Dilation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SlowConvTranspose3dOut is [SlowConvTranspose3dOut], but panics on an error.
+// SlowConvTranspose3dOut is [SlowConvTranspose3dOut], but panics on an error. By default stride =
+// [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], dilation = [1, 1, 1].
 func (t *Tensor) SlowConvTranspose3dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose3dOutOptions) *Tensor {
 	r1, err := SlowConvTranspose3dOut(t, weight, kernelSize, out, options...)
 	check(err)
 	return r1
 }
 
-// Smm is the operator smm.
+// Smm multiplies a sparse matrix by a dense one, giving a sparse one.
 //
 //	smm(Tensor self, Tensor mat2) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.smm.html
 func Smm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
-	c := begin(0xa52dd26f19799b5d)
-	c.putTensor(self)
-	c.putTensor(mat2)
+	c := call.Begin(0xa52dd26f19799b5d)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Smm is [Smm], but panics on an error.
+// Smm multiplies a sparse matrix by a dense one, giving a sparse one. It is [Smm], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.smm.html
 func (t *Tensor) Smm(mat2 *Tensor) *Tensor {
 	r1, err := Smm(t, mat2)
 	check(err)
@@ -2395,28 +2802,33 @@ func (t *Tensor) Smm(mat2 *Tensor) *Tensor {
 
 // SmoothL1LossOptions holds the arguments of [SmoothL1Loss] that have a default.
 type SmoothL1LossOptions struct {
-	Reduction Opt[Reduction]
-	Beta      Opt[float64]
+	Reduction Opt[Reduction] // default: mean
+	Beta      Opt[float64]   // default: 1.0
 }
 
-// SmoothL1Loss is the operator smooth_l1_loss.
+// SmoothL1Loss penalises errors quadratically up to beta, and with slope one beyond.
 //
 //	smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html
 func SmoothL1Loss(self *Tensor, target *Tensor, options ...SmoothL1LossOptions) (*Tensor, error) {
-	c := begin(0x5da5f24cca23902d)
+	c := call.Begin(0x5da5f24cca23902d)
 	var o SmoothL1LossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
-	c.putFloatOpt(o.Beta)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutFloatOpt(c, o.Beta)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SmoothL1Loss is [SmoothL1Loss], but panics on an error.
+// SmoothL1Loss penalises errors quadratically up to beta, and with slope one beyond. It is
+// [SmoothL1Loss], but panics on an error. By default reduction = mean, beta = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html
 func (t *Tensor) SmoothL1Loss(target *Tensor, options ...SmoothL1LossOptions) *Tensor {
 	r1, err := SmoothL1Loss(t, target, options...)
 	check(err)
@@ -2425,29 +2837,36 @@ func (t *Tensor) SmoothL1Loss(target *Tensor, options ...SmoothL1LossOptions) *T
 
 // SmoothL1LossOutOptions holds the arguments of [SmoothL1LossOut] that have a default.
 type SmoothL1LossOutOptions struct {
-	Reduction Opt[Reduction]
-	Beta      Opt[float64]
+	Reduction Opt[Reduction] // default: mean
+	Beta      Opt[float64]   // default: 1.0
 }
 
-// SmoothL1LossOut is the operator smooth_l1_loss.out.
+// SmoothL1LossOut penalises errors quadratically up to beta, and with slope one beyond. It writes
+// into given tensors.
 //
 //	smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html
 func SmoothL1LossOut(self *Tensor, target *Tensor, out *Tensor, options ...SmoothL1LossOutOptions) (*Tensor, error) {
-	c := begin(0x2737bcaafc823179)
+	c := call.Begin(0x2737bcaafc823179)
 	var o SmoothL1LossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
-	c.putFloatOpt(o.Beta)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutFloatOpt(c, o.Beta)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SmoothL1LossOut is [SmoothL1LossOut], but panics on an error.
+// SmoothL1LossOut penalises errors quadratically up to beta, and with slope one beyond. It writes
+// into given tensors. It is [SmoothL1LossOut], but panics on an error. By default reduction =
+// mean, beta = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html
 func (t *Tensor) SmoothL1LossOut(target *Tensor, out *Tensor, options ...SmoothL1LossOutOptions) *Tensor {
 	r1, err := SmoothL1LossOut(t, target, out, options...)
 	check(err)
@@ -2458,14 +2877,14 @@ func (t *Tensor) SmoothL1LossOut(target *Tensor, out *Tensor, options ...SmoothL
 //
 //	smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor
 func SmoothL1LossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, beta float64) (*Tensor, error) {
-	c := begin(0xf5a1744a5dc9b114)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putFloat(beta)
+	c := call.Begin(0xf5a1744a5dc9b114)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutFloat(c, beta)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SmoothL1LossBackward is [SmoothL1LossBackward], but panics on an error.
@@ -2479,13 +2898,13 @@ func (t *Tensor) SmoothL1LossBackward(gradOutput *Tensor, target *Tensor, reduct
 //
 //	smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)
 func SmoothL1LossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, beta float64, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x14092f36025bbf50)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putFloat(beta)
-	c.putTensor(gradInput)
+	c := call.Begin(0x14092f36025bbf50)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutFloat(c, beta)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2499,26 +2918,31 @@ func (t *Tensor) SmoothL1LossBackwardOut(gradOutput *Tensor, target *Tensor, red
 
 // SoftMarginLossOptions holds the arguments of [SoftMarginLoss] that have a default.
 type SoftMarginLossOptions struct {
-	Reduction Opt[Reduction]
+	Reduction Opt[Reduction] // default: mean
 }
 
-// SoftMarginLoss is the operator soft_margin_loss.
+// SoftMarginLoss scores predictions against labels of 1 and -1 by their logistic loss.
 //
 //	soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html
 func SoftMarginLoss(self *Tensor, target *Tensor, options ...SoftMarginLossOptions) (*Tensor, error) {
-	c := begin(0x80d23778da2888e6)
+	c := call.Begin(0x80d23778da2888e6)
 	var o SoftMarginLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SoftMarginLoss is [SoftMarginLoss], but panics on an error.
+// SoftMarginLoss scores predictions against labels of 1 and -1 by their logistic loss. It is
+// [SoftMarginLoss], but panics on an error. By default reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html
 func (t *Tensor) SoftMarginLoss(target *Tensor, options ...SoftMarginLossOptions) *Tensor {
 	r1, err := SoftMarginLoss(t, target, options...)
 	check(err)
@@ -2527,27 +2951,34 @@ func (t *Tensor) SoftMarginLoss(target *Tensor, options ...SoftMarginLossOptions
 
 // SoftMarginLossOutOptions holds the arguments of [SoftMarginLossOut] that have a default.
 type SoftMarginLossOutOptions struct {
-	Reduction Opt[Reduction]
+	Reduction Opt[Reduction] // default: mean
 }
 
-// SoftMarginLossOut is the operator soft_margin_loss.out.
+// SoftMarginLossOut scores predictions against labels of 1 and -1 by their logistic loss. It
+// writes into given tensors.
 //
 //	soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html
 func SoftMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...SoftMarginLossOutOptions) (*Tensor, error) {
-	c := begin(0x92e741a321afc678)
+	c := call.Begin(0x92e741a321afc678)
 	var o SoftMarginLossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReductionOpt(o.Reduction)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutIntOpt(c, o.Reduction)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SoftMarginLossOut is [SoftMarginLossOut], but panics on an error.
+// SoftMarginLossOut scores predictions against labels of 1 and -1 by their logistic loss. It
+// writes into given tensors. It is [SoftMarginLossOut], but panics on an error. By default
+// reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html
 func (t *Tensor) SoftMarginLossOut(target *Tensor, out *Tensor, options ...SoftMarginLossOutOptions) *Tensor {
 	r1, err := SoftMarginLossOut(t, target, out, options...)
 	check(err)
@@ -2558,13 +2989,13 @@ func (t *Tensor) SoftMarginLossOut(target *Tensor, out *Tensor, options ...SoftM
 //
 //	soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
 func SoftMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction) (*Tensor, error) {
-	c := begin(0x364fccee40a79e8d)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
+	c := call.Begin(0x364fccee40a79e8d)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SoftMarginLossBackward is [SoftMarginLossBackward], but panics on an error.
@@ -2578,12 +3009,12 @@ func (t *Tensor) SoftMarginLossBackward(gradOutput *Tensor, target *Tensor, redu
 //
 //	soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
 func SoftMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x458ec620c64dbd4d)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(target)
-	c.putReduction(reduction)
-	c.putTensor(gradInput)
+	c := call.Begin(0x458ec620c64dbd4d)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, target)
+	call.PutInt(c, reduction)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2597,26 +3028,31 @@ func (t *Tensor) SoftMarginLossBackwardOut(gradOutput *Tensor, target *Tensor, r
 
 // SoftmaxOptions holds the arguments of [Softmax] that have a default.
 type SoftmaxOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// Softmax is the operator softmax.int.
+// Softmax turns scores into probabilities that sum to one along a dimension.
 //
 //	softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html
 func Softmax(self *Tensor, dim int, options ...SoftmaxOptions) (*Tensor, error) {
-	c := begin(0xade2c433117e5381)
+	c := call.Begin(0xade2c433117e5381)
 	var o SoftmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Softmax is [Softmax], but panics on an error.
+// Softmax turns scores into probabilities that sum to one along a dimension. It is [Softmax], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html
 func (t *Tensor) Softmax(dim int, options ...SoftmaxOptions) *Tensor {
 	r1, err := Softmax(t, dim, options...)
 	check(err)
@@ -2625,27 +3061,33 @@ func (t *Tensor) Softmax(dim int, options ...SoftmaxOptions) *Tensor {
 
 // SoftmaxOutOptions holds the arguments of [SoftmaxOut] that have a default.
 type SoftmaxOutOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// SoftmaxOut is the operator softmax.int_out.
+// SoftmaxOut turns scores into probabilities that sum to one along a dimension. It writes into
+// given tensors.
 //
 //	softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html
 func SoftmaxOut(self *Tensor, dim int, out *Tensor, options ...SoftmaxOutOptions) (*Tensor, error) {
-	c := begin(0x268ef56eacb8d460)
+	c := call.Begin(0x268ef56eacb8d460)
 	var o SoftmaxOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SoftmaxOut is [SoftmaxOut], but panics on an error.
+// SoftmaxOut turns scores into probabilities that sum to one along a dimension. It writes into
+// given tensors. It is [SoftmaxOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html
 func (t *Tensor) SoftmaxOut(dim int, out *Tensor, options ...SoftmaxOutOptions) *Tensor {
 	r1, err := SoftmaxOut(t, dim, out, options...)
 	check(err)
@@ -2654,27 +3096,32 @@ func (t *Tensor) SoftmaxOut(dim int, out *Tensor, options ...SoftmaxOutOptions) 
 
 // SoftplusOptions holds the arguments of [Softplus] that have a default.
 type SoftplusOptions struct {
-	Beta      Scalar
-	Threshold Scalar
+	Beta      Scalar // default: 1
+	Threshold Scalar // default: 20
 }
 
-// Softplus is the operator softplus.
+// Softplus maps each x to log1p(exp(beta x)) / beta, a smooth form of relu.
 //
 //	softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html
 func Softplus(self *Tensor, options ...SoftplusOptions) (*Tensor, error) {
-	c := begin(0xdb2f3b024d90aca4)
+	c := call.Begin(0xdb2f3b024d90aca4)
 	var o SoftplusOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Threshold)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Threshold)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Softplus is [Softplus], but panics on an error.
+// Softplus maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It is [Softplus], but
+// panics on an error. By default beta = 1, threshold = 20.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html
 func (t *Tensor) Softplus(options ...SoftplusOptions) *Tensor {
 	r1, err := Softplus(t, options...)
 	check(err)
@@ -2683,28 +3130,34 @@ func (t *Tensor) Softplus(options ...SoftplusOptions) *Tensor {
 
 // SoftplusOutOptions holds the arguments of [SoftplusOut] that have a default.
 type SoftplusOutOptions struct {
-	Beta      Scalar
-	Threshold Scalar
+	Beta      Scalar // default: 1
+	Threshold Scalar // default: 20
 }
 
-// SoftplusOut is the operator softplus.out.
+// SoftplusOut maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It writes into
+// given tensors.
 //
 //	softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html
 func SoftplusOut(self *Tensor, out *Tensor, options ...SoftplusOutOptions) (*Tensor, error) {
-	c := begin(0xa2523d6ece5b1bee)
+	c := call.Begin(0xa2523d6ece5b1bee)
 	var o SoftplusOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Threshold)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Threshold)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SoftplusOut is [SoftplusOut], but panics on an error.
+// SoftplusOut maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It writes into
+// given tensors. It is [SoftplusOut], but panics on an error. By default beta = 1, threshold = 20.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html
 func (t *Tensor) SoftplusOut(out *Tensor, options ...SoftplusOutOptions) *Tensor {
 	r1, err := SoftplusOut(t, out, options...)
 	check(err)
@@ -2715,13 +3168,13 @@ func (t *Tensor) SoftplusOut(out *Tensor, options ...SoftplusOutOptions) *Tensor
 //
 //	softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
 func SoftplusBackward(gradOutput *Tensor, self *Tensor, beta Scalar, threshold Scalar) (*Tensor, error) {
-	c := begin(0xd046a0ad53d3f275)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(beta)
-	c.putScalar(threshold)
+	c := call.Begin(0xd046a0ad53d3f275)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, beta)
+	call.PutScalar(c, threshold)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SoftplusBackward is [SoftplusBackward], but panics on an error.
@@ -2735,12 +3188,12 @@ func (t *Tensor) SoftplusBackward(gradOutput *Tensor, beta Scalar, threshold Sca
 //
 //	softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
 func SoftplusBackwardOut(gradOutput *Tensor, self *Tensor, beta Scalar, threshold Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xd171499e6c7b248d)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(beta)
-	c.putScalar(threshold)
-	c.putTensor(gradInput)
+	c := call.Begin(0xd171499e6c7b248d)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, beta)
+	call.PutScalar(c, threshold)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2754,25 +3207,30 @@ func (t *Tensor) SoftplusBackwardOut(gradOutput *Tensor, beta Scalar, threshold 
 
 // SoftshrinkOptions holds the arguments of [Softshrink] that have a default.
 type SoftshrinkOptions struct {
-	Lambd Scalar
+	Lambd Scalar // default: 0.5
 }
 
-// Softshrink is the operator softshrink.
+// Softshrink moves each element toward zero by lambd, stopping at zero.
 //
 //	softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html
 func Softshrink(self *Tensor, options ...SoftshrinkOptions) (*Tensor, error) {
-	c := begin(0xd2e1e7202515587a)
+	c := call.Begin(0xd2e1e7202515587a)
 	var o SoftshrinkOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Lambd)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Lambd)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Softshrink is [Softshrink], but panics on an error.
+// Softshrink moves each element toward zero by lambd, stopping at zero. It is [Softshrink], but
+// panics on an error. By default lambd = 0.5.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html
 func (t *Tensor) Softshrink(options ...SoftshrinkOptions) *Tensor {
 	r1, err := Softshrink(t, options...)
 	check(err)
@@ -2781,26 +3239,32 @@ func (t *Tensor) Softshrink(options ...SoftshrinkOptions) *Tensor {
 
 // SoftshrinkOutOptions holds the arguments of [SoftshrinkOut] that have a default.
 type SoftshrinkOutOptions struct {
-	Lambd Scalar
+	Lambd Scalar // default: 0.5
 }
 
-// SoftshrinkOut is the operator softshrink.out.
+// SoftshrinkOut moves each element toward zero by lambd, stopping at zero. It writes into given
+// tensors.
 //
 //	softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html
 func SoftshrinkOut(self *Tensor, out *Tensor, options ...SoftshrinkOutOptions) (*Tensor, error) {
-	c := begin(0x861f98f41208011c)
+	c := call.Begin(0x861f98f41208011c)
 	var o SoftshrinkOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarOrNil(o.Lambd)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalarOrNil(c, o.Lambd)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SoftshrinkOut is [SoftshrinkOut], but panics on an error.
+// SoftshrinkOut moves each element toward zero by lambd, stopping at zero. It writes into given
+// tensors. It is [SoftshrinkOut], but panics on an error. By default lambd = 0.5.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html
 func (t *Tensor) SoftshrinkOut(out *Tensor, options ...SoftshrinkOutOptions) *Tensor {
 	r1, err := SoftshrinkOut(t, out, options...)
 	check(err)
@@ -2811,12 +3275,12 @@ func (t *Tensor) SoftshrinkOut(out *Tensor, options ...SoftshrinkOutOptions) *Te
 //
 //	softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
 func SoftshrinkBackward(gradOutput *Tensor, self *Tensor, lambd Scalar) (*Tensor, error) {
-	c := begin(0x9e593b2a790ecc47)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(lambd)
+	c := call.Begin(0x9e593b2a790ecc47)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, lambd)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // SoftshrinkBackward is [SoftshrinkBackward], but panics on an error.
@@ -2830,11 +3294,11 @@ func (t *Tensor) SoftshrinkBackward(gradOutput *Tensor, lambd Scalar) *Tensor {
 //
 //	softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
 func SoftshrinkBackwardOut(gradOutput *Tensor, self *Tensor, lambd Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x5a5a6ff95020c965)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(lambd)
-	c.putTensor(gradInput)
+	c := call.Begin(0x5a5a6ff95020c965)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, lambd)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2848,27 +3312,32 @@ func (t *Tensor) SoftshrinkBackwardOut(gradOutput *Tensor, lambd Scalar, gradInp
 
 // SortOptions holds the arguments of [Sort] that have a default.
 type SortOptions struct {
-	Dim        Opt[int]
-	Descending Opt[bool]
+	Dim        Opt[int]  // default: -1
+	Descending Opt[bool] // default: false
 }
 
-// Sort is the operator sort.
+// Sort orders the elements along a dimension, and also gives where each came from.
 //
 //	sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func Sort(self *Tensor, options ...SortOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xd7a075f1af541d01)
+	c := call.Begin(0xd7a075f1af541d01)
 	var o SortOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Descending)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Descending)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Sort is [Sort], but panics on an error.
+// Sort orders the elements along a dimension, and also gives where each came from. It is [Sort],
+// but panics on an error. By default dim = -1, descending = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func (t *Tensor) Sort(options ...SortOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Sort(t, options...)
 	check(err)
@@ -2877,28 +3346,33 @@ func (t *Tensor) Sort(options ...SortOptions) (values *Tensor, indices *Tensor) 
 
 // SortStableOptions holds the arguments of [SortStable] that have a default.
 type SortStableOptions struct {
-	Dim        Opt[int]
-	Descending Opt[bool]
+	Dim        Opt[int]  // default: -1
+	Descending Opt[bool] // default: false
 }
 
-// SortStable is the operator sort.stable.
+// SortStable orders the elements along a dimension, and also gives where each came from.
 //
 //	sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func SortStable(self *Tensor, stable Opt[bool], options ...SortStableOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x8710daf52c493df8)
+	c := call.Begin(0x8710daf52c493df8)
 	var o SortStableOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(stable)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Descending)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, stable)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Descending)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// SortStable is [SortStable], but panics on an error.
+// SortStable orders the elements along a dimension, and also gives where each came from. It is
+// [SortStable], but panics on an error. By default dim = -1, descending = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func (t *Tensor) SortStable(stable Opt[bool], options ...SortStableOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := SortStable(t, stable, options...)
 	check(err)
@@ -2907,29 +3381,36 @@ func (t *Tensor) SortStable(stable Opt[bool], options ...SortStableOptions) (val
 
 // SortOutOptions holds the arguments of [SortOut] that have a default.
 type SortOutOptions struct {
-	Dim        Opt[int]
-	Descending Opt[bool]
+	Dim        Opt[int]  // default: -1
+	Descending Opt[bool] // default: false
 }
 
-// SortOut is the operator sort.values.
+// SortOut orders the elements along a dimension, and also gives where each came from. It writes
+// into given tensors.
 //
 //	sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func SortOut(self *Tensor, values *Tensor, indices *Tensor, options ...SortOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xaff5340d72d2f48a)
+	c := call.Begin(0xaff5340d72d2f48a)
 	var o SortOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Descending)
-	c.putTensor(values)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Descending)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// SortOut is [SortOut], but panics on an error.
+// SortOut orders the elements along a dimension, and also gives where each came from. It writes
+// into given tensors. It is [SortOut], but panics on an error. By default dim = -1, descending =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func (t *Tensor) SortOut(values *Tensor, indices *Tensor, options ...SortOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := SortOut(t, values, indices, options...)
 	check(err)
@@ -2938,30 +3419,37 @@ func (t *Tensor) SortOut(values *Tensor, indices *Tensor, options ...SortOutOpti
 
 // SortStableOutOptions holds the arguments of [SortStableOut] that have a default.
 type SortStableOutOptions struct {
-	Dim        Opt[int]
-	Descending Opt[bool]
+	Dim        Opt[int]  // default: -1
+	Descending Opt[bool] // default: false
 }
 
-// SortStableOut is the operator sort.values_stable.
+// SortStableOut orders the elements along a dimension, and also gives where each came from. It
+// writes into given tensors.
 //
 //	sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func SortStableOut(self *Tensor, stable Opt[bool], values *Tensor, indices *Tensor, options ...SortStableOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x7cf2df030b6e678e)
+	c := call.Begin(0x7cf2df030b6e678e)
 	var o SortStableOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(stable)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Descending)
-	c.putTensor(values)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, stable)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Descending)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// SortStableOut is [SortStableOut], but panics on an error.
+// SortStableOut orders the elements along a dimension, and also gives where each came from. It
+// writes into given tensors. It is [SortStableOut], but panics on an error. By default dim = -1,
+// descending = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func (t *Tensor) SortStableOut(stable Opt[bool], values *Tensor, indices *Tensor, options ...SortStableOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := SortStableOut(t, stable, values, indices, options...)
 	check(err)
@@ -2970,33 +3458,38 @@ func (t *Tensor) SortStableOut(stable Opt[bool], values *Tensor, indices *Tensor
 
 // SparseBscTensorUnsizedOptions holds the arguments of [SparseBscTensorUnsized] that have a default.
 type SparseBscTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseBscTensorUnsized is the operator sparse_bsc_tensor.ccol_row_value.
+// SparseBscTensorUnsized builds a sparse tensor of dense blocks, compressed by column.
 //
 //	sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html
 func SparseBscTensorUnsized(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, options ...SparseBscTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x9227280fde8b0c93)
+	c := call.Begin(0x9227280fde8b0c93)
 	var o SparseBscTensorUnsizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ccolIndices)
-	c.putTensor(rowIndices)
-	c.putTensor(values)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, ccolIndices)
+	call.PutObject(c, rowIndices)
+	call.PutObject(c, values)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseBscTensorUnsized is [SparseBscTensorUnsized], but panics on an error.
+// SparseBscTensorUnsized builds a sparse tensor of dense blocks, compressed by column. It is
+// [SparseBscTensorUnsized], but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html
 func (t *Tensor) SparseBscTensorUnsized(rowIndices *Tensor, values *Tensor, options ...SparseBscTensorUnsizedOptions) *Tensor {
 	r1, err := SparseBscTensorUnsized(t, rowIndices, values, options...)
 	check(err)
@@ -3005,34 +3498,39 @@ func (t *Tensor) SparseBscTensorUnsized(rowIndices *Tensor, values *Tensor, opti
 
 // SparseBscTensorOptions holds the arguments of [SparseBscTensor] that have a default.
 type SparseBscTensorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseBscTensor is the operator sparse_bsc_tensor.ccol_row_value_size.
+// SparseBscTensor builds a sparse tensor of dense blocks, compressed by column.
 //
 //	sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html
 func SparseBscTensor(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, size []int, options ...SparseBscTensorOptions) (*Tensor, error) {
-	c := begin(0x63cde44450cf5028)
+	c := call.Begin(0x63cde44450cf5028)
 	var o SparseBscTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ccolIndices)
-	c.putTensor(rowIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, ccolIndices)
+	call.PutObject(c, rowIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseBscTensor is [SparseBscTensor], but panics on an error.
+// SparseBscTensor builds a sparse tensor of dense blocks, compressed by column. It is
+// [SparseBscTensor], but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html
 func (t *Tensor) SparseBscTensor(rowIndices *Tensor, values *Tensor, size []int, options ...SparseBscTensorOptions) *Tensor {
 	r1, err := SparseBscTensor(t, rowIndices, values, size, options...)
 	check(err)
@@ -3041,33 +3539,38 @@ func (t *Tensor) SparseBscTensor(rowIndices *Tensor, values *Tensor, size []int,
 
 // SparseBsrTensorUnsizedOptions holds the arguments of [SparseBsrTensorUnsized] that have a default.
 type SparseBsrTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseBsrTensorUnsized is the operator sparse_bsr_tensor.crow_col_value.
+// SparseBsrTensorUnsized builds a sparse tensor of dense blocks, compressed by row.
 //
 //	sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html
 func SparseBsrTensorUnsized(crowIndices *Tensor, colIndices *Tensor, values *Tensor, options ...SparseBsrTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x3a3c14410cdbc94a)
+	c := call.Begin(0x3a3c14410cdbc94a)
 	var o SparseBsrTensorUnsizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putTensor(values)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutObject(c, values)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseBsrTensorUnsized is [SparseBsrTensorUnsized], but panics on an error.
+// SparseBsrTensorUnsized builds a sparse tensor of dense blocks, compressed by row. It is
+// [SparseBsrTensorUnsized], but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html
 func (t *Tensor) SparseBsrTensorUnsized(colIndices *Tensor, values *Tensor, options ...SparseBsrTensorUnsizedOptions) *Tensor {
 	r1, err := SparseBsrTensorUnsized(t, colIndices, values, options...)
 	check(err)
@@ -3076,34 +3579,39 @@ func (t *Tensor) SparseBsrTensorUnsized(colIndices *Tensor, values *Tensor, opti
 
 // SparseBsrTensorOptions holds the arguments of [SparseBsrTensor] that have a default.
 type SparseBsrTensorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseBsrTensor is the operator sparse_bsr_tensor.crow_col_value_size.
+// SparseBsrTensor builds a sparse tensor of dense blocks, compressed by row.
 //
 //	sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html
 func SparseBsrTensor(crowIndices *Tensor, colIndices *Tensor, values *Tensor, size []int, options ...SparseBsrTensorOptions) (*Tensor, error) {
-	c := begin(0x99db940f1f3551f7)
+	c := call.Begin(0x99db940f1f3551f7)
 	var o SparseBsrTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseBsrTensor is [SparseBsrTensor], but panics on an error.
+// SparseBsrTensor builds a sparse tensor of dense blocks, compressed by row. It is
+// [SparseBsrTensor], but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html
 func (t *Tensor) SparseBsrTensor(colIndices *Tensor, values *Tensor, size []int, options ...SparseBsrTensorOptions) *Tensor {
 	r1, err := SparseBsrTensor(t, colIndices, values, size, options...)
 	check(err)
@@ -3112,33 +3620,38 @@ func (t *Tensor) SparseBsrTensor(colIndices *Tensor, values *Tensor, size []int,
 
 // SparseCompressedTensorUnsizedOptions holds the arguments of [SparseCompressedTensorUnsized] that have a default.
 type SparseCompressedTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseCompressedTensorUnsized is the operator sparse_compressed_tensor.comp_plain_value.
+// SparseCompressedTensorUnsized builds a sparse tensor in whichever compressed layout is given.
 //
 //	sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html
 func SparseCompressedTensorUnsized(compressedIndices *Tensor, plainIndices *Tensor, values *Tensor, options ...SparseCompressedTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0xe366b65737486ee6)
+	c := call.Begin(0xe366b65737486ee6)
 	var o SparseCompressedTensorUnsizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(compressedIndices)
-	c.putTensor(plainIndices)
-	c.putTensor(values)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, compressedIndices)
+	call.PutObject(c, plainIndices)
+	call.PutObject(c, values)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCompressedTensorUnsized is [SparseCompressedTensorUnsized], but panics on an error.
+// SparseCompressedTensorUnsized builds a sparse tensor in whichever compressed layout is given. It
+// is [SparseCompressedTensorUnsized], but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html
 func (t *Tensor) SparseCompressedTensorUnsized(plainIndices *Tensor, values *Tensor, options ...SparseCompressedTensorUnsizedOptions) *Tensor {
 	r1, err := SparseCompressedTensorUnsized(t, plainIndices, values, options...)
 	check(err)
@@ -3147,34 +3660,39 @@ func (t *Tensor) SparseCompressedTensorUnsized(plainIndices *Tensor, values *Ten
 
 // SparseCompressedTensorOptions holds the arguments of [SparseCompressedTensor] that have a default.
 type SparseCompressedTensorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseCompressedTensor is the operator sparse_compressed_tensor.comp_plain_value_size.
+// SparseCompressedTensor builds a sparse tensor in whichever compressed layout is given.
 //
 //	sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html
 func SparseCompressedTensor(compressedIndices *Tensor, plainIndices *Tensor, values *Tensor, size []int, options ...SparseCompressedTensorOptions) (*Tensor, error) {
-	c := begin(0xd757b96a6a89f8cb)
+	c := call.Begin(0xd757b96a6a89f8cb)
 	var o SparseCompressedTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(compressedIndices)
-	c.putTensor(plainIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, compressedIndices)
+	call.PutObject(c, plainIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCompressedTensor is [SparseCompressedTensor], but panics on an error.
+// SparseCompressedTensor builds a sparse tensor in whichever compressed layout is given. It is
+// [SparseCompressedTensor], but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html
 func (t *Tensor) SparseCompressedTensor(plainIndices *Tensor, values *Tensor, size []int, options ...SparseCompressedTensorOptions) *Tensor {
 	r1, err := SparseCompressedTensor(t, plainIndices, values, size, options...)
 	check(err)
@@ -3183,34 +3701,39 @@ func (t *Tensor) SparseCompressedTensor(plainIndices *Tensor, values *Tensor, si
 
 // SparseCooTensorUnsizedOptions holds the arguments of [SparseCooTensorUnsized] that have a default.
 type SparseCooTensorUnsizedOptions struct {
-	Dtype       Opt[ScalarType]
-	Layout      Opt[Layout]
-	Device      Opt[Device]
-	PinMemory   Opt[bool]
-	IsCoalesced Opt[bool]
+	Dtype       Opt[ScalarType] // default: None
+	Layout      Opt[Layout]     // default: None
+	Device      Opt[Device]     // default: None
+	PinMemory   Opt[bool]       // default: None
+	IsCoalesced Opt[bool]       // default: None
 }
 
-// SparseCooTensorUnsized is the operator sparse_coo_tensor.indices.
+// SparseCooTensorUnsized builds a sparse tensor from coordinates and their values.
 //
 //	sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html
 func SparseCooTensorUnsized(indices *Tensor, values *Tensor, options ...SparseCooTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x441e3eef9516b7af)
+	c := call.Begin(0x441e3eef9516b7af)
 	var o SparseCooTensorUnsizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(indices)
-	c.putTensor(values)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putBoolOpt(o.IsCoalesced)
+	call.PutObject(c, indices)
+	call.PutObject(c, values)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutBoolOpt(c, o.IsCoalesced)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCooTensorUnsized is [SparseCooTensorUnsized], but panics on an error.
+// SparseCooTensorUnsized builds a sparse tensor from coordinates and their values. It is
+// [SparseCooTensorUnsized], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html
 func (t *Tensor) SparseCooTensorUnsized(values *Tensor, options ...SparseCooTensorUnsizedOptions) *Tensor {
 	r1, err := SparseCooTensorUnsized(t, values, options...)
 	check(err)
@@ -3219,35 +3742,40 @@ func (t *Tensor) SparseCooTensorUnsized(values *Tensor, options ...SparseCooTens
 
 // SparseCooTensorOptions holds the arguments of [SparseCooTensor] that have a default.
 type SparseCooTensorOptions struct {
-	Dtype       Opt[ScalarType]
-	Layout      Opt[Layout]
-	Device      Opt[Device]
-	PinMemory   Opt[bool]
-	IsCoalesced Opt[bool]
+	Dtype       Opt[ScalarType] // default: None
+	Layout      Opt[Layout]     // default: None
+	Device      Opt[Device]     // default: None
+	PinMemory   Opt[bool]       // default: None
+	IsCoalesced Opt[bool]       // default: None
 }
 
-// SparseCooTensor is the operator sparse_coo_tensor.indices_size.
+// SparseCooTensor builds a sparse tensor from coordinates and their values.
 //
 //	sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html
 func SparseCooTensor(indices *Tensor, values *Tensor, size []int, options ...SparseCooTensorOptions) (*Tensor, error) {
-	c := begin(0xa49b36585e187e7e)
+	c := call.Begin(0xa49b36585e187e7e)
 	var o SparseCooTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(indices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putBoolOpt(o.IsCoalesced)
+	call.PutObject(c, indices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutBoolOpt(c, o.IsCoalesced)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCooTensor is [SparseCooTensor], but panics on an error.
+// SparseCooTensor builds a sparse tensor from coordinates and their values. It is
+// [SparseCooTensor], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html
 func (t *Tensor) SparseCooTensor(values *Tensor, size []int, options ...SparseCooTensorOptions) *Tensor {
 	r1, err := SparseCooTensor(t, values, size, options...)
 	check(err)
@@ -3256,70 +3784,80 @@ func (t *Tensor) SparseCooTensor(values *Tensor, size []int, options ...SparseCo
 
 // SparseCooTensorEmptyOptions holds the arguments of [SparseCooTensorEmpty] that have a default.
 type SparseCooTensorEmptyOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseCooTensorEmpty is the operator sparse_coo_tensor.size.
+// SparseCooTensorEmpty builds a sparse tensor from coordinates and their values.
 //
 //	sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html
 func SparseCooTensorEmpty(size []int, options ...SparseCooTensorEmptyOptions) (*Tensor, error) {
-	c := begin(0x1ddc27763f8408a4)
+	c := call.Begin(0x1ddc27763f8408a4)
 	var o SparseCooTensorEmptyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCooTensorEmptyOut is the operator sparse_coo_tensor.size_out.
+// SparseCooTensorEmptyOut builds a sparse tensor from coordinates and their values. It writes into
+// given tensors.
 //
 //	sparse_coo_tensor.size_out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html
 func SparseCooTensorEmptyOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xefe4e81368c0feb3)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xefe4e81368c0feb3)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCscTensorUnsizedOptions holds the arguments of [SparseCscTensorUnsized] that have a default.
 type SparseCscTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseCscTensorUnsized is the operator sparse_csc_tensor.ccol_row_value.
+// SparseCscTensorUnsized builds a sparse tensor that is compressed by column.
 //
 //	sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html
 func SparseCscTensorUnsized(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, options ...SparseCscTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x2fafee1881a40f22)
+	c := call.Begin(0x2fafee1881a40f22)
 	var o SparseCscTensorUnsizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ccolIndices)
-	c.putTensor(rowIndices)
-	c.putTensor(values)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, ccolIndices)
+	call.PutObject(c, rowIndices)
+	call.PutObject(c, values)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCscTensorUnsized is [SparseCscTensorUnsized], but panics on an error.
+// SparseCscTensorUnsized builds a sparse tensor that is compressed by column. It is
+// [SparseCscTensorUnsized], but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html
 func (t *Tensor) SparseCscTensorUnsized(rowIndices *Tensor, values *Tensor, options ...SparseCscTensorUnsizedOptions) *Tensor {
 	r1, err := SparseCscTensorUnsized(t, rowIndices, values, options...)
 	check(err)
@@ -3328,34 +3866,39 @@ func (t *Tensor) SparseCscTensorUnsized(rowIndices *Tensor, values *Tensor, opti
 
 // SparseCscTensorOptions holds the arguments of [SparseCscTensor] that have a default.
 type SparseCscTensorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseCscTensor is the operator sparse_csc_tensor.ccol_row_value_size.
+// SparseCscTensor builds a sparse tensor that is compressed by column.
 //
 //	sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html
 func SparseCscTensor(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, size []int, options ...SparseCscTensorOptions) (*Tensor, error) {
-	c := begin(0xb36fdd2af387b21f)
+	c := call.Begin(0xb36fdd2af387b21f)
 	var o SparseCscTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ccolIndices)
-	c.putTensor(rowIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, ccolIndices)
+	call.PutObject(c, rowIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCscTensor is [SparseCscTensor], but panics on an error.
+// SparseCscTensor builds a sparse tensor that is compressed by column. It is [SparseCscTensor],
+// but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html
 func (t *Tensor) SparseCscTensor(rowIndices *Tensor, values *Tensor, size []int, options ...SparseCscTensorOptions) *Tensor {
 	r1, err := SparseCscTensor(t, rowIndices, values, size, options...)
 	check(err)
@@ -3364,33 +3907,38 @@ func (t *Tensor) SparseCscTensor(rowIndices *Tensor, values *Tensor, size []int,
 
 // SparseCsrTensorUnsizedOptions holds the arguments of [SparseCsrTensorUnsized] that have a default.
 type SparseCsrTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseCsrTensorUnsized is the operator sparse_csr_tensor.crow_col_value.
+// SparseCsrTensorUnsized builds a sparse tensor that is compressed by row.
 //
 //	sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html
 func SparseCsrTensorUnsized(crowIndices *Tensor, colIndices *Tensor, values *Tensor, options ...SparseCsrTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x530d05693c72f577)
+	c := call.Begin(0x530d05693c72f577)
 	var o SparseCsrTensorUnsizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putTensor(values)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutObject(c, values)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCsrTensorUnsized is [SparseCsrTensorUnsized], but panics on an error.
+// SparseCsrTensorUnsized builds a sparse tensor that is compressed by row. It is
+// [SparseCsrTensorUnsized], but panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html
 func (t *Tensor) SparseCsrTensorUnsized(colIndices *Tensor, values *Tensor, options ...SparseCsrTensorUnsizedOptions) *Tensor {
 	r1, err := SparseCsrTensorUnsized(t, colIndices, values, options...)
 	check(err)
@@ -3399,210 +3947,264 @@ func (t *Tensor) SparseCsrTensorUnsized(colIndices *Tensor, values *Tensor, opti
 
 // SparseCsrTensorOptions holds the arguments of [SparseCsrTensor] that have a default.
 type SparseCsrTensorOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: false
 }
 
-// SparseCsrTensor is the operator sparse_csr_tensor.crow_col_value_size.
+// SparseCsrTensor builds a sparse tensor that is compressed by row.
 //
 //	sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html
 func SparseCsrTensor(crowIndices *Tensor, colIndices *Tensor, values *Tensor, size []int, options ...SparseCsrTensorOptions) (*Tensor, error) {
-	c := begin(0xd3aa299a75a4030c)
+	c := call.Begin(0xd3aa299a75a4030c)
 	var o SparseCsrTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseCsrTensor is [SparseCsrTensor], but panics on an error.
+// SparseCsrTensor builds a sparse tensor that is compressed by row. It is [SparseCsrTensor], but
+// panics on an error. By default pin_memory = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html
 func (t *Tensor) SparseCsrTensor(colIndices *Tensor, values *Tensor, size []int, options ...SparseCsrTensorOptions) *Tensor {
 	r1, err := SparseCsrTensor(t, colIndices, values, size, options...)
 	check(err)
 	return r1
 }
 
-// SparseDim is the operator sparse_dim.
+// SparseDim counts the dimensions that are stored sparsely.
 //
 //	sparse_dim(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_dim.html
 func SparseDim(self *Tensor) (int, error) {
-	c := begin(0xefbaf35263ece588)
-	c.putTensor(self)
+	c := call.Begin(0xefbaf35263ece588)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// SparseDim is [SparseDim], but panics on an error.
+// SparseDim counts the dimensions that are stored sparsely. It is [SparseDim], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_dim.html
 func (t *Tensor) SparseDim() int {
 	r1, err := SparseDim(t)
 	check(err)
 	return r1
 }
 
-// SparseMask is the operator sparse_mask.
+// SparseMask keeps only the elements at a sparse mask's indices, as a sparse tensor.
 //
 //	sparse_mask(Tensor self, Tensor mask) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_mask.html
 func SparseMask(self *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0x888abf4b7d2b353f)
-	c.putTensor(self)
-	c.putTensor(mask)
+	c := call.Begin(0x888abf4b7d2b353f)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseMask is [SparseMask], but panics on an error.
+// SparseMask keeps only the elements at a sparse mask's indices, as a sparse tensor. It is
+// [SparseMask], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_mask.html
 func (t *Tensor) SparseMask(mask *Tensor) *Tensor {
 	r1, err := SparseMask(t, mask)
 	check(err)
 	return r1
 }
 
-// SparseMaskOut is the operator sparse_mask.out.
+// SparseMaskOut keeps only the elements at a sparse mask's indices, as a sparse tensor. It writes
+// into given tensors.
 //
 //	sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_mask.html
 func SparseMaskOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd4598f914c600307)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensor(out)
+	c := call.Begin(0xd4598f914c600307)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SparseMaskOut is [SparseMaskOut], but panics on an error.
+// SparseMaskOut keeps only the elements at a sparse mask's indices, as a sparse tensor. It writes
+// into given tensors. It is [SparseMaskOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_mask.html
 func (t *Tensor) SparseMaskOut(mask *Tensor, out *Tensor) *Tensor {
 	r1, err := SparseMaskOut(t, mask, out)
 	check(err)
 	return r1
 }
 
-// SparseResize is the operator sparse_resize.
+// SparseResize changes a sparse tensor's shape, keeping its entries.
 //
 //	sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html
 func SparseResize(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
-	c := begin(0x568187275c381e7c)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
+	c := call.Begin(0x568187275c381e7c)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseResize is [SparseResize], but panics on an error.
+// SparseResize changes a sparse tensor's shape, keeping its entries. It is [SparseResize], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html
 func (t *Tensor) SparseResize(size []int, sparseDim int, denseDim int) *Tensor {
 	r1, err := SparseResize(t, size, sparseDim, denseDim)
 	check(err)
 	return r1
 }
 
-// SparseResizeOut is the operator sparse_resize.out.
+// SparseResizeOut changes a sparse tensor's shape, keeping its entries. It writes into given
+// tensors.
 //
 //	sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html
 func SparseResizeOut(self *Tensor, size []int, sparseDim int, denseDim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x429fdae842d1fea2)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
-	c.putTensor(out)
+	c := call.Begin(0x429fdae842d1fea2)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SparseResizeOut is [SparseResizeOut], but panics on an error.
+// SparseResizeOut changes a sparse tensor's shape, keeping its entries. It writes into given
+// tensors. It is [SparseResizeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html
 func (t *Tensor) SparseResizeOut(size []int, sparseDim int, denseDim int, out *Tensor) *Tensor {
 	r1, err := SparseResizeOut(t, size, sparseDim, denseDim, out)
 	check(err)
 	return r1
 }
 
-// SparseResizeInPlace is the operator sparse_resize_.
+// SparseResizeInPlace changes a sparse tensor's shape, keeping its entries. It works in place.
 //
 //	sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html
 func SparseResizeInPlace(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
-	c := begin(0xd29ff343e7ade03a)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
+	c := call.Begin(0xd29ff343e7ade03a)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
 	c.Run()
 	return self, c.End()
 }
 
-// SparseResizeInPlace is [SparseResizeInPlace], but panics on an error.
+// SparseResizeInPlace changes a sparse tensor's shape, keeping its entries. It works in place. It
+// is [SparseResizeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html
 func (t *Tensor) SparseResizeInPlace(size []int, sparseDim int, denseDim int) *Tensor {
 	r1, err := SparseResizeInPlace(t, size, sparseDim, denseDim)
 	check(err)
 	return r1
 }
 
-// SparseResizeAndClear is the operator sparse_resize_and_clear.
+// SparseResizeAndClear changes a sparse tensor's shape, dropping its entries.
 //
 //	sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html
 func SparseResizeAndClear(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
-	c := begin(0x6bca8d12a18ef1a4)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
+	c := call.Begin(0x6bca8d12a18ef1a4)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseResizeAndClear is [SparseResizeAndClear], but panics on an error.
+// SparseResizeAndClear changes a sparse tensor's shape, dropping its entries. It is
+// [SparseResizeAndClear], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html
 func (t *Tensor) SparseResizeAndClear(size []int, sparseDim int, denseDim int) *Tensor {
 	r1, err := SparseResizeAndClear(t, size, sparseDim, denseDim)
 	check(err)
 	return r1
 }
 
-// SparseResizeAndClearOut is the operator sparse_resize_and_clear.out.
+// SparseResizeAndClearOut changes a sparse tensor's shape, dropping its entries. It writes into
+// given tensors.
 //
 //	sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html
 func SparseResizeAndClearOut(self *Tensor, size []int, sparseDim int, denseDim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x69a6788c40daf2fa)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
-	c.putTensor(out)
+	c := call.Begin(0x69a6788c40daf2fa)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SparseResizeAndClearOut is [SparseResizeAndClearOut], but panics on an error.
+// SparseResizeAndClearOut changes a sparse tensor's shape, dropping its entries. It writes into
+// given tensors. It is [SparseResizeAndClearOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html
 func (t *Tensor) SparseResizeAndClearOut(size []int, sparseDim int, denseDim int, out *Tensor) *Tensor {
 	r1, err := SparseResizeAndClearOut(t, size, sparseDim, denseDim, out)
 	check(err)
 	return r1
 }
 
-// SparseResizeAndClearInPlace is the operator sparse_resize_and_clear_.
+// SparseResizeAndClearInPlace changes a sparse tensor's shape, dropping its entries. It works in
+// place.
 //
 //	sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html
 func SparseResizeAndClearInPlace(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
-	c := begin(0x689e64fc7769b942)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
+	c := call.Begin(0x689e64fc7769b942)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
 	c.Run()
 	return self, c.End()
 }
 
-// SparseResizeAndClearInPlace is [SparseResizeAndClearInPlace], but panics on an error.
+// SparseResizeAndClearInPlace changes a sparse tensor's shape, dropping its entries. It works in
+// place. It is [SparseResizeAndClearInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html
 func (t *Tensor) SparseResizeAndClearInPlace(size []int, sparseDim int, denseDim int) *Tensor {
 	r1, err := SparseResizeAndClearInPlace(t, size, sparseDim, denseDim)
 	check(err)
@@ -3611,29 +4213,34 @@ func (t *Tensor) SparseResizeAndClearInPlace(size []int, sparseDim int, denseDim
 
 // SparseSampledAddmmOptions holds the arguments of [SparseSampledAddmm] that have a default.
 type SparseSampledAddmmOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// SparseSampledAddmm is the operator sparse_sampled_addmm.
+// SparseSampledAddmm does addmm only at the places where the sparse self has entries.
 //
 //	sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html
 func SparseSampledAddmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...SparseSampledAddmmOptions) (*Tensor, error) {
-	c := begin(0x154df30ba239d59d)
+	c := call.Begin(0x154df30ba239d59d)
 	var o SparseSampledAddmmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SparseSampledAddmm is [SparseSampledAddmm], but panics on an error.
+// SparseSampledAddmm does addmm only at the places where the sparse self has entries. It is
+// [SparseSampledAddmm], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html
 func (t *Tensor) SparseSampledAddmm(mat1 *Tensor, mat2 *Tensor, options ...SparseSampledAddmmOptions) *Tensor {
 	r1, err := SparseSampledAddmm(t, mat1, mat2, options...)
 	check(err)
@@ -3642,1623 +4249,2090 @@ func (t *Tensor) SparseSampledAddmm(mat1 *Tensor, mat2 *Tensor, options ...Spars
 
 // SparseSampledAddmmOutOptions holds the arguments of [SparseSampledAddmmOut] that have a default.
 type SparseSampledAddmmOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// SparseSampledAddmmOut is the operator sparse_sampled_addmm.out.
+// SparseSampledAddmmOut does addmm only at the places where the sparse self has entries. It writes
+// into given tensors.
 //
 //	sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html
 func SparseSampledAddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SparseSampledAddmmOutOptions) (*Tensor, error) {
-	c := begin(0x51367155c3f54349)
+	c := call.Begin(0x51367155c3f54349)
 	var o SparseSampledAddmmOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SparseSampledAddmmOut is [SparseSampledAddmmOut], but panics on an error.
+// SparseSampledAddmmOut does addmm only at the places where the sparse self has entries. It writes
+// into given tensors. It is [SparseSampledAddmmOut], but panics on an error. By default beta = 1,
+// alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html
 func (t *Tensor) SparseSampledAddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SparseSampledAddmmOutOptions) *Tensor {
 	r1, err := SparseSampledAddmmOut(t, mat1, mat2, out, options...)
 	check(err)
 	return r1
 }
 
-// SpecialAiryAi is the operator special_airy_ai.
+// SpecialAiryAi evaluates Airy's Ai at each element.
 //
 //	special_airy_ai(Tensor x) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.airy_ai
 func SpecialAiryAi(x *Tensor) (*Tensor, error) {
-	c := begin(0x1bdb63354493d973)
-	c.putTensor(x)
+	c := call.Begin(0x1bdb63354493d973)
+	call.PutObject(c, x)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialAiryAi is [SpecialAiryAi], but panics on an error.
+// SpecialAiryAi evaluates Airy's Ai at each element. It is [SpecialAiryAi], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.airy_ai
 func (t *Tensor) SpecialAiryAi() *Tensor {
 	r1, err := SpecialAiryAi(t)
 	check(err)
 	return r1
 }
 
-// SpecialAiryAiOut is the operator special_airy_ai.out.
+// SpecialAiryAiOut evaluates Airy's Ai at each element. It writes into given tensors.
 //
 //	special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.airy_ai
 func SpecialAiryAiOut(x *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb0e855b67b8fe143)
-	c.putTensor(x)
-	c.putTensor(out)
+	c := call.Begin(0xb0e855b67b8fe143)
+	call.PutObject(c, x)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialAiryAiOut is [SpecialAiryAiOut], but panics on an error.
+// SpecialAiryAiOut evaluates Airy's Ai at each element. It writes into given tensors. It is
+// [SpecialAiryAiOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.airy_ai
 func (t *Tensor) SpecialAiryAiOut(out *Tensor) *Tensor {
 	r1, err := SpecialAiryAiOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialBesselJ0 is the operator special_bessel_j0.
+// SpecialBesselJ0 evaluates Bessel's J0 at each element.
 //
 //	special_bessel_j0(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j0
 func SpecialBesselJ0(self *Tensor) (*Tensor, error) {
-	c := begin(0x19bab67f23e09388)
-	c.putTensor(self)
+	c := call.Begin(0x19bab67f23e09388)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialBesselJ0 is [SpecialBesselJ0], but panics on an error.
+// SpecialBesselJ0 evaluates Bessel's J0 at each element. It is [SpecialBesselJ0], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j0
 func (t *Tensor) SpecialBesselJ0() *Tensor {
 	r1, err := SpecialBesselJ0(t)
 	check(err)
 	return r1
 }
 
-// SpecialBesselJ0Out is the operator special_bessel_j0.out.
+// SpecialBesselJ0Out evaluates Bessel's J0 at each element. It writes into given tensors.
 //
 //	special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j0
 func SpecialBesselJ0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x060c96880f45ea56)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x060c96880f45ea56)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialBesselJ0Out is [SpecialBesselJ0Out], but panics on an error.
+// SpecialBesselJ0Out evaluates Bessel's J0 at each element. It writes into given tensors. It is
+// [SpecialBesselJ0Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j0
 func (t *Tensor) SpecialBesselJ0Out(out *Tensor) *Tensor {
 	r1, err := SpecialBesselJ0Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialBesselJ1 is the operator special_bessel_j1.
+// SpecialBesselJ1 evaluates Bessel's J1 at each element.
 //
 //	special_bessel_j1(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j1
 func SpecialBesselJ1(self *Tensor) (*Tensor, error) {
-	c := begin(0xc4ba01b923fe18cb)
-	c.putTensor(self)
+	c := call.Begin(0xc4ba01b923fe18cb)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialBesselJ1 is [SpecialBesselJ1], but panics on an error.
+// SpecialBesselJ1 evaluates Bessel's J1 at each element. It is [SpecialBesselJ1], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j1
 func (t *Tensor) SpecialBesselJ1() *Tensor {
 	r1, err := SpecialBesselJ1(t)
 	check(err)
 	return r1
 }
 
-// SpecialBesselJ1Out is the operator special_bessel_j1.out.
+// SpecialBesselJ1Out evaluates Bessel's J1 at each element. It writes into given tensors.
 //
 //	special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j1
 func SpecialBesselJ1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3ed652e266e7e5bf)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x3ed652e266e7e5bf)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialBesselJ1Out is [SpecialBesselJ1Out], but panics on an error.
+// SpecialBesselJ1Out evaluates Bessel's J1 at each element. It writes into given tensors. It is
+// [SpecialBesselJ1Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j1
 func (t *Tensor) SpecialBesselJ1Out(out *Tensor) *Tensor {
 	r1, err := SpecialBesselJ1Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialBesselY0 is the operator special_bessel_y0.
+// SpecialBesselY0 evaluates Bessel's Y0 at each element.
 //
 //	special_bessel_y0(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y0
 func SpecialBesselY0(self *Tensor) (*Tensor, error) {
-	c := begin(0xf46358b340f139af)
-	c.putTensor(self)
+	c := call.Begin(0xf46358b340f139af)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialBesselY0 is [SpecialBesselY0], but panics on an error.
+// SpecialBesselY0 evaluates Bessel's Y0 at each element. It is [SpecialBesselY0], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y0
 func (t *Tensor) SpecialBesselY0() *Tensor {
 	r1, err := SpecialBesselY0(t)
 	check(err)
 	return r1
 }
 
-// SpecialBesselY0Out is the operator special_bessel_y0.out.
+// SpecialBesselY0Out evaluates Bessel's Y0 at each element. It writes into given tensors.
 //
 //	special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y0
 func SpecialBesselY0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc92841141861e633)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xc92841141861e633)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialBesselY0Out is [SpecialBesselY0Out], but panics on an error.
+// SpecialBesselY0Out evaluates Bessel's Y0 at each element. It writes into given tensors. It is
+// [SpecialBesselY0Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y0
 func (t *Tensor) SpecialBesselY0Out(out *Tensor) *Tensor {
 	r1, err := SpecialBesselY0Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialBesselY1 is the operator special_bessel_y1.
+// SpecialBesselY1 evaluates Bessel's Y1 at each element.
 //
 //	special_bessel_y1(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y1
 func SpecialBesselY1(self *Tensor) (*Tensor, error) {
-	c := begin(0x0b7f138533ffac4c)
-	c.putTensor(self)
+	c := call.Begin(0x0b7f138533ffac4c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialBesselY1 is [SpecialBesselY1], but panics on an error.
+// SpecialBesselY1 evaluates Bessel's Y1 at each element. It is [SpecialBesselY1], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y1
 func (t *Tensor) SpecialBesselY1() *Tensor {
 	r1, err := SpecialBesselY1(t)
 	check(err)
 	return r1
 }
 
-// SpecialBesselY1Out is the operator special_bessel_y1.out.
+// SpecialBesselY1Out evaluates Bessel's Y1 at each element. It writes into given tensors.
 //
 //	special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y1
 func SpecialBesselY1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x46a51d9efd17a82a)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x46a51d9efd17a82a)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialBesselY1Out is [SpecialBesselY1Out], but panics on an error.
+// SpecialBesselY1Out evaluates Bessel's Y1 at each element. It writes into given tensors. It is
+// [SpecialBesselY1Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y1
 func (t *Tensor) SpecialBesselY1Out(out *Tensor) *Tensor {
 	r1, err := SpecialBesselY1Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialT is the operator special_chebyshev_polynomial_t.
+// SpecialChebyshevPolynomialT evaluates Chebyshev's polynomial T of degree n at x.
 //
 //	special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func SpecialChebyshevPolynomialT(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xd25c2f065ae2e887)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0xd25c2f065ae2e887)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialT is [SpecialChebyshevPolynomialT], but panics on an error.
+// SpecialChebyshevPolynomialT evaluates Chebyshev's polynomial T of degree n at x. It is
+// [SpecialChebyshevPolynomialT], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func (t *Tensor) SpecialChebyshevPolynomialT(n *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialT(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialTNScalar is the operator special_chebyshev_polynomial_t.n_scalar.
+// SpecialChebyshevPolynomialTNScalar evaluates Chebyshev's polynomial T of degree n at x.
 //
 //	special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func SpecialChebyshevPolynomialTNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x61123007de59557b)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0x61123007de59557b)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialTNScalar is [SpecialChebyshevPolynomialTNScalar], but panics on an error.
+// SpecialChebyshevPolynomialTNScalar evaluates Chebyshev's polynomial T of degree n at x. It is
+// [SpecialChebyshevPolynomialTNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func (t *Tensor) SpecialChebyshevPolynomialTNScalar(n Scalar) *Tensor {
 	r1, err := SpecialChebyshevPolynomialTNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialTNScalarOut is the operator
-// special_chebyshev_polynomial_t.n_scalar_out.
+// SpecialChebyshevPolynomialTNScalarOut evaluates Chebyshev's polynomial T of degree n at x. It
+// writes into given tensors.
 //
 //	special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func SpecialChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x0f31c125328f6880)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0x0f31c125328f6880)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialTNScalarOut is [SpecialChebyshevPolynomialTNScalarOut], but panics on an error.
+// SpecialChebyshevPolynomialTNScalarOut evaluates Chebyshev's polynomial T of degree n at x. It
+// writes into given tensors. It is [SpecialChebyshevPolynomialTNScalarOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func (t *Tensor) SpecialChebyshevPolynomialTNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialTNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialTOut is the operator special_chebyshev_polynomial_t.out.
+// SpecialChebyshevPolynomialTOut evaluates Chebyshev's polynomial T of degree n at x. It writes
+// into given tensors.
 //
 //	special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func SpecialChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x875449d05862f4a3)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x875449d05862f4a3)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialTOut is [SpecialChebyshevPolynomialTOut], but panics on an error.
+// SpecialChebyshevPolynomialTOut evaluates Chebyshev's polynomial T of degree n at x. It writes
+// into given tensors. It is [SpecialChebyshevPolynomialTOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func (t *Tensor) SpecialChebyshevPolynomialTOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialTOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialTXScalar is the operator special_chebyshev_polynomial_t.x_scalar.
+// SpecialChebyshevPolynomialTXScalar evaluates Chebyshev's polynomial T of degree n at x.
 //
 //	special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func SpecialChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x86fd1ba3a2a7c5b3)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x86fd1ba3a2a7c5b3)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialTXScalarOut is the operator
-// special_chebyshev_polynomial_t.x_scalar_out.
+// SpecialChebyshevPolynomialTXScalarOut evaluates Chebyshev's polynomial T of degree n at x. It
+// writes into given tensors.
 //
 //	special_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t
 func SpecialChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb03a97e5098ea5c8)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xb03a97e5098ea5c8)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialU is the operator special_chebyshev_polynomial_u.
+// SpecialChebyshevPolynomialU evaluates Chebyshev's polynomial U of degree n at x.
 //
 //	special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func SpecialChebyshevPolynomialU(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x5e0cddd8e3ffc4a4)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0x5e0cddd8e3ffc4a4)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialU is [SpecialChebyshevPolynomialU], but panics on an error.
+// SpecialChebyshevPolynomialU evaluates Chebyshev's polynomial U of degree n at x. It is
+// [SpecialChebyshevPolynomialU], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func (t *Tensor) SpecialChebyshevPolynomialU(n *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialU(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialUNScalar is the operator special_chebyshev_polynomial_u.n_scalar.
+// SpecialChebyshevPolynomialUNScalar evaluates Chebyshev's polynomial U of degree n at x.
 //
 //	special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func SpecialChebyshevPolynomialUNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x035307d145036ce2)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0x035307d145036ce2)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialUNScalar is [SpecialChebyshevPolynomialUNScalar], but panics on an error.
+// SpecialChebyshevPolynomialUNScalar evaluates Chebyshev's polynomial U of degree n at x. It is
+// [SpecialChebyshevPolynomialUNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func (t *Tensor) SpecialChebyshevPolynomialUNScalar(n Scalar) *Tensor {
 	r1, err := SpecialChebyshevPolynomialUNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialUNScalarOut is the operator
-// special_chebyshev_polynomial_u.n_scalar_out.
+// SpecialChebyshevPolynomialUNScalarOut evaluates Chebyshev's polynomial U of degree n at x. It
+// writes into given tensors.
 //
 //	special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func SpecialChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xc46f2dcd499558cb)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0xc46f2dcd499558cb)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialUNScalarOut is [SpecialChebyshevPolynomialUNScalarOut], but panics on an error.
+// SpecialChebyshevPolynomialUNScalarOut evaluates Chebyshev's polynomial U of degree n at x. It
+// writes into given tensors. It is [SpecialChebyshevPolynomialUNScalarOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func (t *Tensor) SpecialChebyshevPolynomialUNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialUNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialUOut is the operator special_chebyshev_polynomial_u.out.
+// SpecialChebyshevPolynomialUOut evaluates Chebyshev's polynomial U of degree n at x. It writes
+// into given tensors.
 //
 //	special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func SpecialChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xec09f8b773520e3a)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xec09f8b773520e3a)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialUOut is [SpecialChebyshevPolynomialUOut], but panics on an error.
+// SpecialChebyshevPolynomialUOut evaluates Chebyshev's polynomial U of degree n at x. It writes
+// into given tensors. It is [SpecialChebyshevPolynomialUOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func (t *Tensor) SpecialChebyshevPolynomialUOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialUOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialUXScalar is the operator special_chebyshev_polynomial_u.x_scalar.
+// SpecialChebyshevPolynomialUXScalar evaluates Chebyshev's polynomial U of degree n at x.
 //
 //	special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func SpecialChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x43582dc811726a42)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x43582dc811726a42)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialUXScalarOut is the operator
-// special_chebyshev_polynomial_u.x_scalar_out.
+// SpecialChebyshevPolynomialUXScalarOut evaluates Chebyshev's polynomial U of degree n at x. It
+// writes into given tensors.
 //
 //	special_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u
 func SpecialChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x35a377caba0b4b73)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x35a377caba0b4b73)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialV is the operator special_chebyshev_polynomial_v.
+// SpecialChebyshevPolynomialV evaluates Chebyshev's polynomial V of degree n at x.
 //
 //	special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func SpecialChebyshevPolynomialV(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xf794e3a6d39575bd)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0xf794e3a6d39575bd)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialV is [SpecialChebyshevPolynomialV], but panics on an error.
+// SpecialChebyshevPolynomialV evaluates Chebyshev's polynomial V of degree n at x. It is
+// [SpecialChebyshevPolynomialV], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func (t *Tensor) SpecialChebyshevPolynomialV(n *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialV(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialVNScalar is the operator special_chebyshev_polynomial_v.n_scalar.
+// SpecialChebyshevPolynomialVNScalar evaluates Chebyshev's polynomial V of degree n at x.
 //
 //	special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func SpecialChebyshevPolynomialVNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0xe8703a0ffb3a1029)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0xe8703a0ffb3a1029)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialVNScalar is [SpecialChebyshevPolynomialVNScalar], but panics on an error.
+// SpecialChebyshevPolynomialVNScalar evaluates Chebyshev's polynomial V of degree n at x. It is
+// [SpecialChebyshevPolynomialVNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func (t *Tensor) SpecialChebyshevPolynomialVNScalar(n Scalar) *Tensor {
 	r1, err := SpecialChebyshevPolynomialVNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialVNScalarOut is the operator
-// special_chebyshev_polynomial_v.n_scalar_out.
+// SpecialChebyshevPolynomialVNScalarOut evaluates Chebyshev's polynomial V of degree n at x. It
+// writes into given tensors.
 //
 //	special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func SpecialChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x79b315275f18db82)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0x79b315275f18db82)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialVNScalarOut is [SpecialChebyshevPolynomialVNScalarOut], but panics on an error.
+// SpecialChebyshevPolynomialVNScalarOut evaluates Chebyshev's polynomial V of degree n at x. It
+// writes into given tensors. It is [SpecialChebyshevPolynomialVNScalarOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func (t *Tensor) SpecialChebyshevPolynomialVNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialVNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialVOut is the operator special_chebyshev_polynomial_v.out.
+// SpecialChebyshevPolynomialVOut evaluates Chebyshev's polynomial V of degree n at x. It writes
+// into given tensors.
 //
 //	special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func SpecialChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0f13809875ef4ab5)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x0f13809875ef4ab5)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialVOut is [SpecialChebyshevPolynomialVOut], but panics on an error.
+// SpecialChebyshevPolynomialVOut evaluates Chebyshev's polynomial V of degree n at x. It writes
+// into given tensors. It is [SpecialChebyshevPolynomialVOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func (t *Tensor) SpecialChebyshevPolynomialVOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialVOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialVXScalar is the operator special_chebyshev_polynomial_v.x_scalar.
+// SpecialChebyshevPolynomialVXScalar evaluates Chebyshev's polynomial V of degree n at x.
 //
 //	special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func SpecialChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x3a71b3d27bb33295)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x3a71b3d27bb33295)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialVXScalarOut is the operator
-// special_chebyshev_polynomial_v.x_scalar_out.
+// SpecialChebyshevPolynomialVXScalarOut evaluates Chebyshev's polynomial V of degree n at x. It
+// writes into given tensors.
 //
 //	special_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v
 func SpecialChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xfa2e662055cc8e0e)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xfa2e662055cc8e0e)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialW is the operator special_chebyshev_polynomial_w.
+// SpecialChebyshevPolynomialW evaluates Chebyshev's polynomial W of degree n at x.
 //
 //	special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func SpecialChebyshevPolynomialW(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x67901aa0f0f6983a)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0x67901aa0f0f6983a)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialW is [SpecialChebyshevPolynomialW], but panics on an error.
+// SpecialChebyshevPolynomialW evaluates Chebyshev's polynomial W of degree n at x. It is
+// [SpecialChebyshevPolynomialW], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func (t *Tensor) SpecialChebyshevPolynomialW(n *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialW(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialWNScalar is the operator special_chebyshev_polynomial_w.n_scalar.
+// SpecialChebyshevPolynomialWNScalar evaluates Chebyshev's polynomial W of degree n at x.
 //
 //	special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func SpecialChebyshevPolynomialWNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0xc0469f647770c3f8)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0xc0469f647770c3f8)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialWNScalar is [SpecialChebyshevPolynomialWNScalar], but panics on an error.
+// SpecialChebyshevPolynomialWNScalar evaluates Chebyshev's polynomial W of degree n at x. It is
+// [SpecialChebyshevPolynomialWNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func (t *Tensor) SpecialChebyshevPolynomialWNScalar(n Scalar) *Tensor {
 	r1, err := SpecialChebyshevPolynomialWNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialWNScalarOut is the operator
-// special_chebyshev_polynomial_w.n_scalar_out.
+// SpecialChebyshevPolynomialWNScalarOut evaluates Chebyshev's polynomial W of degree n at x. It
+// writes into given tensors.
 //
 //	special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func SpecialChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xee8c252dc677b275)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0xee8c252dc677b275)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialWNScalarOut is [SpecialChebyshevPolynomialWNScalarOut], but panics on an error.
+// SpecialChebyshevPolynomialWNScalarOut evaluates Chebyshev's polynomial W of degree n at x. It
+// writes into given tensors. It is [SpecialChebyshevPolynomialWNScalarOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func (t *Tensor) SpecialChebyshevPolynomialWNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialWNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialWOut is the operator special_chebyshev_polynomial_w.out.
+// SpecialChebyshevPolynomialWOut evaluates Chebyshev's polynomial W of degree n at x. It writes
+// into given tensors.
 //
 //	special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func SpecialChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5de244fa5e1b8674)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x5de244fa5e1b8674)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialChebyshevPolynomialWOut is [SpecialChebyshevPolynomialWOut], but panics on an error.
+// SpecialChebyshevPolynomialWOut evaluates Chebyshev's polynomial W of degree n at x. It writes
+// into given tensors. It is [SpecialChebyshevPolynomialWOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func (t *Tensor) SpecialChebyshevPolynomialWOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialWOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialChebyshevPolynomialWXScalar is the operator special_chebyshev_polynomial_w.x_scalar.
+// SpecialChebyshevPolynomialWXScalar evaluates Chebyshev's polynomial W of degree n at x.
 //
 //	special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func SpecialChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x216256a46fbbea8c)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x216256a46fbbea8c)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialChebyshevPolynomialWXScalarOut is the operator
-// special_chebyshev_polynomial_w.x_scalar_out.
+// SpecialChebyshevPolynomialWXScalarOut evaluates Chebyshev's polynomial W of degree n at x. It
+// writes into given tensors.
 //
 //	special_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w
 func SpecialChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8c6d5472d11ebe21)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x8c6d5472d11ebe21)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialDigamma is the operator special_digamma.
+// SpecialDigamma evaluates the derivative of log-gamma at each element.
 //
 //	special_digamma(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.digamma
 func SpecialDigamma(self *Tensor) (*Tensor, error) {
-	c := begin(0x79529dfcfdb8d49d)
-	c.putTensor(self)
+	c := call.Begin(0x79529dfcfdb8d49d)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialDigamma is [SpecialDigamma], but panics on an error.
+// SpecialDigamma evaluates the derivative of log-gamma at each element. It is [SpecialDigamma],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.digamma
 func (t *Tensor) SpecialDigamma() *Tensor {
 	r1, err := SpecialDigamma(t)
 	check(err)
 	return r1
 }
 
-// SpecialDigammaOut is the operator special_digamma.out.
+// SpecialDigammaOut evaluates the derivative of log-gamma at each element. It writes into given
+// tensors.
 //
 //	special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.digamma
 func SpecialDigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x932a813ea8719035)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x932a813ea8719035)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialDigammaOut is [SpecialDigammaOut], but panics on an error.
+// SpecialDigammaOut evaluates the derivative of log-gamma at each element. It writes into given
+// tensors. It is [SpecialDigammaOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.digamma
 func (t *Tensor) SpecialDigammaOut(out *Tensor) *Tensor {
 	r1, err := SpecialDigammaOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialEntr is the operator special_entr.
+// SpecialEntr maps each x to minus x log(x), its term in an entropy.
 //
 //	special_entr(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.entr
 func SpecialEntr(self *Tensor) (*Tensor, error) {
-	c := begin(0x16802ffba1ae7636)
-	c.putTensor(self)
+	c := call.Begin(0x16802ffba1ae7636)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialEntr is [SpecialEntr], but panics on an error.
+// SpecialEntr maps each x to minus x log(x), its term in an entropy. It is [SpecialEntr], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.entr
 func (t *Tensor) SpecialEntr() *Tensor {
 	r1, err := SpecialEntr(t)
 	check(err)
 	return r1
 }
 
-// SpecialEntrOut is the operator special_entr.out.
+// SpecialEntrOut maps each x to minus x log(x), its term in an entropy. It writes into given
+// tensors.
 //
 //	special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.entr
 func SpecialEntrOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xfba9467b2bba5d30)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xfba9467b2bba5d30)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialEntrOut is [SpecialEntrOut], but panics on an error.
+// SpecialEntrOut maps each x to minus x log(x), its term in an entropy. It writes into given
+// tensors. It is [SpecialEntrOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.entr
 func (t *Tensor) SpecialEntrOut(out *Tensor) *Tensor {
 	r1, err := SpecialEntrOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialErf is the operator special_erf.
+// SpecialErf evaluates Gauss's error function at each element.
 //
 //	special_erf(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erf
 func SpecialErf(self *Tensor) (*Tensor, error) {
-	c := begin(0x4dc990a34ab98a1e)
-	c.putTensor(self)
+	c := call.Begin(0x4dc990a34ab98a1e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialErf is [SpecialErf], but panics on an error.
+// SpecialErf evaluates Gauss's error function at each element. It is [SpecialErf], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erf
 func (t *Tensor) SpecialErf() *Tensor {
 	r1, err := SpecialErf(t)
 	check(err)
 	return r1
 }
 
-// SpecialErfOut is the operator special_erf.out.
+// SpecialErfOut evaluates Gauss's error function at each element. It writes into given tensors.
 //
 //	special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erf
 func SpecialErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa6bafd280d9a6928)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xa6bafd280d9a6928)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialErfOut is [SpecialErfOut], but panics on an error.
+// SpecialErfOut evaluates Gauss's error function at each element. It writes into given tensors. It
+// is [SpecialErfOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erf
 func (t *Tensor) SpecialErfOut(out *Tensor) *Tensor {
 	r1, err := SpecialErfOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialErfc is the operator special_erfc.
+// SpecialErfc evaluates one minus erf, accurately for large elements.
 //
 //	special_erfc(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfc
 func SpecialErfc(self *Tensor) (*Tensor, error) {
-	c := begin(0xe2822a8132ac102f)
-	c.putTensor(self)
+	c := call.Begin(0xe2822a8132ac102f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialErfc is [SpecialErfc], but panics on an error.
+// SpecialErfc evaluates one minus erf, accurately for large elements. It is [SpecialErfc], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfc
 func (t *Tensor) SpecialErfc() *Tensor {
 	r1, err := SpecialErfc(t)
 	check(err)
 	return r1
 }
 
-// SpecialErfcOut is the operator special_erfc.out.
+// SpecialErfcOut evaluates one minus erf, accurately for large elements. It writes into given
+// tensors.
 //
 //	special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfc
 func SpecialErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x83c9948d9c5ed1b3)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x83c9948d9c5ed1b3)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialErfcOut is [SpecialErfcOut], but panics on an error.
+// SpecialErfcOut evaluates one minus erf, accurately for large elements. It writes into given
+// tensors. It is [SpecialErfcOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfc
 func (t *Tensor) SpecialErfcOut(out *Tensor) *Tensor {
 	r1, err := SpecialErfcOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialErfcx is the operator special_erfcx.
+// SpecialErfcx evaluates erfc at each x, times the exponential of x squared.
 //
 //	special_erfcx(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfcx
 func SpecialErfcx(self *Tensor) (*Tensor, error) {
-	c := begin(0x7cb0dce8b3698b69)
-	c.putTensor(self)
+	c := call.Begin(0x7cb0dce8b3698b69)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialErfcx is [SpecialErfcx], but panics on an error.
+// SpecialErfcx evaluates erfc at each x, times the exponential of x squared. It is [SpecialErfcx],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfcx
 func (t *Tensor) SpecialErfcx() *Tensor {
 	r1, err := SpecialErfcx(t)
 	check(err)
 	return r1
 }
 
-// SpecialErfcxOut is the operator special_erfcx.out.
+// SpecialErfcxOut evaluates erfc at each x, times the exponential of x squared. It writes into
+// given tensors.
 //
 //	special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfcx
 func SpecialErfcxOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7b8a130cf640b011)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x7b8a130cf640b011)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialErfcxOut is [SpecialErfcxOut], but panics on an error.
+// SpecialErfcxOut evaluates erfc at each x, times the exponential of x squared. It writes into
+// given tensors. It is [SpecialErfcxOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfcx
 func (t *Tensor) SpecialErfcxOut(out *Tensor) *Tensor {
 	r1, err := SpecialErfcxOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialErfinv is the operator special_erfinv.
+// SpecialErfinv finds the number whose erf is each element.
 //
 //	special_erfinv(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfinv
 func SpecialErfinv(self *Tensor) (*Tensor, error) {
-	c := begin(0xd350d568dc3014f1)
-	c.putTensor(self)
+	c := call.Begin(0xd350d568dc3014f1)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialErfinv is [SpecialErfinv], but panics on an error.
+// SpecialErfinv finds the number whose erf is each element. It is [SpecialErfinv], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfinv
 func (t *Tensor) SpecialErfinv() *Tensor {
 	r1, err := SpecialErfinv(t)
 	check(err)
 	return r1
 }
 
-// SpecialErfinvOut is the operator special_erfinv.out.
+// SpecialErfinvOut finds the number whose erf is each element. It writes into given tensors.
 //
 //	special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfinv
 func SpecialErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x78f26982ed522489)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x78f26982ed522489)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialErfinvOut is [SpecialErfinvOut], but panics on an error.
+// SpecialErfinvOut finds the number whose erf is each element. It writes into given tensors. It is
+// [SpecialErfinvOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.erfinv
 func (t *Tensor) SpecialErfinvOut(out *Tensor) *Tensor {
 	r1, err := SpecialErfinvOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialExp2 is the operator special_exp2.
+// SpecialExp2 raises 2 to each element.
 //
 //	special_exp2(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.exp2
 func SpecialExp2(self *Tensor) (*Tensor, error) {
-	c := begin(0x22da2748a6c86f64)
-	c.putTensor(self)
+	c := call.Begin(0x22da2748a6c86f64)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialExp2 is [SpecialExp2], but panics on an error.
+// SpecialExp2 raises 2 to each element. It is [SpecialExp2], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.exp2
 func (t *Tensor) SpecialExp2() *Tensor {
 	r1, err := SpecialExp2(t)
 	check(err)
 	return r1
 }
 
-// SpecialExp2Out is the operator special_exp2.out.
+// SpecialExp2Out raises 2 to each element. It writes into given tensors.
 //
 //	special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.exp2
 func SpecialExp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9ea6ceb454173a32)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x9ea6ceb454173a32)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialExp2Out is [SpecialExp2Out], but panics on an error.
+// SpecialExp2Out raises 2 to each element. It writes into given tensors. It is [SpecialExp2Out],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.exp2
 func (t *Tensor) SpecialExp2Out(out *Tensor) *Tensor {
 	r1, err := SpecialExp2Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialExpit is the operator special_expit.
+// SpecialExpit squashes each element to between 0 and 1 along the logistic curve.
 //
 //	special_expit(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.expit
 func SpecialExpit(self *Tensor) (*Tensor, error) {
-	c := begin(0x6bbb5b01a61950cb)
-	c.putTensor(self)
+	c := call.Begin(0x6bbb5b01a61950cb)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialExpit is [SpecialExpit], but panics on an error.
+// SpecialExpit squashes each element to between 0 and 1 along the logistic curve. It is
+// [SpecialExpit], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.expit
 func (t *Tensor) SpecialExpit() *Tensor {
 	r1, err := SpecialExpit(t)
 	check(err)
 	return r1
 }
 
-// SpecialExpitOut is the operator special_expit.out.
+// SpecialExpitOut squashes each element to between 0 and 1 along the logistic curve. It writes
+// into given tensors.
 //
 //	special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.expit
 func SpecialExpitOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0e0cf909e6bd0dbf)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x0e0cf909e6bd0dbf)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialExpitOut is [SpecialExpitOut], but panics on an error.
+// SpecialExpitOut squashes each element to between 0 and 1 along the logistic curve. It writes
+// into given tensors. It is [SpecialExpitOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.expit
 func (t *Tensor) SpecialExpitOut(out *Tensor) *Tensor {
 	r1, err := SpecialExpitOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialExpm1 is the operator special_expm1.
+// SpecialExpm1 raises e to each element and subtracts one, accurately near zero.
 //
 //	special_expm1(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.expm1
 func SpecialExpm1(self *Tensor) (*Tensor, error) {
-	c := begin(0x47bae431c66f9710)
-	c.putTensor(self)
+	c := call.Begin(0x47bae431c66f9710)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialExpm1 is [SpecialExpm1], but panics on an error.
+// SpecialExpm1 raises e to each element and subtracts one, accurately near zero. It is
+// [SpecialExpm1], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.expm1
 func (t *Tensor) SpecialExpm1() *Tensor {
 	r1, err := SpecialExpm1(t)
 	check(err)
 	return r1
 }
 
-// SpecialExpm1Out is the operator special_expm1.out.
+// SpecialExpm1Out raises e to each element and subtracts one, accurately near zero. It writes into
+// given tensors.
 //
 //	special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.expm1
 func SpecialExpm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc4f6b22c703c9dee)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xc4f6b22c703c9dee)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialExpm1Out is [SpecialExpm1Out], but panics on an error.
+// SpecialExpm1Out raises e to each element and subtracts one, accurately near zero. It writes into
+// given tensors. It is [SpecialExpm1Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.expm1
 func (t *Tensor) SpecialExpm1Out(out *Tensor) *Tensor {
 	r1, err := SpecialExpm1Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialGammainc is the operator special_gammainc.
+// SpecialGammainc finds the share of the gamma integral of self that lies below other.
 //
 //	special_gammainc(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammainc
 func SpecialGammainc(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5644ceff2c9f820f)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x5644ceff2c9f820f)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialGammainc is [SpecialGammainc], but panics on an error.
+// SpecialGammainc finds the share of the gamma integral of self that lies below other. It is
+// [SpecialGammainc], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammainc
 func (t *Tensor) SpecialGammainc(other *Tensor) *Tensor {
 	r1, err := SpecialGammainc(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialGammaincOut is the operator special_gammainc.out.
+// SpecialGammaincOut finds the share of the gamma integral of self that lies below other. It
+// writes into given tensors.
 //
 //	special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammainc
 func SpecialGammaincOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9734605433fbec83)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x9734605433fbec83)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialGammaincOut is [SpecialGammaincOut], but panics on an error.
+// SpecialGammaincOut finds the share of the gamma integral of self that lies below other. It
+// writes into given tensors. It is [SpecialGammaincOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammainc
 func (t *Tensor) SpecialGammaincOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialGammaincOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// SpecialGammaincc is the operator special_gammaincc.
+// SpecialGammaincc finds the share of the gamma integral of self that lies above other.
 //
 //	special_gammaincc(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaincc
 func SpecialGammaincc(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x46b4081075a3383c)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x46b4081075a3383c)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialGammaincc is [SpecialGammaincc], but panics on an error.
+// SpecialGammaincc finds the share of the gamma integral of self that lies above other. It is
+// [SpecialGammaincc], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaincc
 func (t *Tensor) SpecialGammaincc(other *Tensor) *Tensor {
 	r1, err := SpecialGammaincc(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialGammainccOut is the operator special_gammaincc.out.
+// SpecialGammainccOut finds the share of the gamma integral of self that lies above other. It
+// writes into given tensors.
 //
 //	special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaincc
 func SpecialGammainccOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5b89924f9be0f6fa)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x5b89924f9be0f6fa)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialGammainccOut is [SpecialGammainccOut], but panics on an error.
+// SpecialGammainccOut finds the share of the gamma integral of self that lies above other. It
+// writes into given tensors. It is [SpecialGammainccOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaincc
 func (t *Tensor) SpecialGammainccOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialGammainccOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// SpecialGammaln is the operator special_gammaln.
+// SpecialGammaln takes the log of the gamma function's magnitude at each element.
 //
 //	special_gammaln(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaln
 func SpecialGammaln(self *Tensor) (*Tensor, error) {
-	c := begin(0x707f48d1e628e462)
-	c.putTensor(self)
+	c := call.Begin(0x707f48d1e628e462)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialGammaln is [SpecialGammaln], but panics on an error.
+// SpecialGammaln takes the log of the gamma function's magnitude at each element. It is
+// [SpecialGammaln], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaln
 func (t *Tensor) SpecialGammaln() *Tensor {
 	r1, err := SpecialGammaln(t)
 	check(err)
 	return r1
 }
 
-// SpecialGammalnOut is the operator special_gammaln.out.
+// SpecialGammalnOut takes the log of the gamma function's magnitude at each element. It writes
+// into given tensors.
 //
 //	special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaln
 func SpecialGammalnOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x19c1179b07bdcfac)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x19c1179b07bdcfac)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialGammalnOut is [SpecialGammalnOut], but panics on an error.
+// SpecialGammalnOut takes the log of the gamma function's magnitude at each element. It writes
+// into given tensors. It is [SpecialGammalnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaln
 func (t *Tensor) SpecialGammalnOut(out *Tensor) *Tensor {
 	r1, err := SpecialGammalnOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialH is the operator special_hermite_polynomial_h.
+// SpecialHermitePolynomialH evaluates the physicists' Hermite polynomial of degree n at x.
 //
 //	special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func SpecialHermitePolynomialH(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xbab1e66c4a6bf448)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0xbab1e66c4a6bf448)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialHermitePolynomialH is [SpecialHermitePolynomialH], but panics on an error.
+// SpecialHermitePolynomialH evaluates the physicists' Hermite polynomial of degree n at x. It is
+// [SpecialHermitePolynomialH], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func (t *Tensor) SpecialHermitePolynomialH(n *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialH(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialHNScalar is the operator special_hermite_polynomial_h.n_scalar.
+// SpecialHermitePolynomialHNScalar evaluates the physicists' Hermite polynomial of degree n at x.
 //
 //	special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func SpecialHermitePolynomialHNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0xf0d17500ca34f4b6)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0xf0d17500ca34f4b6)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialHermitePolynomialHNScalar is [SpecialHermitePolynomialHNScalar], but panics on an error.
+// SpecialHermitePolynomialHNScalar evaluates the physicists' Hermite polynomial of degree n at x.
+// It is [SpecialHermitePolynomialHNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func (t *Tensor) SpecialHermitePolynomialHNScalar(n Scalar) *Tensor {
 	r1, err := SpecialHermitePolynomialHNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialHNScalarOut is the operator special_hermite_polynomial_h.n_scalar_out.
+// SpecialHermitePolynomialHNScalarOut evaluates the physicists' Hermite polynomial of degree n at
+// x. It writes into given tensors.
 //
 //	special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func SpecialHermitePolynomialHNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x100cba3ec66d0fef)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0x100cba3ec66d0fef)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialHermitePolynomialHNScalarOut is [SpecialHermitePolynomialHNScalarOut], but panics on an error.
+// SpecialHermitePolynomialHNScalarOut evaluates the physicists' Hermite polynomial of degree n at
+// x. It writes into given tensors. It is [SpecialHermitePolynomialHNScalarOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func (t *Tensor) SpecialHermitePolynomialHNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialHOut is the operator special_hermite_polynomial_h.out.
+// SpecialHermitePolynomialHOut evaluates the physicists' Hermite polynomial of degree n at x. It
+// writes into given tensors.
 //
 //	special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func SpecialHermitePolynomialHOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7d20a178e96e863e)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x7d20a178e96e863e)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialHermitePolynomialHOut is [SpecialHermitePolynomialHOut], but panics on an error.
+// SpecialHermitePolynomialHOut evaluates the physicists' Hermite polynomial of degree n at x. It
+// writes into given tensors. It is [SpecialHermitePolynomialHOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func (t *Tensor) SpecialHermitePolynomialHOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialHXScalar is the operator special_hermite_polynomial_h.x_scalar.
+// SpecialHermitePolynomialHXScalar evaluates the physicists' Hermite polynomial of degree n at x.
 //
 //	special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func SpecialHermitePolynomialHXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x747ec4d16f94126e)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x747ec4d16f94126e)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialHermitePolynomialHXScalarOut is the operator special_hermite_polynomial_h.x_scalar_out.
+// SpecialHermitePolynomialHXScalarOut evaluates the physicists' Hermite polynomial of degree n at
+// x. It writes into given tensors.
 //
 //	special_hermite_polynomial_h.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h
 func SpecialHermitePolynomialHXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb3d9a7ea5f916ecf)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xb3d9a7ea5f916ecf)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialHermitePolynomialHe is the operator special_hermite_polynomial_he.
+// SpecialHermitePolynomialHe evaluates the probabilists' Hermite polynomial of degree n at x.
 //
 //	special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func SpecialHermitePolynomialHe(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xcac467d896b8887d)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0xcac467d896b8887d)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialHermitePolynomialHe is [SpecialHermitePolynomialHe], but panics on an error.
+// SpecialHermitePolynomialHe evaluates the probabilists' Hermite polynomial of degree n at x. It
+// is [SpecialHermitePolynomialHe], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func (t *Tensor) SpecialHermitePolynomialHe(n *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHe(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialHeNScalar is the operator special_hermite_polynomial_he.n_scalar.
+// SpecialHermitePolynomialHeNScalar evaluates the probabilists' Hermite polynomial of degree n at
+// x.
 //
 //	special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func SpecialHermitePolynomialHeNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x17785ce3b8035869)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0x17785ce3b8035869)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialHermitePolynomialHeNScalar is [SpecialHermitePolynomialHeNScalar], but panics on an error.
+// SpecialHermitePolynomialHeNScalar evaluates the probabilists' Hermite polynomial of degree n at
+// x. It is [SpecialHermitePolynomialHeNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func (t *Tensor) SpecialHermitePolynomialHeNScalar(n Scalar) *Tensor {
 	r1, err := SpecialHermitePolynomialHeNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialHeNScalarOut is the operator special_hermite_polynomial_he.n_scalar_out.
+// SpecialHermitePolynomialHeNScalarOut evaluates the probabilists' Hermite polynomial of degree n
+// at x. It writes into given tensors.
 //
 //	special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func SpecialHermitePolynomialHeNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xf6e2ae037d2091c2)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0xf6e2ae037d2091c2)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialHermitePolynomialHeNScalarOut is [SpecialHermitePolynomialHeNScalarOut], but panics on an error.
+// SpecialHermitePolynomialHeNScalarOut evaluates the probabilists' Hermite polynomial of degree n
+// at x. It writes into given tensors. It is [SpecialHermitePolynomialHeNScalarOut], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func (t *Tensor) SpecialHermitePolynomialHeNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHeNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialHeOut is the operator special_hermite_polynomial_he.out.
+// SpecialHermitePolynomialHeOut evaluates the probabilists' Hermite polynomial of degree n at x.
+// It writes into given tensors.
 //
 //	special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func SpecialHermitePolynomialHeOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2994061be805a5f5)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x2994061be805a5f5)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialHermitePolynomialHeOut is [SpecialHermitePolynomialHeOut], but panics on an error.
+// SpecialHermitePolynomialHeOut evaluates the probabilists' Hermite polynomial of degree n at x.
+// It writes into given tensors. It is [SpecialHermitePolynomialHeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func (t *Tensor) SpecialHermitePolynomialHeOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHeOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialHermitePolynomialHeXScalar is the operator special_hermite_polynomial_he.x_scalar.
+// SpecialHermitePolynomialHeXScalar evaluates the probabilists' Hermite polynomial of degree n at
+// x.
 //
 //	special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func SpecialHermitePolynomialHeXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0xb8fb12894fcf73d5)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0xb8fb12894fcf73d5)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialHermitePolynomialHeXScalarOut is the operator special_hermite_polynomial_he.x_scalar_out.
+// SpecialHermitePolynomialHeXScalarOut evaluates the probabilists' Hermite polynomial of degree n
+// at x. It writes into given tensors.
 //
 //	special_hermite_polynomial_he.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he
 func SpecialHermitePolynomialHeXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf3b6c33c08298b4e)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xf3b6c33c08298b4e)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialI0 is the operator special_i0.
+// SpecialI0 evaluates the modified Bessel function I0 at each element.
 //
 //	special_i0(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i0
 func SpecialI0(self *Tensor) (*Tensor, error) {
-	c := begin(0xb18e7938211dd0ba)
-	c.putTensor(self)
+	c := call.Begin(0xb18e7938211dd0ba)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialI0 is [SpecialI0], but panics on an error.
+// SpecialI0 evaluates the modified Bessel function I0 at each element. It is [SpecialI0], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i0
 func (t *Tensor) SpecialI0() *Tensor {
 	r1, err := SpecialI0(t)
 	check(err)
 	return r1
 }
 
-// SpecialI0Out is the operator special_i0.out.
+// SpecialI0Out evaluates the modified Bessel function I0 at each element. It writes into given
+// tensors.
 //
 //	special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i0
 func SpecialI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd82ce71c1f52bfb4)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xd82ce71c1f52bfb4)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialI0Out is [SpecialI0Out], but panics on an error.
+// SpecialI0Out evaluates the modified Bessel function I0 at each element. It writes into given
+// tensors. It is [SpecialI0Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i0
 func (t *Tensor) SpecialI0Out(out *Tensor) *Tensor {
 	r1, err := SpecialI0Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialI0e is the operator special_i0e.
+// SpecialI0e evaluates the modified Bessel function I0 at each x, divided by exp(abs(x)).
 //
 //	special_i0e(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i0e
 func SpecialI0e(self *Tensor) (*Tensor, error) {
-	c := begin(0x80f9e8190cdf8ed1)
-	c.putTensor(self)
+	c := call.Begin(0x80f9e8190cdf8ed1)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialI0e is [SpecialI0e], but panics on an error.
+// SpecialI0e evaluates the modified Bessel function I0 at each x, divided by exp(abs(x)). It is
+// [SpecialI0e], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i0e
 func (t *Tensor) SpecialI0e() *Tensor {
 	r1, err := SpecialI0e(t)
 	check(err)
 	return r1
 }
 
-// SpecialI0eOut is the operator special_i0e.out.
+// SpecialI0eOut evaluates the modified Bessel function I0 at each x, divided by exp(abs(x)). It
+// writes into given tensors.
 //
 //	special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i0e
 func SpecialI0eOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x83a27494dab063e9)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x83a27494dab063e9)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialI0eOut is [SpecialI0eOut], but panics on an error.
+// SpecialI0eOut evaluates the modified Bessel function I0 at each x, divided by exp(abs(x)). It
+// writes into given tensors. It is [SpecialI0eOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i0e
 func (t *Tensor) SpecialI0eOut(out *Tensor) *Tensor {
 	r1, err := SpecialI0eOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialI1 is the operator special_i1.
+// SpecialI1 evaluates the modified Bessel function I1 at each element.
 //
 //	special_i1(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i1
 func SpecialI1(self *Tensor) (*Tensor, error) {
-	c := begin(0x32fe3f827d2c1e35)
-	c.putTensor(self)
+	c := call.Begin(0x32fe3f827d2c1e35)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialI1 is [SpecialI1], but panics on an error.
+// SpecialI1 evaluates the modified Bessel function I1 at each element. It is [SpecialI1], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i1
 func (t *Tensor) SpecialI1() *Tensor {
 	r1, err := SpecialI1(t)
 	check(err)
 	return r1
 }
 
-// SpecialI1Out is the operator special_i1.out.
+// SpecialI1Out evaluates the modified Bessel function I1 at each element. It writes into given
+// tensors.
 //
 //	special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i1
 func SpecialI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa0cee83dd73891bd)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xa0cee83dd73891bd)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialI1Out is [SpecialI1Out], but panics on an error.
+// SpecialI1Out evaluates the modified Bessel function I1 at each element. It writes into given
+// tensors. It is [SpecialI1Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i1
 func (t *Tensor) SpecialI1Out(out *Tensor) *Tensor {
 	r1, err := SpecialI1Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialI1e is the operator special_i1e.
+// SpecialI1e evaluates the modified Bessel function I1 at each x, divided by exp(abs(x)).
 //
 //	special_i1e(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i1e
 func SpecialI1e(self *Tensor) (*Tensor, error) {
-	c := begin(0xdb296837e775d3c4)
-	c.putTensor(self)
+	c := call.Begin(0xdb296837e775d3c4)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialI1e is [SpecialI1e], but panics on an error.
+// SpecialI1e evaluates the modified Bessel function I1 at each x, divided by exp(abs(x)). It is
+// [SpecialI1e], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i1e
 func (t *Tensor) SpecialI1e() *Tensor {
 	r1, err := SpecialI1e(t)
 	check(err)
 	return r1
 }
 
-// SpecialI1eOut is the operator special_i1e.out.
+// SpecialI1eOut evaluates the modified Bessel function I1 at each x, divided by exp(abs(x)). It
+// writes into given tensors.
 //
 //	special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i1e
 func SpecialI1eOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xba99c393f0849692)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xba99c393f0849692)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialI1eOut is [SpecialI1eOut], but panics on an error.
+// SpecialI1eOut evaluates the modified Bessel function I1 at each x, divided by exp(abs(x)). It
+// writes into given tensors. It is [SpecialI1eOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.i1e
 func (t *Tensor) SpecialI1eOut(out *Tensor) *Tensor {
 	r1, err := SpecialI1eOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialLaguerrePolynomialL is the operator special_laguerre_polynomial_l.
+// SpecialLaguerrePolynomialL evaluates Laguerre's polynomial of degree n at x.
 //
 //	special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func SpecialLaguerrePolynomialL(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xf2cbf43fe4eaa4db)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0xf2cbf43fe4eaa4db)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLaguerrePolynomialL is [SpecialLaguerrePolynomialL], but panics on an error.
+// SpecialLaguerrePolynomialL evaluates Laguerre's polynomial of degree n at x. It is
+// [SpecialLaguerrePolynomialL], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func (t *Tensor) SpecialLaguerrePolynomialL(n *Tensor) *Tensor {
 	r1, err := SpecialLaguerrePolynomialL(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialLaguerrePolynomialLNScalar is the operator special_laguerre_polynomial_l.n_scalar.
+// SpecialLaguerrePolynomialLNScalar evaluates Laguerre's polynomial of degree n at x.
 //
 //	special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func SpecialLaguerrePolynomialLNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x853dd09059a12b6f)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0x853dd09059a12b6f)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLaguerrePolynomialLNScalar is [SpecialLaguerrePolynomialLNScalar], but panics on an error.
+// SpecialLaguerrePolynomialLNScalar evaluates Laguerre's polynomial of degree n at x. It is
+// [SpecialLaguerrePolynomialLNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func (t *Tensor) SpecialLaguerrePolynomialLNScalar(n Scalar) *Tensor {
 	r1, err := SpecialLaguerrePolynomialLNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialLaguerrePolynomialLNScalarOut is the operator special_laguerre_polynomial_l.n_scalar_out.
+// SpecialLaguerrePolynomialLNScalarOut evaluates Laguerre's polynomial of degree n at x. It writes
+// into given tensors.
 //
 //	special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func SpecialLaguerrePolynomialLNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x3393dae0b9679c54)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0x3393dae0b9679c54)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLaguerrePolynomialLNScalarOut is [SpecialLaguerrePolynomialLNScalarOut], but panics on an error.
+// SpecialLaguerrePolynomialLNScalarOut evaluates Laguerre's polynomial of degree n at x. It writes
+// into given tensors. It is [SpecialLaguerrePolynomialLNScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func (t *Tensor) SpecialLaguerrePolynomialLNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialLaguerrePolynomialLNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialLaguerrePolynomialLOut is the operator special_laguerre_polynomial_l.out.
+// SpecialLaguerrePolynomialLOut evaluates Laguerre's polynomial of degree n at x. It writes into
+// given tensors.
 //
 //	special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func SpecialLaguerrePolynomialLOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5b80cc2b79179487)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x5b80cc2b79179487)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLaguerrePolynomialLOut is [SpecialLaguerrePolynomialLOut], but panics on an error.
+// SpecialLaguerrePolynomialLOut evaluates Laguerre's polynomial of degree n at x. It writes into
+// given tensors. It is [SpecialLaguerrePolynomialLOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func (t *Tensor) SpecialLaguerrePolynomialLOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialLaguerrePolynomialLOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialLaguerrePolynomialLXScalar is the operator special_laguerre_polynomial_l.x_scalar.
+// SpecialLaguerrePolynomialLXScalar evaluates Laguerre's polynomial of degree n at x.
 //
 //	special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func SpecialLaguerrePolynomialLXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x0f6165707cf22b1f)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x0f6165707cf22b1f)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLaguerrePolynomialLXScalarOut is the operator special_laguerre_polynomial_l.x_scalar_out.
+// SpecialLaguerrePolynomialLXScalarOut evaluates Laguerre's polynomial of degree n at x. It writes
+// into given tensors.
 //
 //	special_laguerre_polynomial_l.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l
 func SpecialLaguerrePolynomialLXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x12720d47a363c964)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x12720d47a363c964)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLegendrePolynomialP is the operator special_legendre_polynomial_p.
+// SpecialLegendrePolynomialP evaluates Legendre's polynomial of degree n at x.
 //
 //	special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func SpecialLegendrePolynomialP(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x7b47e02409303a9c)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0x7b47e02409303a9c)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLegendrePolynomialP is [SpecialLegendrePolynomialP], but panics on an error.
+// SpecialLegendrePolynomialP evaluates Legendre's polynomial of degree n at x. It is
+// [SpecialLegendrePolynomialP], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func (t *Tensor) SpecialLegendrePolynomialP(n *Tensor) *Tensor {
 	r1, err := SpecialLegendrePolynomialP(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialLegendrePolynomialPNScalar is the operator special_legendre_polynomial_p.n_scalar.
+// SpecialLegendrePolynomialPNScalar evaluates Legendre's polynomial of degree n at x.
 //
 //	special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func SpecialLegendrePolynomialPNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x7a959961ee86a6fa)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0x7a959961ee86a6fa)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLegendrePolynomialPNScalar is [SpecialLegendrePolynomialPNScalar], but panics on an error.
+// SpecialLegendrePolynomialPNScalar evaluates Legendre's polynomial of degree n at x. It is
+// [SpecialLegendrePolynomialPNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func (t *Tensor) SpecialLegendrePolynomialPNScalar(n Scalar) *Tensor {
 	r1, err := SpecialLegendrePolynomialPNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialLegendrePolynomialPNScalarOut is the operator special_legendre_polynomial_p.n_scalar_out.
+// SpecialLegendrePolynomialPNScalarOut evaluates Legendre's polynomial of degree n at x. It writes
+// into given tensors.
 //
 //	special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func SpecialLegendrePolynomialPNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xad58cf9886c2d1f3)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0xad58cf9886c2d1f3)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLegendrePolynomialPNScalarOut is [SpecialLegendrePolynomialPNScalarOut], but panics on an error.
+// SpecialLegendrePolynomialPNScalarOut evaluates Legendre's polynomial of degree n at x. It writes
+// into given tensors. It is [SpecialLegendrePolynomialPNScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func (t *Tensor) SpecialLegendrePolynomialPNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialLegendrePolynomialPNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialLegendrePolynomialPOut is the operator special_legendre_polynomial_p.out.
+// SpecialLegendrePolynomialPOut evaluates Legendre's polynomial of degree n at x. It writes into
+// given tensors.
 //
 //	special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func SpecialLegendrePolynomialPOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3850658860275e02)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x3850658860275e02)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLegendrePolynomialPOut is [SpecialLegendrePolynomialPOut], but panics on an error.
+// SpecialLegendrePolynomialPOut evaluates Legendre's polynomial of degree n at x. It writes into
+// given tensors. It is [SpecialLegendrePolynomialPOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func (t *Tensor) SpecialLegendrePolynomialPOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialLegendrePolynomialPOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialLegendrePolynomialPXScalar is the operator special_legendre_polynomial_p.x_scalar.
+// SpecialLegendrePolynomialPXScalar evaluates Legendre's polynomial of degree n at x.
 //
 //	special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func SpecialLegendrePolynomialPXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x79b90fa42689d75a)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x79b90fa42689d75a)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLegendrePolynomialPXScalarOut is the operator special_legendre_polynomial_p.x_scalar_out.
+// SpecialLegendrePolynomialPXScalarOut evaluates Legendre's polynomial of degree n at x. It writes
+// into given tensors.
 //
 //	special_legendre_polynomial_p.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p
 func SpecialLegendrePolynomialPXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4450d2074aed8a1b)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x4450d2074aed8a1b)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLog1p is the operator special_log1p.
+// SpecialLog1p takes the logarithm of one plus each element, accurately near zero.
 //
 //	special_log1p(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log1p
 func SpecialLog1p(self *Tensor) (*Tensor, error) {
-	c := begin(0x2dc4c8eba9a5d7fe)
-	c.putTensor(self)
+	c := call.Begin(0x2dc4c8eba9a5d7fe)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLog1p is [SpecialLog1p], but panics on an error.
+// SpecialLog1p takes the logarithm of one plus each element, accurately near zero. It is
+// [SpecialLog1p], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log1p
 func (t *Tensor) SpecialLog1p() *Tensor {
 	r1, err := SpecialLog1p(t)
 	check(err)
 	return r1
 }
 
-// SpecialLog1pOut is the operator special_log1p.out.
+// SpecialLog1pOut takes the logarithm of one plus each element, accurately near zero. It writes
+// into given tensors.
 //
 //	special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log1p
 func SpecialLog1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf6baede792f8f688)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xf6baede792f8f688)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLog1pOut is [SpecialLog1pOut], but panics on an error.
+// SpecialLog1pOut takes the logarithm of one plus each element, accurately near zero. It writes
+// into given tensors. It is [SpecialLog1pOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log1p
 func (t *Tensor) SpecialLog1pOut(out *Tensor) *Tensor {
 	r1, err := SpecialLog1pOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialLogNdtr is the operator special_log_ndtr.
+// SpecialLogNdtr finds the log of the standard normal probability of lying below each element.
 //
 //	special_log_ndtr(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log_ndtr
 func SpecialLogNdtr(self *Tensor) (*Tensor, error) {
-	c := begin(0xcae47ce40eb8fea8)
-	c.putTensor(self)
+	c := call.Begin(0xcae47ce40eb8fea8)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLogNdtr is [SpecialLogNdtr], but panics on an error.
+// SpecialLogNdtr finds the log of the standard normal probability of lying below each element. It
+// is [SpecialLogNdtr], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log_ndtr
 func (t *Tensor) SpecialLogNdtr() *Tensor {
 	r1, err := SpecialLogNdtr(t)
 	check(err)
 	return r1
 }
 
-// SpecialLogNdtrOut is the operator special_log_ndtr.out.
+// SpecialLogNdtrOut finds the log of the standard normal probability of lying below each element.
+// It writes into given tensors.
 //
 //	special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log_ndtr
 func SpecialLogNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3188552edd263af6)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x3188552edd263af6)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLogNdtrOut is [SpecialLogNdtrOut], but panics on an error.
+// SpecialLogNdtrOut finds the log of the standard normal probability of lying below each element.
+// It writes into given tensors. It is [SpecialLogNdtrOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log_ndtr
 func (t *Tensor) SpecialLogNdtrOut(out *Tensor) *Tensor {
 	r1, err := SpecialLogNdtrOut(t, out)
 	check(err)
@@ -5267,26 +6341,31 @@ func (t *Tensor) SpecialLogNdtrOut(out *Tensor) *Tensor {
 
 // SpecialLogSoftmaxOptions holds the arguments of [SpecialLogSoftmax] that have a default.
 type SpecialLogSoftmaxOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// SpecialLogSoftmax is the operator special_log_softmax.
+// SpecialLogSoftmax turns scores into log-probabilities along a dimension, in a stable way.
 //
 //	special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax
 func SpecialLogSoftmax(self *Tensor, dim int, options ...SpecialLogSoftmaxOptions) (*Tensor, error) {
-	c := begin(0x100683567206cab3)
+	c := call.Begin(0x100683567206cab3)
 	var o SpecialLogSoftmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLogSoftmax is [SpecialLogSoftmax], but panics on an error.
+// SpecialLogSoftmax turns scores into log-probabilities along a dimension, in a stable way. It is
+// [SpecialLogSoftmax], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax
 func (t *Tensor) SpecialLogSoftmax(dim int, options ...SpecialLogSoftmaxOptions) *Tensor {
 	r1, err := SpecialLogSoftmax(t, dim, options...)
 	check(err)
@@ -5295,25 +6374,30 @@ func (t *Tensor) SpecialLogSoftmax(dim int, options ...SpecialLogSoftmaxOptions)
 
 // SpecialLogitOptions holds the arguments of [SpecialLogit] that have a default.
 type SpecialLogitOptions struct {
-	Eps Opt[float64]
+	Eps Opt[float64] // default: None
 }
 
-// SpecialLogit is the operator special_logit.
+// SpecialLogit turns probabilities into log-odds, which undoes sigmoid.
 //
 //	special_logit(Tensor self, float? eps=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.logit
 func SpecialLogit(self *Tensor, options ...SpecialLogitOptions) (*Tensor, error) {
-	c := begin(0x0d73bc82dfea8db5)
+	c := call.Begin(0x0d73bc82dfea8db5)
 	var o SpecialLogitOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Eps)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Eps)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLogit is [SpecialLogit], but panics on an error.
+// SpecialLogit turns probabilities into log-odds, which undoes sigmoid. It is [SpecialLogit], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.logit
 func (t *Tensor) SpecialLogit(options ...SpecialLogitOptions) *Tensor {
 	r1, err := SpecialLogit(t, options...)
 	check(err)
@@ -5322,26 +6406,32 @@ func (t *Tensor) SpecialLogit(options ...SpecialLogitOptions) *Tensor {
 
 // SpecialLogitOutOptions holds the arguments of [SpecialLogitOut] that have a default.
 type SpecialLogitOutOptions struct {
-	Eps Opt[float64]
+	Eps Opt[float64] // default: None
 }
 
-// SpecialLogitOut is the operator special_logit.out.
+// SpecialLogitOut turns probabilities into log-odds, which undoes sigmoid. It writes into given
+// tensors.
 //
 //	special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.logit
 func SpecialLogitOut(self *Tensor, out *Tensor, options ...SpecialLogitOutOptions) (*Tensor, error) {
-	c := begin(0xf129284a6b1779a9)
+	c := call.Begin(0xf129284a6b1779a9)
 	var o SpecialLogitOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.Eps)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.Eps)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLogitOut is [SpecialLogitOut], but panics on an error.
+// SpecialLogitOut turns probabilities into log-odds, which undoes sigmoid. It writes into given
+// tensors. It is [SpecialLogitOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.logit
 func (t *Tensor) SpecialLogitOut(out *Tensor, options ...SpecialLogitOutOptions) *Tensor {
 	r1, err := SpecialLogitOut(t, out, options...)
 	check(err)
@@ -5350,26 +6440,31 @@ func (t *Tensor) SpecialLogitOut(out *Tensor, options ...SpecialLogitOutOptions)
 
 // SpecialLogsumexpOptions holds the arguments of [SpecialLogsumexp] that have a default.
 type SpecialLogsumexpOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// SpecialLogsumexp is the operator special_logsumexp.
+// SpecialLogsumexp sums numbers that are held as logarithms along dimensions, without overflow.
 //
 //	special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp
 func SpecialLogsumexp(self *Tensor, dim []int, options ...SpecialLogsumexpOptions) (*Tensor, error) {
-	c := begin(0x3b9acd7fad5bc6fa)
+	c := call.Begin(0x3b9acd7fad5bc6fa)
 	var o SpecialLogsumexpOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialLogsumexp is [SpecialLogsumexp], but panics on an error.
+// SpecialLogsumexp sums numbers that are held as logarithms along dimensions, without overflow. It
+// is [SpecialLogsumexp], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp
 func (t *Tensor) SpecialLogsumexp(dim []int, options ...SpecialLogsumexpOptions) *Tensor {
 	r1, err := SpecialLogsumexp(t, dim, options...)
 	check(err)
@@ -5378,346 +6473,452 @@ func (t *Tensor) SpecialLogsumexp(dim []int, options ...SpecialLogsumexpOptions)
 
 // SpecialLogsumexpOutOptions holds the arguments of [SpecialLogsumexpOut] that have a default.
 type SpecialLogsumexpOutOptions struct {
-	Keepdim Opt[bool]
+	Keepdim Opt[bool] // default: false
 }
 
-// SpecialLogsumexpOut is the operator special_logsumexp.out.
+// SpecialLogsumexpOut sums numbers that are held as logarithms along dimensions, without overflow.
+// It writes into given tensors.
 //
 //	special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp
 func SpecialLogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...SpecialLogsumexpOutOptions) (*Tensor, error) {
-	c := begin(0x301f17c716086c60)
+	c := call.Begin(0x301f17c716086c60)
 	var o SpecialLogsumexpOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialLogsumexpOut is [SpecialLogsumexpOut], but panics on an error.
+// SpecialLogsumexpOut sums numbers that are held as logarithms along dimensions, without overflow.
+// It writes into given tensors. It is [SpecialLogsumexpOut], but panics on an error. By default
+// keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp
 func (t *Tensor) SpecialLogsumexpOut(dim []int, out *Tensor, options ...SpecialLogsumexpOutOptions) *Tensor {
 	r1, err := SpecialLogsumexpOut(t, dim, out, options...)
 	check(err)
 	return r1
 }
 
-// SpecialModifiedBesselI0 is the operator special_modified_bessel_i0.
+// SpecialModifiedBesselI0 evaluates the modified Bessel function I0 at each element.
 //
 //	special_modified_bessel_i0(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i0
 func SpecialModifiedBesselI0(self *Tensor) (*Tensor, error) {
-	c := begin(0x0bde2c6a4b3c8085)
-	c.putTensor(self)
+	c := call.Begin(0x0bde2c6a4b3c8085)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialModifiedBesselI0 is [SpecialModifiedBesselI0], but panics on an error.
+// SpecialModifiedBesselI0 evaluates the modified Bessel function I0 at each element. It is
+// [SpecialModifiedBesselI0], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i0
 func (t *Tensor) SpecialModifiedBesselI0() *Tensor {
 	r1, err := SpecialModifiedBesselI0(t)
 	check(err)
 	return r1
 }
 
-// SpecialModifiedBesselI0Out is the operator special_modified_bessel_i0.out.
+// SpecialModifiedBesselI0Out evaluates the modified Bessel function I0 at each element. It writes
+// into given tensors.
 //
 //	special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i0
 func SpecialModifiedBesselI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xde9f0820f316accd)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xde9f0820f316accd)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialModifiedBesselI0Out is [SpecialModifiedBesselI0Out], but panics on an error.
+// SpecialModifiedBesselI0Out evaluates the modified Bessel function I0 at each element. It writes
+// into given tensors. It is [SpecialModifiedBesselI0Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i0
 func (t *Tensor) SpecialModifiedBesselI0Out(out *Tensor) *Tensor {
 	r1, err := SpecialModifiedBesselI0Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialModifiedBesselI1 is the operator special_modified_bessel_i1.
+// SpecialModifiedBesselI1 evaluates the modified Bessel function I1 at each element.
 //
 //	special_modified_bessel_i1(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i1
 func SpecialModifiedBesselI1(self *Tensor) (*Tensor, error) {
-	c := begin(0x903f6fe75a86438a)
-	c.putTensor(self)
+	c := call.Begin(0x903f6fe75a86438a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialModifiedBesselI1 is [SpecialModifiedBesselI1], but panics on an error.
+// SpecialModifiedBesselI1 evaluates the modified Bessel function I1 at each element. It is
+// [SpecialModifiedBesselI1], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i1
 func (t *Tensor) SpecialModifiedBesselI1() *Tensor {
 	r1, err := SpecialModifiedBesselI1(t)
 	check(err)
 	return r1
 }
 
-// SpecialModifiedBesselI1Out is the operator special_modified_bessel_i1.out.
+// SpecialModifiedBesselI1Out evaluates the modified Bessel function I1 at each element. It writes
+// into given tensors.
 //
 //	special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i1
 func SpecialModifiedBesselI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x54b651a9455d5c04)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x54b651a9455d5c04)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialModifiedBesselI1Out is [SpecialModifiedBesselI1Out], but panics on an error.
+// SpecialModifiedBesselI1Out evaluates the modified Bessel function I1 at each element. It writes
+// into given tensors. It is [SpecialModifiedBesselI1Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i1
 func (t *Tensor) SpecialModifiedBesselI1Out(out *Tensor) *Tensor {
 	r1, err := SpecialModifiedBesselI1Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialModifiedBesselK0 is the operator special_modified_bessel_k0.
+// SpecialModifiedBesselK0 evaluates the modified Bessel function K0 at each element.
 //
 //	special_modified_bessel_k0(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k0
 func SpecialModifiedBesselK0(self *Tensor) (*Tensor, error) {
-	c := begin(0x6674636fbf40cce3)
-	c.putTensor(self)
+	c := call.Begin(0x6674636fbf40cce3)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialModifiedBesselK0 is [SpecialModifiedBesselK0], but panics on an error.
+// SpecialModifiedBesselK0 evaluates the modified Bessel function K0 at each element. It is
+// [SpecialModifiedBesselK0], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k0
 func (t *Tensor) SpecialModifiedBesselK0() *Tensor {
 	r1, err := SpecialModifiedBesselK0(t)
 	check(err)
 	return r1
 }
 
-// SpecialModifiedBesselK0Out is the operator special_modified_bessel_k0.out.
+// SpecialModifiedBesselK0Out evaluates the modified Bessel function K0 at each element. It writes
+// into given tensors.
 //
 //	special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k0
 func SpecialModifiedBesselK0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf3d62d8752fa1967)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xf3d62d8752fa1967)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialModifiedBesselK0Out is [SpecialModifiedBesselK0Out], but panics on an error.
+// SpecialModifiedBesselK0Out evaluates the modified Bessel function K0 at each element. It writes
+// into given tensors. It is [SpecialModifiedBesselK0Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k0
 func (t *Tensor) SpecialModifiedBesselK0Out(out *Tensor) *Tensor {
 	r1, err := SpecialModifiedBesselK0Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialModifiedBesselK1 is the operator special_modified_bessel_k1.
+// SpecialModifiedBesselK1 evaluates the modified Bessel function K1 at each element.
 //
 //	special_modified_bessel_k1(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k1
 func SpecialModifiedBesselK1(self *Tensor) (*Tensor, error) {
-	c := begin(0xd34862c2f728b1a0)
-	c.putTensor(self)
+	c := call.Begin(0xd34862c2f728b1a0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialModifiedBesselK1 is [SpecialModifiedBesselK1], but panics on an error.
+// SpecialModifiedBesselK1 evaluates the modified Bessel function K1 at each element. It is
+// [SpecialModifiedBesselK1], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k1
 func (t *Tensor) SpecialModifiedBesselK1() *Tensor {
 	r1, err := SpecialModifiedBesselK1(t)
 	check(err)
 	return r1
 }
 
-// SpecialModifiedBesselK1Out is the operator special_modified_bessel_k1.out.
+// SpecialModifiedBesselK1Out evaluates the modified Bessel function K1 at each element. It writes
+// into given tensors.
 //
 //	special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k1
 func SpecialModifiedBesselK1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xfaf35855909185fe)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xfaf35855909185fe)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialModifiedBesselK1Out is [SpecialModifiedBesselK1Out], but panics on an error.
+// SpecialModifiedBesselK1Out evaluates the modified Bessel function K1 at each element. It writes
+// into given tensors. It is [SpecialModifiedBesselK1Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k1
 func (t *Tensor) SpecialModifiedBesselK1Out(out *Tensor) *Tensor {
 	r1, err := SpecialModifiedBesselK1Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialMultigammaln is the operator special_multigammaln.
+// SpecialMultigammaln takes the log of the p-dimensional gamma function at each element.
 //
 //	special_multigammaln(Tensor self, int p) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln
 func SpecialMultigammaln(self *Tensor, p int) (*Tensor, error) {
-	c := begin(0xaa25ce8224422e3c)
-	c.putTensor(self)
-	c.putInt(p)
+	c := call.Begin(0xaa25ce8224422e3c)
+	call.PutObject(c, self)
+	call.PutInt(c, p)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialMultigammaln is [SpecialMultigammaln], but panics on an error.
+// SpecialMultigammaln takes the log of the p-dimensional gamma function at each element. It is
+// [SpecialMultigammaln], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln
 func (t *Tensor) SpecialMultigammaln(p int) *Tensor {
 	r1, err := SpecialMultigammaln(t, p)
 	check(err)
 	return r1
 }
 
-// SpecialMultigammalnOut is the operator special_multigammaln.out.
+// SpecialMultigammalnOut takes the log of the p-dimensional gamma function at each element. It
+// writes into given tensors.
 //
 //	special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln
 func SpecialMultigammalnOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
-	c := begin(0x22671c659d291452)
-	c.putTensor(self)
-	c.putInt(p)
-	c.putTensor(out)
+	c := call.Begin(0x22671c659d291452)
+	call.PutObject(c, self)
+	call.PutInt(c, p)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialMultigammalnOut is [SpecialMultigammalnOut], but panics on an error.
+// SpecialMultigammalnOut takes the log of the p-dimensional gamma function at each element. It
+// writes into given tensors. It is [SpecialMultigammalnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln
 func (t *Tensor) SpecialMultigammalnOut(p int, out *Tensor) *Tensor {
 	r1, err := SpecialMultigammalnOut(t, p, out)
 	check(err)
 	return r1
 }
 
-// SpecialNdtr is the operator special_ndtr.
+// SpecialNdtr finds the standard normal probability of lying below each element.
 //
 //	special_ndtr(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtr
 func SpecialNdtr(self *Tensor) (*Tensor, error) {
-	c := begin(0xc0935a64a8c5d67f)
-	c.putTensor(self)
+	c := call.Begin(0xc0935a64a8c5d67f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialNdtr is [SpecialNdtr], but panics on an error.
+// SpecialNdtr finds the standard normal probability of lying below each element. It is
+// [SpecialNdtr], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtr
 func (t *Tensor) SpecialNdtr() *Tensor {
 	r1, err := SpecialNdtr(t)
 	check(err)
 	return r1
 }
 
-// SpecialNdtrOut is the operator special_ndtr.out.
+// SpecialNdtrOut finds the standard normal probability of lying below each element. It writes into
+// given tensors.
 //
 //	special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtr
 func SpecialNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3772d6b95acbfac3)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x3772d6b95acbfac3)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialNdtrOut is [SpecialNdtrOut], but panics on an error.
+// SpecialNdtrOut finds the standard normal probability of lying below each element. It writes into
+// given tensors. It is [SpecialNdtrOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtr
 func (t *Tensor) SpecialNdtrOut(out *Tensor) *Tensor {
 	r1, err := SpecialNdtrOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialNdtri is the operator special_ndtri.
+// SpecialNdtri finds the standard normal quantile of each probability.
 //
 //	special_ndtri(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtri
 func SpecialNdtri(self *Tensor) (*Tensor, error) {
-	c := begin(0x336f437da2ec9eee)
-	c.putTensor(self)
+	c := call.Begin(0x336f437da2ec9eee)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialNdtri is [SpecialNdtri], but panics on an error.
+// SpecialNdtri finds the standard normal quantile of each probability. It is [SpecialNdtri], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtri
 func (t *Tensor) SpecialNdtri() *Tensor {
 	r1, err := SpecialNdtri(t)
 	check(err)
 	return r1
 }
 
-// SpecialNdtriOut is the operator special_ndtri.out.
+// SpecialNdtriOut finds the standard normal quantile of each probability. It writes into given
+// tensors.
 //
 //	special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtri
 func SpecialNdtriOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5dbcd93d5949c4f8)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x5dbcd93d5949c4f8)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialNdtriOut is [SpecialNdtriOut], but panics on an error.
+// SpecialNdtriOut finds the standard normal quantile of each probability. It writes into given
+// tensors. It is [SpecialNdtriOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtri
 func (t *Tensor) SpecialNdtriOut(out *Tensor) *Tensor {
 	r1, err := SpecialNdtriOut(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialPolygamma is the operator special_polygamma.
+// SpecialPolygamma evaluates derivative number n of digamma at each element.
 //
 //	special_polygamma(int n, Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma
 func SpecialPolygamma(n int, self *Tensor) (*Tensor, error) {
-	c := begin(0xd15510d1c5e7cefb)
-	c.putInt(n)
-	c.putTensor(self)
+	c := call.Begin(0xd15510d1c5e7cefb)
+	call.PutInt(c, n)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialPolygamma is [SpecialPolygamma], but panics on an error.
+// SpecialPolygamma evaluates derivative number n of digamma at each element. It is
+// [SpecialPolygamma], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma
 func (t *Tensor) SpecialPolygamma(n int) *Tensor {
 	r1, err := SpecialPolygamma(n, t)
 	check(err)
 	return r1
 }
 
-// SpecialPolygammaOut is the operator special_polygamma.out.
+// SpecialPolygammaOut evaluates derivative number n of digamma at each element. It writes into
+// given tensors.
 //
 //	special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma
 func SpecialPolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x57682ea594e20393)
-	c.putInt(n)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x57682ea594e20393)
+	call.PutInt(c, n)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialPolygammaOut is [SpecialPolygammaOut], but panics on an error.
+// SpecialPolygammaOut evaluates derivative number n of digamma at each element. It writes into
+// given tensors. It is [SpecialPolygammaOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma
 func (t *Tensor) SpecialPolygammaOut(n int, out *Tensor) *Tensor {
 	r1, err := SpecialPolygammaOut(n, t, out)
 	check(err)
 	return r1
 }
 
-// SpecialPsi is the operator special_psi.
+// SpecialPsi evaluates the derivative of log-gamma at each element.
 //
 //	special_psi(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.psi
 func SpecialPsi(self *Tensor) (*Tensor, error) {
-	c := begin(0x8a4489dd7edbe4cd)
-	c.putTensor(self)
+	c := call.Begin(0x8a4489dd7edbe4cd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialPsi is [SpecialPsi], but panics on an error.
+// SpecialPsi evaluates the derivative of log-gamma at each element. It is [SpecialPsi], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.psi
 func (t *Tensor) SpecialPsi() *Tensor {
 	r1, err := SpecialPsi(t)
 	check(err)
 	return r1
 }
 
-// SpecialPsiOut is the operator special_psi.out.
+// SpecialPsiOut evaluates the derivative of log-gamma at each element. It writes into given
+// tensors.
 //
 //	special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.psi
 func SpecialPsiOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x89c375aa02524fa5)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x89c375aa02524fa5)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialPsiOut is [SpecialPsiOut], but panics on an error.
+// SpecialPsiOut evaluates the derivative of log-gamma at each element. It writes into given
+// tensors. It is [SpecialPsiOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.psi
 func (t *Tensor) SpecialPsiOut(out *Tensor) *Tensor {
 	r1, err := SpecialPsiOut(t, out)
 	check(err)
@@ -5726,25 +6927,30 @@ func (t *Tensor) SpecialPsiOut(out *Tensor) *Tensor {
 
 // SpecialRoundOptions holds the arguments of [SpecialRound] that have a default.
 type SpecialRoundOptions struct {
-	Decimals Opt[int]
+	Decimals Opt[int] // default: 0
 }
 
-// SpecialRound is the operator special_round.
+// SpecialRound rounds each element to the nearest, with ties going to even.
 //
 //	special_round(Tensor self, *, int decimals=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.round
 func SpecialRound(self *Tensor, options ...SpecialRoundOptions) (*Tensor, error) {
-	c := begin(0x97a6a2bcd3ec2e76)
+	c := call.Begin(0x97a6a2bcd3ec2e76)
 	var o SpecialRoundOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Decimals)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Decimals)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialRound is [SpecialRound], but panics on an error.
+// SpecialRound rounds each element to the nearest, with ties going to even. It is [SpecialRound],
+// but panics on an error. By default decimals = 0.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.round
 func (t *Tensor) SpecialRound(options ...SpecialRoundOptions) *Tensor {
 	r1, err := SpecialRound(t, options...)
 	check(err)
@@ -5753,539 +6959,683 @@ func (t *Tensor) SpecialRound(options ...SpecialRoundOptions) *Tensor {
 
 // SpecialRoundOutOptions holds the arguments of [SpecialRoundOut] that have a default.
 type SpecialRoundOutOptions struct {
-	Decimals Opt[int]
+	Decimals Opt[int] // default: 0
 }
 
-// SpecialRoundOut is the operator special_round.out.
+// SpecialRoundOut rounds each element to the nearest, with ties going to even. It writes into
+// given tensors.
 //
 //	special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.round
 func SpecialRoundOut(self *Tensor, out *Tensor, options ...SpecialRoundOutOptions) (*Tensor, error) {
-	c := begin(0x389d350f5f7ab1dc)
+	c := call.Begin(0x389d350f5f7ab1dc)
 	var o SpecialRoundOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Decimals)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Decimals)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialRoundOut is [SpecialRoundOut], but panics on an error.
+// SpecialRoundOut rounds each element to the nearest, with ties going to even. It writes into
+// given tensors. It is [SpecialRoundOut], but panics on an error. By default decimals = 0.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.round
 func (t *Tensor) SpecialRoundOut(out *Tensor, options ...SpecialRoundOutOptions) *Tensor {
 	r1, err := SpecialRoundOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// SpecialScaledModifiedBesselK0 is the operator special_scaled_modified_bessel_k0.
+// SpecialScaledModifiedBesselK0 evaluates the modified Bessel function K0 at each x, times exp(x).
 //
 //	special_scaled_modified_bessel_k0(Tensor x) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k0
 func SpecialScaledModifiedBesselK0(x *Tensor) (*Tensor, error) {
-	c := begin(0x9006db00dd7b4638)
-	c.putTensor(x)
+	c := call.Begin(0x9006db00dd7b4638)
+	call.PutObject(c, x)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialScaledModifiedBesselK0 is [SpecialScaledModifiedBesselK0], but panics on an error.
+// SpecialScaledModifiedBesselK0 evaluates the modified Bessel function K0 at each x, times exp(x).
+// It is [SpecialScaledModifiedBesselK0], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k0
 func (t *Tensor) SpecialScaledModifiedBesselK0() *Tensor {
 	r1, err := SpecialScaledModifiedBesselK0(t)
 	check(err)
 	return r1
 }
 
-// SpecialScaledModifiedBesselK0Out is the operator special_scaled_modified_bessel_k0.out.
+// SpecialScaledModifiedBesselK0Out evaluates the modified Bessel function K0 at each x, times
+// exp(x). It writes into given tensors.
 //
 //	special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k0
 func SpecialScaledModifiedBesselK0Out(x *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdc70412a926fe6b2)
-	c.putTensor(x)
-	c.putTensor(out)
+	c := call.Begin(0xdc70412a926fe6b2)
+	call.PutObject(c, x)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialScaledModifiedBesselK0Out is [SpecialScaledModifiedBesselK0Out], but panics on an error.
+// SpecialScaledModifiedBesselK0Out evaluates the modified Bessel function K0 at each x, times
+// exp(x). It writes into given tensors. It is [SpecialScaledModifiedBesselK0Out], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k0
 func (t *Tensor) SpecialScaledModifiedBesselK0Out(out *Tensor) *Tensor {
 	r1, err := SpecialScaledModifiedBesselK0Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialScaledModifiedBesselK1 is the operator special_scaled_modified_bessel_k1.
+// SpecialScaledModifiedBesselK1 evaluates the modified Bessel function K1 at each x, times exp(x).
 //
 //	special_scaled_modified_bessel_k1(Tensor x) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k1
 func SpecialScaledModifiedBesselK1(x *Tensor) (*Tensor, error) {
-	c := begin(0x480d1fa3da828af1)
-	c.putTensor(x)
+	c := call.Begin(0x480d1fa3da828af1)
+	call.PutObject(c, x)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialScaledModifiedBesselK1 is [SpecialScaledModifiedBesselK1], but panics on an error.
+// SpecialScaledModifiedBesselK1 evaluates the modified Bessel function K1 at each x, times exp(x).
+// It is [SpecialScaledModifiedBesselK1], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k1
 func (t *Tensor) SpecialScaledModifiedBesselK1() *Tensor {
 	r1, err := SpecialScaledModifiedBesselK1(t)
 	check(err)
 	return r1
 }
 
-// SpecialScaledModifiedBesselK1Out is the operator special_scaled_modified_bessel_k1.out.
+// SpecialScaledModifiedBesselK1Out evaluates the modified Bessel function K1 at each x, times
+// exp(x). It writes into given tensors.
 //
 //	special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k1
 func SpecialScaledModifiedBesselK1Out(x *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xab9b880caffadf4d)
-	c.putTensor(x)
-	c.putTensor(out)
+	c := call.Begin(0xab9b880caffadf4d)
+	call.PutObject(c, x)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialScaledModifiedBesselK1Out is [SpecialScaledModifiedBesselK1Out], but panics on an error.
+// SpecialScaledModifiedBesselK1Out evaluates the modified Bessel function K1 at each x, times
+// exp(x). It writes into given tensors. It is [SpecialScaledModifiedBesselK1Out], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k1
 func (t *Tensor) SpecialScaledModifiedBesselK1Out(out *Tensor) *Tensor {
 	r1, err := SpecialScaledModifiedBesselK1Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialT is the operator special_shifted_chebyshev_polynomial_t.
+// SpecialShiftedChebyshevPolynomialT evaluates Chebyshev's polynomial T of degree n at 2x - 1.
 //
 //	special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func SpecialShiftedChebyshevPolynomialT(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xef1b6005a6fe1451)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0xef1b6005a6fe1451)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialT is [SpecialShiftedChebyshevPolynomialT], but panics on an error.
+// SpecialShiftedChebyshevPolynomialT evaluates Chebyshev's polynomial T of degree n at 2x - 1. It
+// is [SpecialShiftedChebyshevPolynomialT], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func (t *Tensor) SpecialShiftedChebyshevPolynomialT(n *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialT(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialTNScalar is the operator
-// special_shifted_chebyshev_polynomial_t.n_scalar.
+// SpecialShiftedChebyshevPolynomialTNScalar evaluates Chebyshev's polynomial T of degree n at 2x -
+// 1.
 //
 //	special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func SpecialShiftedChebyshevPolynomialTNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0xc5e4a1c2ae8056bd)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0xc5e4a1c2ae8056bd)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialTNScalar is [SpecialShiftedChebyshevPolynomialTNScalar], but panics on an error.
+// SpecialShiftedChebyshevPolynomialTNScalar evaluates Chebyshev's polynomial T of degree n at 2x -
+// 1. It is [SpecialShiftedChebyshevPolynomialTNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func (t *Tensor) SpecialShiftedChebyshevPolynomialTNScalar(n Scalar) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialTNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialTNScalarOut is the operator
-// special_shifted_chebyshev_polynomial_t.n_scalar_out.
+// SpecialShiftedChebyshevPolynomialTNScalarOut evaluates Chebyshev's polynomial T of degree n at
+// 2x - 1. It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func SpecialShiftedChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x7f60f9a07fac11f6)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0x7f60f9a07fac11f6)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialTNScalarOut is [SpecialShiftedChebyshevPolynomialTNScalarOut], but panics on an error.
+// SpecialShiftedChebyshevPolynomialTNScalarOut evaluates Chebyshev's polynomial T of degree n at
+// 2x - 1. It writes into given tensors. It is [SpecialShiftedChebyshevPolynomialTNScalarOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func (t *Tensor) SpecialShiftedChebyshevPolynomialTNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialTNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialTOut is the operator
-// special_shifted_chebyshev_polynomial_t.out.
+// SpecialShiftedChebyshevPolynomialTOut evaluates Chebyshev's polynomial T of degree n at 2x - 1.
+// It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func SpecialShiftedChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdc7fb744571ed5c9)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xdc7fb744571ed5c9)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialTOut is [SpecialShiftedChebyshevPolynomialTOut], but panics on an error.
+// SpecialShiftedChebyshevPolynomialTOut evaluates Chebyshev's polynomial T of degree n at 2x - 1.
+// It writes into given tensors. It is [SpecialShiftedChebyshevPolynomialTOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func (t *Tensor) SpecialShiftedChebyshevPolynomialTOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialTOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialTXScalar is the operator
-// special_shifted_chebyshev_polynomial_t.x_scalar.
+// SpecialShiftedChebyshevPolynomialTXScalar evaluates Chebyshev's polynomial T of degree n at 2x -
+// 1.
 //
 //	special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func SpecialShiftedChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x0999040375f10191)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x0999040375f10191)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialTXScalarOut is the operator
-// special_shifted_chebyshev_polynomial_t.x_scalar_out.
+// SpecialShiftedChebyshevPolynomialTXScalarOut evaluates Chebyshev's polynomial T of degree n at
+// 2x - 1. It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t
 func SpecialShiftedChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xda1135d43efeb5ea)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xda1135d43efeb5ea)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialU is the operator special_shifted_chebyshev_polynomial_u.
+// SpecialShiftedChebyshevPolynomialU evaluates Chebyshev's polynomial U of degree n at 2x - 1.
 //
 //	special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func SpecialShiftedChebyshevPolynomialU(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x6808a3e5175818fe)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0x6808a3e5175818fe)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialU is [SpecialShiftedChebyshevPolynomialU], but panics on an error.
+// SpecialShiftedChebyshevPolynomialU evaluates Chebyshev's polynomial U of degree n at 2x - 1. It
+// is [SpecialShiftedChebyshevPolynomialU], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func (t *Tensor) SpecialShiftedChebyshevPolynomialU(n *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialU(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialUNScalar is the operator
-// special_shifted_chebyshev_polynomial_u.n_scalar.
+// SpecialShiftedChebyshevPolynomialUNScalar evaluates Chebyshev's polynomial U of degree n at 2x -
+// 1.
 //
 //	special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func SpecialShiftedChebyshevPolynomialUNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x64d7f8df177efacc)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0x64d7f8df177efacc)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialUNScalar is [SpecialShiftedChebyshevPolynomialUNScalar], but panics on an error.
+// SpecialShiftedChebyshevPolynomialUNScalar evaluates Chebyshev's polynomial U of degree n at 2x -
+// 1. It is [SpecialShiftedChebyshevPolynomialUNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func (t *Tensor) SpecialShiftedChebyshevPolynomialUNScalar(n Scalar) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialUNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialUNScalarOut is the operator
-// special_shifted_chebyshev_polynomial_u.n_scalar_out.
+// SpecialShiftedChebyshevPolynomialUNScalarOut evaluates Chebyshev's polynomial U of degree n at
+// 2x - 1. It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func SpecialShiftedChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x25df8e15e23b2e59)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0x25df8e15e23b2e59)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialUNScalarOut is [SpecialShiftedChebyshevPolynomialUNScalarOut], but panics on an error.
+// SpecialShiftedChebyshevPolynomialUNScalarOut evaluates Chebyshev's polynomial U of degree n at
+// 2x - 1. It writes into given tensors. It is [SpecialShiftedChebyshevPolynomialUNScalarOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func (t *Tensor) SpecialShiftedChebyshevPolynomialUNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialUNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialUOut is the operator
-// special_shifted_chebyshev_polynomial_u.out.
+// SpecialShiftedChebyshevPolynomialUOut evaluates Chebyshev's polynomial U of degree n at 2x - 1.
+// It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func SpecialShiftedChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd7d14aa0be7e4a18)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xd7d14aa0be7e4a18)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialUOut is [SpecialShiftedChebyshevPolynomialUOut], but panics on an error.
+// SpecialShiftedChebyshevPolynomialUOut evaluates Chebyshev's polynomial U of degree n at 2x - 1.
+// It writes into given tensors. It is [SpecialShiftedChebyshevPolynomialUOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func (t *Tensor) SpecialShiftedChebyshevPolynomialUOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialUOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialUXScalar is the operator
-// special_shifted_chebyshev_polynomial_u.x_scalar.
+// SpecialShiftedChebyshevPolynomialUXScalar evaluates Chebyshev's polynomial U of degree n at 2x -
+// 1.
 //
 //	special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func SpecialShiftedChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x0b1cb38383140ac8)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x0b1cb38383140ac8)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialUXScalarOut is the operator
-// special_shifted_chebyshev_polynomial_u.x_scalar_out.
+// SpecialShiftedChebyshevPolynomialUXScalarOut evaluates Chebyshev's polynomial U of degree n at
+// 2x - 1. It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u
 func SpecialShiftedChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa1bd360dfefd045d)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xa1bd360dfefd045d)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialV is the operator special_shifted_chebyshev_polynomial_v.
+// SpecialShiftedChebyshevPolynomialV evaluates Chebyshev's polynomial V of degree n at 2x - 1.
 //
 //	special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func SpecialShiftedChebyshevPolynomialV(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x5b592b0d4717464b)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0x5b592b0d4717464b)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialV is [SpecialShiftedChebyshevPolynomialV], but panics on an error.
+// SpecialShiftedChebyshevPolynomialV evaluates Chebyshev's polynomial V of degree n at 2x - 1. It
+// is [SpecialShiftedChebyshevPolynomialV], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func (t *Tensor) SpecialShiftedChebyshevPolynomialV(n *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialV(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialVNScalar is the operator
-// special_shifted_chebyshev_polynomial_v.n_scalar.
+// SpecialShiftedChebyshevPolynomialVNScalar evaluates Chebyshev's polynomial V of degree n at 2x -
+// 1.
 //
 //	special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func SpecialShiftedChebyshevPolynomialVNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x00d4f4817eb7d83f)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0x00d4f4817eb7d83f)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialVNScalar is [SpecialShiftedChebyshevPolynomialVNScalar], but panics on an error.
+// SpecialShiftedChebyshevPolynomialVNScalar evaluates Chebyshev's polynomial V of degree n at 2x -
+// 1. It is [SpecialShiftedChebyshevPolynomialVNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func (t *Tensor) SpecialShiftedChebyshevPolynomialVNScalar(n Scalar) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialVNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialVNScalarOut is the operator
-// special_shifted_chebyshev_polynomial_v.n_scalar_out.
+// SpecialShiftedChebyshevPolynomialVNScalarOut evaluates Chebyshev's polynomial V of degree n at
+// 2x - 1. It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func SpecialShiftedChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xd41f4af71cf819c4)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0xd41f4af71cf819c4)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialVNScalarOut is [SpecialShiftedChebyshevPolynomialVNScalarOut], but panics on an error.
+// SpecialShiftedChebyshevPolynomialVNScalarOut evaluates Chebyshev's polynomial V of degree n at
+// 2x - 1. It writes into given tensors. It is [SpecialShiftedChebyshevPolynomialVNScalarOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func (t *Tensor) SpecialShiftedChebyshevPolynomialVNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialVNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialVOut is the operator
-// special_shifted_chebyshev_polynomial_v.out.
+// SpecialShiftedChebyshevPolynomialVOut evaluates Chebyshev's polynomial V of degree n at 2x - 1.
+// It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func SpecialShiftedChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc63243a6a499b077)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xc63243a6a499b077)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialVOut is [SpecialShiftedChebyshevPolynomialVOut], but panics on an error.
+// SpecialShiftedChebyshevPolynomialVOut evaluates Chebyshev's polynomial V of degree n at 2x - 1.
+// It writes into given tensors. It is [SpecialShiftedChebyshevPolynomialVOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func (t *Tensor) SpecialShiftedChebyshevPolynomialVOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialVOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialVXScalar is the operator
-// special_shifted_chebyshev_polynomial_v.x_scalar.
+// SpecialShiftedChebyshevPolynomialVXScalar evaluates Chebyshev's polynomial V of degree n at 2x -
+// 1.
 //
 //	special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func SpecialShiftedChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x941ee073613e234f)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x941ee073613e234f)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialVXScalarOut is the operator
-// special_shifted_chebyshev_polynomial_v.x_scalar_out.
+// SpecialShiftedChebyshevPolynomialVXScalarOut evaluates Chebyshev's polynomial V of degree n at
+// 2x - 1. It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v
 func SpecialShiftedChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe05e251c5c35e8b4)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xe05e251c5c35e8b4)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialW is the operator special_shifted_chebyshev_polynomial_w.
+// SpecialShiftedChebyshevPolynomialW evaluates Chebyshev's polynomial W of degree n at 2x - 1.
 //
 //	special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func SpecialShiftedChebyshevPolynomialW(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x3ad6afdc008256d8)
-	c.putTensor(x)
-	c.putTensor(n)
+	c := call.Begin(0x3ad6afdc008256d8)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialW is [SpecialShiftedChebyshevPolynomialW], but panics on an error.
+// SpecialShiftedChebyshevPolynomialW evaluates Chebyshev's polynomial W of degree n at 2x - 1. It
+// is [SpecialShiftedChebyshevPolynomialW], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func (t *Tensor) SpecialShiftedChebyshevPolynomialW(n *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialW(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialWNScalar is the operator
-// special_shifted_chebyshev_polynomial_w.n_scalar.
+// SpecialShiftedChebyshevPolynomialWNScalar evaluates Chebyshev's polynomial W of degree n at 2x -
+// 1.
 //
 //	special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func SpecialShiftedChebyshevPolynomialWNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0xbcd45430483e65a6)
-	c.putTensor(x)
-	c.putScalar(n)
+	c := call.Begin(0xbcd45430483e65a6)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialWNScalar is [SpecialShiftedChebyshevPolynomialWNScalar], but panics on an error.
+// SpecialShiftedChebyshevPolynomialWNScalar evaluates Chebyshev's polynomial W of degree n at 2x -
+// 1. It is [SpecialShiftedChebyshevPolynomialWNScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func (t *Tensor) SpecialShiftedChebyshevPolynomialWNScalar(n Scalar) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialWNScalar(t, n)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialWNScalarOut is the operator
-// special_shifted_chebyshev_polynomial_w.n_scalar_out.
+// SpecialShiftedChebyshevPolynomialWNScalarOut evaluates Chebyshev's polynomial W of degree n at
+// 2x - 1. It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func SpecialShiftedChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x460a0116e1ba39bf)
-	c.putTensor(x)
-	c.putScalar(n)
-	c.putTensor(out)
+	c := call.Begin(0x460a0116e1ba39bf)
+	call.PutObject(c, x)
+	call.PutScalar(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialWNScalarOut is [SpecialShiftedChebyshevPolynomialWNScalarOut], but panics on an error.
+// SpecialShiftedChebyshevPolynomialWNScalarOut evaluates Chebyshev's polynomial W of degree n at
+// 2x - 1. It writes into given tensors. It is [SpecialShiftedChebyshevPolynomialWNScalarOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func (t *Tensor) SpecialShiftedChebyshevPolynomialWNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialWNScalarOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialWOut is the operator
-// special_shifted_chebyshev_polynomial_w.out.
+// SpecialShiftedChebyshevPolynomialWOut evaluates Chebyshev's polynomial W of degree n at 2x - 1.
+// It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func SpecialShiftedChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x21a907f20032554e)
-	c.putTensor(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0x21a907f20032554e)
+	call.PutObject(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialWOut is [SpecialShiftedChebyshevPolynomialWOut], but panics on an error.
+// SpecialShiftedChebyshevPolynomialWOut evaluates Chebyshev's polynomial W of degree n at 2x - 1.
+// It writes into given tensors. It is [SpecialShiftedChebyshevPolynomialWOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func (t *Tensor) SpecialShiftedChebyshevPolynomialWOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialWOut(t, n, out)
 	check(err)
 	return r1
 }
 
-// SpecialShiftedChebyshevPolynomialWXScalar is the operator
-// special_shifted_chebyshev_polynomial_w.x_scalar.
+// SpecialShiftedChebyshevPolynomialWXScalar evaluates Chebyshev's polynomial W of degree n at 2x -
+// 1.
 //
 //	special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func SpecialShiftedChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x5fc2394ba7053fbe)
-	c.putScalar(x)
-	c.putTensor(n)
+	c := call.Begin(0x5fc2394ba7053fbe)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialShiftedChebyshevPolynomialWXScalarOut is the operator
-// special_shifted_chebyshev_polynomial_w.x_scalar_out.
+// SpecialShiftedChebyshevPolynomialWXScalarOut evaluates Chebyshev's polynomial W of degree n at
+// 2x - 1. It writes into given tensors.
 //
 //	special_shifted_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w
 func SpecialShiftedChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf02767c5e0d906bf)
-	c.putScalar(x)
-	c.putTensor(n)
-	c.putTensor(out)
+	c := call.Begin(0xf02767c5e0d906bf)
+	call.PutScalar(c, x)
+	call.PutObject(c, n)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialSinc is the operator special_sinc.
+// SpecialSinc maps each x to sin(pi x) / (pi x), and 0 to 1.
 //
 //	special_sinc(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.sinc
 func SpecialSinc(self *Tensor) (*Tensor, error) {
-	c := begin(0xba4510779b0f84e0)
-	c.putTensor(self)
+	c := call.Begin(0xba4510779b0f84e0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialSinc is [SpecialSinc], but panics on an error.
+// SpecialSinc maps each x to sin(pi x) / (pi x), and 0 to 1. It is [SpecialSinc], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.sinc
 func (t *Tensor) SpecialSinc() *Tensor {
 	r1, err := SpecialSinc(t)
 	check(err)
 	return r1
 }
 
-// SpecialSincOut is the operator special_sinc.out.
+// SpecialSincOut maps each x to sin(pi x) / (pi x), and 0 to 1. It writes into given tensors.
 //
 //	special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.sinc
 func SpecialSincOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe388315c2556cabe)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xe388315c2556cabe)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialSincOut is [SpecialSincOut], but panics on an error.
+// SpecialSincOut maps each x to sin(pi x) / (pi x), and 0 to 1. It writes into given tensors. It
+// is [SpecialSincOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.sinc
 func (t *Tensor) SpecialSincOut(out *Tensor) *Tensor {
 	r1, err := SpecialSincOut(t, out)
 	check(err)
@@ -6294,380 +7644,489 @@ func (t *Tensor) SpecialSincOut(out *Tensor) *Tensor {
 
 // SpecialSoftmaxOptions holds the arguments of [SpecialSoftmax] that have a default.
 type SpecialSoftmaxOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// SpecialSoftmax is the operator special_softmax.
+// SpecialSoftmax turns scores into probabilities that sum to one along a dimension.
 //
 //	special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax
 func SpecialSoftmax(self *Tensor, dim int, options ...SpecialSoftmaxOptions) (*Tensor, error) {
-	c := begin(0xfeb7126d509c4988)
+	c := call.Begin(0xfeb7126d509c4988)
 	var o SpecialSoftmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialSoftmax is [SpecialSoftmax], but panics on an error.
+// SpecialSoftmax turns scores into probabilities that sum to one along a dimension. It is
+// [SpecialSoftmax], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax
 func (t *Tensor) SpecialSoftmax(dim int, options ...SpecialSoftmaxOptions) *Tensor {
 	r1, err := SpecialSoftmax(t, dim, options...)
 	check(err)
 	return r1
 }
 
-// SpecialSphericalBesselJ0 is the operator special_spherical_bessel_j0.
+// SpecialSphericalBesselJ0 maps each x to sin(x) / x, and 0 to 1.
 //
 //	special_spherical_bessel_j0(Tensor x) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0
 func SpecialSphericalBesselJ0(x *Tensor) (*Tensor, error) {
-	c := begin(0x6e7e0f9b153b9f9e)
-	c.putTensor(x)
+	c := call.Begin(0x6e7e0f9b153b9f9e)
+	call.PutObject(c, x)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialSphericalBesselJ0 is [SpecialSphericalBesselJ0], but panics on an error.
+// SpecialSphericalBesselJ0 maps each x to sin(x) / x, and 0 to 1. It is
+// [SpecialSphericalBesselJ0], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0
 func (t *Tensor) SpecialSphericalBesselJ0() *Tensor {
 	r1, err := SpecialSphericalBesselJ0(t)
 	check(err)
 	return r1
 }
 
-// SpecialSphericalBesselJ0Out is the operator special_spherical_bessel_j0.out.
+// SpecialSphericalBesselJ0Out maps each x to sin(x) / x, and 0 to 1. It writes into given tensors.
 //
 //	special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0
 func SpecialSphericalBesselJ0Out(x *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xaa6edbfe51f6523c)
-	c.putTensor(x)
-	c.putTensor(out)
+	c := call.Begin(0xaa6edbfe51f6523c)
+	call.PutObject(c, x)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialSphericalBesselJ0Out is [SpecialSphericalBesselJ0Out], but panics on an error.
+// SpecialSphericalBesselJ0Out maps each x to sin(x) / x, and 0 to 1. It writes into given tensors.
+// It is [SpecialSphericalBesselJ0Out], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0
 func (t *Tensor) SpecialSphericalBesselJ0Out(out *Tensor) *Tensor {
 	r1, err := SpecialSphericalBesselJ0Out(t, out)
 	check(err)
 	return r1
 }
 
-// SpecialXlog1py is the operator special_xlog1py.
+// SpecialXlog1py multiplies self by log1p of other, giving zero where self is zero unless other is
+// NaN.
 //
 //	special_xlog1py(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func SpecialXlog1py(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x9c0a2abcba0970fe)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x9c0a2abcba0970fe)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialXlog1py is [SpecialXlog1py], but panics on an error.
+// SpecialXlog1py multiplies self by log1p of other, giving zero where self is zero unless other is
+// NaN. It is [SpecialXlog1py], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func (t *Tensor) SpecialXlog1py(other *Tensor) *Tensor {
 	r1, err := SpecialXlog1py(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialXlog1pyScalar is the operator special_xlog1py.other_scalar.
+// SpecialXlog1pyScalar multiplies self by log1p of other, giving zero where self is zero unless
+// other is NaN.
 //
 //	special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func SpecialXlog1pyScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x4636fbd4137e59b2)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x4636fbd4137e59b2)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialXlog1pyScalar is [SpecialXlog1pyScalar], but panics on an error.
+// SpecialXlog1pyScalar multiplies self by log1p of other, giving zero where self is zero unless
+// other is NaN. It is [SpecialXlog1pyScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func (t *Tensor) SpecialXlog1pyScalar(other Scalar) *Tensor {
 	r1, err := SpecialXlog1pyScalar(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialXlog1pyScalarOut is the operator special_xlog1py.other_scalar_out.
+// SpecialXlog1pyScalarOut multiplies self by log1p of other, giving zero where self is zero unless
+// other is NaN. It writes into given tensors.
 //
 //	special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func SpecialXlog1pyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x2fa7dfd11b0224e5)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x2fa7dfd11b0224e5)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialXlog1pyScalarOut is [SpecialXlog1pyScalarOut], but panics on an error.
+// SpecialXlog1pyScalarOut multiplies self by log1p of other, giving zero where self is zero unless
+// other is NaN. It writes into given tensors. It is [SpecialXlog1pyScalarOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func (t *Tensor) SpecialXlog1pyScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialXlog1pyScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// SpecialXlog1pyOut is the operator special_xlog1py.out.
+// SpecialXlog1pyOut multiplies self by log1p of other, giving zero where self is zero unless other
+// is NaN. It writes into given tensors.
 //
 //	special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func SpecialXlog1pyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9a70060d5efa4860)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x9a70060d5efa4860)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialXlog1pyOut is [SpecialXlog1pyOut], but panics on an error.
+// SpecialXlog1pyOut multiplies self by log1p of other, giving zero where self is zero unless other
+// is NaN. It writes into given tensors. It is [SpecialXlog1pyOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func (t *Tensor) SpecialXlog1pyOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialXlog1pyOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// SpecialXlog1pyScalarSelf is the operator special_xlog1py.self_scalar.
+// SpecialXlog1pyScalarSelf multiplies self by log1p of other, giving zero where self is zero
+// unless other is NaN.
 //
 //	special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func SpecialXlog1pyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x04b0db7c5c3ae712)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x04b0db7c5c3ae712)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialXlog1pyScalarSelfOut is the operator special_xlog1py.self_scalar_out.
+// SpecialXlog1pyScalarSelfOut multiplies self by log1p of other, giving zero where self is zero
+// unless other is NaN. It writes into given tensors.
 //
 //	special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py
 func SpecialXlog1pyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x40526cdf76657235)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x40526cdf76657235)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialXlogy is the operator special_xlogy.
+// SpecialXlogy multiplies self by the log of other, giving zero where self is zero unless other is
+// NaN.
 //
 //	special_xlogy(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func SpecialXlogy(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x2ccdd1d6e6c31587)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x2ccdd1d6e6c31587)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialXlogy is [SpecialXlogy], but panics on an error.
+// SpecialXlogy multiplies self by the log of other, giving zero where self is zero unless other is
+// NaN. It is [SpecialXlogy], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func (t *Tensor) SpecialXlogy(other *Tensor) *Tensor {
 	r1, err := SpecialXlogy(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialXlogyScalar is the operator special_xlogy.other_scalar.
+// SpecialXlogyScalar multiplies self by the log of other, giving zero where self is zero unless
+// other is NaN.
 //
 //	special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func SpecialXlogyScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x8d7727add44b9525)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x8d7727add44b9525)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialXlogyScalar is [SpecialXlogyScalar], but panics on an error.
+// SpecialXlogyScalar multiplies self by the log of other, giving zero where self is zero unless
+// other is NaN. It is [SpecialXlogyScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func (t *Tensor) SpecialXlogyScalar(other Scalar) *Tensor {
 	r1, err := SpecialXlogyScalar(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialXlogyScalarOut is the operator special_xlogy.other_scalar_out.
+// SpecialXlogyScalarOut multiplies self by the log of other, giving zero where self is zero unless
+// other is NaN. It writes into given tensors.
 //
 //	special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func SpecialXlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x99cfc3e79f957234)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0x99cfc3e79f957234)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialXlogyScalarOut is [SpecialXlogyScalarOut], but panics on an error.
+// SpecialXlogyScalarOut multiplies self by the log of other, giving zero where self is zero unless
+// other is NaN. It writes into given tensors. It is [SpecialXlogyScalarOut], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func (t *Tensor) SpecialXlogyScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialXlogyScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// SpecialXlogyOut is the operator special_xlogy.out.
+// SpecialXlogyOut multiplies self by the log of other, giving zero where self is zero unless other
+// is NaN. It writes into given tensors.
 //
 //	special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func SpecialXlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x38fd3ebce88633eb)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x38fd3ebce88633eb)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialXlogyOut is [SpecialXlogyOut], but panics on an error.
+// SpecialXlogyOut multiplies self by the log of other, giving zero where self is zero unless other
+// is NaN. It writes into given tensors. It is [SpecialXlogyOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func (t *Tensor) SpecialXlogyOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialXlogyOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// SpecialXlogyScalarSelf is the operator special_xlogy.self_scalar.
+// SpecialXlogyScalarSelf multiplies self by the log of other, giving zero where self is zero
+// unless other is NaN.
 //
 //	special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func SpecialXlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x770a808d8faef663)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x770a808d8faef663)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialXlogyScalarSelfOut is the operator special_xlogy.self_scalar_out.
+// SpecialXlogyScalarSelfOut multiplies self by the log of other, giving zero where self is zero
+// unless other is NaN. It writes into given tensors.
 //
 //	special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy
 func SpecialXlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb7cd368d15ffc636)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xb7cd368d15ffc636)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialZeta is the operator special_zeta.
+// SpecialZeta evaluates Hurwitz's zeta, with exponent self and offset other.
 //
 //	special_zeta(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func SpecialZeta(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xfa3a4600738764e8)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xfa3a4600738764e8)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialZeta is [SpecialZeta], but panics on an error.
+// SpecialZeta evaluates Hurwitz's zeta, with exponent self and offset other. It is [SpecialZeta],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func (t *Tensor) SpecialZeta(other *Tensor) *Tensor {
 	r1, err := SpecialZeta(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialZetaScalar is the operator special_zeta.other_scalar.
+// SpecialZetaScalar evaluates Hurwitz's zeta, with exponent self and offset other.
 //
 //	special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func SpecialZetaScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x610e483dff3f5898)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x610e483dff3f5898)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialZetaScalar is [SpecialZetaScalar], but panics on an error.
+// SpecialZetaScalar evaluates Hurwitz's zeta, with exponent self and offset other. It is
+// [SpecialZetaScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func (t *Tensor) SpecialZetaScalar(other Scalar) *Tensor {
 	r1, err := SpecialZetaScalar(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialZetaScalarOut is the operator special_zeta.other_scalar_out.
+// SpecialZetaScalarOut evaluates Hurwitz's zeta, with exponent self and offset other. It writes
+// into given tensors.
 //
 //	special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func SpecialZetaScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xb6a877832dd81eff)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xb6a877832dd81eff)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialZetaScalarOut is [SpecialZetaScalarOut], but panics on an error.
+// SpecialZetaScalarOut evaluates Hurwitz's zeta, with exponent self and offset other. It writes
+// into given tensors. It is [SpecialZetaScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func (t *Tensor) SpecialZetaScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialZetaScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// SpecialZetaOut is the operator special_zeta.out.
+// SpecialZetaOut evaluates Hurwitz's zeta, with exponent self and offset other. It writes into
+// given tensors.
 //
 //	special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func SpecialZetaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe1578df9549c5226)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xe1578df9549c5226)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SpecialZetaOut is [SpecialZetaOut], but panics on an error.
+// SpecialZetaOut evaluates Hurwitz's zeta, with exponent self and offset other. It writes into
+// given tensors. It is [SpecialZetaOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func (t *Tensor) SpecialZetaOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialZetaOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// SpecialZetaScalarSelf is the operator special_zeta.self_scalar.
+// SpecialZetaScalarSelf evaluates Hurwitz's zeta, with exponent self and offset other.
 //
 //	special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func SpecialZetaScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x7030340903f49fac)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x7030340903f49fac)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SpecialZetaScalarSelfOut is the operator special_zeta.self_scalar_out.
+// SpecialZetaScalarSelfOut evaluates Hurwitz's zeta, with exponent self and offset other. It
+// writes into given tensors.
 //
 //	special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta
 func SpecialZetaScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x41cb899ca832ded3)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x41cb899ca832ded3)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SplitOptions holds the arguments of [Split] that have a default.
 type SplitOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// Split is the operator split.Tensor.
+// Split cuts a dimension into views of one length, or of listed lengths.
 //
 //	split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.split.html
 func Split(self *Tensor, splitSize int, options ...SplitOptions) ([]*Tensor, error) {
-	c := begin(0x321fdd4f438bca49)
+	c := call.Begin(0x321fdd4f438bca49)
 	var o SplitOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(splitSize)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInt(c, splitSize)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Split is [Split], but panics on an error.
+// Split cuts a dimension into views of one length, or of listed lengths. It is [Split], but panics
+// on an error. By default dim = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.split.html
 func (t *Tensor) Split(splitSize int, options ...SplitOptions) []*Tensor {
 	r1, err := Split(t, splitSize, options...)
 	check(err)
@@ -6676,26 +8135,31 @@ func (t *Tensor) Split(splitSize int, options ...SplitOptions) []*Tensor {
 
 // SplitSizesOptions holds the arguments of [SplitSizes] that have a default.
 type SplitSizesOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// SplitSizes is the operator split.sizes.
+// SplitSizes cuts a dimension into views of one length, or of listed lengths.
 //
 //	split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.split.html
 func SplitSizes(self *Tensor, splitSize []int, options ...SplitSizesOptions) ([]*Tensor, error) {
-	c := begin(0xb2162b9672a9b691)
+	c := call.Begin(0xb2162b9672a9b691)
 	var o SplitSizesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(splitSize)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInts(c, splitSize)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// SplitSizes is [SplitSizes], but panics on an error.
+// SplitSizes cuts a dimension into views of one length, or of listed lengths. It is [SplitSizes],
+// but panics on an error. By default dim = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.split.html
 func (t *Tensor) SplitSizes(splitSize []int, options ...SplitSizesOptions) []*Tensor {
 	r1, err := SplitSizes(t, splitSize, options...)
 	check(err)
@@ -6704,26 +8168,27 @@ func (t *Tensor) SplitSizes(splitSize []int, options ...SplitSizesOptions) []*Te
 
 // SplitCopyOptions holds the arguments of [SplitCopy] that have a default.
 type SplitCopyOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// SplitCopy is the operator split_copy.Tensor.
+// SplitCopy gives what split does, but in new memory.
 //
 //	split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 func SplitCopy(self *Tensor, splitSize int, options ...SplitCopyOptions) ([]*Tensor, error) {
-	c := begin(0x65cf133ddce20f27)
+	c := call.Begin(0x65cf133ddce20f27)
 	var o SplitCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(splitSize)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInt(c, splitSize)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// SplitCopy is [SplitCopy], but panics on an error.
+// SplitCopy gives what split does, but in new memory. It is [SplitCopy], but panics on an error.
+// By default dim = 0.
 func (t *Tensor) SplitCopy(splitSize int, options ...SplitCopyOptions) []*Tensor {
 	r1, err := SplitCopy(t, splitSize, options...)
 	check(err)
@@ -6732,53 +8197,55 @@ func (t *Tensor) SplitCopy(splitSize int, options ...SplitCopyOptions) []*Tensor
 
 // SplitCopyOutOptions holds the arguments of [SplitCopyOut] that have a default.
 type SplitCopyOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// SplitCopyOut is the operator split_copy.Tensor_out.
+// SplitCopyOut gives what split does, but in new memory. It writes into given tensors.
 //
 //	split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 func SplitCopyOut(self *Tensor, splitSize int, out []*Tensor, options ...SplitCopyOutOptions) error {
-	c := begin(0x39493c737dbd3ed8)
+	c := call.Begin(0x39493c737dbd3ed8)
 	var o SplitCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(splitSize)
-	c.putIntOpt(o.Dim)
-	c.putTensorList(out)
+	call.PutObject(c, self)
+	call.PutInt(c, splitSize)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
-// SplitCopyOut is [SplitCopyOut], but panics on an error.
+// SplitCopyOut gives what split does, but in new memory. It writes into given tensors. It is
+// [SplitCopyOut], but panics on an error. By default dim = 0.
 func (t *Tensor) SplitCopyOut(splitSize int, out []*Tensor, options ...SplitCopyOutOptions) {
 	check(SplitCopyOut(t, splitSize, out, options...))
 }
 
 // SplitWithSizesOptions holds the arguments of [SplitWithSizes] that have a default.
 type SplitWithSizesOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// SplitWithSizes is the operator split_with_sizes.
+// SplitWithSizes cuts a dimension into views of listed lengths.
 //
 //	split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]
 func SplitWithSizes(self *Tensor, splitSizes []int, options ...SplitWithSizesOptions) ([]*Tensor, error) {
-	c := begin(0x34cf11c71fb61e8e)
+	c := call.Begin(0x34cf11c71fb61e8e)
 	var o SplitWithSizesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(splitSizes)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInts(c, splitSizes)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// SplitWithSizes is [SplitWithSizes], but panics on an error.
+// SplitWithSizes cuts a dimension into views of listed lengths. It is [SplitWithSizes], but panics
+// on an error. By default dim = 0.
 func (t *Tensor) SplitWithSizes(splitSizes []int, options ...SplitWithSizesOptions) []*Tensor {
 	r1, err := SplitWithSizes(t, splitSizes, options...)
 	check(err)
@@ -6787,26 +8254,27 @@ func (t *Tensor) SplitWithSizes(splitSizes []int, options ...SplitWithSizesOptio
 
 // SplitWithSizesCopyOptions holds the arguments of [SplitWithSizesCopy] that have a default.
 type SplitWithSizesCopyOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// SplitWithSizesCopy is the operator split_with_sizes_copy.
+// SplitWithSizesCopy gives what split_with_sizes does, but in new memory.
 //
 //	split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 func SplitWithSizesCopy(self *Tensor, splitSizes []int, options ...SplitWithSizesCopyOptions) ([]*Tensor, error) {
-	c := begin(0xc890932a72acceb8)
+	c := call.Begin(0xc890932a72acceb8)
 	var o SplitWithSizesCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(splitSizes)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInts(c, splitSizes)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// SplitWithSizesCopy is [SplitWithSizesCopy], but panics on an error.
+// SplitWithSizesCopy gives what split_with_sizes does, but in new memory. It is
+// [SplitWithSizesCopy], but panics on an error. By default dim = 0.
 func (t *Tensor) SplitWithSizesCopy(splitSizes []int, options ...SplitWithSizesCopyOptions) []*Tensor {
 	r1, err := SplitWithSizesCopy(t, splitSizes, options...)
 	check(err)
@@ -6815,344 +8283,410 @@ func (t *Tensor) SplitWithSizesCopy(splitSizes []int, options ...SplitWithSizesC
 
 // SplitWithSizesCopyOutOptions holds the arguments of [SplitWithSizesCopyOut] that have a default.
 type SplitWithSizesCopyOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// SplitWithSizesCopyOut is the operator split_with_sizes_copy.out.
+// SplitWithSizesCopyOut gives what split_with_sizes does, but in new memory. It writes into given
+// tensors.
 //
 //	split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 func SplitWithSizesCopyOut(self *Tensor, splitSizes []int, out []*Tensor, options ...SplitWithSizesCopyOutOptions) error {
-	c := begin(0xfc5841b3fe27647a)
+	c := call.Begin(0xfc5841b3fe27647a)
 	var o SplitWithSizesCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(splitSizes)
-	c.putIntOpt(o.Dim)
-	c.putTensorList(out)
+	call.PutObject(c, self)
+	call.PutInts(c, splitSizes)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
-// SplitWithSizesCopyOut is [SplitWithSizesCopyOut], but panics on an error.
+// SplitWithSizesCopyOut gives what split_with_sizes does, but in new memory. It writes into given
+// tensors. It is [SplitWithSizesCopyOut], but panics on an error. By default dim = 0.
 func (t *Tensor) SplitWithSizesCopyOut(splitSizes []int, out []*Tensor, options ...SplitWithSizesCopyOutOptions) {
 	check(SplitWithSizesCopyOut(t, splitSizes, out, options...))
 }
 
-// Sqrt is the operator sqrt.
+// Sqrt takes each element's square root.
 //
 //	sqrt(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html
 func Sqrt(self *Tensor) (*Tensor, error) {
-	c := begin(0xf3b18d63a2b73f7d)
-	c.putTensor(self)
+	c := call.Begin(0xf3b18d63a2b73f7d)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sqrt is [Sqrt], but panics on an error.
+// Sqrt takes each element's square root. It is [Sqrt], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html
 func (t *Tensor) Sqrt() *Tensor {
 	r1, err := Sqrt(t)
 	check(err)
 	return r1
 }
 
-// SqrtOut is the operator sqrt.out.
+// SqrtOut takes each element's square root. It writes into given tensors.
 //
 //	sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html
 func SqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa88955089cee9f95)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xa88955089cee9f95)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SqrtOut is [SqrtOut], but panics on an error.
+// SqrtOut takes each element's square root. It writes into given tensors. It is [SqrtOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html
 func (t *Tensor) SqrtOut(out *Tensor) *Tensor {
 	r1, err := SqrtOut(t, out)
 	check(err)
 	return r1
 }
 
-// SqrtInPlace is the operator sqrt_.
+// SqrtInPlace takes each element's square root. It works in place.
 //
 //	sqrt_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html
 func SqrtInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x69ee0aac6b6b9adf)
-	c.putTensor(self)
+	c := call.Begin(0x69ee0aac6b6b9adf)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SqrtInPlace is [SqrtInPlace], but panics on an error.
+// SqrtInPlace takes each element's square root. It works in place. It is [SqrtInPlace], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html
 func (t *Tensor) SqrtInPlace() *Tensor {
 	r1, err := SqrtInPlace(t)
 	check(err)
 	return r1
 }
 
-// Square is the operator square.
+// Square multiplies each element by itself.
 //
 //	square(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.square.html
 func Square(self *Tensor) (*Tensor, error) {
-	c := begin(0xb24b70be8d6489f4)
-	c.putTensor(self)
+	c := call.Begin(0xb24b70be8d6489f4)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Square is [Square], but panics on an error.
+// Square multiplies each element by itself. It is [Square], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.square.html
 func (t *Tensor) Square() *Tensor {
 	r1, err := Square(t)
 	check(err)
 	return r1
 }
 
-// SquareOut is the operator square.out.
+// SquareOut multiplies each element by itself. It writes into given tensors.
 //
 //	square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.square.html
 func SquareOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x08a3e98195f56382)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x08a3e98195f56382)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SquareOut is [SquareOut], but panics on an error.
+// SquareOut multiplies each element by itself. It writes into given tensors. It is [SquareOut],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.square.html
 func (t *Tensor) SquareOut(out *Tensor) *Tensor {
 	r1, err := SquareOut(t, out)
 	check(err)
 	return r1
 }
 
-// SquareInPlace is the operator square_.
+// SquareInPlace multiplies each element by itself. It works in place.
 //
 //	square_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.square.html
 func SquareInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x9b3731a079d420a0)
-	c.putTensor(self)
+	c := call.Begin(0x9b3731a079d420a0)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SquareInPlace is [SquareInPlace], but panics on an error.
+// SquareInPlace multiplies each element by itself. It works in place. It is [SquareInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.square.html
 func (t *Tensor) SquareInPlace() *Tensor {
 	r1, err := SquareInPlace(t)
 	check(err)
 	return r1
 }
 
-// Squeeze is the operator squeeze.
+// Squeeze drops dimensions of size one, keeping the same memory.
 //
 //	squeeze(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func Squeeze(self *Tensor) (*Tensor, error) {
-	c := begin(0x435e18abe90a1e25)
-	c.putTensor(self)
+	c := call.Begin(0x435e18abe90a1e25)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Squeeze is [Squeeze], but panics on an error.
+// Squeeze drops dimensions of size one, keeping the same memory. It is [Squeeze], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func (t *Tensor) Squeeze() *Tensor {
 	r1, err := Squeeze(t)
 	check(err)
 	return r1
 }
 
-// SqueezeDim is the operator squeeze.dim.
+// SqueezeDim drops dimensions of size one, keeping the same memory.
 //
 //	squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func SqueezeDim(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x5f738f66317ccab8)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0x5f738f66317ccab8)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SqueezeDim is [SqueezeDim], but panics on an error.
+// SqueezeDim drops dimensions of size one, keeping the same memory. It is [SqueezeDim], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func (t *Tensor) SqueezeDim(dim int) *Tensor {
 	r1, err := SqueezeDim(t, dim)
 	check(err)
 	return r1
 }
 
-// SqueezeDims is the operator squeeze.dims.
+// SqueezeDims drops dimensions of size one, keeping the same memory.
 //
 //	squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func SqueezeDims(self *Tensor, dim []int) (*Tensor, error) {
-	c := begin(0x400276c45e112982)
-	c.putTensor(self)
-	c.putIntList(dim)
+	c := call.Begin(0x400276c45e112982)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SqueezeDims is [SqueezeDims], but panics on an error.
+// SqueezeDims drops dimensions of size one, keeping the same memory. It is [SqueezeDims], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func (t *Tensor) SqueezeDims(dim []int) *Tensor {
 	r1, err := SqueezeDims(t, dim)
 	check(err)
 	return r1
 }
 
-// SqueezeInPlace is the operator squeeze_.
+// SqueezeInPlace drops dimensions of size one, keeping the same memory. It works in place.
 //
 //	squeeze_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func SqueezeInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xf38351c3419e6387)
-	c.putTensor(self)
+	c := call.Begin(0xf38351c3419e6387)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// SqueezeInPlace is [SqueezeInPlace], but panics on an error.
+// SqueezeInPlace drops dimensions of size one, keeping the same memory. It works in place. It is
+// [SqueezeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func (t *Tensor) SqueezeInPlace() *Tensor {
 	r1, err := SqueezeInPlace(t)
 	check(err)
 	return r1
 }
 
-// SqueezeDimInPlace is the operator squeeze_.dim.
+// SqueezeDimInPlace drops dimensions of size one, keeping the same memory. It works in place.
 //
 //	squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func SqueezeDimInPlace(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x57c8b65ee19a463a)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0x57c8b65ee19a463a)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
 	return self, c.End()
 }
 
-// SqueezeDimInPlace is [SqueezeDimInPlace], but panics on an error.
+// SqueezeDimInPlace drops dimensions of size one, keeping the same memory. It works in place. It
+// is [SqueezeDimInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func (t *Tensor) SqueezeDimInPlace(dim int) *Tensor {
 	r1, err := SqueezeDimInPlace(t, dim)
 	check(err)
 	return r1
 }
 
-// SqueezeDimsInPlace is the operator squeeze_.dims.
+// SqueezeDimsInPlace drops dimensions of size one, keeping the same memory. It works in place.
 //
 //	squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func SqueezeDimsInPlace(self *Tensor, dim []int) (*Tensor, error) {
-	c := begin(0xf5e560e91c48b238)
-	c.putTensor(self)
-	c.putIntList(dim)
+	c := call.Begin(0xf5e560e91c48b238)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
 	c.Run()
 	return self, c.End()
 }
 
-// SqueezeDimsInPlace is [SqueezeDimsInPlace], but panics on an error.
+// SqueezeDimsInPlace drops dimensions of size one, keeping the same memory. It works in place. It
+// is [SqueezeDimsInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func (t *Tensor) SqueezeDimsInPlace(dim []int) *Tensor {
 	r1, err := SqueezeDimsInPlace(t, dim)
 	check(err)
 	return r1
 }
 
-// SqueezeCopy is the operator squeeze_copy.
+// SqueezeCopy gives what squeeze does, but in new memory.
 //
 //	squeeze_copy(Tensor self) -> Tensor
 func SqueezeCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x6769326863ab19b3)
-	c.putTensor(self)
+	c := call.Begin(0x6769326863ab19b3)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SqueezeCopy is [SqueezeCopy], but panics on an error.
+// SqueezeCopy gives what squeeze does, but in new memory. It is [SqueezeCopy], but panics on an
+// error.
 func (t *Tensor) SqueezeCopy() *Tensor {
 	r1, err := SqueezeCopy(t)
 	check(err)
 	return r1
 }
 
-// SqueezeCopyDim is the operator squeeze_copy.dim.
+// SqueezeCopyDim gives what squeeze does, but in new memory.
 //
 //	squeeze_copy.dim(Tensor self, int dim) -> Tensor
 func SqueezeCopyDim(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xa015657d81d0783a)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0xa015657d81d0783a)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SqueezeCopyDim is [SqueezeCopyDim], but panics on an error.
+// SqueezeCopyDim gives what squeeze does, but in new memory. It is [SqueezeCopyDim], but panics on
+// an error.
 func (t *Tensor) SqueezeCopyDim(dim int) *Tensor {
 	r1, err := SqueezeCopyDim(t, dim)
 	check(err)
 	return r1
 }
 
-// SqueezeCopyDimOut is the operator squeeze_copy.dim_out.
+// SqueezeCopyDimOut gives what squeeze does, but in new memory. It writes into given tensors.
 //
 //	squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func SqueezeCopyDimOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x8594b5312a11e03f)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(out)
+	c := call.Begin(0x8594b5312a11e03f)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SqueezeCopyDimOut is [SqueezeCopyDimOut], but panics on an error.
+// SqueezeCopyDimOut gives what squeeze does, but in new memory. It writes into given tensors. It
+// is [SqueezeCopyDimOut], but panics on an error.
 func (t *Tensor) SqueezeCopyDimOut(dim int, out *Tensor) *Tensor {
 	r1, err := SqueezeCopyDimOut(t, dim, out)
 	check(err)
 	return r1
 }
 
-// SqueezeCopyDims is the operator squeeze_copy.dims.
+// SqueezeCopyDims gives what squeeze does, but in new memory.
 //
 //	squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
 func SqueezeCopyDims(self *Tensor, dim []int) (*Tensor, error) {
-	c := begin(0xabdb047cc1f63848)
-	c.putTensor(self)
-	c.putIntList(dim)
+	c := call.Begin(0xabdb047cc1f63848)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SqueezeCopyDims is [SqueezeCopyDims], but panics on an error.
+// SqueezeCopyDims gives what squeeze does, but in new memory. It is [SqueezeCopyDims], but panics
+// on an error.
 func (t *Tensor) SqueezeCopyDims(dim []int) *Tensor {
 	r1, err := SqueezeCopyDims(t, dim)
 	check(err)
 	return r1
 }
 
-// SqueezeCopyDimsOut is the operator squeeze_copy.dims_out.
+// SqueezeCopyDimsOut gives what squeeze does, but in new memory. It writes into given tensors.
 //
 //	squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
 func SqueezeCopyDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x7649585d5756bc8b)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putTensor(out)
+	c := call.Begin(0x7649585d5756bc8b)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SqueezeCopyDimsOut is [SqueezeCopyDimsOut], but panics on an error.
+// SqueezeCopyDimsOut gives what squeeze does, but in new memory. It writes into given tensors. It
+// is [SqueezeCopyDimsOut], but panics on an error.
 func (t *Tensor) SqueezeCopyDimsOut(dim []int, out *Tensor) *Tensor {
 	r1, err := SqueezeCopyDimsOut(t, dim, out)
 	check(err)
 	return r1
 }
 
-// SqueezeCopyOut is the operator squeeze_copy.out.
+// SqueezeCopyOut gives what squeeze does, but in new memory. It writes into given tensors.
 //
 //	squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func SqueezeCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3d2a4254da396d77)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x3d2a4254da396d77)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SqueezeCopyOut is [SqueezeCopyOut], but panics on an error.
+// SqueezeCopyOut gives what squeeze does, but in new memory. It writes into given tensors. It is
+// [SqueezeCopyOut], but panics on an error.
 func (t *Tensor) SqueezeCopyOut(out *Tensor) *Tensor {
 	r1, err := SqueezeCopyOut(t, out)
 	check(err)
@@ -7161,29 +8695,34 @@ func (t *Tensor) SqueezeCopyOut(out *Tensor) *Tensor {
 
 // SspaddmmOptions holds the arguments of [Sspaddmm] that have a default.
 type SspaddmmOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// Sspaddmm is the operator sspaddmm.
+// Sspaddmm does addmm for a sparse self and mat1, giving a sparse result.
 //
 //	sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html
 func Sspaddmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...SspaddmmOptions) (*Tensor, error) {
-	c := begin(0x72837fc520c04e09)
+	c := call.Begin(0x72837fc520c04e09)
 	var o SspaddmmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sspaddmm is [Sspaddmm], but panics on an error.
+// Sspaddmm does addmm for a sparse self and mat1, giving a sparse result. It is [Sspaddmm], but
+// panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html
 func (t *Tensor) Sspaddmm(mat1 *Tensor, mat2 *Tensor, options ...SspaddmmOptions) *Tensor {
 	r1, err := Sspaddmm(t, mat1, mat2, options...)
 	check(err)
@@ -7192,30 +8731,36 @@ func (t *Tensor) Sspaddmm(mat1 *Tensor, mat2 *Tensor, options ...SspaddmmOptions
 
 // SspaddmmOutOptions holds the arguments of [SspaddmmOut] that have a default.
 type SspaddmmOutOptions struct {
-	Beta  Scalar
-	Alpha Scalar
+	Beta  Scalar // default: 1
+	Alpha Scalar // default: 1
 }
 
-// SspaddmmOut is the operator sspaddmm.out.
+// SspaddmmOut does addmm for a sparse self and mat1, giving a sparse result. It writes into given
+// tensors.
 //
 //	sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html
 func SspaddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SspaddmmOutOptions) (*Tensor, error) {
-	c := begin(0x98557efb30fb3c45)
+	c := call.Begin(0x98557efb30fb3c45)
 	var o SspaddmmOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SspaddmmOut is [SspaddmmOut], but panics on an error.
+// SspaddmmOut does addmm for a sparse self and mat1, giving a sparse result. It writes into given
+// tensors. It is [SspaddmmOut], but panics on an error. By default beta = 1, alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html
 func (t *Tensor) SspaddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SspaddmmOutOptions) *Tensor {
 	r1, err := SspaddmmOut(t, mat1, mat2, out, options...)
 	check(err)
@@ -7224,66 +8769,75 @@ func (t *Tensor) SspaddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ..
 
 // StackOptions holds the arguments of [Stack] that have a default.
 type StackOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// Stack is the operator stack.
+// Stack joins tensors of one shape along a new dimension.
 //
 //	stack(Tensor[] tensors, int dim=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.stack.html
 func Stack(tensors []*Tensor, options ...StackOptions) (*Tensor, error) {
-	c := begin(0xc66e0cca3da7deab)
+	c := call.Begin(0xc66e0cca3da7deab)
 	var o StackOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // StackOutOptions holds the arguments of [StackOut] that have a default.
 type StackOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// StackOut is the operator stack.out.
+// StackOut joins tensors of one shape along a new dimension. It writes into given tensors.
 //
 //	stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.stack.html
 func StackOut(tensors []*Tensor, out *Tensor, options ...StackOutOptions) (*Tensor, error) {
-	c := begin(0xd7681dba7b5620fb)
+	c := call.Begin(0xd7681dba7b5620fb)
 	var o StackOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // StdUnbiasedOptions holds the arguments of [StdUnbiased] that have a default.
 type StdUnbiasedOptions struct {
-	Unbiased Opt[bool]
+	Unbiased Opt[bool] // default: true
 }
 
-// StdUnbiased is the operator std.
+// StdUnbiased finds the standard deviation, overall or along dimensions.
 //
 //	std(Tensor self, bool unbiased=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func StdUnbiased(self *Tensor, options ...StdUnbiasedOptions) (*Tensor, error) {
-	c := begin(0x3d76ed862f788e1f)
+	c := call.Begin(0x3d76ed862f788e1f)
 	var o StdUnbiasedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Unbiased)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Unbiased)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// StdUnbiased is [StdUnbiased], but panics on an error.
+// StdUnbiased finds the standard deviation, overall or along dimensions. It is [StdUnbiased], but
+// panics on an error. By default unbiased = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func (t *Tensor) StdUnbiased(options ...StdUnbiasedOptions) *Tensor {
 	r1, err := StdUnbiased(t, options...)
 	check(err)
@@ -7292,29 +8846,34 @@ func (t *Tensor) StdUnbiased(options ...StdUnbiasedOptions) *Tensor {
 
 // StdOptions holds the arguments of [Std] that have a default.
 type StdOptions struct {
-	Dim        []int
-	Correction Scalar
-	Keepdim    Opt[bool]
+	Dim        []int     // default: None
+	Correction Scalar    // default: None
+	Keepdim    Opt[bool] // default: false
 }
 
-// Std is the operator std.correction.
+// Std finds the standard deviation, overall or along dimensions.
 //
 //	std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func Std(self *Tensor, options ...StdOptions) (*Tensor, error) {
-	c := begin(0x05f6a1149a960501)
+	c := call.Begin(0x05f6a1149a960501)
 	var o StdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putScalarOrNil(o.Correction)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutScalarOrNil(c, o.Correction)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Std is [Std], but panics on an error.
+// Std finds the standard deviation, overall or along dimensions. It is [Std], but panics on an
+// error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func (t *Tensor) Std(options ...StdOptions) *Tensor {
 	r1, err := Std(t, options...)
 	check(err)
@@ -7323,30 +8882,35 @@ func (t *Tensor) Std(options ...StdOptions) *Tensor {
 
 // StdOutOptions holds the arguments of [StdOut] that have a default.
 type StdOutOptions struct {
-	Dim        []int
-	Correction Scalar
-	Keepdim    Opt[bool]
+	Dim        []int     // default: None
+	Correction Scalar    // default: None
+	Keepdim    Opt[bool] // default: false
 }
 
-// StdOut is the operator std.correction_out.
+// StdOut finds the standard deviation, overall or along dimensions. It writes into given tensors.
 //
 //	std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func StdOut(self *Tensor, out *Tensor, options ...StdOutOptions) (*Tensor, error) {
-	c := begin(0x5bc911faffa922ee)
+	c := call.Begin(0x5bc911faffa922ee)
 	var o StdOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putScalarOrNil(o.Correction)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutScalarOrNil(c, o.Correction)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// StdOut is [StdOut], but panics on an error.
+// StdOut finds the standard deviation, overall or along dimensions. It writes into given tensors.
+// It is [StdOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func (t *Tensor) StdOut(out *Tensor, options ...StdOutOptions) *Tensor {
 	r1, err := StdOut(t, out, options...)
 	check(err)
@@ -7355,28 +8919,33 @@ func (t *Tensor) StdOut(out *Tensor, options ...StdOutOptions) *Tensor {
 
 // StdDimOptions holds the arguments of [StdDim] that have a default.
 type StdDimOptions struct {
-	Unbiased Opt[bool]
-	Keepdim  Opt[bool]
+	Unbiased Opt[bool] // default: true
+	Keepdim  Opt[bool] // default: false
 }
 
-// StdDim is the operator std.dim.
+// StdDim finds the standard deviation, overall or along dimensions.
 //
 //	std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func StdDim(self *Tensor, dim []int, options ...StdDimOptions) (*Tensor, error) {
-	c := begin(0xd9813011935c4e67)
+	c := call.Begin(0xd9813011935c4e67)
 	var o StdDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Unbiased)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Unbiased)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// StdDim is [StdDim], but panics on an error.
+// StdDim finds the standard deviation, overall or along dimensions. It is [StdDim], but panics on
+// an error. By default unbiased = true, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func (t *Tensor) StdDim(dim []int, options ...StdDimOptions) *Tensor {
 	r1, err := StdDim(t, dim, options...)
 	check(err)
@@ -7385,29 +8954,35 @@ func (t *Tensor) StdDim(dim []int, options ...StdDimOptions) *Tensor {
 
 // StdDimOutOptions holds the arguments of [StdDimOut] that have a default.
 type StdDimOutOptions struct {
-	Unbiased Opt[bool]
-	Keepdim  Opt[bool]
+	Unbiased Opt[bool] // default: true
+	Keepdim  Opt[bool] // default: false
 }
 
-// StdDimOut is the operator std.out.
+// StdDimOut finds the standard deviation, overall or along dimensions. It writes into given
+// tensors.
 //
 //	std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func StdDimOut(self *Tensor, dim []int, out *Tensor, options ...StdDimOutOptions) (*Tensor, error) {
-	c := begin(0x9f96e5f217606e87)
+	c := call.Begin(0x9f96e5f217606e87)
 	var o StdDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Unbiased)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Unbiased)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// StdDimOut is [StdDimOut], but panics on an error.
+// StdDimOut finds the standard deviation, overall or along dimensions. It writes into given
+// tensors. It is [StdDimOut], but panics on an error. By default unbiased = true, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func (t *Tensor) StdDimOut(dim []int, out *Tensor, options ...StdDimOutOptions) *Tensor {
 	r1, err := StdDimOut(t, dim, out, options...)
 	check(err)
@@ -7416,25 +8991,30 @@ func (t *Tensor) StdDimOut(dim []int, out *Tensor, options ...StdDimOutOptions) 
 
 // StdMeanUnbiasedOptions holds the arguments of [StdMeanUnbiased] that have a default.
 type StdMeanUnbiasedOptions struct {
-	Unbiased Opt[bool]
+	Unbiased Opt[bool] // default: true
 }
 
-// StdMeanUnbiased is the operator std_mean.
+// StdMeanUnbiased finds both the standard deviation and the mean, overall or along dimensions.
 //
 //	std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func StdMeanUnbiased(self *Tensor, options ...StdMeanUnbiasedOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x3abbe0210dfe66c0)
+	c := call.Begin(0x3abbe0210dfe66c0)
 	var o StdMeanUnbiasedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Unbiased)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Unbiased)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// StdMeanUnbiased is [StdMeanUnbiased], but panics on an error.
+// StdMeanUnbiased finds both the standard deviation and the mean, overall or along dimensions. It
+// is [StdMeanUnbiased], but panics on an error. By default unbiased = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func (t *Tensor) StdMeanUnbiased(options ...StdMeanUnbiasedOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMeanUnbiased(t, options...)
 	check(err)
@@ -7443,29 +9023,34 @@ func (t *Tensor) StdMeanUnbiased(options ...StdMeanUnbiasedOptions) (*Tensor, *T
 
 // StdMeanOptions holds the arguments of [StdMean] that have a default.
 type StdMeanOptions struct {
-	Dim        []int
-	Correction Scalar
-	Keepdim    Opt[bool]
+	Dim        []int     // default: None
+	Correction Scalar    // default: None
+	Keepdim    Opt[bool] // default: false
 }
 
-// StdMean is the operator std_mean.correction.
+// StdMean finds both the standard deviation and the mean, overall or along dimensions.
 //
 //	std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func StdMean(self *Tensor, options ...StdMeanOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xa38fd7ef26306636)
+	c := call.Begin(0xa38fd7ef26306636)
 	var o StdMeanOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putScalarOrNil(o.Correction)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutScalarOrNil(c, o.Correction)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// StdMean is [StdMean], but panics on an error.
+// StdMean finds both the standard deviation and the mean, overall or along dimensions. It is
+// [StdMean], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func (t *Tensor) StdMean(options ...StdMeanOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMean(t, options...)
 	check(err)
@@ -7474,31 +9059,38 @@ func (t *Tensor) StdMean(options ...StdMeanOptions) (*Tensor, *Tensor) {
 
 // StdMeanOutOptions holds the arguments of [StdMeanOut] that have a default.
 type StdMeanOutOptions struct {
-	Dim        []int
-	Correction Scalar
-	Keepdim    Opt[bool]
+	Dim        []int     // default: None
+	Correction Scalar    // default: None
+	Keepdim    Opt[bool] // default: false
 }
 
-// StdMeanOut is the operator std_mean.correction_out.
+// StdMeanOut finds both the standard deviation and the mean, overall or along dimensions. It
+// writes into given tensors.
 //
 //	std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func StdMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...StdMeanOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x79c81056959c76f4)
+	c := call.Begin(0x79c81056959c76f4)
 	var o StdMeanOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putScalarOrNil(o.Correction)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutScalarOrNil(c, o.Correction)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
-// StdMeanOut is [StdMeanOut], but panics on an error.
+// StdMeanOut finds both the standard deviation and the mean, overall or along dimensions. It
+// writes into given tensors. It is [StdMeanOut], but panics on an error. By default keepdim =
+// false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func (t *Tensor) StdMeanOut(out0 *Tensor, out1 *Tensor, options ...StdMeanOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMeanOut(t, out0, out1, options...)
 	check(err)
@@ -7507,28 +9099,33 @@ func (t *Tensor) StdMeanOut(out0 *Tensor, out1 *Tensor, options ...StdMeanOutOpt
 
 // StdMeanDimOptions holds the arguments of [StdMeanDim] that have a default.
 type StdMeanDimOptions struct {
-	Unbiased Opt[bool]
-	Keepdim  Opt[bool]
+	Unbiased Opt[bool] // default: true
+	Keepdim  Opt[bool] // default: false
 }
 
-// StdMeanDim is the operator std_mean.dim.
+// StdMeanDim finds both the standard deviation and the mean, overall or along dimensions.
 //
 //	std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func StdMeanDim(self *Tensor, dim []int, options ...StdMeanDimOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xc2358a6a9183b1c8)
+	c := call.Begin(0xc2358a6a9183b1c8)
 	var o StdMeanDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Unbiased)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Unbiased)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// StdMeanDim is [StdMeanDim], but panics on an error.
+// StdMeanDim finds both the standard deviation and the mean, overall or along dimensions. It is
+// [StdMeanDim], but panics on an error. By default unbiased = true, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func (t *Tensor) StdMeanDim(dim []int, options ...StdMeanDimOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMeanDim(t, dim, options...)
 	check(err)
@@ -7537,38 +9134,43 @@ func (t *Tensor) StdMeanDim(dim []int, options ...StdMeanDimOptions) (*Tensor, *
 
 // StftUncenteredOptions holds the arguments of [StftUncentered] that have a default.
 type StftUncenteredOptions struct {
-	HopLength     Opt[int]
-	WinLength     Opt[int]
-	Window        *Tensor
-	Normalized    Opt[bool]
-	Onesided      Opt[bool]
-	ReturnComplex Opt[bool]
-	AlignToWindow Opt[bool]
+	HopLength     Opt[int]  // default: None
+	WinLength     Opt[int]  // default: None
+	Window        *Tensor   // default: None
+	Normalized    Opt[bool] // default: false
+	Onesided      Opt[bool] // default: None
+	ReturnComplex Opt[bool] // default: None
+	AlignToWindow Opt[bool] // default: None
 }
 
-// StftUncentered is the operator stft.
+// StftUncentered takes the Fourier spectrum of each of a signal's overlapping windows.
 //
 //	stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.stft.html
 func StftUncentered(self *Tensor, nFft int, options ...StftUncenteredOptions) (*Tensor, error) {
-	c := begin(0x96fa1c99238d186d)
+	c := call.Begin(0x96fa1c99238d186d)
 	var o StftUncenteredOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(nFft)
-	c.putIntOpt(o.HopLength)
-	c.putIntOpt(o.WinLength)
-	c.putTensor(o.Window)
-	c.putBoolOpt(o.Normalized)
-	c.putBoolOpt(o.Onesided)
-	c.putBoolOpt(o.ReturnComplex)
-	c.putBoolOpt(o.AlignToWindow)
+	call.PutObject(c, self)
+	call.PutInt(c, nFft)
+	call.PutIntOpt(c, o.HopLength)
+	call.PutIntOpt(c, o.WinLength)
+	call.PutObject(c, o.Window)
+	call.PutBoolOpt(c, o.Normalized)
+	call.PutBoolOpt(c, o.Onesided)
+	call.PutBoolOpt(c, o.ReturnComplex)
+	call.PutBoolOpt(c, o.AlignToWindow)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// StftUncentered is [StftUncentered], but panics on an error.
+// StftUncentered takes the Fourier spectrum of each of a signal's overlapping windows. It is
+// [StftUncentered], but panics on an error. By default normalized = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.stft.html
 func (t *Tensor) StftUncentered(nFft int, options ...StftUncenteredOptions) *Tensor {
 	r1, err := StftUncentered(t, nFft, options...)
 	check(err)
@@ -7577,77 +9179,92 @@ func (t *Tensor) StftUncentered(nFft int, options ...StftUncenteredOptions) *Ten
 
 // StftOptions holds the arguments of [Stft] that have a default.
 type StftOptions struct {
-	HopLength     Opt[int]
-	WinLength     Opt[int]
-	Window        *Tensor
-	Center        Opt[bool]
-	PadMode       Opt[string]
-	Normalized    Opt[bool]
-	Onesided      Opt[bool]
-	ReturnComplex Opt[bool]
-	AlignToWindow Opt[bool]
+	HopLength     Opt[int]    // default: None
+	WinLength     Opt[int]    // default: None
+	Window        *Tensor     // default: None
+	Center        Opt[bool]   // default: true
+	PadMode       Opt[string] // default: "reflect"
+	Normalized    Opt[bool]   // default: false
+	Onesided      Opt[bool]   // default: None
+	ReturnComplex Opt[bool]   // default: None
+	AlignToWindow Opt[bool]   // default: None
 }
 
-// Stft is the operator stft.center.
+// Stft takes the Fourier spectrum of each of a signal's overlapping windows.
 //
 //	stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.stft.html
 func Stft(self *Tensor, nFft int, options ...StftOptions) (*Tensor, error) {
-	c := begin(0xaae7b540a95e6fa1)
+	c := call.Begin(0xaae7b540a95e6fa1)
 	var o StftOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(nFft)
-	c.putIntOpt(o.HopLength)
-	c.putIntOpt(o.WinLength)
-	c.putTensor(o.Window)
-	c.putBoolOpt(o.Center)
-	c.putStringOpt(o.PadMode)
-	c.putBoolOpt(o.Normalized)
-	c.putBoolOpt(o.Onesided)
-	c.putBoolOpt(o.ReturnComplex)
-	c.putBoolOpt(o.AlignToWindow)
+	call.PutObject(c, self)
+	call.PutInt(c, nFft)
+	call.PutIntOpt(c, o.HopLength)
+	call.PutIntOpt(c, o.WinLength)
+	call.PutObject(c, o.Window)
+	call.PutBoolOpt(c, o.Center)
+	call.PutStringOpt(c, o.PadMode)
+	call.PutBoolOpt(c, o.Normalized)
+	call.PutBoolOpt(c, o.Onesided)
+	call.PutBoolOpt(c, o.ReturnComplex)
+	call.PutBoolOpt(c, o.AlignToWindow)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Stft is [Stft], but panics on an error.
+// Stft takes the Fourier spectrum of each of a signal's overlapping windows. It is [Stft], but
+// panics on an error. By default center = true, pad_mode = "reflect", normalized = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.stft.html
 func (t *Tensor) Stft(nFft int, options ...StftOptions) *Tensor {
 	r1, err := Stft(t, nFft, options...)
 	check(err)
 	return r1
 }
 
-// StorageOffset is the operator storage_offset.
+// StorageOffset tells how many elements into its storage a tensor starts.
 //
 //	storage_offset(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.storage_offset.html
 func StorageOffset(self *Tensor) (int, error) {
-	c := begin(0xd784eb975b6ba818)
-	c.putTensor(self)
+	c := call.Begin(0xd784eb975b6ba818)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// StorageOffset is [StorageOffset], but panics on an error.
+// StorageOffset tells how many elements into its storage a tensor starts. It is [StorageOffset],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.storage_offset.html
 func (t *Tensor) StorageOffset() int {
 	r1, err := StorageOffset(t)
 	check(err)
 	return r1
 }
 
-// Stride is the operator stride.int.
+// Stride tells how many elements apart a dimension's neighbours lie in memory.
 //
 //	stride.int(Tensor self, int dim) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html
 func Stride(self *Tensor, dim int) (int, error) {
-	c := begin(0x87233e6329f4c762)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0x87233e6329f4c762)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// Stride is [Stride], but panics on an error.
+// Stride tells how many elements apart a dimension's neighbours lie in memory. It is [Stride], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html
 func (t *Tensor) Stride(dim int) int {
 	r1, err := Stride(t, dim)
 	check(err)
@@ -7656,26 +9273,31 @@ func (t *Tensor) Stride(dim int) int {
 
 // SubScalarOptions holds the arguments of [SubScalar] that have a default.
 type SubScalarOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubScalar is the operator sub.Scalar.
+// SubScalar subtracts other, times alpha, from each element.
 //
 //	sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func SubScalar(self *Tensor, other Scalar, options ...SubScalarOptions) (*Tensor, error) {
-	c := begin(0x1cea785223a48f59)
+	c := call.Begin(0x1cea785223a48f59)
 	var o SubScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SubScalar is [SubScalar], but panics on an error.
+// SubScalar subtracts other, times alpha, from each element. It is [SubScalar], but panics on an
+// error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func (t *Tensor) SubScalar(other Scalar, options ...SubScalarOptions) *Tensor {
 	r1, err := SubScalar(t, other, options...)
 	check(err)
@@ -7684,27 +9306,32 @@ func (t *Tensor) SubScalar(other Scalar, options ...SubScalarOptions) *Tensor {
 
 // SubScalarOutOptions holds the arguments of [SubScalarOut] that have a default.
 type SubScalarOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubScalarOut is the operator sub.Scalar_out.
+// SubScalarOut subtracts other, times alpha, from each element. It writes into given tensors.
 //
 //	sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func SubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...SubScalarOutOptions) (*Tensor, error) {
-	c := begin(0x8d4869924eb7019a)
+	c := call.Begin(0x8d4869924eb7019a)
 	var o SubScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SubScalarOut is [SubScalarOut], but panics on an error.
+// SubScalarOut subtracts other, times alpha, from each element. It writes into given tensors. It
+// is [SubScalarOut], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func (t *Tensor) SubScalarOut(other Scalar, out *Tensor, options ...SubScalarOutOptions) *Tensor {
 	r1, err := SubScalarOut(t, other, out, options...)
 	check(err)
@@ -7713,26 +9340,31 @@ func (t *Tensor) SubScalarOut(other Scalar, out *Tensor, options ...SubScalarOut
 
 // SubOptions holds the arguments of [Sub] that have a default.
 type SubOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// Sub is the operator sub.Tensor.
+// Sub subtracts other, times alpha, from each element.
 //
 //	sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func Sub(self *Tensor, other *Tensor, options ...SubOptions) (*Tensor, error) {
-	c := begin(0xb866f8cb5ef457ff)
+	c := call.Begin(0xb866f8cb5ef457ff)
 	var o SubOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sub is [Sub], but panics on an error.
+// Sub subtracts other, times alpha, from each element. It is [Sub], but panics on an error. By
+// default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func (t *Tensor) Sub(other *Tensor, options ...SubOptions) *Tensor {
 	r1, err := Sub(t, other, options...)
 	check(err)
@@ -7741,27 +9373,32 @@ func (t *Tensor) Sub(other *Tensor, options ...SubOptions) *Tensor {
 
 // SubOutOptions holds the arguments of [SubOut] that have a default.
 type SubOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubOut is the operator sub.out.
+// SubOut subtracts other, times alpha, from each element. It writes into given tensors.
 //
 //	sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func SubOut(self *Tensor, other *Tensor, out *Tensor, options ...SubOutOptions) (*Tensor, error) {
-	c := begin(0x54b75aff5d5bdb40)
+	c := call.Begin(0x54b75aff5d5bdb40)
 	var o SubOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SubOut is [SubOut], but panics on an error.
+// SubOut subtracts other, times alpha, from each element. It writes into given tensors. It is
+// [SubOut], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func (t *Tensor) SubOut(other *Tensor, out *Tensor, options ...SubOutOptions) *Tensor {
 	r1, err := SubOut(t, other, out, options...)
 	check(err)
@@ -7770,26 +9407,31 @@ func (t *Tensor) SubOut(other *Tensor, out *Tensor, options ...SubOutOptions) *T
 
 // SubScalarInPlaceOptions holds the arguments of [SubScalarInPlace] that have a default.
 type SubScalarInPlaceOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubScalarInPlace is the operator sub_.Scalar.
+// SubScalarInPlace subtracts other, times alpha, from each element. It works in place.
 //
 //	sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func SubScalarInPlace(self *Tensor, other Scalar, options ...SubScalarInPlaceOptions) (*Tensor, error) {
-	c := begin(0x424dca0810f1bc49)
+	c := call.Begin(0x424dca0810f1bc49)
 	var o SubScalarInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// SubScalarInPlace is [SubScalarInPlace], but panics on an error.
+// SubScalarInPlace subtracts other, times alpha, from each element. It works in place. It is
+// [SubScalarInPlace], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func (t *Tensor) SubScalarInPlace(other Scalar, options ...SubScalarInPlaceOptions) *Tensor {
 	r1, err := SubScalarInPlace(t, other, options...)
 	check(err)
@@ -7798,26 +9440,31 @@ func (t *Tensor) SubScalarInPlace(other Scalar, options ...SubScalarInPlaceOptio
 
 // SubInPlaceOptions holds the arguments of [SubInPlace] that have a default.
 type SubInPlaceOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubInPlace is the operator sub_.Tensor.
+// SubInPlace subtracts other, times alpha, from each element. It works in place.
 //
 //	sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func SubInPlace(self *Tensor, other *Tensor, options ...SubInPlaceOptions) (*Tensor, error) {
-	c := begin(0x6fc07f4038d8d24f)
+	c := call.Begin(0x6fc07f4038d8d24f)
 	var o SubInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// SubInPlace is [SubInPlace], but panics on an error.
+// SubInPlace subtracts other, times alpha, from each element. It works in place. It is
+// [SubInPlace], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sub.html
 func (t *Tensor) SubInPlace(other *Tensor, options ...SubInPlaceOptions) *Tensor {
 	r1, err := SubInPlace(t, other, options...)
 	check(err)
@@ -7826,26 +9473,31 @@ func (t *Tensor) SubInPlace(other *Tensor, options ...SubInPlaceOptions) *Tensor
 
 // SubtractScalarOptions holds the arguments of [SubtractScalar] that have a default.
 type SubtractScalarOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubtractScalar is the operator subtract.Scalar.
+// SubtractScalar subtracts other, times alpha, from each element.
 //
 //	subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func SubtractScalar(self *Tensor, other Scalar, options ...SubtractScalarOptions) (*Tensor, error) {
-	c := begin(0x3438033105bfb6ad)
+	c := call.Begin(0x3438033105bfb6ad)
 	var o SubtractScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SubtractScalar is [SubtractScalar], but panics on an error.
+// SubtractScalar subtracts other, times alpha, from each element. It is [SubtractScalar], but
+// panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func (t *Tensor) SubtractScalar(other Scalar, options ...SubtractScalarOptions) *Tensor {
 	r1, err := SubtractScalar(t, other, options...)
 	check(err)
@@ -7854,26 +9506,31 @@ func (t *Tensor) SubtractScalar(other Scalar, options ...SubtractScalarOptions) 
 
 // SubtractOptions holds the arguments of [Subtract] that have a default.
 type SubtractOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// Subtract is the operator subtract.Tensor.
+// Subtract subtracts other, times alpha, from each element.
 //
 //	subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func Subtract(self *Tensor, other *Tensor, options ...SubtractOptions) (*Tensor, error) {
-	c := begin(0xd6ea213c64dc35e3)
+	c := call.Begin(0xd6ea213c64dc35e3)
 	var o SubtractOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Subtract is [Subtract], but panics on an error.
+// Subtract subtracts other, times alpha, from each element. It is [Subtract], but panics on an
+// error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func (t *Tensor) Subtract(other *Tensor, options ...SubtractOptions) *Tensor {
 	r1, err := Subtract(t, other, options...)
 	check(err)
@@ -7882,27 +9539,32 @@ func (t *Tensor) Subtract(other *Tensor, options ...SubtractOptions) *Tensor {
 
 // SubtractOutOptions holds the arguments of [SubtractOut] that have a default.
 type SubtractOutOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubtractOut is the operator subtract.out.
+// SubtractOut subtracts other, times alpha, from each element. It writes into given tensors.
 //
 //	subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func SubtractOut(self *Tensor, other *Tensor, out *Tensor, options ...SubtractOutOptions) (*Tensor, error) {
-	c := begin(0x9c0d8cf5e13ba134)
+	c := call.Begin(0x9c0d8cf5e13ba134)
 	var o SubtractOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SubtractOut is [SubtractOut], but panics on an error.
+// SubtractOut subtracts other, times alpha, from each element. It writes into given tensors. It is
+// [SubtractOut], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func (t *Tensor) SubtractOut(other *Tensor, out *Tensor, options ...SubtractOutOptions) *Tensor {
 	r1, err := SubtractOut(t, other, out, options...)
 	check(err)
@@ -7911,26 +9573,31 @@ func (t *Tensor) SubtractOut(other *Tensor, out *Tensor, options ...SubtractOutO
 
 // SubtractScalarInPlaceOptions holds the arguments of [SubtractScalarInPlace] that have a default.
 type SubtractScalarInPlaceOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubtractScalarInPlace is the operator subtract_.Scalar.
+// SubtractScalarInPlace subtracts other, times alpha, from each element. It works in place.
 //
 //	subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func SubtractScalarInPlace(self *Tensor, other Scalar, options ...SubtractScalarInPlaceOptions) (*Tensor, error) {
-	c := begin(0xfc349f3a3dd6accd)
+	c := call.Begin(0xfc349f3a3dd6accd)
 	var o SubtractScalarInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// SubtractScalarInPlace is [SubtractScalarInPlace], but panics on an error.
+// SubtractScalarInPlace subtracts other, times alpha, from each element. It works in place. It is
+// [SubtractScalarInPlace], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func (t *Tensor) SubtractScalarInPlace(other Scalar, options ...SubtractScalarInPlaceOptions) *Tensor {
 	r1, err := SubtractScalarInPlace(t, other, options...)
 	check(err)
@@ -7939,26 +9606,31 @@ func (t *Tensor) SubtractScalarInPlace(other Scalar, options ...SubtractScalarIn
 
 // SubtractInPlaceOptions holds the arguments of [SubtractInPlace] that have a default.
 type SubtractInPlaceOptions struct {
-	Alpha Scalar
+	Alpha Scalar // default: 1
 }
 
-// SubtractInPlace is the operator subtract_.Tensor.
+// SubtractInPlace subtracts other, times alpha, from each element. It works in place.
 //
 //	subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func SubtractInPlace(self *Tensor, other *Tensor, options ...SubtractInPlaceOptions) (*Tensor, error) {
-	c := begin(0xa9046361ba0ff323)
+	c := call.Begin(0xa9046361ba0ff323)
 	var o SubtractInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
-// SubtractInPlace is [SubtractInPlace], but panics on an error.
+// SubtractInPlace subtracts other, times alpha, from each element. It works in place. It is
+// [SubtractInPlace], but panics on an error. By default alpha = 1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.subtract.html
 func (t *Tensor) SubtractInPlace(other *Tensor, options ...SubtractInPlaceOptions) *Tensor {
 	r1, err := SubtractInPlace(t, other, options...)
 	check(err)
@@ -7967,25 +9639,29 @@ func (t *Tensor) SubtractInPlace(other *Tensor, options ...SubtractInPlaceOption
 
 // SumOptions holds the arguments of [Sum] that have a default.
 type SumOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// Sum is the operator sum.
+// Sum adds up the elements, overall or along dimensions.
 //
 //	sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func Sum(self *Tensor, options ...SumOptions) (*Tensor, error) {
-	c := begin(0xca322612ebe927f8)
+	c := call.Begin(0xca322612ebe927f8)
 	var o SumOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Sum is [Sum], but panics on an error.
+// Sum adds up the elements, overall or along dimensions. It is [Sum], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func (t *Tensor) Sum(options ...SumOptions) *Tensor {
 	r1, err := Sum(t, options...)
 	check(err)
@@ -7994,29 +9670,34 @@ func (t *Tensor) Sum(options ...SumOptions) *Tensor {
 
 // SumDimOutOptions holds the arguments of [SumDimOut] that have a default.
 type SumDimOutOptions struct {
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// SumDimOut is the operator sum.IntList_out.
+// SumDimOut adds up the elements, overall or along dimensions. It writes into given tensors.
 //
 //	sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func SumDimOut(self *Tensor, dim []int, out *Tensor, options ...SumDimOutOptions) (*Tensor, error) {
-	c := begin(0xb197a59584a0684a)
+	c := call.Begin(0xb197a59584a0684a)
 	var o SumDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SumDimOut is [SumDimOut], but panics on an error.
+// SumDimOut adds up the elements, overall or along dimensions. It writes into given tensors. It is
+// [SumDimOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func (t *Tensor) SumDimOut(dim []int, out *Tensor, options ...SumDimOutOptions) *Tensor {
 	r1, err := SumDimOut(t, dim, out, options...)
 	check(err)
@@ -8025,28 +9706,33 @@ func (t *Tensor) SumDimOut(dim []int, out *Tensor, options ...SumDimOutOptions) 
 
 // SumDimOptions holds the arguments of [SumDim] that have a default.
 type SumDimOptions struct {
-	Keepdim Opt[bool]
-	Dtype   Opt[ScalarType]
+	Keepdim Opt[bool]       // default: false
+	Dtype   Opt[ScalarType] // default: None
 }
 
-// SumDim is the operator sum.dim_IntList.
+// SumDim adds up the elements, overall or along dimensions.
 //
 //	sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func SumDim(self *Tensor, dim []int, options ...SumDimOptions) (*Tensor, error) {
-	c := begin(0x90d77db4f872fe28)
+	c := call.Begin(0x90d77db4f872fe28)
 	var o SumDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SumDim is [SumDim], but panics on an error.
+// SumDim adds up the elements, overall or along dimensions. It is [SumDim], but panics on an
+// error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func (t *Tensor) SumDim(dim []int, options ...SumDimOptions) *Tensor {
 	r1, err := SumDim(t, dim, options...)
 	check(err)
@@ -8055,44 +9741,54 @@ func (t *Tensor) SumDim(dim []int, options ...SumDimOptions) *Tensor {
 
 // SumOutOptions holds the arguments of [SumOut] that have a default.
 type SumOutOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// SumOut is the operator sum.out.
+// SumOut adds up the elements, overall or along dimensions. It writes into given tensors.
 //
 //	sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func SumOut(self *Tensor, out *Tensor, options ...SumOutOptions) (*Tensor, error) {
-	c := begin(0xcc4dbce6bf1d8046)
+	c := call.Begin(0xcc4dbce6bf1d8046)
 	var o SumOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SumOut is [SumOut], but panics on an error.
+// SumOut adds up the elements, overall or along dimensions. It writes into given tensors. It is
+// [SumOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func (t *Tensor) SumOut(out *Tensor, options ...SumOutOptions) *Tensor {
 	r1, err := SumOut(t, out, options...)
 	check(err)
 	return r1
 }
 
-// SumToSize is the operator sum_to_size.
+// SumToSize undoes broadcasting by summing down to a shape.
 //
 //	sum_to_size(Tensor self, int[] size) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sum_to_size.html
 func SumToSize(self *Tensor, size []int) (*Tensor, error) {
-	c := begin(0xe2fe4fe620dcdc4d)
-	c.putTensor(self)
-	c.putIntList(size)
+	c := call.Begin(0xe2fe4fe620dcdc4d)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// SumToSize is [SumToSize], but panics on an error.
+// SumToSize undoes broadcasting by summing down to a shape. It is [SumToSize], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sum_to_size.html
 func (t *Tensor) SumToSize(size []int) *Tensor {
 	r1, err := SumToSize(t, size)
 	check(err)
@@ -8101,27 +9797,32 @@ func (t *Tensor) SumToSize(size []int) *Tensor {
 
 // SvdOptions holds the arguments of [Svd] that have a default.
 type SvdOptions struct {
-	Some      Opt[bool]
-	ComputeUv Opt[bool]
+	Some      Opt[bool] // default: true
+	ComputeUv Opt[bool] // default: true
 }
 
-// Svd is the operator svd.
+// Svd factors a matrix into U, its singular values, and V; prefer linalg_svd.
 //
 //	svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.svd.html
 func Svd(self *Tensor, options ...SvdOptions) (u *Tensor, s *Tensor, v *Tensor, err error) {
-	c := begin(0x40f934126487b0e1)
+	c := call.Begin(0x40f934126487b0e1)
 	var o SvdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Some)
-	c.putBoolOpt(o.ComputeUv)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Some)
+	call.PutBoolOpt(c, o.ComputeUv)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Svd is [Svd], but panics on an error.
+// Svd factors a matrix into U, its singular values, and V; prefer linalg_svd. It is [Svd], but
+// panics on an error. By default some = true, compute_uv = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.svd.html
 func (t *Tensor) Svd(options ...SvdOptions) (u *Tensor, s *Tensor, v *Tensor) {
 	r1, r2, r3, err := Svd(t, options...)
 	check(err)
@@ -8130,106 +9831,133 @@ func (t *Tensor) Svd(options ...SvdOptions) (u *Tensor, s *Tensor, v *Tensor) {
 
 // SvdOutOptions holds the arguments of [SvdOut] that have a default.
 type SvdOutOptions struct {
-	Some      Opt[bool]
-	ComputeUv Opt[bool]
+	Some      Opt[bool] // default: true
+	ComputeUv Opt[bool] // default: true
 }
 
-// SvdOut is the operator svd.U.
+// SvdOut factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes into
+// given tensors.
 //
 //	svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.svd.html
 func SvdOut(self *Tensor, u *Tensor, s *Tensor, v *Tensor, options ...SvdOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xc8add8e8e0304e98)
+	c := call.Begin(0xc8add8e8e0304e98)
 	var o SvdOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Some)
-	c.putBoolOpt(o.ComputeUv)
-	c.putTensor(u)
-	c.putTensor(s)
-	c.putTensor(v)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Some)
+	call.PutBoolOpt(c, o.ComputeUv)
+	call.PutObject(c, u)
+	call.PutObject(c, s)
+	call.PutObject(c, v)
 	c.Run()
 	return u, s, v, c.End()
 }
 
-// SvdOut is [SvdOut], but panics on an error.
+// SvdOut factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes into
+// given tensors. It is [SvdOut], but panics on an error. By default some = true, compute_uv =
+// true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.svd.html
 func (t *Tensor) SvdOut(u *Tensor, s *Tensor, v *Tensor, options ...SvdOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := SvdOut(t, u, s, v, options...)
 	check(err)
 	return r1, r2, r3
 }
 
-// Swapaxes is the operator swapaxes.
+// Swapaxes exchanges two dimensions, keeping the same memory.
 //
 //	swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html
 func Swapaxes(self *Tensor, axis0 int, axis1 int) (*Tensor, error) {
-	c := begin(0xb30c48aa60e18cde)
-	c.putTensor(self)
-	c.putInt(axis0)
-	c.putInt(axis1)
+	c := call.Begin(0xb30c48aa60e18cde)
+	call.PutObject(c, self)
+	call.PutInt(c, axis0)
+	call.PutInt(c, axis1)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Swapaxes is [Swapaxes], but panics on an error.
+// Swapaxes exchanges two dimensions, keeping the same memory. It is [Swapaxes], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html
 func (t *Tensor) Swapaxes(axis0 int, axis1 int) *Tensor {
 	r1, err := Swapaxes(t, axis0, axis1)
 	check(err)
 	return r1
 }
 
-// SwapaxesInPlace is the operator swapaxes_.
+// SwapaxesInPlace exchanges two dimensions, keeping the same memory. It works in place.
 //
 //	swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html
 func SwapaxesInPlace(self *Tensor, axis0 int, axis1 int) (*Tensor, error) {
-	c := begin(0x2ef7af37b4d0555c)
-	c.putTensor(self)
-	c.putInt(axis0)
-	c.putInt(axis1)
+	c := call.Begin(0x2ef7af37b4d0555c)
+	call.PutObject(c, self)
+	call.PutInt(c, axis0)
+	call.PutInt(c, axis1)
 	c.Run()
 	return self, c.End()
 }
 
-// SwapaxesInPlace is [SwapaxesInPlace], but panics on an error.
+// SwapaxesInPlace exchanges two dimensions, keeping the same memory. It works in place. It is
+// [SwapaxesInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html
 func (t *Tensor) SwapaxesInPlace(axis0 int, axis1 int) *Tensor {
 	r1, err := SwapaxesInPlace(t, axis0, axis1)
 	check(err)
 	return r1
 }
 
-// Swapdims is the operator swapdims.
+// Swapdims exchanges two dimensions, keeping the same memory.
 //
 //	swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html
 func Swapdims(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0x6b045b9bbb28706e)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
+	c := call.Begin(0x6b045b9bbb28706e)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Swapdims is [Swapdims], but panics on an error.
+// Swapdims exchanges two dimensions, keeping the same memory. It is [Swapdims], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html
 func (t *Tensor) Swapdims(dim0 int, dim1 int) *Tensor {
 	r1, err := Swapdims(t, dim0, dim1)
 	check(err)
 	return r1
 }
 
-// SwapdimsInPlace is the operator swapdims_.
+// SwapdimsInPlace exchanges two dimensions, keeping the same memory. It works in place.
 //
 //	swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html
 func SwapdimsInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0x0667a58526cca878)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
+	c := call.Begin(0x0667a58526cca878)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
 	c.Run()
 	return self, c.End()
 }
 
-// SwapdimsInPlace is [SwapdimsInPlace], but panics on an error.
+// SwapdimsInPlace exchanges two dimensions, keeping the same memory. It works in place. It is
+// [SwapdimsInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html
 func (t *Tensor) SwapdimsInPlace(dim0 int, dim1 int) *Tensor {
 	r1, err := SwapdimsInPlace(t, dim0, dim1)
 	check(err)
@@ -8238,69 +9966,70 @@ func (t *Tensor) SwapdimsInPlace(dim0 int, dim1 int) *Tensor {
 
 // SymConstrainRangeOptions holds the arguments of [SymConstrainRange] that have a default.
 type SymConstrainRangeOptions struct {
-	Min Opt[int]
-	Max Opt[int]
+	Min Opt[int] // default: None
+	Max Opt[int] // default: None
 }
 
 // SymConstrainRange is the operator sym_constrain_range.
 //
 //	sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
 func SymConstrainRange(size Scalar, options ...SymConstrainRangeOptions) error {
-	c := begin(0xacb3e5694e8c69b3)
+	c := call.Begin(0xacb3e5694e8c69b3)
 	var o SymConstrainRangeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(size)
-	c.putIntOpt(o.Min)
-	c.putIntOpt(o.Max)
+	call.PutScalar(c, size)
+	call.PutIntOpt(c, o.Min)
+	call.PutIntOpt(c, o.Max)
 	c.Run()
 	return c.End()
 }
 
 // SymConstrainRangeForSizeOptions holds the arguments of [SymConstrainRangeForSize] that have a default.
 type SymConstrainRangeForSizeOptions struct {
-	Min Opt[int]
-	Max Opt[int]
+	Min Opt[int] // default: None
+	Max Opt[int] // default: None
 }
 
 // SymConstrainRangeForSize is the operator sym_constrain_range_for_size.
 //
 //	sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
 func SymConstrainRangeForSize(size Scalar, options ...SymConstrainRangeForSizeOptions) error {
-	c := begin(0x1777fdabf3afa607)
+	c := call.Begin(0x1777fdabf3afa607)
 	var o SymConstrainRangeForSizeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalar(size)
-	c.putIntOpt(o.Min)
-	c.putIntOpt(o.Max)
+	call.PutScalar(c, size)
+	call.PutIntOpt(c, o.Min)
+	call.PutIntOpt(c, o.Max)
 	c.Run()
 	return c.End()
 }
 
 // SymIsContiguousOptions holds the arguments of [SymIsContiguous] that have a default.
 type SymIsContiguousOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: contiguous
 }
 
 // SymIsContiguous is the operator sym_is_contiguous.
 //
 //	sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool
 func SymIsContiguous(self *Tensor, options ...SymIsContiguousOptions) (bool, error) {
-	c := begin(0xbbb552f0f17aa82f)
+	c := call.Begin(0xbbb552f0f17aa82f)
 	var o SymIsContiguousOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// SymIsContiguous is [SymIsContiguous], but panics on an error.
+// SymIsContiguous is [SymIsContiguous], but panics on an error. By default memory_format =
+// contiguous.
 func (t *Tensor) SymIsContiguous(options ...SymIsContiguousOptions) bool {
 	r1, err := SymIsContiguous(t, options...)
 	check(err)
@@ -8311,10 +10040,10 @@ func (t *Tensor) SymIsContiguous(options ...SymIsContiguousOptions) bool {
 //
 //	sym_numel(Tensor self) -> int
 func SymNumel(self *Tensor) (int, error) {
-	c := begin(0x37cd44ca15f1d3de)
-	c.putTensor(self)
+	c := call.Begin(0x37cd44ca15f1d3de)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // SymNumel is [SymNumel], but panics on an error.
@@ -8328,11 +10057,11 @@ func (t *Tensor) SymNumel() int {
 //
 //	sym_size.int(Tensor self, int dim) -> int
 func SymSize(self *Tensor, dim int) (int, error) {
-	c := begin(0xdbba6d41e54ff13a)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0xdbba6d41e54ff13a)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // SymSize is [SymSize], but panics on an error.
@@ -8346,10 +10075,10 @@ func (t *Tensor) SymSize(dim int) int {
 //
 //	sym_storage_offset(Tensor self) -> int
 func SymStorageOffset(self *Tensor) (int, error) {
-	c := begin(0x325011dd5c34dc5c)
-	c.putTensor(self)
+	c := call.Begin(0x325011dd5c34dc5c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // SymStorageOffset is [SymStorageOffset], but panics on an error.
@@ -8363,11 +10092,11 @@ func (t *Tensor) SymStorageOffset() int {
 //
 //	sym_stride.int(Tensor self, int dim) -> int
 func SymStride(self *Tensor, dim int) (int, error) {
-	c := begin(0xa60976f2a3a37446)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0xa60976f2a3a37446)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // SymStride is [SymStride], but panics on an error.

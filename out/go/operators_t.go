@@ -2,106 +2,128 @@
 
 package torch
 
-// T is the operator t.
+import "atenbind/torch/internal/call"
+
+// T exchanges a matrix's rows and columns, keeping the same memory.
 //
 //	t(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.t.html
 func T(self *Tensor) (*Tensor, error) {
-	c := begin(0xa241a8314773fa61)
-	c.putTensor(self)
+	c := call.Begin(0xa241a8314773fa61)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// T is [T], but panics on an error.
+// T exchanges a matrix's rows and columns, keeping the same memory. It is [T], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.t.html
 func (t *Tensor) T() *Tensor {
 	r1, err := T(t)
 	check(err)
 	return r1
 }
 
-// TInPlace is the operator t_.
+// TInPlace exchanges a matrix's rows and columns, keeping the same memory. It works in place.
 //
 //	t_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.t.html
 func TInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x2daf9184e31825d3)
-	c.putTensor(self)
+	c := call.Begin(0x2daf9184e31825d3)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// TInPlace is [TInPlace], but panics on an error.
+// TInPlace exchanges a matrix's rows and columns, keeping the same memory. It works in place. It
+// is [TInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.t.html
 func (t *Tensor) TInPlace() *Tensor {
 	r1, err := TInPlace(t)
 	check(err)
 	return r1
 }
 
-// TCopy is the operator t_copy.
+// TCopy gives what t does, but in new memory.
 //
 //	t_copy(Tensor self) -> Tensor
 func TCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xaf2a624ce64c8917)
-	c.putTensor(self)
+	c := call.Begin(0xaf2a624ce64c8917)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TCopy is [TCopy], but panics on an error.
+// TCopy gives what t does, but in new memory. It is [TCopy], but panics on an error.
 func (t *Tensor) TCopy() *Tensor {
 	r1, err := TCopy(t)
 	check(err)
 	return r1
 }
 
-// TCopyOut is the operator t_copy.out.
+// TCopyOut gives what t does, but in new memory. It writes into given tensors.
 //
 //	t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func TCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x75841ff4d5c603cb)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x75841ff4d5c603cb)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TCopyOut is [TCopyOut], but panics on an error.
+// TCopyOut gives what t does, but in new memory. It writes into given tensors. It is [TCopyOut],
+// but panics on an error.
 func (t *Tensor) TCopyOut(out *Tensor) *Tensor {
 	r1, err := TCopyOut(t, out)
 	check(err)
 	return r1
 }
 
-// Take is the operator take.
+// Take picks elements by indices into the flattened tensor.
 //
 //	take(Tensor self, Tensor index) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take.html
 func Take(self *Tensor, index *Tensor) (*Tensor, error) {
-	c := begin(0xb9a09414f34e478d)
-	c.putTensor(self)
-	c.putTensor(index)
+	c := call.Begin(0xb9a09414f34e478d)
+	call.PutObject(c, self)
+	call.PutObject(c, index)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Take is [Take], but panics on an error.
+// Take picks elements by indices into the flattened tensor. It is [Take], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take.html
 func (t *Tensor) Take(index *Tensor) *Tensor {
 	r1, err := Take(t, index)
 	check(err)
 	return r1
 }
 
-// TakeOut is the operator take.out.
+// TakeOut picks elements by indices into the flattened tensor. It writes into given tensors.
 //
 //	take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take.html
 func TakeOut(self *Tensor, index *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5646be043d771221)
-	c.putTensor(self)
-	c.putTensor(index)
-	c.putTensor(out)
+	c := call.Begin(0x5646be043d771221)
+	call.PutObject(c, self)
+	call.PutObject(c, index)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TakeOut is [TakeOut], but panics on an error.
+// TakeOut picks elements by indices into the flattened tensor. It writes into given tensors. It is
+// [TakeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take.html
 func (t *Tensor) TakeOut(index *Tensor, out *Tensor) *Tensor {
 	r1, err := TakeOut(t, index, out)
 	check(err)
@@ -110,26 +132,31 @@ func (t *Tensor) TakeOut(index *Tensor, out *Tensor) *Tensor {
 
 // TakeAlongDimOptions holds the arguments of [TakeAlongDim] that have a default.
 type TakeAlongDimOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: None
 }
 
-// TakeAlongDim is the operator take_along_dim.
+// TakeAlongDim picks elements along a dimension by indices such as argsort gives.
 //
 //	take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html
 func TakeAlongDim(self *Tensor, indices *Tensor, options ...TakeAlongDimOptions) (*Tensor, error) {
-	c := begin(0x91b1cf2e12a04ec5)
+	c := call.Begin(0x91b1cf2e12a04ec5)
 	var o TakeAlongDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TakeAlongDim is [TakeAlongDim], but panics on an error.
+// TakeAlongDim picks elements along a dimension by indices such as argsort gives. It is
+// [TakeAlongDim], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html
 func (t *Tensor) TakeAlongDim(indices *Tensor, options ...TakeAlongDimOptions) *Tensor {
 	r1, err := TakeAlongDim(t, indices, options...)
 	check(err)
@@ -138,131 +165,168 @@ func (t *Tensor) TakeAlongDim(indices *Tensor, options ...TakeAlongDimOptions) *
 
 // TakeAlongDimOutOptions holds the arguments of [TakeAlongDimOut] that have a default.
 type TakeAlongDimOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: None
 }
 
-// TakeAlongDimOut is the operator take_along_dim.out.
+// TakeAlongDimOut picks elements along a dimension by indices such as argsort gives. It writes
+// into given tensors.
 //
 //	take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html
 func TakeAlongDimOut(self *Tensor, indices *Tensor, out *Tensor, options ...TakeAlongDimOutOptions) (*Tensor, error) {
-	c := begin(0x91c2eac1256d22f5)
+	c := call.Begin(0x91c2eac1256d22f5)
 	var o TakeAlongDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(indices)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, indices)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TakeAlongDimOut is [TakeAlongDimOut], but panics on an error.
+// TakeAlongDimOut picks elements along a dimension by indices such as argsort gives. It writes
+// into given tensors. It is [TakeAlongDimOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html
 func (t *Tensor) TakeAlongDimOut(indices *Tensor, out *Tensor, options ...TakeAlongDimOutOptions) *Tensor {
 	r1, err := TakeAlongDimOut(t, indices, out, options...)
 	check(err)
 	return r1
 }
 
-// Tan is the operator tan.
+// Tan takes the tangent of angles in radians.
 //
 //	tan(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tan.html
 func Tan(self *Tensor) (*Tensor, error) {
-	c := begin(0x1b45e25de3d268fe)
-	c.putTensor(self)
+	c := call.Begin(0x1b45e25de3d268fe)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Tan is [Tan], but panics on an error.
+// Tan takes the tangent of angles in radians. It is [Tan], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tan.html
 func (t *Tensor) Tan() *Tensor {
 	r1, err := Tan(t)
 	check(err)
 	return r1
 }
 
-// TanOut is the operator tan.out.
+// TanOut takes the tangent of angles in radians. It writes into given tensors.
 //
 //	tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tan.html
 func TanOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf67204ebf19db988)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xf67204ebf19db988)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TanOut is [TanOut], but panics on an error.
+// TanOut takes the tangent of angles in radians. It writes into given tensors. It is [TanOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tan.html
 func (t *Tensor) TanOut(out *Tensor) *Tensor {
 	r1, err := TanOut(t, out)
 	check(err)
 	return r1
 }
 
-// TanInPlace is the operator tan_.
+// TanInPlace takes the tangent of angles in radians. It works in place.
 //
 //	tan_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tan.html
 func TanInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xad2b812fd0591cba)
-	c.putTensor(self)
+	c := call.Begin(0xad2b812fd0591cba)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// TanInPlace is [TanInPlace], but panics on an error.
+// TanInPlace takes the tangent of angles in radians. It works in place. It is [TanInPlace], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tan.html
 func (t *Tensor) TanInPlace() *Tensor {
 	r1, err := TanInPlace(t)
 	check(err)
 	return r1
 }
 
-// Tanh is the operator tanh.
+// Tanh takes each element's hyperbolic tangent, which lies between -1 and 1.
 //
 //	tanh(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tanh.html
 func Tanh(self *Tensor) (*Tensor, error) {
-	c := begin(0x6f4458279b3f2e46)
-	c.putTensor(self)
+	c := call.Begin(0x6f4458279b3f2e46)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Tanh is [Tanh], but panics on an error.
+// Tanh takes each element's hyperbolic tangent, which lies between -1 and 1. It is [Tanh], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tanh.html
 func (t *Tensor) Tanh() *Tensor {
 	r1, err := Tanh(t)
 	check(err)
 	return r1
 }
 
-// TanhOut is the operator tanh.out.
+// TanhOut takes each element's hyperbolic tangent, which lies between -1 and 1. It writes into
+// given tensors.
 //
 //	tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tanh.html
 func TanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xef3ebbd0e3047fc0)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xef3ebbd0e3047fc0)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TanhOut is [TanhOut], but panics on an error.
+// TanhOut takes each element's hyperbolic tangent, which lies between -1 and 1. It writes into
+// given tensors. It is [TanhOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tanh.html
 func (t *Tensor) TanhOut(out *Tensor) *Tensor {
 	r1, err := TanhOut(t, out)
 	check(err)
 	return r1
 }
 
-// TanhInPlace is the operator tanh_.
+// TanhInPlace takes each element's hyperbolic tangent, which lies between -1 and 1. It works in
+// place.
 //
 //	tanh_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tanh.html
 func TanhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x790d6460d7064622)
-	c.putTensor(self)
+	c := call.Begin(0x790d6460d7064622)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// TanhInPlace is [TanhInPlace], but panics on an error.
+// TanhInPlace takes each element's hyperbolic tangent, which lies between -1 and 1. It works in
+// place. It is [TanhInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tanh.html
 func (t *Tensor) TanhInPlace() *Tensor {
 	r1, err := TanhInPlace(t)
 	check(err)
@@ -273,11 +337,11 @@ func (t *Tensor) TanhInPlace() *Tensor {
 //
 //	tanh_backward(Tensor grad_output, Tensor output) -> Tensor
 func TanhBackward(gradOutput *Tensor, output *Tensor) (*Tensor, error) {
-	c := begin(0x560402eb1e60f524)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
+	c := call.Begin(0x560402eb1e60f524)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // TanhBackward is [TanhBackward], but panics on an error.
@@ -291,10 +355,10 @@ func (t *Tensor) TanhBackward(output *Tensor) *Tensor {
 //
 //	tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
 func TanhBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xc05a9c539543e8e8)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putTensor(gradInput)
+	c := call.Begin(0xc05a9c539543e8e8)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -308,26 +372,31 @@ func (t *Tensor) TanhBackwardOut(output *Tensor, gradInput *Tensor) *Tensor {
 
 // TensorSplitIndicesOptions holds the arguments of [TensorSplitIndices] that have a default.
 type TensorSplitIndicesOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// TensorSplitIndices is the operator tensor_split.indices.
+// TensorSplitIndices cuts a dimension into a number of nearly equal views, or at given indices.
 //
 //	tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
 func TensorSplitIndices(self *Tensor, indices []int, options ...TensorSplitIndicesOptions) ([]*Tensor, error) {
-	c := begin(0x65b09215fc67dec7)
+	c := call.Begin(0x65b09215fc67dec7)
 	var o TensorSplitIndicesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(indices)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInts(c, indices)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// TensorSplitIndices is [TensorSplitIndices], but panics on an error.
+// TensorSplitIndices cuts a dimension into a number of nearly equal views, or at given indices. It
+// is [TensorSplitIndices], but panics on an error. By default dim = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
 func (t *Tensor) TensorSplitIndices(indices []int, options ...TensorSplitIndicesOptions) []*Tensor {
 	r1, err := TensorSplitIndices(t, indices, options...)
 	check(err)
@@ -336,26 +405,31 @@ func (t *Tensor) TensorSplitIndices(indices []int, options ...TensorSplitIndices
 
 // TensorSplitOptions holds the arguments of [TensorSplit] that have a default.
 type TensorSplitOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// TensorSplit is the operator tensor_split.sections.
+// TensorSplit cuts a dimension into a number of nearly equal views, or at given indices.
 //
 //	tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
 func TensorSplit(self *Tensor, sections int, options ...TensorSplitOptions) ([]*Tensor, error) {
-	c := begin(0x8483f2f0d29d4068)
+	c := call.Begin(0x8483f2f0d29d4068)
 	var o TensorSplitOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(sections)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInt(c, sections)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// TensorSplit is [TensorSplit], but panics on an error.
+// TensorSplit cuts a dimension into a number of nearly equal views, or at given indices. It is
+// [TensorSplit], but panics on an error. By default dim = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
 func (t *Tensor) TensorSplit(sections int, options ...TensorSplitOptions) []*Tensor {
 	r1, err := TensorSplit(t, sections, options...)
 	check(err)
@@ -364,67 +438,83 @@ func (t *Tensor) TensorSplit(sections int, options ...TensorSplitOptions) []*Ten
 
 // TensorSplitTensorOptions holds the arguments of [TensorSplitTensor] that have a default.
 type TensorSplitTensorOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// TensorSplitTensor is the operator tensor_split.tensor_indices_or_sections.
+// TensorSplitTensor cuts a dimension into a number of nearly equal views, or at given indices.
 //
 //	tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
 func TensorSplitTensor(self *Tensor, tensorIndicesOrSections *Tensor, options ...TensorSplitTensorOptions) ([]*Tensor, error) {
-	c := begin(0xad47d070332bfb6c)
+	c := call.Begin(0xad47d070332bfb6c)
 	var o TensorSplitTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(tensorIndicesOrSections)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutObject(c, tensorIndicesOrSections)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// TensorSplitTensor is [TensorSplitTensor], but panics on an error.
+// TensorSplitTensor cuts a dimension into a number of nearly equal views, or at given indices. It
+// is [TensorSplitTensor], but panics on an error. By default dim = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
 func (t *Tensor) TensorSplitTensor(tensorIndicesOrSections *Tensor, options ...TensorSplitTensorOptions) []*Tensor {
 	r1, err := TensorSplitTensor(t, tensorIndicesOrSections, options...)
 	check(err)
 	return r1
 }
 
-// Tensordot is the operator tensordot.
+// Tensordot multiplies two tensors and sums over chosen pairs of dimensions.
 //
 //	tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensordot.html
 func Tensordot(self *Tensor, other *Tensor, dimsSelf []int, dimsOther []int) (*Tensor, error) {
-	c := begin(0xa0c74058bb4388be)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntList(dimsSelf)
-	c.putIntList(dimsOther)
+	c := call.Begin(0xa0c74058bb4388be)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutInts(c, dimsSelf)
+	call.PutInts(c, dimsOther)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Tensordot is [Tensordot], but panics on an error.
+// Tensordot multiplies two tensors and sums over chosen pairs of dimensions. It is [Tensordot],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensordot.html
 func (t *Tensor) Tensordot(other *Tensor, dimsSelf []int, dimsOther []int) *Tensor {
 	r1, err := Tensordot(t, other, dimsSelf, dimsOther)
 	check(err)
 	return r1
 }
 
-// TensordotOut is the operator tensordot.out.
+// TensordotOut multiplies two tensors and sums over chosen pairs of dimensions. It writes into
+// given tensors.
 //
 //	tensordot.out(Tensor self, Tensor other, int[] dims_self, int[] dims_other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensordot.html
 func TensordotOut(self *Tensor, other *Tensor, dimsSelf []int, dimsOther []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x60f44bff361769bc)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntList(dimsSelf)
-	c.putIntList(dimsOther)
-	c.putTensor(out)
+	c := call.Begin(0x60f44bff361769bc)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutInts(c, dimsSelf)
+	call.PutInts(c, dimsOther)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TensordotOut is [TensordotOut], but panics on an error.
+// TensordotOut multiplies two tensors and sums over chosen pairs of dimensions. It writes into
+// given tensors. It is [TensordotOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensordot.html
 func (t *Tensor) TensordotOut(other *Tensor, dimsSelf []int, dimsOther []int, out *Tensor) *Tensor {
 	r1, err := TensordotOut(t, other, dimsSelf, dimsOther, out)
 	check(err)
@@ -433,31 +523,32 @@ func (t *Tensor) TensordotOut(other *Tensor, dimsSelf []int, dimsOther []int, ou
 
 // ThnnConv2dOptions holds the arguments of [ThnnConv2d] that have a default.
 type ThnnConv2dOptions struct {
-	Bias    *Tensor
-	Stride  []int
-	Padding []int
+	Bias    *Tensor // default: None
+	Stride  []int   // default: [1, 1]
+	Padding []int   // default: [0, 0]
 }
 
 // ThnnConv2d is the operator thnn_conv2d.
 //
 //	thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor
 func ThnnConv2d(self *Tensor, weight *Tensor, kernelSize []int, options ...ThnnConv2dOptions) (*Tensor, error) {
-	c := begin(0x5875c0823a465ce1)
+	c := call.Begin(0x5875c0823a465ce1)
 	var o ThnnConv2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ThnnConv2d is [ThnnConv2d], but panics on an error.
+// ThnnConv2d is [ThnnConv2d], but panics on an error. By default stride = [1, 1], padding = [0,
+// 0].
 func (t *Tensor) ThnnConv2d(weight *Tensor, kernelSize []int, options ...ThnnConv2dOptions) *Tensor {
 	r1, err := ThnnConv2d(t, weight, kernelSize, options...)
 	check(err)
@@ -466,90 +557,108 @@ func (t *Tensor) ThnnConv2d(weight *Tensor, kernelSize []int, options ...ThnnCon
 
 // ThnnConv2dOutOptions holds the arguments of [ThnnConv2dOut] that have a default.
 type ThnnConv2dOutOptions struct {
-	Bias    *Tensor
-	Stride  []int
-	Padding []int
+	Bias    *Tensor // default: None
+	Stride  []int   // default: [1, 1]
+	Padding []int   // default: [0, 0]
 }
 
 // ThnnConv2dOut is the operator thnn_conv2d.out.
 //
 //	thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 func ThnnConv2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...ThnnConv2dOutOptions) (*Tensor, error) {
-	c := begin(0xfb93f8f2c8406335)
+	c := call.Begin(0xfb93f8f2c8406335)
 	var o ThnnConv2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(o.Bias)
-	c.putIntListOrNil(o.Stride)
-	c.putIntListOrNil(o.Padding)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, o.Bias)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntsOrNil(c, o.Padding)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ThnnConv2dOut is [ThnnConv2dOut], but panics on an error.
+// ThnnConv2dOut is [ThnnConv2dOut], but panics on an error. By default stride = [1, 1], padding =
+// [0, 0].
 func (t *Tensor) ThnnConv2dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...ThnnConv2dOutOptions) *Tensor {
 	r1, err := ThnnConv2dOut(t, weight, kernelSize, out, options...)
 	check(err)
 	return r1
 }
 
-// Threshold is the operator threshold.
+// Threshold puts value in place of the elements that do not exceed threshold.
 //
 //	threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html
 func Threshold(self *Tensor, threshold Scalar, value Scalar) (*Tensor, error) {
-	c := begin(0x51d9ffe6df4690ee)
-	c.putTensor(self)
-	c.putScalar(threshold)
-	c.putScalar(value)
+	c := call.Begin(0x51d9ffe6df4690ee)
+	call.PutObject(c, self)
+	call.PutScalar(c, threshold)
+	call.PutScalar(c, value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Threshold is [Threshold], but panics on an error.
+// Threshold puts value in place of the elements that do not exceed threshold. It is [Threshold],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html
 func (t *Tensor) Threshold(threshold Scalar, value Scalar) *Tensor {
 	r1, err := Threshold(t, threshold, value)
 	check(err)
 	return r1
 }
 
-// ThresholdOut is the operator threshold.out.
+// ThresholdOut puts value in place of the elements that do not exceed threshold. It writes into
+// given tensors.
 //
 //	threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html
 func ThresholdOut(self *Tensor, threshold Scalar, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x4fbe5d7450f6bbc0)
-	c.putTensor(self)
-	c.putScalar(threshold)
-	c.putScalar(value)
-	c.putTensor(out)
+	c := call.Begin(0x4fbe5d7450f6bbc0)
+	call.PutObject(c, self)
+	call.PutScalar(c, threshold)
+	call.PutScalar(c, value)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ThresholdOut is [ThresholdOut], but panics on an error.
+// ThresholdOut puts value in place of the elements that do not exceed threshold. It writes into
+// given tensors. It is [ThresholdOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html
 func (t *Tensor) ThresholdOut(threshold Scalar, value Scalar, out *Tensor) *Tensor {
 	r1, err := ThresholdOut(t, threshold, value, out)
 	check(err)
 	return r1
 }
 
-// ThresholdInPlace is the operator threshold_.
+// ThresholdInPlace puts value in place of the elements that do not exceed threshold. It works in
+// place.
 //
 //	threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html
 func ThresholdInPlace(self *Tensor, threshold Scalar, value Scalar) (*Tensor, error) {
-	c := begin(0x7f3a88a291cc25be)
-	c.putTensor(self)
-	c.putScalar(threshold)
-	c.putScalar(value)
+	c := call.Begin(0x7f3a88a291cc25be)
+	call.PutObject(c, self)
+	call.PutScalar(c, threshold)
+	call.PutScalar(c, value)
 	c.Run()
 	return self, c.End()
 }
 
-// ThresholdInPlace is [ThresholdInPlace], but panics on an error.
+// ThresholdInPlace puts value in place of the elements that do not exceed threshold. It works in
+// place. It is [ThresholdInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html
 func (t *Tensor) ThresholdInPlace(threshold Scalar, value Scalar) *Tensor {
 	r1, err := ThresholdInPlace(t, threshold, value)
 	check(err)
@@ -560,12 +669,12 @@ func (t *Tensor) ThresholdInPlace(threshold Scalar, value Scalar) *Tensor {
 //
 //	threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
 func ThresholdBackward(gradOutput *Tensor, self *Tensor, threshold Scalar) (*Tensor, error) {
-	c := begin(0x218671f1fa1687b2)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(threshold)
+	c := call.Begin(0x218671f1fa1687b2)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, threshold)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ThresholdBackward is [ThresholdBackward], but panics on an error.
@@ -579,11 +688,11 @@ func (t *Tensor) ThresholdBackward(gradOutput *Tensor, threshold Scalar) *Tensor
 //
 //	threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ThresholdBackwardOut(gradOutput *Tensor, self *Tensor, threshold Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xaae2db9a7a40ebb4)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putScalar(threshold)
-	c.putTensor(gradInput)
+	c := call.Begin(0xaae2db9a7a40ebb4)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutScalar(c, threshold)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -595,18 +704,23 @@ func (t *Tensor) ThresholdBackwardOut(gradOutput *Tensor, threshold Scalar, grad
 	return r1
 }
 
-// Tile is the operator tile.
+// Tile copies the whole tensor a given number of times along its last dimensions.
 //
 //	tile(Tensor self, int[] dims) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tile.html
 func Tile(self *Tensor, dims []int) (*Tensor, error) {
-	c := begin(0x7c1657312bcfed82)
-	c.putTensor(self)
-	c.putIntList(dims)
+	c := call.Begin(0x7c1657312bcfed82)
+	call.PutObject(c, self)
+	call.PutInts(c, dims)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Tile is [Tile], but panics on an error.
+// Tile copies the whole tensor a given number of times along its last dimensions. It is [Tile],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tile.html
 func (t *Tensor) Tile(dims []int) *Tensor {
 	r1, err := Tile(t, dims)
 	check(err)
@@ -615,31 +729,36 @@ func (t *Tensor) Tile(dims []int) *Tensor {
 
 // ToDeviceDtypeOptions holds the arguments of [ToDeviceDtype] that have a default.
 type ToDeviceDtypeOptions struct {
-	NonBlocking  Opt[bool]
-	Copy         Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	NonBlocking  Opt[bool]         // default: false
+	Copy         Opt[bool]         // default: false
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ToDeviceDtype is the operator to.device.
+// ToDeviceDtype converts to another dtype or device, copying only if it must or is told to.
 //
 //	to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func ToDeviceDtype(self *Tensor, device Device, dtype ScalarType, options ...ToDeviceDtypeOptions) (*Tensor, error) {
-	c := begin(0xf757efa51e1bd3ca)
+	c := call.Begin(0xf757efa51e1bd3ca)
 	var o ToDeviceDtypeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putDevice(device)
-	c.putScalarType(dtype)
-	c.putBoolOpt(o.NonBlocking)
-	c.putBoolOpt(o.Copy)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutDevice(c, device)
+	call.PutInt(c, dtype)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutBoolOpt(c, o.Copy)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToDeviceDtype is [ToDeviceDtype], but panics on an error.
+// ToDeviceDtype converts to another dtype or device, copying only if it must or is told to. It is
+// [ToDeviceDtype], but panics on an error. By default non_blocking = false, copy = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func (t *Tensor) ToDeviceDtype(device Device, dtype ScalarType, options ...ToDeviceDtypeOptions) *Tensor {
 	r1, err := ToDeviceDtype(t, device, dtype, options...)
 	check(err)
@@ -648,30 +767,35 @@ func (t *Tensor) ToDeviceDtype(device Device, dtype ScalarType, options ...ToDev
 
 // ToDtypeOptions holds the arguments of [ToDtype] that have a default.
 type ToDtypeOptions struct {
-	NonBlocking  Opt[bool]
-	Copy         Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	NonBlocking  Opt[bool]         // default: false
+	Copy         Opt[bool]         // default: false
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ToDtype is the operator to.dtype.
+// ToDtype converts to another dtype or device, copying only if it must or is told to.
 //
 //	to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func ToDtype(self *Tensor, dtype ScalarType, options ...ToDtypeOptions) (*Tensor, error) {
-	c := begin(0x113100416e211fa6)
+	c := call.Begin(0x113100416e211fa6)
 	var o ToDtypeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarType(dtype)
-	c.putBoolOpt(o.NonBlocking)
-	c.putBoolOpt(o.Copy)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutBoolOpt(c, o.Copy)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToDtype is [ToDtype], but panics on an error.
+// ToDtype converts to another dtype or device, copying only if it must or is told to. It is
+// [ToDtype], but panics on an error. By default non_blocking = false, copy = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func (t *Tensor) ToDtype(dtype ScalarType, options ...ToDtypeOptions) *Tensor {
 	r1, err := ToDtype(t, dtype, options...)
 	check(err)
@@ -680,37 +804,42 @@ func (t *Tensor) ToDtype(dtype ScalarType, options ...ToDtypeOptions) *Tensor {
 
 // ToOptions holds the arguments of [To] that have a default.
 type ToOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	NonBlocking  Opt[bool]
-	Copy         Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	NonBlocking  Opt[bool]         // default: false
+	Copy         Opt[bool]         // default: false
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// To is the operator to.dtype_layout.
+// To converts to another dtype or device, copying only if it must or is told to.
 //
 //	to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func To(self *Tensor, options ...ToOptions) (*Tensor, error) {
-	c := begin(0x0042fbf2f708d834)
+	c := call.Begin(0x0042fbf2f708d834)
 	var o ToOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putBoolOpt(o.NonBlocking)
-	c.putBoolOpt(o.Copy)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutBoolOpt(c, o.Copy)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// To is [To], but panics on an error.
+// To converts to another dtype or device, copying only if it must or is told to. It is [To], but
+// panics on an error. By default non_blocking = false, copy = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func (t *Tensor) To(options ...ToOptions) *Tensor {
 	r1, err := To(t, options...)
 	check(err)
@@ -719,30 +848,35 @@ func (t *Tensor) To(options ...ToOptions) *Tensor {
 
 // ToOtherOptions holds the arguments of [ToOther] that have a default.
 type ToOtherOptions struct {
-	NonBlocking  Opt[bool]
-	Copy         Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	NonBlocking  Opt[bool]         // default: false
+	Copy         Opt[bool]         // default: false
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ToOther is the operator to.other.
+// ToOther converts to another dtype or device, copying only if it must or is told to.
 //
 //	to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func ToOther(self *Tensor, other *Tensor, options ...ToOtherOptions) (*Tensor, error) {
-	c := begin(0xb5f3de5a5a39c958)
+	c := call.Begin(0xb5f3de5a5a39c958)
 	var o ToOtherOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putBoolOpt(o.NonBlocking)
-	c.putBoolOpt(o.Copy)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutBoolOpt(c, o.Copy)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToOther is [ToOther], but panics on an error.
+// ToOther converts to another dtype or device, copying only if it must or is told to. It is
+// [ToOther], but panics on an error. By default non_blocking = false, copy = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func (t *Tensor) ToOther(other *Tensor, options ...ToOtherOptions) *Tensor {
 	r1, err := ToOther(t, other, options...)
 	check(err)
@@ -751,27 +885,32 @@ func (t *Tensor) ToOther(other *Tensor, options ...ToOtherOptions) *Tensor {
 
 // ToDenseOptions holds the arguments of [ToDense] that have a default.
 type ToDenseOptions struct {
-	Dtype      Opt[ScalarType]
-	MaskedGrad Opt[bool]
+	Dtype      Opt[ScalarType] // default: None
+	MaskedGrad Opt[bool]       // default: None
 }
 
-// ToDense is the operator to_dense.
+// ToDense converts a sparse or oneDNN tensor to an ordinary strided one.
 //
 //	to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html
 func ToDense(self *Tensor, options ...ToDenseOptions) (*Tensor, error) {
-	c := begin(0x1ebfc200d56d20c5)
+	c := call.Begin(0x1ebfc200d56d20c5)
 	var o ToDenseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putBoolOpt(o.MaskedGrad)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutBoolOpt(c, o.MaskedGrad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToDense is [ToDense], but panics on an error.
+// ToDense converts a sparse or oneDNN tensor to an ordinary strided one. It is [ToDense], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html
 func (t *Tensor) ToDense(options ...ToDenseOptions) *Tensor {
 	r1, err := ToDense(t, options...)
 	check(err)
@@ -780,23 +919,23 @@ func (t *Tensor) ToDense(options ...ToDenseOptions) *Tensor {
 
 // ToDenseBackwardOptions holds the arguments of [ToDenseBackward] that have a default.
 type ToDenseBackwardOptions struct {
-	MaskedGrad Opt[bool]
+	MaskedGrad Opt[bool] // default: None
 }
 
 // ToDenseBackward is the operator to_dense_backward.
 //
 //	to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
 func ToDenseBackward(grad *Tensor, input *Tensor, options ...ToDenseBackwardOptions) (*Tensor, error) {
-	c := begin(0x6dfc6f58b717af20)
+	c := call.Begin(0x6dfc6f58b717af20)
 	var o ToDenseBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(input)
-	c.putBoolOpt(o.MaskedGrad)
+	call.PutObject(c, grad)
+	call.PutObject(c, input)
+	call.PutBoolOpt(c, o.MaskedGrad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ToDenseBackward is [ToDenseBackward], but panics on an error.
@@ -808,25 +947,29 @@ func (t *Tensor) ToDenseBackward(input *Tensor, options ...ToDenseBackwardOption
 
 // ToMkldnnOptions holds the arguments of [ToMkldnn] that have a default.
 type ToMkldnnOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// ToMkldnn is the operator to_mkldnn.
+// ToMkldnn converts a tensor to oneDNN's layout.
 //
 //	to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html
 func ToMkldnn(self *Tensor, options ...ToMkldnnOptions) (*Tensor, error) {
-	c := begin(0x363b401ea4c165e7)
+	c := call.Begin(0x363b401ea4c165e7)
 	var o ToMkldnnOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToMkldnn is [ToMkldnn], but panics on an error.
+// ToMkldnn converts a tensor to oneDNN's layout. It is [ToMkldnn], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html
 func (t *Tensor) ToMkldnn(options ...ToMkldnnOptions) *Tensor {
 	r1, err := ToMkldnn(t, options...)
 	check(err)
@@ -835,26 +978,31 @@ func (t *Tensor) ToMkldnn(options ...ToMkldnnOptions) *Tensor {
 
 // ToMkldnnOutOptions holds the arguments of [ToMkldnnOut] that have a default.
 type ToMkldnnOutOptions struct {
-	Dtype Opt[ScalarType]
+	Dtype Opt[ScalarType] // default: None
 }
 
-// ToMkldnnOut is the operator to_mkldnn.out.
+// ToMkldnnOut converts a tensor to oneDNN's layout. It writes into given tensors.
 //
 //	to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html
 func ToMkldnnOut(self *Tensor, out *Tensor, options ...ToMkldnnOutOptions) (*Tensor, error) {
-	c := begin(0x529804990514195b)
+	c := call.Begin(0x529804990514195b)
 	var o ToMkldnnOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ToMkldnnOut is [ToMkldnnOut], but panics on an error.
+// ToMkldnnOut converts a tensor to oneDNN's layout. It writes into given tensors. It is
+// [ToMkldnnOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html
 func (t *Tensor) ToMkldnnOut(out *Tensor, options ...ToMkldnnOutOptions) *Tensor {
 	r1, err := ToMkldnnOut(t, out, options...)
 	check(err)
@@ -865,11 +1013,11 @@ func (t *Tensor) ToMkldnnOut(out *Tensor, options ...ToMkldnnOutOptions) *Tensor
 //
 //	to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
 func ToMkldnnBackward(grad *Tensor, input *Tensor) (*Tensor, error) {
-	c := begin(0xa3ae713524a187f0)
-	c.putTensor(grad)
-	c.putTensor(input)
+	c := call.Begin(0xa3ae713524a187f0)
+	call.PutObject(c, grad)
+	call.PutObject(c, input)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ToMkldnnBackward is [ToMkldnnBackward], but panics on an error.
@@ -881,26 +1029,27 @@ func (t *Tensor) ToMkldnnBackward(input *Tensor) *Tensor {
 
 // ToPaddedTensorOptions holds the arguments of [ToPaddedTensor] that have a default.
 type ToPaddedTensorOptions struct {
-	OutputSize []int
+	OutputSize []int // default: None
 }
 
-// ToPaddedTensor is the operator to_padded_tensor.
+// ToPaddedTensor converts a nested tensor to an ordinary one by padding its parts.
 //
 //	to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 func ToPaddedTensor(self *Tensor, padding float64, options ...ToPaddedTensorOptions) (*Tensor, error) {
-	c := begin(0x39f79ce14626a508)
+	c := call.Begin(0x39f79ce14626a508)
 	var o ToPaddedTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(padding)
-	c.putIntListOrNil(o.OutputSize)
+	call.PutObject(c, self)
+	call.PutFloat(c, padding)
+	call.PutIntsOrNil(c, o.OutputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToPaddedTensor is [ToPaddedTensor], but panics on an error.
+// ToPaddedTensor converts a nested tensor to an ordinary one by padding its parts. It is
+// [ToPaddedTensor], but panics on an error.
 func (t *Tensor) ToPaddedTensor(padding float64, options ...ToPaddedTensorOptions) *Tensor {
 	r1, err := ToPaddedTensor(t, padding, options...)
 	check(err)
@@ -909,27 +1058,29 @@ func (t *Tensor) ToPaddedTensor(padding float64, options ...ToPaddedTensorOption
 
 // ToPaddedTensorOutOptions holds the arguments of [ToPaddedTensorOut] that have a default.
 type ToPaddedTensorOutOptions struct {
-	OutputSize []int
+	OutputSize []int // default: None
 }
 
-// ToPaddedTensorOut is the operator to_padded_tensor.out.
+// ToPaddedTensorOut converts a nested tensor to an ordinary one by padding its parts. It writes
+// into given tensors.
 //
 //	to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func ToPaddedTensorOut(self *Tensor, padding float64, out *Tensor, options ...ToPaddedTensorOutOptions) (*Tensor, error) {
-	c := begin(0x192b4bb0856a1802)
+	c := call.Begin(0x192b4bb0856a1802)
 	var o ToPaddedTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(padding)
-	c.putIntListOrNil(o.OutputSize)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloat(c, padding)
+	call.PutIntsOrNil(c, o.OutputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ToPaddedTensorOut is [ToPaddedTensorOut], but panics on an error.
+// ToPaddedTensorOut converts a nested tensor to an ordinary one by padding its parts. It writes
+// into given tensors. It is [ToPaddedTensorOut], but panics on an error.
 func (t *Tensor) ToPaddedTensorOut(padding float64, out *Tensor, options ...ToPaddedTensorOutOptions) *Tensor {
 	r1, err := ToPaddedTensorOut(t, padding, out, options...)
 	check(err)
@@ -938,47 +1089,57 @@ func (t *Tensor) ToPaddedTensorOut(padding float64, out *Tensor, options ...ToPa
 
 // ToSparseOptions holds the arguments of [ToSparse] that have a default.
 type ToSparseOptions struct {
-	Layout    Opt[Layout]
-	Blocksize []int
-	DenseDim  Opt[int]
+	Layout    Opt[Layout] // default: None
+	Blocksize []int       // default: None
+	DenseDim  Opt[int]    // default: None
 }
 
-// ToSparse is the operator to_sparse.
+// ToSparse converts to a sparse layout, by default that of coordinates.
 //
 //	to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html
 func ToSparse(self *Tensor, options ...ToSparseOptions) (*Tensor, error) {
-	c := begin(0xef97d91a1418d7c3)
+	c := call.Begin(0xef97d91a1418d7c3)
 	var o ToSparseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putLayoutOpt(o.Layout)
-	c.putIntListOrNil(o.Blocksize)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Layout)
+	call.PutIntsOrNil(c, o.Blocksize)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToSparse is [ToSparse], but panics on an error.
+// ToSparse converts to a sparse layout, by default that of coordinates. It is [ToSparse], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html
 func (t *Tensor) ToSparse(options ...ToSparseOptions) *Tensor {
 	r1, err := ToSparse(t, options...)
 	check(err)
 	return r1
 }
 
-// ToSparseDim is the operator to_sparse.sparse_dim.
+// ToSparseDim converts to a sparse layout, by default that of coordinates.
 //
 //	to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html
 func ToSparseDim(self *Tensor, sparseDim int) (*Tensor, error) {
-	c := begin(0x34e3af207c909372)
-	c.putTensor(self)
-	c.putInt(sparseDim)
+	c := call.Begin(0x34e3af207c909372)
+	call.PutObject(c, self)
+	call.PutInt(c, sparseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToSparseDim is [ToSparseDim], but panics on an error.
+// ToSparseDim converts to a sparse layout, by default that of coordinates. It is [ToSparseDim],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html
 func (t *Tensor) ToSparseDim(sparseDim int) *Tensor {
 	r1, err := ToSparseDim(t, sparseDim)
 	check(err)
@@ -987,26 +1148,31 @@ func (t *Tensor) ToSparseDim(sparseDim int) *Tensor {
 
 // ToSparseBscOptions holds the arguments of [ToSparseBsc] that have a default.
 type ToSparseBscOptions struct {
-	DenseDim Opt[int]
+	DenseDim Opt[int] // default: None
 }
 
-// ToSparseBsc is the operator to_sparse_bsc.
+// ToSparseBsc converts to sparse blocks that are compressed by column.
 //
 //	to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html
 func ToSparseBsc(self *Tensor, blocksize []int, options ...ToSparseBscOptions) (*Tensor, error) {
-	c := begin(0x2d6b01cc351ae9a6)
+	c := call.Begin(0x2d6b01cc351ae9a6)
 	var o ToSparseBscOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(blocksize)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutInts(c, blocksize)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToSparseBsc is [ToSparseBsc], but panics on an error.
+// ToSparseBsc converts to sparse blocks that are compressed by column. It is [ToSparseBsc], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html
 func (t *Tensor) ToSparseBsc(blocksize []int, options ...ToSparseBscOptions) *Tensor {
 	r1, err := ToSparseBsc(t, blocksize, options...)
 	check(err)
@@ -1015,26 +1181,31 @@ func (t *Tensor) ToSparseBsc(blocksize []int, options ...ToSparseBscOptions) *Te
 
 // ToSparseBsrOptions holds the arguments of [ToSparseBsr] that have a default.
 type ToSparseBsrOptions struct {
-	DenseDim Opt[int]
+	DenseDim Opt[int] // default: None
 }
 
-// ToSparseBsr is the operator to_sparse_bsr.
+// ToSparseBsr converts to sparse blocks that are compressed by row.
 //
 //	to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html
 func ToSparseBsr(self *Tensor, blocksize []int, options ...ToSparseBsrOptions) (*Tensor, error) {
-	c := begin(0x707854316c0b1f9d)
+	c := call.Begin(0x707854316c0b1f9d)
 	var o ToSparseBsrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(blocksize)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutInts(c, blocksize)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToSparseBsr is [ToSparseBsr], but panics on an error.
+// ToSparseBsr converts to sparse blocks that are compressed by row. It is [ToSparseBsr], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html
 func (t *Tensor) ToSparseBsr(blocksize []int, options ...ToSparseBsrOptions) *Tensor {
 	r1, err := ToSparseBsr(t, blocksize, options...)
 	check(err)
@@ -1043,25 +1214,30 @@ func (t *Tensor) ToSparseBsr(blocksize []int, options ...ToSparseBsrOptions) *Te
 
 // ToSparseCscOptions holds the arguments of [ToSparseCsc] that have a default.
 type ToSparseCscOptions struct {
-	DenseDim Opt[int]
+	DenseDim Opt[int] // default: None
 }
 
-// ToSparseCsc is the operator to_sparse_csc.
+// ToSparseCsc converts to the sparse layout that is compressed by column.
 //
 //	to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html
 func ToSparseCsc(self *Tensor, options ...ToSparseCscOptions) (*Tensor, error) {
-	c := begin(0x28333c4614f40785)
+	c := call.Begin(0x28333c4614f40785)
 	var o ToSparseCscOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToSparseCsc is [ToSparseCsc], but panics on an error.
+// ToSparseCsc converts to the sparse layout that is compressed by column. It is [ToSparseCsc], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html
 func (t *Tensor) ToSparseCsc(options ...ToSparseCscOptions) *Tensor {
 	r1, err := ToSparseCsc(t, options...)
 	check(err)
@@ -1070,25 +1246,30 @@ func (t *Tensor) ToSparseCsc(options ...ToSparseCscOptions) *Tensor {
 
 // ToSparseCsrOptions holds the arguments of [ToSparseCsr] that have a default.
 type ToSparseCsrOptions struct {
-	DenseDim Opt[int]
+	DenseDim Opt[int] // default: None
 }
 
-// ToSparseCsr is the operator to_sparse_csr.
+// ToSparseCsr converts to the sparse layout that is compressed by row.
 //
 //	to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html
 func ToSparseCsr(self *Tensor, options ...ToSparseCsrOptions) (*Tensor, error) {
-	c := begin(0xaee555d101b27794)
+	c := call.Begin(0xaee555d101b27794)
 	var o ToSparseCsrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToSparseCsr is [ToSparseCsr], but panics on an error.
+// ToSparseCsr converts to the sparse layout that is compressed by row. It is [ToSparseCsr], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html
 func (t *Tensor) ToSparseCsr(options ...ToSparseCsrOptions) *Tensor {
 	r1, err := ToSparseCsr(t, options...)
 	check(err)
@@ -1097,30 +1278,35 @@ func (t *Tensor) ToSparseCsr(options ...ToSparseCsrOptions) *Tensor {
 
 // TopkOptions holds the arguments of [Topk] that have a default.
 type TopkOptions struct {
-	Dim     Opt[int]
-	Largest Opt[bool]
-	Sorted  Opt[bool]
+	Dim     Opt[int]  // default: -1
+	Largest Opt[bool] // default: true
+	Sorted  Opt[bool] // default: true
 }
 
-// Topk is the operator topk.
+// Topk finds the k greatest or least values along a dimension, and their indices.
 //
 //	topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.topk.html
 func Topk(self *Tensor, k int, options ...TopkOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x5d443335033d63c6)
+	c := call.Begin(0x5d443335033d63c6)
 	var o TopkOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(k)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Largest)
-	c.putBoolOpt(o.Sorted)
+	call.PutObject(c, self)
+	call.PutInt(c, k)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Largest)
+	call.PutBoolOpt(c, o.Sorted)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// Topk is [Topk], but panics on an error.
+// Topk finds the k greatest or least values along a dimension, and their indices. It is [Topk],
+// but panics on an error. By default dim = -1, largest = true, sorted = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.topk.html
 func (t *Tensor) Topk(k int, options ...TopkOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Topk(t, k, options...)
 	check(err)
@@ -1129,67 +1315,83 @@ func (t *Tensor) Topk(k int, options ...TopkOptions) (values *Tensor, indices *T
 
 // TopkOutOptions holds the arguments of [TopkOut] that have a default.
 type TopkOutOptions struct {
-	Dim     Opt[int]
-	Largest Opt[bool]
-	Sorted  Opt[bool]
+	Dim     Opt[int]  // default: -1
+	Largest Opt[bool] // default: true
+	Sorted  Opt[bool] // default: true
 }
 
-// TopkOut is the operator topk.values.
+// TopkOut finds the k greatest or least values along a dimension, and their indices. It writes
+// into given tensors.
 //
 //	topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.topk.html
 func TopkOut(self *Tensor, k int, values *Tensor, indices *Tensor, options ...TopkOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xa1eed4fafb8fd34b)
+	c := call.Begin(0xa1eed4fafb8fd34b)
 	var o TopkOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(k)
-	c.putIntOpt(o.Dim)
-	c.putBoolOpt(o.Largest)
-	c.putBoolOpt(o.Sorted)
-	c.putTensor(values)
-	c.putTensor(indices)
+	call.PutObject(c, self)
+	call.PutInt(c, k)
+	call.PutIntOpt(c, o.Dim)
+	call.PutBoolOpt(c, o.Largest)
+	call.PutBoolOpt(c, o.Sorted)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
 	c.Run()
 	return values, indices, c.End()
 }
 
-// TopkOut is [TopkOut], but panics on an error.
+// TopkOut finds the k greatest or least values along a dimension, and their indices. It writes
+// into given tensors. It is [TopkOut], but panics on an error. By default dim = -1, largest =
+// true, sorted = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.topk.html
 func (t *Tensor) TopkOut(k int, values *Tensor, indices *Tensor, options ...TopkOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := TopkOut(t, k, values, indices, options...)
 	check(err)
 	return r1, r2
 }
 
-// Trace is the operator trace.
+// Trace adds up a matrix's main diagonal.
 //
 //	trace(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trace.html
 func Trace(self *Tensor) (*Tensor, error) {
-	c := begin(0x450a158a1ebfe28c)
-	c.putTensor(self)
+	c := call.Begin(0x450a158a1ebfe28c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Trace is [Trace], but panics on an error.
+// Trace adds up a matrix's main diagonal. It is [Trace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trace.html
 func (t *Tensor) Trace() *Tensor {
 	r1, err := Trace(t)
 	check(err)
 	return r1
 }
 
-// TraceOut is the operator trace.out.
+// TraceOut adds up a matrix's main diagonal. It writes into given tensors.
 //
 //	trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trace.html
 func TraceOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x608d3875a936b9ea)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x608d3875a936b9ea)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TraceOut is [TraceOut], but panics on an error.
+// TraceOut adds up a matrix's main diagonal. It writes into given tensors. It is [TraceOut], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trace.html
 func (t *Tensor) TraceOut(out *Tensor) *Tensor {
 	r1, err := TraceOut(t, out)
 	check(err)
@@ -1200,11 +1402,11 @@ func (t *Tensor) TraceOut(out *Tensor) *Tensor {
 //
 //	trace_backward(Tensor grad, int[] sizes) -> Tensor
 func TraceBackward(grad *Tensor, sizes []int) (*Tensor, error) {
-	c := begin(0x4c1607c7e3ab85e2)
-	c.putTensor(grad)
-	c.putIntList(sizes)
+	c := call.Begin(0x4c1607c7e3ab85e2)
+	call.PutObject(c, grad)
+	call.PutInts(c, sizes)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // TraceBackward is [TraceBackward], but panics on an error.
@@ -1214,77 +1416,89 @@ func (t *Tensor) TraceBackward(sizes []int) *Tensor {
 	return r1
 }
 
-// Transpose is the operator transpose.int.
+// Transpose exchanges two dimensions, keeping the same memory.
 //
 //	transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.transpose.html
 func Transpose(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0x38934a90ed4b1ad8)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
+	c := call.Begin(0x38934a90ed4b1ad8)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Transpose is [Transpose], but panics on an error.
+// Transpose exchanges two dimensions, keeping the same memory. It is [Transpose], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.transpose.html
 func (t *Tensor) Transpose(dim0 int, dim1 int) *Tensor {
 	r1, err := Transpose(t, dim0, dim1)
 	check(err)
 	return r1
 }
 
-// TransposeInPlace is the operator transpose_.
+// TransposeInPlace exchanges two dimensions, keeping the same memory. It works in place.
 //
 //	transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.transpose.html
 func TransposeInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0x1ec6b7ae6edb7ea3)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
+	c := call.Begin(0x1ec6b7ae6edb7ea3)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
 	c.Run()
 	return self, c.End()
 }
 
-// TransposeInPlace is [TransposeInPlace], but panics on an error.
+// TransposeInPlace exchanges two dimensions, keeping the same memory. It works in place. It is
+// [TransposeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.transpose.html
 func (t *Tensor) TransposeInPlace(dim0 int, dim1 int) *Tensor {
 	r1, err := TransposeInPlace(t, dim0, dim1)
 	check(err)
 	return r1
 }
 
-// TransposeCopy is the operator transpose_copy.int.
+// TransposeCopy gives what transpose does, but in new memory.
 //
 //	transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
 func TransposeCopy(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0x3a0308265fc2ddcc)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
+	c := call.Begin(0x3a0308265fc2ddcc)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TransposeCopy is [TransposeCopy], but panics on an error.
+// TransposeCopy gives what transpose does, but in new memory. It is [TransposeCopy], but panics on
+// an error.
 func (t *Tensor) TransposeCopy(dim0 int, dim1 int) *Tensor {
 	r1, err := TransposeCopy(t, dim0, dim1)
 	check(err)
 	return r1
 }
 
-// TransposeCopyOut is the operator transpose_copy.int_out.
+// TransposeCopyOut gives what transpose does, but in new memory. It writes into given tensors.
 //
 //	transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
 func TransposeCopyOut(self *Tensor, dim0 int, dim1 int, out *Tensor) (*Tensor, error) {
-	c := begin(0xaeb3959d335a73a5)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
-	c.putTensor(out)
+	c := call.Begin(0xaeb3959d335a73a5)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TransposeCopyOut is [TransposeCopyOut], but panics on an error.
+// TransposeCopyOut gives what transpose does, but in new memory. It writes into given tensors. It
+// is [TransposeCopyOut], but panics on an error.
 func (t *Tensor) TransposeCopyOut(dim0 int, dim1 int, out *Tensor) *Tensor {
 	r1, err := TransposeCopyOut(t, dim0, dim1, out)
 	check(err)
@@ -1293,27 +1507,32 @@ func (t *Tensor) TransposeCopyOut(dim0 int, dim1 int, out *Tensor) *Tensor {
 
 // TrapezoidOptions holds the arguments of [Trapezoid] that have a default.
 type TrapezoidOptions struct {
-	Dx  Scalar
-	Dim Opt[int]
+	Dx  Scalar   // default: 1
+	Dim Opt[int] // default: -1
 }
 
-// Trapezoid is the operator trapezoid.dx.
+// Trapezoid integrates samples along a dimension by the trapezoid rule.
 //
 //	trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html
 func Trapezoid(y *Tensor, options ...TrapezoidOptions) (*Tensor, error) {
-	c := begin(0x8e9d81767fa0a50f)
+	c := call.Begin(0x8e9d81767fa0a50f)
 	var o TrapezoidOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(y)
-	c.putScalarOrNil(o.Dx)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, y)
+	call.PutScalarOrNil(c, o.Dx)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Trapezoid is [Trapezoid], but panics on an error.
+// Trapezoid integrates samples along a dimension by the trapezoid rule. It is [Trapezoid], but
+// panics on an error. By default dx = 1, dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html
 func (t *Tensor) Trapezoid(options ...TrapezoidOptions) *Tensor {
 	r1, err := Trapezoid(t, options...)
 	check(err)
@@ -1322,26 +1541,31 @@ func (t *Tensor) Trapezoid(options ...TrapezoidOptions) *Tensor {
 
 // TrapezoidXOptions holds the arguments of [TrapezoidX] that have a default.
 type TrapezoidXOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// TrapezoidX is the operator trapezoid.x.
+// TrapezoidX integrates samples along a dimension by the trapezoid rule.
 //
 //	trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html
 func TrapezoidX(y *Tensor, x *Tensor, options ...TrapezoidXOptions) (*Tensor, error) {
-	c := begin(0xbf6817b798d74382)
+	c := call.Begin(0xbf6817b798d74382)
 	var o TrapezoidXOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(y)
-	c.putTensor(x)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, y)
+	call.PutObject(c, x)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TrapezoidX is [TrapezoidX], but panics on an error.
+// TrapezoidX integrates samples along a dimension by the trapezoid rule. It is [TrapezoidX], but
+// panics on an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html
 func (t *Tensor) TrapezoidX(x *Tensor, options ...TrapezoidXOptions) *Tensor {
 	r1, err := TrapezoidX(t, x, options...)
 	check(err)
@@ -1350,27 +1574,32 @@ func (t *Tensor) TrapezoidX(x *Tensor, options ...TrapezoidXOptions) *Tensor {
 
 // TrapzOptions holds the arguments of [Trapz] that have a default.
 type TrapzOptions struct {
-	Dx  Opt[float64]
-	Dim Opt[int]
+	Dx  Opt[float64] // default: 1.0
+	Dim Opt[int]     // default: -1
 }
 
-// Trapz is the operator trapz.dx.
+// Trapz integrates samples along a dimension by the trapezoid rule.
 //
 //	trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapz.html
 func Trapz(y *Tensor, options ...TrapzOptions) (*Tensor, error) {
-	c := begin(0x1bd54c04c9df76ea)
+	c := call.Begin(0x1bd54c04c9df76ea)
 	var o TrapzOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(y)
-	c.putFloatOpt(o.Dx)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, y)
+	call.PutFloatOpt(c, o.Dx)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Trapz is [Trapz], but panics on an error.
+// Trapz integrates samples along a dimension by the trapezoid rule. It is [Trapz], but panics on
+// an error. By default dx = 1.0, dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapz.html
 func (t *Tensor) Trapz(options ...TrapzOptions) *Tensor {
 	r1, err := Trapz(t, options...)
 	check(err)
@@ -1379,26 +1608,31 @@ func (t *Tensor) Trapz(options ...TrapzOptions) *Tensor {
 
 // TrapzXOptions holds the arguments of [TrapzX] that have a default.
 type TrapzXOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: -1
 }
 
-// TrapzX is the operator trapz.x.
+// TrapzX integrates samples along a dimension by the trapezoid rule.
 //
 //	trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapz.html
 func TrapzX(y *Tensor, x *Tensor, options ...TrapzXOptions) (*Tensor, error) {
-	c := begin(0x11fbf11648ce7a49)
+	c := call.Begin(0x11fbf11648ce7a49)
 	var o TrapzXOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(y)
-	c.putTensor(x)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, y)
+	call.PutObject(c, x)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TrapzX is [TrapzX], but panics on an error.
+// TrapzX integrates samples along a dimension by the trapezoid rule. It is [TrapzX], but panics on
+// an error. By default dim = -1.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapz.html
 func (t *Tensor) TrapzX(x *Tensor, options ...TrapzXOptions) *Tensor {
 	r1, err := TrapzX(t, x, options...)
 	check(err)
@@ -1407,30 +1641,36 @@ func (t *Tensor) TrapzX(x *Tensor, options ...TrapzXOptions) *Tensor {
 
 // TriangularSolveOptions holds the arguments of [TriangularSolve] that have a default.
 type TriangularSolveOptions struct {
-	Upper         Opt[bool]
-	Transpose     Opt[bool]
-	Unitriangular Opt[bool]
+	Upper         Opt[bool] // default: true
+	Transpose     Opt[bool] // default: false
+	Unitriangular Opt[bool] // default: false
 }
 
-// TriangularSolve is the operator triangular_solve.
+// TriangularSolve solves a triangular system; prefer linalg_solve_triangular.
 //
 //	triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
 func TriangularSolve(self *Tensor, a *Tensor, options ...TriangularSolveOptions) (solution *Tensor, clonedCoefficient *Tensor, err error) {
-	c := begin(0xb4092099f0a1461b)
+	c := call.Begin(0xb4092099f0a1461b)
 	var o TriangularSolveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(a)
-	c.putBoolOpt(o.Upper)
-	c.putBoolOpt(o.Transpose)
-	c.putBoolOpt(o.Unitriangular)
+	call.PutObject(c, self)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.Upper)
+	call.PutBoolOpt(c, o.Transpose)
+	call.PutBoolOpt(c, o.Unitriangular)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// TriangularSolve is [TriangularSolve], but panics on an error.
+// TriangularSolve solves a triangular system; prefer linalg_solve_triangular. It is
+// [TriangularSolve], but panics on an error. By default upper = true, transpose = false,
+// unitriangular = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
 func (t *Tensor) TriangularSolve(a *Tensor, options ...TriangularSolveOptions) (solution *Tensor, clonedCoefficient *Tensor) {
 	r1, r2, err := TriangularSolve(t, a, options...)
 	check(err)
@@ -1439,32 +1679,39 @@ func (t *Tensor) TriangularSolve(a *Tensor, options ...TriangularSolveOptions) (
 
 // TriangularSolveOutOptions holds the arguments of [TriangularSolveOut] that have a default.
 type TriangularSolveOutOptions struct {
-	Upper         Opt[bool]
-	Transpose     Opt[bool]
-	Unitriangular Opt[bool]
+	Upper         Opt[bool] // default: true
+	Transpose     Opt[bool] // default: false
+	Unitriangular Opt[bool] // default: false
 }
 
-// TriangularSolveOut is the operator triangular_solve.X.
+// TriangularSolveOut solves a triangular system; prefer linalg_solve_triangular. It writes into
+// given tensors.
 //
 //	triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
 func TriangularSolveOut(self *Tensor, a *Tensor, x *Tensor, m *Tensor, options ...TriangularSolveOutOptions) (solution *Tensor, clonedCoefficient *Tensor, err error) {
-	c := begin(0xf22b61a40dcbf0e6)
+	c := call.Begin(0xf22b61a40dcbf0e6)
 	var o TriangularSolveOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(a)
-	c.putBoolOpt(o.Upper)
-	c.putBoolOpt(o.Transpose)
-	c.putBoolOpt(o.Unitriangular)
-	c.putTensor(x)
-	c.putTensor(m)
+	call.PutObject(c, self)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.Upper)
+	call.PutBoolOpt(c, o.Transpose)
+	call.PutBoolOpt(c, o.Unitriangular)
+	call.PutObject(c, x)
+	call.PutObject(c, m)
 	c.Run()
 	return x, m, c.End()
 }
 
-// TriangularSolveOut is [TriangularSolveOut], but panics on an error.
+// TriangularSolveOut solves a triangular system; prefer linalg_solve_triangular. It writes into
+// given tensors. It is [TriangularSolveOut], but panics on an error. By default upper = true,
+// transpose = false, unitriangular = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
 func (t *Tensor) TriangularSolveOut(a *Tensor, x *Tensor, m *Tensor, options ...TriangularSolveOutOptions) (solution *Tensor, clonedCoefficient *Tensor) {
 	r1, r2, err := TriangularSolveOut(t, a, x, m, options...)
 	check(err)
@@ -1473,25 +1720,30 @@ func (t *Tensor) TriangularSolveOut(a *Tensor, x *Tensor, m *Tensor, options ...
 
 // TrilOptions holds the arguments of [Tril] that have a default.
 type TrilOptions struct {
-	Diagonal Opt[int]
+	Diagonal Opt[int] // default: 0
 }
 
-// Tril is the operator tril.
+// Tril zeroes what lies above a diagonal of each matrix.
 //
 //	tril(Tensor self, int diagonal=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril.html
 func Tril(self *Tensor, options ...TrilOptions) (*Tensor, error) {
-	c := begin(0x5b80bb6ed0af4be2)
+	c := call.Begin(0x5b80bb6ed0af4be2)
 	var o TrilOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Diagonal)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Diagonal)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Tril is [Tril], but panics on an error.
+// Tril zeroes what lies above a diagonal of each matrix. It is [Tril], but panics on an error. By
+// default diagonal = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril.html
 func (t *Tensor) Tril(options ...TrilOptions) *Tensor {
 	r1, err := Tril(t, options...)
 	check(err)
@@ -1500,26 +1752,31 @@ func (t *Tensor) Tril(options ...TrilOptions) *Tensor {
 
 // TrilOutOptions holds the arguments of [TrilOut] that have a default.
 type TrilOutOptions struct {
-	Diagonal Opt[int]
+	Diagonal Opt[int] // default: 0
 }
 
-// TrilOut is the operator tril.out.
+// TrilOut zeroes what lies above a diagonal of each matrix. It writes into given tensors.
 //
 //	tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril.html
 func TrilOut(self *Tensor, out *Tensor, options ...TrilOutOptions) (*Tensor, error) {
-	c := begin(0x4c9c9703a01cefec)
+	c := call.Begin(0x4c9c9703a01cefec)
 	var o TrilOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Diagonal)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Diagonal)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TrilOut is [TrilOut], but panics on an error.
+// TrilOut zeroes what lies above a diagonal of each matrix. It writes into given tensors. It is
+// [TrilOut], but panics on an error. By default diagonal = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril.html
 func (t *Tensor) TrilOut(out *Tensor, options ...TrilOutOptions) *Tensor {
 	r1, err := TrilOut(t, out, options...)
 	check(err)
@@ -1528,25 +1785,30 @@ func (t *Tensor) TrilOut(out *Tensor, options ...TrilOutOptions) *Tensor {
 
 // TrilInPlaceOptions holds the arguments of [TrilInPlace] that have a default.
 type TrilInPlaceOptions struct {
-	Diagonal Opt[int]
+	Diagonal Opt[int] // default: 0
 }
 
-// TrilInPlace is the operator tril_.
+// TrilInPlace zeroes what lies above a diagonal of each matrix. It works in place.
 //
 //	tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril.html
 func TrilInPlace(self *Tensor, options ...TrilInPlaceOptions) (*Tensor, error) {
-	c := begin(0x0ea2ca05fada4b28)
+	c := call.Begin(0x0ea2ca05fada4b28)
 	var o TrilInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Diagonal)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Diagonal)
 	c.Run()
 	return self, c.End()
 }
 
-// TrilInPlace is [TrilInPlace], but panics on an error.
+// TrilInPlace zeroes what lies above a diagonal of each matrix. It works in place. It is
+// [TrilInPlace], but panics on an error. By default diagonal = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril.html
 func (t *Tensor) TrilInPlace(options ...TrilInPlaceOptions) *Tensor {
 	r1, err := TrilInPlace(t, options...)
 	check(err)
@@ -1555,86 +1817,98 @@ func (t *Tensor) TrilInPlace(options ...TrilInPlaceOptions) *Tensor {
 
 // TrilIndicesOptions holds the arguments of [TrilIndices] that have a default.
 type TrilIndicesOptions struct {
-	Offset    Opt[int]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Offset    Opt[int]        // default: 0
+	Dtype     Opt[ScalarType] // default: int64
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// TrilIndices is the operator tril_indices.
+// TrilIndices lists the rows and columns of a matrix's lower triangle.
 //
 //	tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html
 func TrilIndices(row int, col int, options ...TrilIndicesOptions) (*Tensor, error) {
-	c := begin(0x5af5572b3384e12f)
+	c := call.Begin(0x5af5572b3384e12f)
 	var o TrilIndicesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(row)
-	c.putInt(col)
-	c.putIntOpt(o.Offset)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, row)
+	call.PutInt(c, col)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // TrilIndicesOutOptions holds the arguments of [TrilIndicesOut] that have a default.
 type TrilIndicesOutOptions struct {
-	Offset Opt[int]
+	Offset Opt[int] // default: 0
 }
 
-// TrilIndicesOut is the operator tril_indices.out.
+// TrilIndicesOut lists the rows and columns of a matrix's lower triangle. It writes into given
+// tensors.
 //
 //	tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html
 func TrilIndicesOut(row int, col int, out *Tensor, options ...TrilIndicesOutOptions) (*Tensor, error) {
-	c := begin(0xcbf4e72a24077a39)
+	c := call.Begin(0xcbf4e72a24077a39)
 	var o TrilIndicesOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(row)
-	c.putInt(col)
-	c.putIntOpt(o.Offset)
-	c.putTensor(out)
+	call.PutInt(c, row)
+	call.PutInt(c, col)
+	call.PutIntOpt(c, o.Offset)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // TripletMarginLossOptions holds the arguments of [TripletMarginLoss] that have a default.
 type TripletMarginLossOptions struct {
-	Margin    Opt[float64]
-	P         Opt[float64]
-	Eps       Opt[float64]
-	Swap      Opt[bool]
-	Reduction Opt[Reduction]
+	Margin    Opt[float64]   // default: 1.0
+	P         Opt[float64]   // default: 2.0
+	Eps       Opt[float64]   // default: 1e-06
+	Swap      Opt[bool]      // default: false
+	Reduction Opt[Reduction] // default: mean
 }
 
-// TripletMarginLoss is the operator triplet_margin_loss.
+// TripletMarginLoss penalises anchors that are not nearer their positive than their negative by
+// margin.
 //
 //	triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html
 func TripletMarginLoss(anchor *Tensor, positive *Tensor, negative *Tensor, options ...TripletMarginLossOptions) (*Tensor, error) {
-	c := begin(0xa43ec4608248fb26)
+	c := call.Begin(0xa43ec4608248fb26)
 	var o TripletMarginLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(anchor)
-	c.putTensor(positive)
-	c.putTensor(negative)
-	c.putFloatOpt(o.Margin)
-	c.putFloatOpt(o.P)
-	c.putFloatOpt(o.Eps)
-	c.putBoolOpt(o.Swap)
-	c.putReductionOpt(o.Reduction)
+	call.PutObject(c, anchor)
+	call.PutObject(c, positive)
+	call.PutObject(c, negative)
+	call.PutFloatOpt(c, o.Margin)
+	call.PutFloatOpt(c, o.P)
+	call.PutFloatOpt(c, o.Eps)
+	call.PutBoolOpt(c, o.Swap)
+	call.PutIntOpt(c, o.Reduction)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TripletMarginLoss is [TripletMarginLoss], but panics on an error.
+// TripletMarginLoss penalises anchors that are not nearer their positive than their negative by
+// margin. It is [TripletMarginLoss], but panics on an error. By default margin = 1.0, p = 2.0, eps
+// = 1e-06, swap = false, reduction = mean.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html
 func (t *Tensor) TripletMarginLoss(positive *Tensor, negative *Tensor, options ...TripletMarginLossOptions) *Tensor {
 	r1, err := TripletMarginLoss(t, positive, negative, options...)
 	check(err)
@@ -1643,25 +1917,30 @@ func (t *Tensor) TripletMarginLoss(positive *Tensor, negative *Tensor, options .
 
 // TriuOptions holds the arguments of [Triu] that have a default.
 type TriuOptions struct {
-	Diagonal Opt[int]
+	Diagonal Opt[int] // default: 0
 }
 
-// Triu is the operator triu.
+// Triu zeroes what lies below a diagonal of each matrix.
 //
 //	triu(Tensor self, int diagonal=0) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu.html
 func Triu(self *Tensor, options ...TriuOptions) (*Tensor, error) {
-	c := begin(0xced1f7fdf19a5e0f)
+	c := call.Begin(0xced1f7fdf19a5e0f)
 	var o TriuOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Diagonal)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Diagonal)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Triu is [Triu], but panics on an error.
+// Triu zeroes what lies below a diagonal of each matrix. It is [Triu], but panics on an error. By
+// default diagonal = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu.html
 func (t *Tensor) Triu(options ...TriuOptions) *Tensor {
 	r1, err := Triu(t, options...)
 	check(err)
@@ -1670,26 +1949,31 @@ func (t *Tensor) Triu(options ...TriuOptions) *Tensor {
 
 // TriuOutOptions holds the arguments of [TriuOut] that have a default.
 type TriuOutOptions struct {
-	Diagonal Opt[int]
+	Diagonal Opt[int] // default: 0
 }
 
-// TriuOut is the operator triu.out.
+// TriuOut zeroes what lies below a diagonal of each matrix. It writes into given tensors.
 //
 //	triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu.html
 func TriuOut(self *Tensor, out *Tensor, options ...TriuOutOptions) (*Tensor, error) {
-	c := begin(0x4202ecd48864d52b)
+	c := call.Begin(0x4202ecd48864d52b)
 	var o TriuOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Diagonal)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Diagonal)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TriuOut is [TriuOut], but panics on an error.
+// TriuOut zeroes what lies below a diagonal of each matrix. It writes into given tensors. It is
+// [TriuOut], but panics on an error. By default diagonal = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu.html
 func (t *Tensor) TriuOut(out *Tensor, options ...TriuOutOptions) *Tensor {
 	r1, err := TriuOut(t, out, options...)
 	check(err)
@@ -1698,25 +1982,30 @@ func (t *Tensor) TriuOut(out *Tensor, options ...TriuOutOptions) *Tensor {
 
 // TriuInPlaceOptions holds the arguments of [TriuInPlace] that have a default.
 type TriuInPlaceOptions struct {
-	Diagonal Opt[int]
+	Diagonal Opt[int] // default: 0
 }
 
-// TriuInPlace is the operator triu_.
+// TriuInPlace zeroes what lies below a diagonal of each matrix. It works in place.
 //
 //	triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu.html
 func TriuInPlace(self *Tensor, options ...TriuInPlaceOptions) (*Tensor, error) {
-	c := begin(0xe3f4641693af83ef)
+	c := call.Begin(0xe3f4641693af83ef)
 	var o TriuInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Diagonal)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Diagonal)
 	c.Run()
 	return self, c.End()
 }
 
-// TriuInPlace is [TriuInPlace], but panics on an error.
+// TriuInPlace zeroes what lies below a diagonal of each matrix. It works in place. It is
+// [TriuInPlace], but panics on an error. By default diagonal = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu.html
 func (t *Tensor) TriuInPlace(options ...TriuInPlaceOptions) *Tensor {
 	r1, err := TriuInPlace(t, options...)
 	check(err)
@@ -1725,210 +2014,262 @@ func (t *Tensor) TriuInPlace(options ...TriuInPlaceOptions) *Tensor {
 
 // TriuIndicesOptions holds the arguments of [TriuIndices] that have a default.
 type TriuIndicesOptions struct {
-	Offset    Opt[int]
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Offset    Opt[int]        // default: 0
+	Dtype     Opt[ScalarType] // default: int64
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// TriuIndices is the operator triu_indices.
+// TriuIndices lists the rows and columns of a matrix's upper triangle.
 //
 //	triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html
 func TriuIndices(row int, col int, options ...TriuIndicesOptions) (*Tensor, error) {
-	c := begin(0x641530caa5fad246)
+	c := call.Begin(0x641530caa5fad246)
 	var o TriuIndicesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(row)
-	c.putInt(col)
-	c.putIntOpt(o.Offset)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, row)
+	call.PutInt(c, col)
+	call.PutIntOpt(c, o.Offset)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // TriuIndicesOutOptions holds the arguments of [TriuIndicesOut] that have a default.
 type TriuIndicesOutOptions struct {
-	Offset Opt[int]
+	Offset Opt[int] // default: 0
 }
 
-// TriuIndicesOut is the operator triu_indices.out.
+// TriuIndicesOut lists the rows and columns of a matrix's upper triangle. It writes into given
+// tensors.
 //
 //	triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html
 func TriuIndicesOut(row int, col int, out *Tensor, options ...TriuIndicesOutOptions) (*Tensor, error) {
-	c := begin(0x187b614e3b506896)
+	c := call.Begin(0x187b614e3b506896)
 	var o TriuIndicesOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(row)
-	c.putInt(col)
-	c.putIntOpt(o.Offset)
-	c.putTensor(out)
+	call.PutInt(c, row)
+	call.PutInt(c, col)
+	call.PutIntOpt(c, o.Offset)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TrueDivideScalar is the operator true_divide.Scalar.
+// TrueDivideScalar divides element by element, giving floats even for integers.
 //
 //	true_divide.Scalar(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func TrueDivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xce35472f5a4db6a9)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xce35472f5a4db6a9)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TrueDivideScalar is [TrueDivideScalar], but panics on an error.
+// TrueDivideScalar divides element by element, giving floats even for integers. It is
+// [TrueDivideScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func (t *Tensor) TrueDivideScalar(other Scalar) *Tensor {
 	r1, err := TrueDivideScalar(t, other)
 	check(err)
 	return r1
 }
 
-// TrueDivide is the operator true_divide.Tensor.
+// TrueDivide divides element by element, giving floats even for integers.
 //
 //	true_divide.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func TrueDivide(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x95d5cd967063ffbb)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x95d5cd967063ffbb)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TrueDivide is [TrueDivide], but panics on an error.
+// TrueDivide divides element by element, giving floats even for integers. It is [TrueDivide], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func (t *Tensor) TrueDivide(other *Tensor) *Tensor {
 	r1, err := TrueDivide(t, other)
 	check(err)
 	return r1
 }
 
-// TrueDivideOut is the operator true_divide.out.
+// TrueDivideOut divides element by element, giving floats even for integers. It writes into given
+// tensors.
 //
 //	true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func TrueDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf4009c1f9365197a)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xf4009c1f9365197a)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TrueDivideOut is [TrueDivideOut], but panics on an error.
+// TrueDivideOut divides element by element, giving floats even for integers. It writes into given
+// tensors. It is [TrueDivideOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func (t *Tensor) TrueDivideOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := TrueDivideOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// TrueDivideScalarInPlace is the operator true_divide_.Scalar.
+// TrueDivideScalarInPlace divides element by element, giving floats even for integers. It works in
+// place.
 //
 //	true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func TrueDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x9f2cbeb831a95087)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x9f2cbeb831a95087)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// TrueDivideScalarInPlace is [TrueDivideScalarInPlace], but panics on an error.
+// TrueDivideScalarInPlace divides element by element, giving floats even for integers. It works in
+// place. It is [TrueDivideScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func (t *Tensor) TrueDivideScalarInPlace(other Scalar) *Tensor {
 	r1, err := TrueDivideScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// TrueDivideInPlace is the operator true_divide_.Tensor.
+// TrueDivideInPlace divides element by element, giving floats even for integers. It works in
+// place.
 //
 //	true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func TrueDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x128f2ac8b2ea68a1)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x128f2ac8b2ea68a1)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// TrueDivideInPlace is [TrueDivideInPlace], but panics on an error.
+// TrueDivideInPlace divides element by element, giving floats even for integers. It works in
+// place. It is [TrueDivideInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html
 func (t *Tensor) TrueDivideInPlace(other *Tensor) *Tensor {
 	r1, err := TrueDivideInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// Trunc is the operator trunc.
+// Trunc drops each element's fraction, rounding toward zero.
 //
 //	trunc(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trunc.html
 func Trunc(self *Tensor) (*Tensor, error) {
-	c := begin(0x49b7470c4add6573)
-	c.putTensor(self)
+	c := call.Begin(0x49b7470c4add6573)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Trunc is [Trunc], but panics on an error.
+// Trunc drops each element's fraction, rounding toward zero. It is [Trunc], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trunc.html
 func (t *Tensor) Trunc() *Tensor {
 	r1, err := Trunc(t)
 	check(err)
 	return r1
 }
 
-// TruncOut is the operator trunc.out.
+// TruncOut drops each element's fraction, rounding toward zero. It writes into given tensors.
 //
 //	trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trunc.html
 func TruncOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x10cfbb281fe114b7)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x10cfbb281fe114b7)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// TruncOut is [TruncOut], but panics on an error.
+// TruncOut drops each element's fraction, rounding toward zero. It writes into given tensors. It
+// is [TruncOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trunc.html
 func (t *Tensor) TruncOut(out *Tensor) *Tensor {
 	r1, err := TruncOut(t, out)
 	check(err)
 	return r1
 }
 
-// TruncInPlace is the operator trunc_.
+// TruncInPlace drops each element's fraction, rounding toward zero. It works in place.
 //
 //	trunc_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trunc.html
 func TruncInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x9e0ddb7dc19d766d)
-	c.putTensor(self)
+	c := call.Begin(0x9e0ddb7dc19d766d)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// TruncInPlace is [TruncInPlace], but panics on an error.
+// TruncInPlace drops each element's fraction, rounding toward zero. It works in place. It is
+// [TruncInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trunc.html
 func (t *Tensor) TruncInPlace() *Tensor {
 	r1, err := TruncInPlace(t)
 	check(err)
 	return r1
 }
 
-// TypeAs is the operator type_as.
+// TypeAs converts to other's dtype and device.
 //
 //	type_as(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.type_as.html
 func TypeAs(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x96c269693867f657)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x96c269693867f657)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// TypeAs is [TypeAs], but panics on an error.
+// TypeAs converts to other's dtype and device. It is [TypeAs], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.type_as.html
 func (t *Tensor) TypeAs(other *Tensor) *Tensor {
 	r1, err := TypeAs(t, other)
 	check(err)

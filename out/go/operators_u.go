@@ -2,27 +2,34 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // UnbindOptions holds the arguments of [Unbind] that have a default.
 type UnbindOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// Unbind is the operator unbind.int.
+// Unbind takes a dimension apart into one view for each position.
 //
 //	unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unbind.html
 func Unbind(self *Tensor, options ...UnbindOptions) ([]*Tensor, error) {
-	c := begin(0xdef1d7e7a1a047da)
+	c := call.Begin(0xdef1d7e7a1a047da)
 	var o UnbindOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Unbind is [Unbind], but panics on an error.
+// Unbind takes a dimension apart into one view for each position. It is [Unbind], but panics on an
+// error. By default dim = 0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unbind.html
 func (t *Tensor) Unbind(options ...UnbindOptions) []*Tensor {
 	r1, err := Unbind(t, options...)
 	check(err)
@@ -31,25 +38,26 @@ func (t *Tensor) Unbind(options ...UnbindOptions) []*Tensor {
 
 // UnbindCopyOptions holds the arguments of [UnbindCopy] that have a default.
 type UnbindCopyOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// UnbindCopy is the operator unbind_copy.int.
+// UnbindCopy gives what unbind does, but in new memory.
 //
 //	unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
 func UnbindCopy(self *Tensor, options ...UnbindCopyOptions) ([]*Tensor, error) {
-	c := begin(0xebeb198a7dcfcce4)
+	c := call.Begin(0xebeb198a7dcfcce4)
 	var o UnbindCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// UnbindCopy is [UnbindCopy], but panics on an error.
+// UnbindCopy gives what unbind does, but in new memory. It is [UnbindCopy], but panics on an
+// error. By default dim = 0.
 func (t *Tensor) UnbindCopy(options ...UnbindCopyOptions) []*Tensor {
 	r1, err := UnbindCopy(t, options...)
 	check(err)
@@ -58,43 +66,48 @@ func (t *Tensor) UnbindCopy(options ...UnbindCopyOptions) []*Tensor {
 
 // UnbindCopyOutOptions holds the arguments of [UnbindCopyOut] that have a default.
 type UnbindCopyOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// UnbindCopyOut is the operator unbind_copy.int_out.
+// UnbindCopyOut gives what unbind does, but in new memory. It writes into given tensors.
 //
 //	unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
 func UnbindCopyOut(self *Tensor, out []*Tensor, options ...UnbindCopyOutOptions) error {
-	c := begin(0x050fcadd1c85bbeb)
+	c := call.Begin(0x050fcadd1c85bbeb)
 	var o UnbindCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Dim)
-	c.putTensorList(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
-// UnbindCopyOut is [UnbindCopyOut], but panics on an error.
+// UnbindCopyOut gives what unbind does, but in new memory. It writes into given tensors. It is
+// [UnbindCopyOut], but panics on an error. By default dim = 0.
 func (t *Tensor) UnbindCopyOut(out []*Tensor, options ...UnbindCopyOutOptions) {
 	check(UnbindCopyOut(t, out, options...))
 }
 
-// Unflatten is the operator unflatten.int.
+// Unflatten views one dimension as several.
 //
 //	unflatten.int(Tensor(a) self, int dim, int[] sizes) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unflatten.html
 func Unflatten(self *Tensor, dim int, sizes []int) (*Tensor, error) {
-	c := begin(0x68c4a7ec5615f070)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putIntList(sizes)
+	c := call.Begin(0x68c4a7ec5615f070)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutInts(c, sizes)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Unflatten is [Unflatten], but panics on an error.
+// Unflatten views one dimension as several. It is [Unflatten], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unflatten.html
 func (t *Tensor) Unflatten(dim int, sizes []int) *Tensor {
 	r1, err := Unflatten(t, dim, sizes)
 	check(err)
@@ -105,11 +118,11 @@ func (t *Tensor) Unflatten(dim int, sizes []int) *Tensor {
 //
 //	unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
 func UnflattenDenseTensors(flat *Tensor, tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0x924a13f888689043)
-	c.putTensor(flat)
-	c.putTensorList(tensors)
+	c := call.Begin(0x924a13f888689043)
+	call.PutObject(c, flat)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
 // UnflattenDenseTensors is [UnflattenDenseTensors], but panics on an error.
@@ -119,20 +132,25 @@ func (t *Tensor) UnflattenDenseTensors(tensors []*Tensor) []*Tensor {
 	return r1
 }
 
-// Unfold is the operator unfold.
+// Unfold views the sliding windows along a dimension, adding a last dimension for their contents.
 //
 //	unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.unfold.html
 func Unfold(self *Tensor, dimension int, size int, step int) (*Tensor, error) {
-	c := begin(0x21a35bc90a2ceff7)
-	c.putTensor(self)
-	c.putInt(dimension)
-	c.putInt(size)
-	c.putInt(step)
+	c := call.Begin(0x21a35bc90a2ceff7)
+	call.PutObject(c, self)
+	call.PutInt(c, dimension)
+	call.PutInt(c, size)
+	call.PutInt(c, step)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Unfold is [Unfold], but panics on an error.
+// Unfold views the sliding windows along a dimension, adding a last dimension for their contents.
+// It is [Unfold], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.unfold.html
 func (t *Tensor) Unfold(dimension int, size int, step int) *Tensor {
 	r1, err := Unfold(t, dimension, size, step)
 	check(err)
@@ -143,14 +161,14 @@ func (t *Tensor) Unfold(dimension int, size int, step int) *Tensor {
 //
 //	unfold_backward(Tensor grad_in, int[] input_sizes, int dim, int size, int step) -> Tensor
 func UnfoldBackward(gradIn *Tensor, inputSizes []int, dim int, size int, step int) (*Tensor, error) {
-	c := begin(0x8612b98df6ab75ca)
-	c.putTensor(gradIn)
-	c.putIntList(inputSizes)
-	c.putInt(dim)
-	c.putInt(size)
-	c.putInt(step)
+	c := call.Begin(0x8612b98df6ab75ca)
+	call.PutObject(c, gradIn)
+	call.PutInts(c, inputSizes)
+	call.PutInt(c, dim)
+	call.PutInt(c, size)
+	call.PutInt(c, step)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // UnfoldBackward is [UnfoldBackward], but panics on an error.
@@ -164,13 +182,13 @@ func (t *Tensor) UnfoldBackward(inputSizes []int, dim int, size int, step int) *
 //
 //	unfold_backward.out(Tensor grad_in, int[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 func UnfoldBackwardOut(gradIn *Tensor, inputSizes []int, dim int, size int, step int, out *Tensor) (*Tensor, error) {
-	c := begin(0x08db400f4f610c2c)
-	c.putTensor(gradIn)
-	c.putIntList(inputSizes)
-	c.putInt(dim)
-	c.putInt(size)
-	c.putInt(step)
-	c.putTensor(out)
+	c := call.Begin(0x08db400f4f610c2c)
+	call.PutObject(c, gradIn)
+	call.PutInts(c, inputSizes)
+	call.PutInt(c, dim)
+	call.PutInt(c, size)
+	call.PutInt(c, step)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -182,41 +200,43 @@ func (t *Tensor) UnfoldBackwardOut(inputSizes []int, dim int, size int, step int
 	return r1
 }
 
-// UnfoldCopy is the operator unfold_copy.
+// UnfoldCopy gives what unfold does, but in new memory.
 //
 //	unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
 func UnfoldCopy(self *Tensor, dimension int, size int, step int) (*Tensor, error) {
-	c := begin(0xb20b91cfe7047ef9)
-	c.putTensor(self)
-	c.putInt(dimension)
-	c.putInt(size)
-	c.putInt(step)
+	c := call.Begin(0xb20b91cfe7047ef9)
+	call.PutObject(c, self)
+	call.PutInt(c, dimension)
+	call.PutInt(c, size)
+	call.PutInt(c, step)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UnfoldCopy is [UnfoldCopy], but panics on an error.
+// UnfoldCopy gives what unfold does, but in new memory. It is [UnfoldCopy], but panics on an
+// error.
 func (t *Tensor) UnfoldCopy(dimension int, size int, step int) *Tensor {
 	r1, err := UnfoldCopy(t, dimension, size, step)
 	check(err)
 	return r1
 }
 
-// UnfoldCopyOut is the operator unfold_copy.out.
+// UnfoldCopyOut gives what unfold does, but in new memory. It writes into given tensors.
 //
 //	unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 func UnfoldCopyOut(self *Tensor, dimension int, size int, step int, out *Tensor) (*Tensor, error) {
-	c := begin(0x6712a29d7a75734d)
-	c.putTensor(self)
-	c.putInt(dimension)
-	c.putInt(size)
-	c.putInt(step)
-	c.putTensor(out)
+	c := call.Begin(0x6712a29d7a75734d)
+	call.PutObject(c, self)
+	call.PutInt(c, dimension)
+	call.PutInt(c, size)
+	call.PutInt(c, step)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UnfoldCopyOut is [UnfoldCopyOut], but panics on an error.
+// UnfoldCopyOut gives what unfold does, but in new memory. It writes into given tensors. It is
+// [UnfoldCopyOut], but panics on an error.
 func (t *Tensor) UnfoldCopyOut(dimension int, size int, step int, out *Tensor) *Tensor {
 	r1, err := UnfoldCopyOut(t, dimension, size, step, out)
 	check(err)
@@ -225,29 +245,34 @@ func (t *Tensor) UnfoldCopyOut(dimension int, size int, step int, out *Tensor) *
 
 // UniformOptions holds the arguments of [Uniform] that have a default.
 type UniformOptions struct {
-	From      Opt[float64]
-	To        Opt[float64]
-	Generator *Generator
+	From      Opt[float64] // default: 0.0
+	To        Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// Uniform is the operator uniform.
+// Uniform draws every element uniformly between two bounds.
 //
 //	uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html
 func Uniform(self *Tensor, options ...UniformOptions) (*Tensor, error) {
-	c := begin(0xc9768c9dc7373bad)
+	c := call.Begin(0xc9768c9dc7373bad)
 	var o UniformOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.From)
-	c.putFloatOpt(o.To)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.From)
+	call.PutFloatOpt(c, o.To)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Uniform is [Uniform], but panics on an error.
+// Uniform draws every element uniformly between two bounds. It is [Uniform], but panics on an
+// error. By default from = 0.0, to = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html
 func (t *Tensor) Uniform(options ...UniformOptions) *Tensor {
 	r1, err := Uniform(t, options...)
 	check(err)
@@ -256,30 +281,35 @@ func (t *Tensor) Uniform(options ...UniformOptions) *Tensor {
 
 // UniformOutOptions holds the arguments of [UniformOut] that have a default.
 type UniformOutOptions struct {
-	From      Opt[float64]
-	To        Opt[float64]
-	Generator *Generator
+	From      Opt[float64] // default: 0.0
+	To        Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// UniformOut is the operator uniform.out.
+// UniformOut draws every element uniformly between two bounds. It writes into given tensors.
 //
 //	uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html
 func UniformOut(self *Tensor, out *Tensor, options ...UniformOutOptions) (*Tensor, error) {
-	c := begin(0xd7693e25b87eccb5)
+	c := call.Begin(0xd7693e25b87eccb5)
 	var o UniformOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.From)
-	c.putFloatOpt(o.To)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.From)
+	call.PutFloatOpt(c, o.To)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UniformOut is [UniformOut], but panics on an error.
+// UniformOut draws every element uniformly between two bounds. It writes into given tensors. It is
+// [UniformOut], but panics on an error. By default from = 0.0, to = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html
 func (t *Tensor) UniformOut(out *Tensor, options ...UniformOutOptions) *Tensor {
 	r1, err := UniformOut(t, out, options...)
 	check(err)
@@ -288,29 +318,34 @@ func (t *Tensor) UniformOut(out *Tensor, options ...UniformOutOptions) *Tensor {
 
 // UniformInPlaceOptions holds the arguments of [UniformInPlace] that have a default.
 type UniformInPlaceOptions struct {
-	From      Opt[float64]
-	To        Opt[float64]
-	Generator *Generator
+	From      Opt[float64] // default: 0.0
+	To        Opt[float64] // default: 1.0
+	Generator *Generator   // default: None
 }
 
-// UniformInPlace is the operator uniform_.
+// UniformInPlace draws every element uniformly between two bounds. It works in place.
 //
 //	uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html
 func UniformInPlace(self *Tensor, options ...UniformInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf64d6b87eb49e7f9)
+	c := call.Begin(0xf64d6b87eb49e7f9)
 	var o UniformInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.From)
-	c.putFloatOpt(o.To)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.From)
+	call.PutFloatOpt(c, o.To)
+	call.PutObject(c, o.Generator)
 	c.Run()
 	return self, c.End()
 }
 
-// UniformInPlace is [UniformInPlace], but panics on an error.
+// UniformInPlace draws every element uniformly between two bounds. It works in place. It is
+// [UniformInPlace], but panics on an error. By default from = 0.0, to = 1.0.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html
 func (t *Tensor) UniformInPlace(options ...UniformInPlaceOptions) *Tensor {
 	r1, err := UniformInPlace(t, options...)
 	check(err)
@@ -319,29 +354,34 @@ func (t *Tensor) UniformInPlace(options ...UniformInPlaceOptions) *Tensor {
 
 // UniqueConsecutiveOptions holds the arguments of [UniqueConsecutive] that have a default.
 type UniqueConsecutiveOptions struct {
-	ReturnInverse Opt[bool]
-	ReturnCounts  Opt[bool]
-	Dim           Opt[int]
+	ReturnInverse Opt[bool] // default: false
+	ReturnCounts  Opt[bool] // default: false
+	Dim           Opt[int]  // default: None
 }
 
-// UniqueConsecutive is the operator unique_consecutive.
+// UniqueConsecutive collapses each run of equal neighbours into one.
 //
 //	unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html
 func UniqueConsecutive(self *Tensor, options ...UniqueConsecutiveOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x98eac7bed5a202ff)
+	c := call.Begin(0x98eac7bed5a202ff)
 	var o UniqueConsecutiveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putBoolOpt(o.ReturnCounts)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutBoolOpt(c, o.ReturnCounts)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// UniqueConsecutive is [UniqueConsecutive], but panics on an error.
+// UniqueConsecutive collapses each run of equal neighbours into one. It is [UniqueConsecutive],
+// but panics on an error. By default return_inverse = false, return_counts = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html
 func (t *Tensor) UniqueConsecutive(options ...UniqueConsecutiveOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueConsecutive(t, options...)
 	check(err)
@@ -350,32 +390,39 @@ func (t *Tensor) UniqueConsecutive(options ...UniqueConsecutiveOptions) (*Tensor
 
 // UniqueConsecutiveOutOptions holds the arguments of [UniqueConsecutiveOut] that have a default.
 type UniqueConsecutiveOutOptions struct {
-	ReturnInverse Opt[bool]
-	ReturnCounts  Opt[bool]
-	Dim           Opt[int]
+	ReturnInverse Opt[bool] // default: false
+	ReturnCounts  Opt[bool] // default: false
+	Dim           Opt[int]  // default: None
 }
 
-// UniqueConsecutiveOut is the operator unique_consecutive.out.
+// UniqueConsecutiveOut collapses each run of equal neighbours into one. It writes into given
+// tensors.
 //
 //	unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html
 func UniqueConsecutiveOut(self *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x59d7d24427190e2c)
+	c := call.Begin(0x59d7d24427190e2c)
 	var o UniqueConsecutiveOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putBoolOpt(o.ReturnCounts)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutBoolOpt(c, o.ReturnCounts)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
-// UniqueConsecutiveOut is [UniqueConsecutiveOut], but panics on an error.
+// UniqueConsecutiveOut collapses each run of equal neighbours into one. It writes into given
+// tensors. It is [UniqueConsecutiveOut], but panics on an error. By default return_inverse =
+// false, return_counts = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html
 func (t *Tensor) UniqueConsecutiveOut(out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueConsecutiveOut(t, out0, out1, out2, options...)
 	check(err)
@@ -384,30 +431,37 @@ func (t *Tensor) UniqueConsecutiveOut(out0 *Tensor, out1 *Tensor, out2 *Tensor, 
 
 // UniqueDimOptions holds the arguments of [UniqueDim] that have a default.
 type UniqueDimOptions struct {
-	Sorted        Opt[bool]
-	ReturnInverse Opt[bool]
-	ReturnCounts  Opt[bool]
+	Sorted        Opt[bool] // default: true
+	ReturnInverse Opt[bool] // default: false
+	ReturnCounts  Opt[bool] // default: false
 }
 
-// UniqueDim is the operator unique_dim.
+// UniqueDim finds the distinct slices along a dimension, and on request their counts and an
+// inverse index.
 //
 //	unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique.html
 func UniqueDim(self *Tensor, dim int, options ...UniqueDimOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xe70dff4fc6b09c21)
+	c := call.Begin(0xe70dff4fc6b09c21)
 	var o UniqueDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Sorted)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putBoolOpt(o.ReturnCounts)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Sorted)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutBoolOpt(c, o.ReturnCounts)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// UniqueDim is [UniqueDim], but panics on an error.
+// UniqueDim finds the distinct slices along a dimension, and on request their counts and an
+// inverse index. It is [UniqueDim], but panics on an error. By default sorted = true,
+// return_inverse = false, return_counts = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique.html
 func (t *Tensor) UniqueDim(dim int, options ...UniqueDimOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueDim(t, dim, options...)
 	check(err)
@@ -416,33 +470,40 @@ func (t *Tensor) UniqueDim(dim int, options ...UniqueDimOptions) (*Tensor, *Tens
 
 // UniqueDimOutOptions holds the arguments of [UniqueDimOut] that have a default.
 type UniqueDimOutOptions struct {
-	Sorted        Opt[bool]
-	ReturnInverse Opt[bool]
-	ReturnCounts  Opt[bool]
+	Sorted        Opt[bool] // default: true
+	ReturnInverse Opt[bool] // default: false
+	ReturnCounts  Opt[bool] // default: false
 }
 
-// UniqueDimOut is the operator unique_dim.out.
+// UniqueDimOut finds the distinct slices along a dimension, and on request their counts and an
+// inverse index. It writes into given tensors.
 //
 //	unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique.html
 func UniqueDimOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xcb29705da88f343a)
+	c := call.Begin(0xcb29705da88f343a)
 	var o UniqueDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Sorted)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putBoolOpt(o.ReturnCounts)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Sorted)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutBoolOpt(c, o.ReturnCounts)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
-// UniqueDimOut is [UniqueDimOut], but panics on an error.
+// UniqueDimOut finds the distinct slices along a dimension, and on request their counts and an
+// inverse index. It writes into given tensors. It is [UniqueDimOut], but panics on an error. By
+// default sorted = true, return_inverse = false, return_counts = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique.html
 func (t *Tensor) UniqueDimOut(dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueDimOut(t, dim, out0, out1, out2, options...)
 	check(err)
@@ -451,28 +512,29 @@ func (t *Tensor) UniqueDimOut(dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor,
 
 // UniqueDimConsecutiveOptions holds the arguments of [UniqueDimConsecutive] that have a default.
 type UniqueDimConsecutiveOptions struct {
-	ReturnInverse Opt[bool]
-	ReturnCounts  Opt[bool]
+	ReturnInverse Opt[bool] // default: false
+	ReturnCounts  Opt[bool] // default: false
 }
 
 // UniqueDimConsecutive is the operator unique_dim_consecutive.
 //
 //	unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
 func UniqueDimConsecutive(self *Tensor, dim int, options ...UniqueDimConsecutiveOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xb6652724293dac71)
+	c := call.Begin(0xb6652724293dac71)
 	var o UniqueDimConsecutiveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putBoolOpt(o.ReturnCounts)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutBoolOpt(c, o.ReturnCounts)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// UniqueDimConsecutive is [UniqueDimConsecutive], but panics on an error.
+// UniqueDimConsecutive is [UniqueDimConsecutive], but panics on an error. By default
+// return_inverse = false, return_counts = false.
 func (t *Tensor) UniqueDimConsecutive(dim int, options ...UniqueDimConsecutiveOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueDimConsecutive(t, dim, options...)
 	check(err)
@@ -481,31 +543,32 @@ func (t *Tensor) UniqueDimConsecutive(dim int, options ...UniqueDimConsecutiveOp
 
 // UniqueDimConsecutiveOutOptions holds the arguments of [UniqueDimConsecutiveOut] that have a default.
 type UniqueDimConsecutiveOutOptions struct {
-	ReturnInverse Opt[bool]
-	ReturnCounts  Opt[bool]
+	ReturnInverse Opt[bool] // default: false
+	ReturnCounts  Opt[bool] // default: false
 }
 
 // UniqueDimConsecutiveOut is the operator unique_dim_consecutive.out.
 //
 //	unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func UniqueDimConsecutiveOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x40db69fbebd3c39e)
+	c := call.Begin(0x40db69fbebd3c39e)
 	var o UniqueDimConsecutiveOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putBoolOpt(o.ReturnCounts)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutBoolOpt(c, o.ReturnCounts)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
-// UniqueDimConsecutiveOut is [UniqueDimConsecutiveOut], but panics on an error.
+// UniqueDimConsecutiveOut is [UniqueDimConsecutiveOut], but panics on an error. By default
+// return_inverse = false, return_counts = false.
 func (t *Tensor) UniqueDimConsecutiveOut(dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueDimConsecutiveOut(t, dim, out0, out1, out2, options...)
 	check(err)
@@ -514,26 +577,27 @@ func (t *Tensor) UniqueDimConsecutiveOut(dim int, out0 *Tensor, out1 *Tensor, ou
 
 // UnsafeChunkOptions holds the arguments of [UnsafeChunk] that have a default.
 type UnsafeChunkOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// UnsafeChunk is the operator unsafe_chunk.
+// UnsafeChunk cuts like chunk, but autograd does not check changes made in place.
 //
 //	unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
 func UnsafeChunk(self *Tensor, chunks int, options ...UnsafeChunkOptions) ([]*Tensor, error) {
-	c := begin(0x120bd4e751e80c90)
+	c := call.Begin(0x120bd4e751e80c90)
 	var o UnsafeChunkOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(chunks)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInt(c, chunks)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// UnsafeChunk is [UnsafeChunk], but panics on an error.
+// UnsafeChunk cuts like chunk, but autograd does not check changes made in place. It is
+// [UnsafeChunk], but panics on an error. By default dim = 0.
 func (t *Tensor) UnsafeChunk(chunks int, options ...UnsafeChunkOptions) []*Tensor {
 	r1, err := UnsafeChunk(t, chunks, options...)
 	check(err)
@@ -542,26 +606,27 @@ func (t *Tensor) UnsafeChunk(chunks int, options ...UnsafeChunkOptions) []*Tenso
 
 // UnsafeSplitOptions holds the arguments of [UnsafeSplit] that have a default.
 type UnsafeSplitOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// UnsafeSplit is the operator unsafe_split.Tensor.
+// UnsafeSplit cuts like split, but autograd does not check changes made in place.
 //
 //	unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 func UnsafeSplit(self *Tensor, splitSize int, options ...UnsafeSplitOptions) ([]*Tensor, error) {
-	c := begin(0x13d6df5728f5c190)
+	c := call.Begin(0x13d6df5728f5c190)
 	var o UnsafeSplitOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(splitSize)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInt(c, splitSize)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// UnsafeSplit is [UnsafeSplit], but panics on an error.
+// UnsafeSplit cuts like split, but autograd does not check changes made in place. It is
+// [UnsafeSplit], but panics on an error. By default dim = 0.
 func (t *Tensor) UnsafeSplit(splitSize int, options ...UnsafeSplitOptions) []*Tensor {
 	r1, err := UnsafeSplit(t, splitSize, options...)
 	check(err)
@@ -570,53 +635,55 @@ func (t *Tensor) UnsafeSplit(splitSize int, options ...UnsafeSplitOptions) []*Te
 
 // UnsafeSplitOutOptions holds the arguments of [UnsafeSplitOut] that have a default.
 type UnsafeSplitOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
-// UnsafeSplitOut is the operator unsafe_split.Tensor_out.
+// UnsafeSplitOut cuts like split, but autograd does not check changes made in place. It writes
+// into given tensors.
 //
 //	unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 func UnsafeSplitOut(self *Tensor, splitSize int, out []*Tensor, options ...UnsafeSplitOutOptions) error {
-	c := begin(0x1e9067d51b2a5d95)
+	c := call.Begin(0x1e9067d51b2a5d95)
 	var o UnsafeSplitOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(splitSize)
-	c.putIntOpt(o.Dim)
-	c.putTensorList(out)
+	call.PutObject(c, self)
+	call.PutInt(c, splitSize)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
-// UnsafeSplitOut is [UnsafeSplitOut], but panics on an error.
+// UnsafeSplitOut cuts like split, but autograd does not check changes made in place. It writes
+// into given tensors. It is [UnsafeSplitOut], but panics on an error. By default dim = 0.
 func (t *Tensor) UnsafeSplitOut(splitSize int, out []*Tensor, options ...UnsafeSplitOutOptions) {
 	check(UnsafeSplitOut(t, splitSize, out, options...))
 }
 
 // UnsafeSplitWithSizesOptions holds the arguments of [UnsafeSplitWithSizes] that have a default.
 type UnsafeSplitWithSizesOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
 // UnsafeSplitWithSizes is the operator unsafe_split_with_sizes.
 //
 //	unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 func UnsafeSplitWithSizes(self *Tensor, splitSizes []int, options ...UnsafeSplitWithSizesOptions) ([]*Tensor, error) {
-	c := begin(0x978f84bba9b92cff)
+	c := call.Begin(0x978f84bba9b92cff)
 	var o UnsafeSplitWithSizesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(splitSizes)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, self)
+	call.PutInts(c, splitSizes)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// UnsafeSplitWithSizes is [UnsafeSplitWithSizes], but panics on an error.
+// UnsafeSplitWithSizes is [UnsafeSplitWithSizes], but panics on an error. By default dim = 0.
 func (t *Tensor) UnsafeSplitWithSizes(splitSizes []int, options ...UnsafeSplitWithSizesOptions) []*Tensor {
 	r1, err := UnsafeSplitWithSizes(t, splitSizes, options...)
 	check(err)
@@ -625,98 +692,111 @@ func (t *Tensor) UnsafeSplitWithSizes(splitSizes []int, options ...UnsafeSplitWi
 
 // UnsafeSplitWithSizesOutOptions holds the arguments of [UnsafeSplitWithSizesOut] that have a default.
 type UnsafeSplitWithSizesOutOptions struct {
-	Dim Opt[int]
+	Dim Opt[int] // default: 0
 }
 
 // UnsafeSplitWithSizesOut is the operator unsafe_split_with_sizes.out.
 //
 //	unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 func UnsafeSplitWithSizesOut(self *Tensor, splitSizes []int, out []*Tensor, options ...UnsafeSplitWithSizesOutOptions) error {
-	c := begin(0x73763cad4c543acb)
+	c := call.Begin(0x73763cad4c543acb)
 	var o UnsafeSplitWithSizesOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(splitSizes)
-	c.putIntOpt(o.Dim)
-	c.putTensorList(out)
+	call.PutObject(c, self)
+	call.PutInts(c, splitSizes)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
-// UnsafeSplitWithSizesOut is [UnsafeSplitWithSizesOut], but panics on an error.
+// UnsafeSplitWithSizesOut is [UnsafeSplitWithSizesOut], but panics on an error. By default dim =
+// 0.
 func (t *Tensor) UnsafeSplitWithSizesOut(splitSizes []int, out []*Tensor, options ...UnsafeSplitWithSizesOutOptions) {
 	check(UnsafeSplitWithSizesOut(t, splitSizes, out, options...))
 }
 
-// Unsqueeze is the operator unsqueeze.
+// Unsqueeze inserts a dimension of size one, keeping the same memory.
 //
 //	unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html
 func Unsqueeze(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x391fa15795541f69)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0x391fa15795541f69)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Unsqueeze is [Unsqueeze], but panics on an error.
+// Unsqueeze inserts a dimension of size one, keeping the same memory. It is [Unsqueeze], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html
 func (t *Tensor) Unsqueeze(dim int) *Tensor {
 	r1, err := Unsqueeze(t, dim)
 	check(err)
 	return r1
 }
 
-// UnsqueezeInPlace is the operator unsqueeze_.
+// UnsqueezeInPlace inserts a dimension of size one, keeping the same memory. It works in place.
 //
 //	unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html
 func UnsqueezeInPlace(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xee456a8674ff20fd)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0xee456a8674ff20fd)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
 	return self, c.End()
 }
 
-// UnsqueezeInPlace is [UnsqueezeInPlace], but panics on an error.
+// UnsqueezeInPlace inserts a dimension of size one, keeping the same memory. It works in place. It
+// is [UnsqueezeInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html
 func (t *Tensor) UnsqueezeInPlace(dim int) *Tensor {
 	r1, err := UnsqueezeInPlace(t, dim)
 	check(err)
 	return r1
 }
 
-// UnsqueezeCopy is the operator unsqueeze_copy.
+// UnsqueezeCopy gives what unsqueeze does, but in new memory.
 //
 //	unsqueeze_copy(Tensor self, int dim) -> Tensor
 func UnsqueezeCopy(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xa29194cf04a21f7d)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0xa29194cf04a21f7d)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UnsqueezeCopy is [UnsqueezeCopy], but panics on an error.
+// UnsqueezeCopy gives what unsqueeze does, but in new memory. It is [UnsqueezeCopy], but panics on
+// an error.
 func (t *Tensor) UnsqueezeCopy(dim int) *Tensor {
 	r1, err := UnsqueezeCopy(t, dim)
 	check(err)
 	return r1
 }
 
-// UnsqueezeCopyOut is the operator unsqueeze_copy.out.
+// UnsqueezeCopyOut gives what unsqueeze does, but in new memory. It writes into given tensors.
 //
 //	unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func UnsqueezeCopyOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x55a3db02d23a3ced)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(out)
+	c := call.Begin(0x55a3db02d23a3ced)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UnsqueezeCopyOut is [UnsqueezeCopyOut], but panics on an error.
+// UnsqueezeCopyOut gives what unsqueeze does, but in new memory. It writes into given tensors. It
+// is [UnsqueezeCopyOut], but panics on an error.
 func (t *Tensor) UnsqueezeCopyOut(dim int, out *Tensor) *Tensor {
 	r1, err := UnsqueezeCopyOut(t, dim, out)
 	check(err)
@@ -725,29 +805,34 @@ func (t *Tensor) UnsqueezeCopyOut(dim int, out *Tensor) *Tensor {
 
 // UpsampleBicubic2dOptions holds the arguments of [UpsampleBicubic2d] that have a default.
 type UpsampleBicubic2dOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleBicubic2d is the operator upsample_bicubic2d.
+// UpsampleBicubic2d resizes images by bicubic interpolation.
 //
 //	upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleBicubic2d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleBicubic2dOptions) (*Tensor, error) {
-	c := begin(0x825742d08c785a52)
+	c := call.Begin(0x825742d08c785a52)
 	var o UpsampleBicubic2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleBicubic2d is [UpsampleBicubic2d], but panics on an error.
+// UpsampleBicubic2d resizes images by bicubic interpolation. It is [UpsampleBicubic2d], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleBicubic2d(outputSize []int, alignCorners bool, options ...UpsampleBicubic2dOptions) *Tensor {
 	r1, err := UpsampleBicubic2d(t, outputSize, alignCorners, options...)
 	check(err)
@@ -756,50 +841,60 @@ func (t *Tensor) UpsampleBicubic2d(outputSize []int, alignCorners bool, options 
 
 // UpsampleBicubic2dOutOptions holds the arguments of [UpsampleBicubic2dOut] that have a default.
 type UpsampleBicubic2dOutOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleBicubic2dOut is the operator upsample_bicubic2d.out.
+// UpsampleBicubic2dOut resizes images by bicubic interpolation. It writes into given tensors.
 //
 //	upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleBicubic2dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBicubic2dOutOptions) (*Tensor, error) {
-	c := begin(0x9f92ba32b4c67a8c)
+	c := call.Begin(0x9f92ba32b4c67a8c)
 	var o UpsampleBicubic2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleBicubic2dOut is [UpsampleBicubic2dOut], but panics on an error.
+// UpsampleBicubic2dOut resizes images by bicubic interpolation. It writes into given tensors. It
+// is [UpsampleBicubic2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleBicubic2dOut(outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBicubic2dOutOptions) *Tensor {
 	r1, err := UpsampleBicubic2dOut(t, outputSize, alignCorners, out, options...)
 	check(err)
 	return r1
 }
 
-// UpsampleBicubic2dVec is the operator upsample_bicubic2d.vec.
+// UpsampleBicubic2dVec resizes images by bicubic interpolation.
 //
 //	upsample_bicubic2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleBicubic2dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0x241f09cbac6b6805)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0x241f09cbac6b6805)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleBicubic2dVec is [UpsampleBicubic2dVec], but panics on an error.
+// UpsampleBicubic2dVec resizes images by bicubic interpolation. It is [UpsampleBicubic2dVec], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleBicubic2dVec(outputSize []int, alignCorners bool, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleBicubic2dVec(t, outputSize, alignCorners, scaleFactors)
 	check(err)
@@ -808,27 +903,27 @@ func (t *Tensor) UpsampleBicubic2dVec(outputSize []int, alignCorners bool, scale
 
 // UpsampleBicubic2dBackwardOptions holds the arguments of [UpsampleBicubic2dBackward] that have a default.
 type UpsampleBicubic2dBackwardOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleBicubic2dBackward is the operator upsample_bicubic2d_backward.
 //
 //	upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBicubic2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBicubic2dBackwardOptions) (*Tensor, error) {
-	c := begin(0x4fe38e8564d5f33c)
+	c := call.Begin(0x4fe38e8564d5f33c)
 	var o UpsampleBicubic2dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // UpsampleBicubic2dBackward is [UpsampleBicubic2dBackward], but panics on an error.
@@ -840,26 +935,26 @@ func (t *Tensor) UpsampleBicubic2dBackward(outputSize []int, inputSize []int, al
 
 // UpsampleBicubic2dBackwardOutOptions holds the arguments of [UpsampleBicubic2dBackwardOut] that have a default.
 type UpsampleBicubic2dBackwardOutOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleBicubic2dBackwardOut is the operator upsample_bicubic2d_backward.grad_input.
 //
 //	upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleBicubic2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleBicubic2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x5454d9a36c431160)
+	c := call.Begin(0x5454d9a36c431160)
 	var o UpsampleBicubic2dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -873,29 +968,34 @@ func (t *Tensor) UpsampleBicubic2dBackwardOut(outputSize []int, inputSize []int,
 
 // UpsampleBilinear2dOptions holds the arguments of [UpsampleBilinear2d] that have a default.
 type UpsampleBilinear2dOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleBilinear2d is the operator upsample_bilinear2d.
+// UpsampleBilinear2d resizes images by bilinear interpolation.
 //
 //	upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleBilinear2d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleBilinear2dOptions) (*Tensor, error) {
-	c := begin(0x9f06c4d0ebdd85cd)
+	c := call.Begin(0x9f06c4d0ebdd85cd)
 	var o UpsampleBilinear2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleBilinear2d is [UpsampleBilinear2d], but panics on an error.
+// UpsampleBilinear2d resizes images by bilinear interpolation. It is [UpsampleBilinear2d], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleBilinear2d(outputSize []int, alignCorners bool, options ...UpsampleBilinear2dOptions) *Tensor {
 	r1, err := UpsampleBilinear2d(t, outputSize, alignCorners, options...)
 	check(err)
@@ -904,71 +1004,86 @@ func (t *Tensor) UpsampleBilinear2d(outputSize []int, alignCorners bool, options
 
 // UpsampleBilinear2dOutOptions holds the arguments of [UpsampleBilinear2dOut] that have a default.
 type UpsampleBilinear2dOutOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleBilinear2dOut is the operator upsample_bilinear2d.out.
+// UpsampleBilinear2dOut resizes images by bilinear interpolation. It writes into given tensors.
 //
 //	upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleBilinear2dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBilinear2dOutOptions) (*Tensor, error) {
-	c := begin(0x53bb9a9be83f9445)
+	c := call.Begin(0x53bb9a9be83f9445)
 	var o UpsampleBilinear2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleBilinear2dOut is [UpsampleBilinear2dOut], but panics on an error.
+// UpsampleBilinear2dOut resizes images by bilinear interpolation. It writes into given tensors. It
+// is [UpsampleBilinear2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleBilinear2dOut(outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBilinear2dOutOptions) *Tensor {
 	r1, err := UpsampleBilinear2dOut(t, outputSize, alignCorners, out, options...)
 	check(err)
 	return r1
 }
 
-// UpsampleBilinear2dVec is the operator upsample_bilinear2d.vec.
+// UpsampleBilinear2dVec resizes images by bilinear interpolation.
 //
 //	upsample_bilinear2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleBilinear2dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0xe1aa46b8fa38a006)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0xe1aa46b8fa38a006)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleBilinear2dVec is [UpsampleBilinear2dVec], but panics on an error.
+// UpsampleBilinear2dVec resizes images by bilinear interpolation. It is [UpsampleBilinear2dVec],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleBilinear2dVec(outputSize []int, alignCorners bool, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleBilinear2dVec(t, outputSize, alignCorners, scaleFactors)
 	check(err)
 	return r1
 }
 
-// UpsampleBilinear2dVecOut is the operator upsample_bilinear2d.vec_out.
+// UpsampleBilinear2dVecOut resizes images by bilinear interpolation. It writes into given tensors.
 //
 //	upsample_bilinear2d.vec_out(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleBilinear2dVecOut(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x1f9a6d808de4c96f)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatListOrNil(scaleFactors)
-	c.putTensor(out)
+	c := call.Begin(0x1f9a6d808de4c96f)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutOrNil(c, scaleFactors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleBilinear2dVecOut is [UpsampleBilinear2dVecOut], but panics on an error.
+// UpsampleBilinear2dVecOut resizes images by bilinear interpolation. It writes into given tensors.
+// It is [UpsampleBilinear2dVecOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleBilinear2dVecOut(outputSize []int, alignCorners bool, scaleFactors []float64, out *Tensor) *Tensor {
 	r1, err := UpsampleBilinear2dVecOut(t, outputSize, alignCorners, scaleFactors, out)
 	check(err)
@@ -977,27 +1092,27 @@ func (t *Tensor) UpsampleBilinear2dVecOut(outputSize []int, alignCorners bool, s
 
 // UpsampleBilinear2dBackwardOptions holds the arguments of [UpsampleBilinear2dBackward] that have a default.
 type UpsampleBilinear2dBackwardOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleBilinear2dBackward is the operator upsample_bilinear2d_backward.
 //
 //	upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBilinear2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBilinear2dBackwardOptions) (*Tensor, error) {
-	c := begin(0x8c37a3683d16a6bb)
+	c := call.Begin(0x8c37a3683d16a6bb)
 	var o UpsampleBilinear2dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // UpsampleBilinear2dBackward is [UpsampleBilinear2dBackward], but panics on an error.
@@ -1009,26 +1124,26 @@ func (t *Tensor) UpsampleBilinear2dBackward(outputSize []int, inputSize []int, a
 
 // UpsampleBilinear2dBackwardOutOptions holds the arguments of [UpsampleBilinear2dBackwardOut] that have a default.
 type UpsampleBilinear2dBackwardOutOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleBilinear2dBackwardOut is the operator upsample_bilinear2d_backward.grad_input.
 //
 //	upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleBilinear2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleBilinear2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xf876713a60799d09)
+	c := call.Begin(0xf876713a60799d09)
 	var o UpsampleBilinear2dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1042,27 +1157,32 @@ func (t *Tensor) UpsampleBilinear2dBackwardOut(outputSize []int, inputSize []int
 
 // UpsampleLinear1dOptions holds the arguments of [UpsampleLinear1d] that have a default.
 type UpsampleLinear1dOptions struct {
-	Scales Opt[float64]
+	Scales Opt[float64] // default: None
 }
 
-// UpsampleLinear1d is the operator upsample_linear1d.
+// UpsampleLinear1d resizes 1-d data by linear interpolation.
 //
 //	upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleLinear1d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleLinear1dOptions) (*Tensor, error) {
-	c := begin(0x084927cc83b154c6)
+	c := call.Begin(0x084927cc83b154c6)
 	var o UpsampleLinear1dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.Scales)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.Scales)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleLinear1d is [UpsampleLinear1d], but panics on an error.
+// UpsampleLinear1d resizes 1-d data by linear interpolation. It is [UpsampleLinear1d], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleLinear1d(outputSize []int, alignCorners bool, options ...UpsampleLinear1dOptions) *Tensor {
 	r1, err := UpsampleLinear1d(t, outputSize, alignCorners, options...)
 	check(err)
@@ -1071,48 +1191,58 @@ func (t *Tensor) UpsampleLinear1d(outputSize []int, alignCorners bool, options .
 
 // UpsampleLinear1dOutOptions holds the arguments of [UpsampleLinear1dOut] that have a default.
 type UpsampleLinear1dOutOptions struct {
-	Scales Opt[float64]
+	Scales Opt[float64] // default: None
 }
 
-// UpsampleLinear1dOut is the operator upsample_linear1d.out.
+// UpsampleLinear1dOut resizes 1-d data by linear interpolation. It writes into given tensors.
 //
 //	upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleLinear1dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleLinear1dOutOptions) (*Tensor, error) {
-	c := begin(0x56a2b535f8334ec4)
+	c := call.Begin(0x56a2b535f8334ec4)
 	var o UpsampleLinear1dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.Scales)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.Scales)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleLinear1dOut is [UpsampleLinear1dOut], but panics on an error.
+// UpsampleLinear1dOut resizes 1-d data by linear interpolation. It writes into given tensors. It
+// is [UpsampleLinear1dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleLinear1dOut(outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleLinear1dOutOptions) *Tensor {
 	r1, err := UpsampleLinear1dOut(t, outputSize, alignCorners, out, options...)
 	check(err)
 	return r1
 }
 
-// UpsampleLinear1dVec is the operator upsample_linear1d.vec.
+// UpsampleLinear1dVec resizes 1-d data by linear interpolation.
 //
 //	upsample_linear1d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleLinear1dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0xcdd0f3cdced43290)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0xcdd0f3cdced43290)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleLinear1dVec is [UpsampleLinear1dVec], but panics on an error.
+// UpsampleLinear1dVec resizes 1-d data by linear interpolation. It is [UpsampleLinear1dVec], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleLinear1dVec(outputSize []int, alignCorners bool, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleLinear1dVec(t, outputSize, alignCorners, scaleFactors)
 	check(err)
@@ -1121,25 +1251,25 @@ func (t *Tensor) UpsampleLinear1dVec(outputSize []int, alignCorners bool, scaleF
 
 // UpsampleLinear1dBackwardOptions holds the arguments of [UpsampleLinear1dBackward] that have a default.
 type UpsampleLinear1dBackwardOptions struct {
-	Scales Opt[float64]
+	Scales Opt[float64] // default: None
 }
 
 // UpsampleLinear1dBackward is the operator upsample_linear1d_backward.
 //
 //	upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor
 func UpsampleLinear1dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleLinear1dBackwardOptions) (*Tensor, error) {
-	c := begin(0xd851d9589d190230)
+	c := call.Begin(0xd851d9589d190230)
 	var o UpsampleLinear1dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.Scales)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.Scales)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // UpsampleLinear1dBackward is [UpsampleLinear1dBackward], but panics on an error.
@@ -1151,24 +1281,24 @@ func (t *Tensor) UpsampleLinear1dBackward(outputSize []int, inputSize []int, ali
 
 // UpsampleLinear1dBackwardOutOptions holds the arguments of [UpsampleLinear1dBackwardOut] that have a default.
 type UpsampleLinear1dBackwardOutOptions struct {
-	Scales Opt[float64]
+	Scales Opt[float64] // default: None
 }
 
 // UpsampleLinear1dBackwardOut is the operator upsample_linear1d_backward.grad_input.
 //
 //	upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleLinear1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleLinear1dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x6ef862e096cf9a22)
+	c := call.Begin(0x6ef862e096cf9a22)
 	var o UpsampleLinear1dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.Scales)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.Scales)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1182,26 +1312,31 @@ func (t *Tensor) UpsampleLinear1dBackwardOut(outputSize []int, inputSize []int, 
 
 // UpsampleNearest1dOptions holds the arguments of [UpsampleNearest1d] that have a default.
 type UpsampleNearest1dOptions struct {
-	Scales Opt[float64]
+	Scales Opt[float64] // default: None
 }
 
-// UpsampleNearest1d is the operator upsample_nearest1d.
+// UpsampleNearest1d resizes 1-d data by repeating the nearest element.
 //
 //	upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest1d(self *Tensor, outputSize []int, options ...UpsampleNearest1dOptions) (*Tensor, error) {
-	c := begin(0x9e16475052217b69)
+	c := call.Begin(0x9e16475052217b69)
 	var o UpsampleNearest1dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.Scales)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.Scales)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleNearest1d is [UpsampleNearest1d], but panics on an error.
+// UpsampleNearest1d resizes 1-d data by repeating the nearest element. It is [UpsampleNearest1d],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest1d(outputSize []int, options ...UpsampleNearest1dOptions) *Tensor {
 	r1, err := UpsampleNearest1d(t, outputSize, options...)
 	check(err)
@@ -1210,46 +1345,57 @@ func (t *Tensor) UpsampleNearest1d(outputSize []int, options ...UpsampleNearest1
 
 // UpsampleNearest1dOutOptions holds the arguments of [UpsampleNearest1dOut] that have a default.
 type UpsampleNearest1dOutOptions struct {
-	Scales Opt[float64]
+	Scales Opt[float64] // default: None
 }
 
-// UpsampleNearest1dOut is the operator upsample_nearest1d.out.
+// UpsampleNearest1dOut resizes 1-d data by repeating the nearest element. It writes into given
+// tensors.
 //
 //	upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest1dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest1dOutOptions) (*Tensor, error) {
-	c := begin(0x344c92c370a3141d)
+	c := call.Begin(0x344c92c370a3141d)
 	var o UpsampleNearest1dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.Scales)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.Scales)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleNearest1dOut is [UpsampleNearest1dOut], but panics on an error.
+// UpsampleNearest1dOut resizes 1-d data by repeating the nearest element. It writes into given
+// tensors. It is [UpsampleNearest1dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest1dOut(outputSize []int, out *Tensor, options ...UpsampleNearest1dOutOptions) *Tensor {
 	r1, err := UpsampleNearest1dOut(t, outputSize, out, options...)
 	check(err)
 	return r1
 }
 
-// UpsampleNearest1dVec is the operator upsample_nearest1d.vec.
+// UpsampleNearest1dVec resizes 1-d data by repeating the nearest element.
 //
 //	upsample_nearest1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest1dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0x0487299dad9e5225)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0x0487299dad9e5225)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleNearest1dVec is [UpsampleNearest1dVec], but panics on an error.
+// UpsampleNearest1dVec resizes 1-d data by repeating the nearest element. It is
+// [UpsampleNearest1dVec], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest1dVec(outputSize []int, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleNearest1dVec(t, outputSize, scaleFactors)
 	check(err)
@@ -1258,24 +1404,24 @@ func (t *Tensor) UpsampleNearest1dVec(outputSize []int, scaleFactors []float64) 
 
 // UpsampleNearest1dBackwardOptions holds the arguments of [UpsampleNearest1dBackward] that have a default.
 type UpsampleNearest1dBackwardOptions struct {
-	Scales Opt[float64]
+	Scales Opt[float64] // default: None
 }
 
 // UpsampleNearest1dBackward is the operator upsample_nearest1d_backward.
 //
 //	upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
 func UpsampleNearest1dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest1dBackwardOptions) (*Tensor, error) {
-	c := begin(0x6c82f453d2d6a6cf)
+	c := call.Begin(0x6c82f453d2d6a6cf)
 	var o UpsampleNearest1dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.Scales)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.Scales)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // UpsampleNearest1dBackward is [UpsampleNearest1dBackward], but panics on an error.
@@ -1287,23 +1433,23 @@ func (t *Tensor) UpsampleNearest1dBackward(outputSize []int, inputSize []int, op
 
 // UpsampleNearest1dBackwardOutOptions holds the arguments of [UpsampleNearest1dBackwardOut] that have a default.
 type UpsampleNearest1dBackwardOutOptions struct {
-	Scales Opt[float64]
+	Scales Opt[float64] // default: None
 }
 
 // UpsampleNearest1dBackwardOut is the operator upsample_nearest1d_backward.grad_input.
 //
 //	upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearest1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest1dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xedc656323b9db1e9)
+	c := call.Begin(0xedc656323b9db1e9)
 	var o UpsampleNearest1dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.Scales)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.Scales)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1317,28 +1463,33 @@ func (t *Tensor) UpsampleNearest1dBackwardOut(outputSize []int, inputSize []int,
 
 // UpsampleNearest2dOptions holds the arguments of [UpsampleNearest2d] that have a default.
 type UpsampleNearest2dOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleNearest2d is the operator upsample_nearest2d.
+// UpsampleNearest2d resizes 2-d data by repeating the nearest element.
 //
 //	upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest2d(self *Tensor, outputSize []int, options ...UpsampleNearest2dOptions) (*Tensor, error) {
-	c := begin(0xff3bc5fb7a6db045)
+	c := call.Begin(0xff3bc5fb7a6db045)
 	var o UpsampleNearest2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleNearest2d is [UpsampleNearest2d], but panics on an error.
+// UpsampleNearest2d resizes 2-d data by repeating the nearest element. It is [UpsampleNearest2d],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest2d(outputSize []int, options ...UpsampleNearest2dOptions) *Tensor {
 	r1, err := UpsampleNearest2d(t, outputSize, options...)
 	check(err)
@@ -1347,68 +1498,85 @@ func (t *Tensor) UpsampleNearest2d(outputSize []int, options ...UpsampleNearest2
 
 // UpsampleNearest2dOutOptions holds the arguments of [UpsampleNearest2dOut] that have a default.
 type UpsampleNearest2dOutOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleNearest2dOut is the operator upsample_nearest2d.out.
+// UpsampleNearest2dOut resizes 2-d data by repeating the nearest element. It writes into given
+// tensors.
 //
 //	upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest2dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest2dOutOptions) (*Tensor, error) {
-	c := begin(0xc3460a417496bd6d)
+	c := call.Begin(0xc3460a417496bd6d)
 	var o UpsampleNearest2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleNearest2dOut is [UpsampleNearest2dOut], but panics on an error.
+// UpsampleNearest2dOut resizes 2-d data by repeating the nearest element. It writes into given
+// tensors. It is [UpsampleNearest2dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest2dOut(outputSize []int, out *Tensor, options ...UpsampleNearest2dOutOptions) *Tensor {
 	r1, err := UpsampleNearest2dOut(t, outputSize, out, options...)
 	check(err)
 	return r1
 }
 
-// UpsampleNearest2dVec is the operator upsample_nearest2d.vec.
+// UpsampleNearest2dVec resizes 2-d data by repeating the nearest element.
 //
 //	upsample_nearest2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest2dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0x9dfd2e2f3d21ab60)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0x9dfd2e2f3d21ab60)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleNearest2dVec is [UpsampleNearest2dVec], but panics on an error.
+// UpsampleNearest2dVec resizes 2-d data by repeating the nearest element. It is
+// [UpsampleNearest2dVec], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest2dVec(outputSize []int, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleNearest2dVec(t, outputSize, scaleFactors)
 	check(err)
 	return r1
 }
 
-// UpsampleNearest2dVecOut is the operator upsample_nearest2d.vec_out.
+// UpsampleNearest2dVecOut resizes 2-d data by repeating the nearest element. It writes into given
+// tensors.
 //
 //	upsample_nearest2d.vec_out(Tensor input, int[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest2dVecOut(input *Tensor, outputSize []int, scaleFactors []float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x0672588b6192894f)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putFloatListOrNil(scaleFactors)
-	c.putTensor(out)
+	c := call.Begin(0x0672588b6192894f)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutOrNil(c, scaleFactors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleNearest2dVecOut is [UpsampleNearest2dVecOut], but panics on an error.
+// UpsampleNearest2dVecOut resizes 2-d data by repeating the nearest element. It writes into given
+// tensors. It is [UpsampleNearest2dVecOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest2dVecOut(outputSize []int, scaleFactors []float64, out *Tensor) *Tensor {
 	r1, err := UpsampleNearest2dVecOut(t, outputSize, scaleFactors, out)
 	check(err)
@@ -1417,26 +1585,26 @@ func (t *Tensor) UpsampleNearest2dVecOut(outputSize []int, scaleFactors []float6
 
 // UpsampleNearest2dBackwardOptions holds the arguments of [UpsampleNearest2dBackward] that have a default.
 type UpsampleNearest2dBackwardOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleNearest2dBackward is the operator upsample_nearest2d_backward.
 //
 //	upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearest2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest2dBackwardOptions) (*Tensor, error) {
-	c := begin(0x5caad9cc83fae423)
+	c := call.Begin(0x5caad9cc83fae423)
 	var o UpsampleNearest2dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // UpsampleNearest2dBackward is [UpsampleNearest2dBackward], but panics on an error.
@@ -1448,25 +1616,25 @@ func (t *Tensor) UpsampleNearest2dBackward(outputSize []int, inputSize []int, op
 
 // UpsampleNearest2dBackwardOutOptions holds the arguments of [UpsampleNearest2dBackwardOut] that have a default.
 type UpsampleNearest2dBackwardOutOptions struct {
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleNearest2dBackwardOut is the operator upsample_nearest2d_backward.grad_input.
 //
 //	upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearest2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x775047ee10d63657)
+	c := call.Begin(0x775047ee10d63657)
 	var o UpsampleNearest2dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1480,30 +1648,35 @@ func (t *Tensor) UpsampleNearest2dBackwardOut(outputSize []int, inputSize []int,
 
 // UpsampleNearest3dOptions holds the arguments of [UpsampleNearest3d] that have a default.
 type UpsampleNearest3dOptions struct {
-	ScalesD Opt[float64]
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesD Opt[float64] // default: None
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleNearest3d is the operator upsample_nearest3d.
+// UpsampleNearest3d resizes 3-d data by repeating the nearest element.
 //
 //	upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest3d(self *Tensor, outputSize []int, options ...UpsampleNearest3dOptions) (*Tensor, error) {
-	c := begin(0xab9814a4cee80921)
+	c := call.Begin(0xab9814a4cee80921)
 	var o UpsampleNearest3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleNearest3d is [UpsampleNearest3d], but panics on an error.
+// UpsampleNearest3d resizes 3-d data by repeating the nearest element. It is [UpsampleNearest3d],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest3d(outputSize []int, options ...UpsampleNearest3dOptions) *Tensor {
 	r1, err := UpsampleNearest3d(t, outputSize, options...)
 	check(err)
@@ -1512,50 +1685,61 @@ func (t *Tensor) UpsampleNearest3d(outputSize []int, options ...UpsampleNearest3
 
 // UpsampleNearest3dOutOptions holds the arguments of [UpsampleNearest3dOut] that have a default.
 type UpsampleNearest3dOutOptions struct {
-	ScalesD Opt[float64]
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesD Opt[float64] // default: None
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleNearest3dOut is the operator upsample_nearest3d.out.
+// UpsampleNearest3dOut resizes 3-d data by repeating the nearest element. It writes into given
+// tensors.
 //
 //	upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest3dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest3dOutOptions) (*Tensor, error) {
-	c := begin(0x1a4f9965407e843d)
+	c := call.Begin(0x1a4f9965407e843d)
 	var o UpsampleNearest3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleNearest3dOut is [UpsampleNearest3dOut], but panics on an error.
+// UpsampleNearest3dOut resizes 3-d data by repeating the nearest element. It writes into given
+// tensors. It is [UpsampleNearest3dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest3dOut(outputSize []int, out *Tensor, options ...UpsampleNearest3dOutOptions) *Tensor {
 	r1, err := UpsampleNearest3dOut(t, outputSize, out, options...)
 	check(err)
 	return r1
 }
 
-// UpsampleNearest3dVec is the operator upsample_nearest3d.vec.
+// UpsampleNearest3dVec resizes 3-d data by repeating the nearest element.
 //
 //	upsample_nearest3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleNearest3dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0xd4bfe98cef2d9c43)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0xd4bfe98cef2d9c43)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleNearest3dVec is [UpsampleNearest3dVec], but panics on an error.
+// UpsampleNearest3dVec resizes 3-d data by repeating the nearest element. It is
+// [UpsampleNearest3dVec], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleNearest3dVec(outputSize []int, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleNearest3dVec(t, outputSize, scaleFactors)
 	check(err)
@@ -1564,28 +1748,28 @@ func (t *Tensor) UpsampleNearest3dVec(outputSize []int, scaleFactors []float64) 
 
 // UpsampleNearest3dBackwardOptions holds the arguments of [UpsampleNearest3dBackward] that have a default.
 type UpsampleNearest3dBackwardOptions struct {
-	ScalesD Opt[float64]
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesD Opt[float64] // default: None
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleNearest3dBackward is the operator upsample_nearest3d_backward.
 //
 //	upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearest3dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest3dBackwardOptions) (*Tensor, error) {
-	c := begin(0x1b3c114236a5f7d7)
+	c := call.Begin(0x1b3c114236a5f7d7)
 	var o UpsampleNearest3dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // UpsampleNearest3dBackward is [UpsampleNearest3dBackward], but panics on an error.
@@ -1597,27 +1781,27 @@ func (t *Tensor) UpsampleNearest3dBackward(outputSize []int, inputSize []int, op
 
 // UpsampleNearest3dBackwardOutOptions holds the arguments of [UpsampleNearest3dBackwardOut] that have a default.
 type UpsampleNearest3dBackwardOutOptions struct {
-	ScalesD Opt[float64]
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesD Opt[float64] // default: None
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleNearest3dBackwardOut is the operator upsample_nearest3d_backward.grad_input.
 //
 //	upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearest3dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest3dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xb9d0a7c1563f42d1)
+	c := call.Begin(0xb9d0a7c1563f42d1)
 	var o UpsampleNearest3dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1631,31 +1815,36 @@ func (t *Tensor) UpsampleNearest3dBackwardOut(outputSize []int, inputSize []int,
 
 // UpsampleTrilinear3dOptions holds the arguments of [UpsampleTrilinear3d] that have a default.
 type UpsampleTrilinear3dOptions struct {
-	ScalesD Opt[float64]
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesD Opt[float64] // default: None
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleTrilinear3d is the operator upsample_trilinear3d.
+// UpsampleTrilinear3d resizes volumes by trilinear interpolation.
 //
 //	upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleTrilinear3d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleTrilinear3dOptions) (*Tensor, error) {
-	c := begin(0xfaa5a3303f99bf29)
+	c := call.Begin(0xfaa5a3303f99bf29)
 	var o UpsampleTrilinear3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleTrilinear3d is [UpsampleTrilinear3d], but panics on an error.
+// UpsampleTrilinear3d resizes volumes by trilinear interpolation. It is [UpsampleTrilinear3d], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleTrilinear3d(outputSize []int, alignCorners bool, options ...UpsampleTrilinear3dOptions) *Tensor {
 	r1, err := UpsampleTrilinear3d(t, outputSize, alignCorners, options...)
 	check(err)
@@ -1664,52 +1853,62 @@ func (t *Tensor) UpsampleTrilinear3d(outputSize []int, alignCorners bool, option
 
 // UpsampleTrilinear3dOutOptions holds the arguments of [UpsampleTrilinear3dOut] that have a default.
 type UpsampleTrilinear3dOutOptions struct {
-	ScalesD Opt[float64]
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesD Opt[float64] // default: None
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
-// UpsampleTrilinear3dOut is the operator upsample_trilinear3d.out.
+// UpsampleTrilinear3dOut resizes volumes by trilinear interpolation. It writes into given tensors.
 //
 //	upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleTrilinear3dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleTrilinear3dOutOptions) (*Tensor, error) {
-	c := begin(0x0a1ebf7ac36de985)
+	c := call.Begin(0x0a1ebf7ac36de985)
 	var o UpsampleTrilinear3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// UpsampleTrilinear3dOut is [UpsampleTrilinear3dOut], but panics on an error.
+// UpsampleTrilinear3dOut resizes volumes by trilinear interpolation. It writes into given tensors.
+// It is [UpsampleTrilinear3dOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleTrilinear3dOut(outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleTrilinear3dOutOptions) *Tensor {
 	r1, err := UpsampleTrilinear3dOut(t, outputSize, alignCorners, out, options...)
 	check(err)
 	return r1
 }
 
-// UpsampleTrilinear3dVec is the operator upsample_trilinear3d.vec.
+// UpsampleTrilinear3dVec resizes volumes by trilinear interpolation.
 //
 //	upsample_trilinear3d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func UpsampleTrilinear3dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0xaf01c572b9017f8d)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0xaf01c572b9017f8d)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// UpsampleTrilinear3dVec is [UpsampleTrilinear3dVec], but panics on an error.
+// UpsampleTrilinear3dVec resizes volumes by trilinear interpolation. It is
+// [UpsampleTrilinear3dVec], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html
 func (t *Tensor) UpsampleTrilinear3dVec(outputSize []int, alignCorners bool, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleTrilinear3dVec(t, outputSize, alignCorners, scaleFactors)
 	check(err)
@@ -1718,29 +1917,29 @@ func (t *Tensor) UpsampleTrilinear3dVec(outputSize []int, alignCorners bool, sca
 
 // UpsampleTrilinear3dBackwardOptions holds the arguments of [UpsampleTrilinear3dBackward] that have a default.
 type UpsampleTrilinear3dBackwardOptions struct {
-	ScalesD Opt[float64]
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesD Opt[float64] // default: None
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleTrilinear3dBackward is the operator upsample_trilinear3d_backward.
 //
 //	upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleTrilinear3dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleTrilinear3dBackwardOptions) (*Tensor, error) {
-	c := begin(0x7c758cb7be18d4f7)
+	c := call.Begin(0x7c758cb7be18d4f7)
 	var o UpsampleTrilinear3dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // UpsampleTrilinear3dBackward is [UpsampleTrilinear3dBackward], but panics on an error.
@@ -1752,28 +1951,28 @@ func (t *Tensor) UpsampleTrilinear3dBackward(outputSize []int, inputSize []int, 
 
 // UpsampleTrilinear3dBackwardOutOptions holds the arguments of [UpsampleTrilinear3dBackwardOut] that have a default.
 type UpsampleTrilinear3dBackwardOutOptions struct {
-	ScalesD Opt[float64]
-	ScalesH Opt[float64]
-	ScalesW Opt[float64]
+	ScalesD Opt[float64] // default: None
+	ScalesH Opt[float64] // default: None
+	ScalesW Opt[float64] // default: None
 }
 
 // UpsampleTrilinear3dBackwardOut is the operator upsample_trilinear3d_backward.grad_input.
 //
 //	upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleTrilinear3dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleTrilinear3dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xdf2e7cfaf43869d3)
+	c := call.Begin(0xdf2e7cfaf43869d3)
 	var o UpsampleTrilinear3dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }

@@ -2,18 +2,20 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
 // ValueSelectingReductionBackward is the operator value_selecting_reduction_backward.
 //
 //	value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, int[] sizes, bool keepdim) -> Tensor
 func ValueSelectingReductionBackward(grad *Tensor, dim int, indices *Tensor, sizes []int, keepdim bool) (*Tensor, error) {
-	c := begin(0xef9e4a76949c7785)
-	c.putTensor(grad)
-	c.putInt(dim)
-	c.putTensor(indices)
-	c.putIntList(sizes)
-	c.putBool(keepdim)
+	c := call.Begin(0xef9e4a76949c7785)
+	call.PutObject(c, grad)
+	call.PutInt(c, dim)
+	call.PutObject(c, indices)
+	call.PutInts(c, sizes)
+	call.PutBool(c, keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // ValueSelectingReductionBackward is [ValueSelectingReductionBackward], but panics on an error.
@@ -23,52 +25,59 @@ func (t *Tensor) ValueSelectingReductionBackward(dim int, indices *Tensor, sizes
 	return r1
 }
 
-// Values is the operator values.
+// Values views the entries that a sparse or nested tensor stores.
 //
 //	values(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.values.html
 func Values(self *Tensor) (*Tensor, error) {
-	c := begin(0x377aa570010fb469)
-	c.putTensor(self)
+	c := call.Begin(0x377aa570010fb469)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Values is [Values], but panics on an error.
+// Values views the entries that a sparse or nested tensor stores. It is [Values], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.values.html
 func (t *Tensor) Values() *Tensor {
 	r1, err := Values(t)
 	check(err)
 	return r1
 }
 
-// ValuesCopy is the operator values_copy.
+// ValuesCopy gives what values does, but in new memory.
 //
 //	values_copy(Tensor self) -> Tensor
 func ValuesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xbdf08da4395d79bf)
-	c.putTensor(self)
+	c := call.Begin(0xbdf08da4395d79bf)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ValuesCopy is [ValuesCopy], but panics on an error.
+// ValuesCopy gives what values does, but in new memory. It is [ValuesCopy], but panics on an
+// error.
 func (t *Tensor) ValuesCopy() *Tensor {
 	r1, err := ValuesCopy(t)
 	check(err)
 	return r1
 }
 
-// ValuesCopyOut is the operator values_copy.out.
+// ValuesCopyOut gives what values does, but in new memory. It writes into given tensors.
 //
 //	values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ValuesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbdb5c70607e56483)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xbdb5c70607e56483)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ValuesCopyOut is [ValuesCopyOut], but panics on an error.
+// ValuesCopyOut gives what values does, but in new memory. It writes into given tensors. It is
+// [ValuesCopyOut], but panics on an error.
 func (t *Tensor) ValuesCopyOut(out *Tensor) *Tensor {
 	r1, err := ValuesCopyOut(t, out)
 	check(err)
@@ -77,27 +86,32 @@ func (t *Tensor) ValuesCopyOut(out *Tensor) *Tensor {
 
 // VanderOptions holds the arguments of [Vander] that have a default.
 type VanderOptions struct {
-	N          Opt[int]
-	Increasing Opt[bool]
+	N          Opt[int]  // default: None
+	Increasing Opt[bool] // default: false
 }
 
-// Vander is the operator vander.
+// Vander makes a matrix whose columns are powers of a vector, falling unless increasing is set.
 //
 //	vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vander.html
 func Vander(x *Tensor, options ...VanderOptions) (*Tensor, error) {
-	c := begin(0x33b5fb8f15849efa)
+	c := call.Begin(0x33b5fb8f15849efa)
 	var o VanderOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(x)
-	c.putIntOpt(o.N)
-	c.putBoolOpt(o.Increasing)
+	call.PutObject(c, x)
+	call.PutIntOpt(c, o.N)
+	call.PutBoolOpt(c, o.Increasing)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Vander is [Vander], but panics on an error.
+// Vander makes a matrix whose columns are powers of a vector, falling unless increasing is set. It
+// is [Vander], but panics on an error. By default increasing = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vander.html
 func (t *Tensor) Vander(options ...VanderOptions) *Tensor {
 	r1, err := Vander(t, options...)
 	check(err)
@@ -106,25 +120,30 @@ func (t *Tensor) Vander(options ...VanderOptions) *Tensor {
 
 // VarUnbiasedOptions holds the arguments of [VarUnbiased] that have a default.
 type VarUnbiasedOptions struct {
-	Unbiased Opt[bool]
+	Unbiased Opt[bool] // default: true
 }
 
-// VarUnbiased is the operator var.
+// VarUnbiased finds the variance, overall or along dimensions.
 //
 //	var(Tensor self, bool unbiased=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func VarUnbiased(self *Tensor, options ...VarUnbiasedOptions) (*Tensor, error) {
-	c := begin(0xc695cdff3f69f203)
+	c := call.Begin(0xc695cdff3f69f203)
 	var o VarUnbiasedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Unbiased)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Unbiased)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// VarUnbiased is [VarUnbiased], but panics on an error.
+// VarUnbiased finds the variance, overall or along dimensions. It is [VarUnbiased], but panics on
+// an error. By default unbiased = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func (t *Tensor) VarUnbiased(options ...VarUnbiasedOptions) *Tensor {
 	r1, err := VarUnbiased(t, options...)
 	check(err)
@@ -133,29 +152,34 @@ func (t *Tensor) VarUnbiased(options ...VarUnbiasedOptions) *Tensor {
 
 // VarOptions holds the arguments of [Var] that have a default.
 type VarOptions struct {
-	Dim        []int
-	Correction Scalar
-	Keepdim    Opt[bool]
+	Dim        []int     // default: None
+	Correction Scalar    // default: None
+	Keepdim    Opt[bool] // default: false
 }
 
-// Var is the operator var.correction.
+// Var finds the variance, overall or along dimensions.
 //
 //	var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func Var(self *Tensor, options ...VarOptions) (*Tensor, error) {
-	c := begin(0x7dceaa9c342edb05)
+	c := call.Begin(0x7dceaa9c342edb05)
 	var o VarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putScalarOrNil(o.Correction)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutScalarOrNil(c, o.Correction)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Var is [Var], but panics on an error.
+// Var finds the variance, overall or along dimensions. It is [Var], but panics on an error. By
+// default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func (t *Tensor) Var(options ...VarOptions) *Tensor {
 	r1, err := Var(t, options...)
 	check(err)
@@ -164,30 +188,35 @@ func (t *Tensor) Var(options ...VarOptions) *Tensor {
 
 // VarOutOptions holds the arguments of [VarOut] that have a default.
 type VarOutOptions struct {
-	Dim        []int
-	Correction Scalar
-	Keepdim    Opt[bool]
+	Dim        []int     // default: None
+	Correction Scalar    // default: None
+	Keepdim    Opt[bool] // default: false
 }
 
-// VarOut is the operator var.correction_out.
+// VarOut finds the variance, overall or along dimensions. It writes into given tensors.
 //
 //	var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func VarOut(self *Tensor, out *Tensor, options ...VarOutOptions) (*Tensor, error) {
-	c := begin(0x37568624361d10c2)
+	c := call.Begin(0x37568624361d10c2)
 	var o VarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putScalarOrNil(o.Correction)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutScalarOrNil(c, o.Correction)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// VarOut is [VarOut], but panics on an error.
+// VarOut finds the variance, overall or along dimensions. It writes into given tensors. It is
+// [VarOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func (t *Tensor) VarOut(out *Tensor, options ...VarOutOptions) *Tensor {
 	r1, err := VarOut(t, out, options...)
 	check(err)
@@ -196,28 +225,33 @@ func (t *Tensor) VarOut(out *Tensor, options ...VarOutOptions) *Tensor {
 
 // VarDimOptions holds the arguments of [VarDim] that have a default.
 type VarDimOptions struct {
-	Unbiased Opt[bool]
-	Keepdim  Opt[bool]
+	Unbiased Opt[bool] // default: true
+	Keepdim  Opt[bool] // default: false
 }
 
-// VarDim is the operator var.dim.
+// VarDim finds the variance, overall or along dimensions.
 //
 //	var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func VarDim(self *Tensor, dim []int, options ...VarDimOptions) (*Tensor, error) {
-	c := begin(0xc564e03bb73e8e3b)
+	c := call.Begin(0xc564e03bb73e8e3b)
 	var o VarDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Unbiased)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Unbiased)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// VarDim is [VarDim], but panics on an error.
+// VarDim finds the variance, overall or along dimensions. It is [VarDim], but panics on an error.
+// By default unbiased = true, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func (t *Tensor) VarDim(dim []int, options ...VarDimOptions) *Tensor {
 	r1, err := VarDim(t, dim, options...)
 	check(err)
@@ -226,29 +260,34 @@ func (t *Tensor) VarDim(dim []int, options ...VarDimOptions) *Tensor {
 
 // VarDimOutOptions holds the arguments of [VarDimOut] that have a default.
 type VarDimOutOptions struct {
-	Unbiased Opt[bool]
-	Keepdim  Opt[bool]
+	Unbiased Opt[bool] // default: true
+	Keepdim  Opt[bool] // default: false
 }
 
-// VarDimOut is the operator var.out.
+// VarDimOut finds the variance, overall or along dimensions. It writes into given tensors.
 //
 //	var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func VarDimOut(self *Tensor, dim []int, out *Tensor, options ...VarDimOutOptions) (*Tensor, error) {
-	c := begin(0x57e63d70521e9373)
+	c := call.Begin(0x57e63d70521e9373)
 	var o VarDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Unbiased)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Unbiased)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// VarDimOut is [VarDimOut], but panics on an error.
+// VarDimOut finds the variance, overall or along dimensions. It writes into given tensors. It is
+// [VarDimOut], but panics on an error. By default unbiased = true, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
 func (t *Tensor) VarDimOut(dim []int, out *Tensor, options ...VarDimOutOptions) *Tensor {
 	r1, err := VarDimOut(t, dim, out, options...)
 	check(err)
@@ -257,25 +296,30 @@ func (t *Tensor) VarDimOut(dim []int, out *Tensor, options ...VarDimOutOptions) 
 
 // VarMeanUnbiasedOptions holds the arguments of [VarMeanUnbiased] that have a default.
 type VarMeanUnbiasedOptions struct {
-	Unbiased Opt[bool]
+	Unbiased Opt[bool] // default: true
 }
 
-// VarMeanUnbiased is the operator var_mean.
+// VarMeanUnbiased finds both the variance and the mean, overall or along dimensions.
 //
 //	var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func VarMeanUnbiased(self *Tensor, options ...VarMeanUnbiasedOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x1c1d8e7c5f0e7a64)
+	c := call.Begin(0x1c1d8e7c5f0e7a64)
 	var o VarMeanUnbiasedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Unbiased)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Unbiased)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// VarMeanUnbiased is [VarMeanUnbiased], but panics on an error.
+// VarMeanUnbiased finds both the variance and the mean, overall or along dimensions. It is
+// [VarMeanUnbiased], but panics on an error. By default unbiased = true.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func (t *Tensor) VarMeanUnbiased(options ...VarMeanUnbiasedOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMeanUnbiased(t, options...)
 	check(err)
@@ -284,29 +328,34 @@ func (t *Tensor) VarMeanUnbiased(options ...VarMeanUnbiasedOptions) (*Tensor, *T
 
 // VarMeanOptions holds the arguments of [VarMean] that have a default.
 type VarMeanOptions struct {
-	Dim        []int
-	Correction Scalar
-	Keepdim    Opt[bool]
+	Dim        []int     // default: None
+	Correction Scalar    // default: None
+	Keepdim    Opt[bool] // default: false
 }
 
-// VarMean is the operator var_mean.correction.
+// VarMean finds both the variance and the mean, overall or along dimensions.
 //
 //	var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func VarMean(self *Tensor, options ...VarMeanOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xbc3dd74520b8d5ca)
+	c := call.Begin(0xbc3dd74520b8d5ca)
 	var o VarMeanOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putScalarOrNil(o.Correction)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutScalarOrNil(c, o.Correction)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// VarMean is [VarMean], but panics on an error.
+// VarMean finds both the variance and the mean, overall or along dimensions. It is [VarMean], but
+// panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func (t *Tensor) VarMean(options ...VarMeanOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMean(t, options...)
 	check(err)
@@ -315,31 +364,37 @@ func (t *Tensor) VarMean(options ...VarMeanOptions) (*Tensor, *Tensor) {
 
 // VarMeanOutOptions holds the arguments of [VarMeanOut] that have a default.
 type VarMeanOutOptions struct {
-	Dim        []int
-	Correction Scalar
-	Keepdim    Opt[bool]
+	Dim        []int     // default: None
+	Correction Scalar    // default: None
+	Keepdim    Opt[bool] // default: false
 }
 
-// VarMeanOut is the operator var_mean.correction_out.
+// VarMeanOut finds both the variance and the mean, overall or along dimensions. It writes into
+// given tensors.
 //
 //	var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func VarMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...VarMeanOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x5431e81dbe236408)
+	c := call.Begin(0x5431e81dbe236408)
 	var o VarMeanOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(o.Dim)
-	c.putScalarOrNil(o.Correction)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, o.Dim)
+	call.PutScalarOrNil(c, o.Correction)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
-// VarMeanOut is [VarMeanOut], but panics on an error.
+// VarMeanOut finds both the variance and the mean, overall or along dimensions. It writes into
+// given tensors. It is [VarMeanOut], but panics on an error. By default keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func (t *Tensor) VarMeanOut(out0 *Tensor, out1 *Tensor, options ...VarMeanOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMeanOut(t, out0, out1, options...)
 	check(err)
@@ -348,356 +403,419 @@ func (t *Tensor) VarMeanOut(out0 *Tensor, out1 *Tensor, options ...VarMeanOutOpt
 
 // VarMeanDimOptions holds the arguments of [VarMeanDim] that have a default.
 type VarMeanDimOptions struct {
-	Unbiased Opt[bool]
-	Keepdim  Opt[bool]
+	Unbiased Opt[bool] // default: true
+	Keepdim  Opt[bool] // default: false
 }
 
-// VarMeanDim is the operator var_mean.dim.
+// VarMeanDim finds both the variance and the mean, overall or along dimensions.
 //
 //	var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func VarMeanDim(self *Tensor, dim []int, options ...VarMeanDimOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xb1f318034582f3cc)
+	c := call.Begin(0xb1f318034582f3cc)
 	var o VarMeanDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Unbiased)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Unbiased)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), call.TakeObject[Tensor](c), c.End()
 }
 
-// VarMeanDim is [VarMeanDim], but panics on an error.
+// VarMeanDim finds both the variance and the mean, overall or along dimensions. It is
+// [VarMeanDim], but panics on an error. By default unbiased = true, keepdim = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func (t *Tensor) VarMeanDim(dim []int, options ...VarMeanDimOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMeanDim(t, dim, options...)
 	check(err)
 	return r1, r2
 }
 
-// Vdot is the operator vdot.
+// Vdot sums the products of two vectors' elements, conjugating the first.
 //
 //	vdot(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vdot.html
 func Vdot(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x92a52431d29f23e9)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x92a52431d29f23e9)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Vdot is [Vdot], but panics on an error.
+// Vdot sums the products of two vectors' elements, conjugating the first. It is [Vdot], but panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vdot.html
 func (t *Tensor) Vdot(other *Tensor) *Tensor {
 	r1, err := Vdot(t, other)
 	check(err)
 	return r1
 }
 
-// VdotOut is the operator vdot.out.
+// VdotOut sums the products of two vectors' elements, conjugating the first. It writes into given
+// tensors.
 //
 //	vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vdot.html
 func VdotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5824bda7d803b489)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x5824bda7d803b489)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// VdotOut is [VdotOut], but panics on an error.
+// VdotOut sums the products of two vectors' elements, conjugating the first. It writes into given
+// tensors. It is [VdotOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vdot.html
 func (t *Tensor) VdotOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := VdotOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// View is the operator view.
+// View sees the same memory in another shape or dtype, and fails if the strides do not allow it.
 //
 //	view(Tensor(a) self, int[] size) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html
 func View(self *Tensor, size []int) (*Tensor, error) {
-	c := begin(0xda9d1841418a41b5)
-	c.putTensor(self)
-	c.putIntList(size)
+	c := call.Begin(0xda9d1841418a41b5)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// View is [View], but panics on an error.
+// View sees the same memory in another shape or dtype, and fails if the strides do not allow it.
+// It is [View], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html
 func (t *Tensor) View(size []int) *Tensor {
 	r1, err := View(t, size)
 	check(err)
 	return r1
 }
 
-// ViewDtype is the operator view.dtype.
+// ViewDtype sees the same memory in another shape or dtype, and fails if the strides do not allow
+// it.
 //
 //	view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html
 func ViewDtype(self *Tensor, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x6897293ce34d7eab)
-	c.putTensor(self)
-	c.putScalarType(dtype)
+	c := call.Begin(0x6897293ce34d7eab)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ViewDtype is [ViewDtype], but panics on an error.
+// ViewDtype sees the same memory in another shape or dtype, and fails if the strides do not allow
+// it. It is [ViewDtype], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html
 func (t *Tensor) ViewDtype(dtype ScalarType) *Tensor {
 	r1, err := ViewDtype(t, dtype)
 	check(err)
 	return r1
 }
 
-// ViewAs is the operator view_as.
+// ViewAs sees the same memory in other's shape, and fails if the strides do not allow it.
 //
 //	view_as(Tensor(a) self, Tensor other) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view_as.html
 func ViewAs(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xdc905ba3b5448d56)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xdc905ba3b5448d56)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ViewAs is [ViewAs], but panics on an error.
+// ViewAs sees the same memory in other's shape, and fails if the strides do not allow it. It is
+// [ViewAs], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view_as.html
 func (t *Tensor) ViewAs(other *Tensor) *Tensor {
 	r1, err := ViewAs(t, other)
 	check(err)
 	return r1
 }
 
-// ViewAsComplex is the operator view_as_complex.
+// ViewAsComplex sees a last dimension of two floats as complex numbers.
 //
 //	view_as_complex(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.view_as_complex.html
 func ViewAsComplex(self *Tensor) (*Tensor, error) {
-	c := begin(0x0ceba7e37878e0c4)
-	c.putTensor(self)
+	c := call.Begin(0x0ceba7e37878e0c4)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ViewAsComplex is [ViewAsComplex], but panics on an error.
+// ViewAsComplex sees a last dimension of two floats as complex numbers. It is [ViewAsComplex], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.view_as_complex.html
 func (t *Tensor) ViewAsComplex() *Tensor {
 	r1, err := ViewAsComplex(t)
 	check(err)
 	return r1
 }
 
-// ViewAsComplexCopy is the operator view_as_complex_copy.
+// ViewAsComplexCopy gives what view_as_complex does, but in new memory.
 //
 //	view_as_complex_copy(Tensor self) -> Tensor
 func ViewAsComplexCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x1a152a6a8d6c9970)
-	c.putTensor(self)
+	c := call.Begin(0x1a152a6a8d6c9970)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ViewAsComplexCopy is [ViewAsComplexCopy], but panics on an error.
+// ViewAsComplexCopy gives what view_as_complex does, but in new memory. It is [ViewAsComplexCopy],
+// but panics on an error.
 func (t *Tensor) ViewAsComplexCopy() *Tensor {
 	r1, err := ViewAsComplexCopy(t)
 	check(err)
 	return r1
 }
 
-// ViewAsComplexCopyOut is the operator view_as_complex_copy.out.
+// ViewAsComplexCopyOut gives what view_as_complex does, but in new memory. It writes into given
+// tensors.
 //
 //	view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ViewAsComplexCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x06e30a5564222a4e)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x06e30a5564222a4e)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ViewAsComplexCopyOut is [ViewAsComplexCopyOut], but panics on an error.
+// ViewAsComplexCopyOut gives what view_as_complex does, but in new memory. It writes into given
+// tensors. It is [ViewAsComplexCopyOut], but panics on an error.
 func (t *Tensor) ViewAsComplexCopyOut(out *Tensor) *Tensor {
 	r1, err := ViewAsComplexCopyOut(t, out)
 	check(err)
 	return r1
 }
 
-// ViewAsReal is the operator view_as_real.
+// ViewAsReal sees complex numbers as a last dimension of two floats.
 //
 //	view_as_real(Tensor(a) self) -> Tensor(a)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.view_as_real.html
 func ViewAsReal(self *Tensor) (*Tensor, error) {
-	c := begin(0xd0cd5541394cf744)
-	c.putTensor(self)
+	c := call.Begin(0xd0cd5541394cf744)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ViewAsReal is [ViewAsReal], but panics on an error.
+// ViewAsReal sees complex numbers as a last dimension of two floats. It is [ViewAsReal], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.view_as_real.html
 func (t *Tensor) ViewAsReal() *Tensor {
 	r1, err := ViewAsReal(t)
 	check(err)
 	return r1
 }
 
-// ViewAsRealCopy is the operator view_as_real_copy.
+// ViewAsRealCopy gives what view_as_real does, but in new memory.
 //
 //	view_as_real_copy(Tensor self) -> Tensor
 func ViewAsRealCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x90f948f362424cf0)
-	c.putTensor(self)
+	c := call.Begin(0x90f948f362424cf0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ViewAsRealCopy is [ViewAsRealCopy], but panics on an error.
+// ViewAsRealCopy gives what view_as_real does, but in new memory. It is [ViewAsRealCopy], but
+// panics on an error.
 func (t *Tensor) ViewAsRealCopy() *Tensor {
 	r1, err := ViewAsRealCopy(t)
 	check(err)
 	return r1
 }
 
-// ViewAsRealCopyOut is the operator view_as_real_copy.out.
+// ViewAsRealCopyOut gives what view_as_real does, but in new memory. It writes into given tensors.
 //
 //	view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ViewAsRealCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa1c014d6857b7cce)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xa1c014d6857b7cce)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ViewAsRealCopyOut is [ViewAsRealCopyOut], but panics on an error.
+// ViewAsRealCopyOut gives what view_as_real does, but in new memory. It writes into given tensors.
+// It is [ViewAsRealCopyOut], but panics on an error.
 func (t *Tensor) ViewAsRealCopyOut(out *Tensor) *Tensor {
 	r1, err := ViewAsRealCopyOut(t, out)
 	check(err)
 	return r1
 }
 
-// ViewCopy is the operator view_copy.
+// ViewCopy gives what view does, but in new memory.
 //
 //	view_copy(Tensor self, int[] size) -> Tensor
 func ViewCopy(self *Tensor, size []int) (*Tensor, error) {
-	c := begin(0x12cf93091127a531)
-	c.putTensor(self)
-	c.putIntList(size)
+	c := call.Begin(0x12cf93091127a531)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ViewCopy is [ViewCopy], but panics on an error.
+// ViewCopy gives what view does, but in new memory. It is [ViewCopy], but panics on an error.
 func (t *Tensor) ViewCopy(size []int) *Tensor {
 	r1, err := ViewCopy(t, size)
 	check(err)
 	return r1
 }
 
-// ViewCopyDtype is the operator view_copy.dtype.
+// ViewCopyDtype gives what view does, but in new memory.
 //
 //	view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
 func ViewCopyDtype(self *Tensor, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x0040d3b038ee3c5f)
-	c.putTensor(self)
-	c.putScalarType(dtype)
+	c := call.Begin(0x0040d3b038ee3c5f)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ViewCopyDtype is [ViewCopyDtype], but panics on an error.
+// ViewCopyDtype gives what view does, but in new memory. It is [ViewCopyDtype], but panics on an
+// error.
 func (t *Tensor) ViewCopyDtype(dtype ScalarType) *Tensor {
 	r1, err := ViewCopyDtype(t, dtype)
 	check(err)
 	return r1
 }
 
-// ViewCopyDtypeOut is the operator view_copy.dtype_out.
+// ViewCopyDtypeOut gives what view does, but in new memory. It writes into given tensors.
 //
 //	view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 func ViewCopyDtypeOut(self *Tensor, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x9e2e504d07e7dd84)
-	c.putTensor(self)
-	c.putScalarType(dtype)
-	c.putTensor(out)
+	c := call.Begin(0x9e2e504d07e7dd84)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ViewCopyDtypeOut is [ViewCopyDtypeOut], but panics on an error.
+// ViewCopyDtypeOut gives what view does, but in new memory. It writes into given tensors. It is
+// [ViewCopyDtypeOut], but panics on an error.
 func (t *Tensor) ViewCopyDtypeOut(dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := ViewCopyDtypeOut(t, dtype, out)
 	check(err)
 	return r1
 }
 
-// ViewCopyOut is the operator view_copy.out.
+// ViewCopyOut gives what view does, but in new memory. It writes into given tensors.
 //
 //	view_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func ViewCopyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xa14dbaf9863a9e81)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xa14dbaf9863a9e81)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ViewCopyOut is [ViewCopyOut], but panics on an error.
+// ViewCopyOut gives what view does, but in new memory. It writes into given tensors. It is
+// [ViewCopyOut], but panics on an error.
 func (t *Tensor) ViewCopyOut(size []int, out *Tensor) *Tensor {
 	r1, err := ViewCopyOut(t, size, out)
 	check(err)
 	return r1
 }
 
-// VsplitIndices is the operator vsplit.array.
+// VsplitIndices cuts the rows into views.
 //
 //	vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html
 func VsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
-	c := begin(0x4ba64f88e275eb14)
-	c.putTensor(self)
-	c.putIntList(indices)
+	c := call.Begin(0x4ba64f88e275eb14)
+	call.PutObject(c, self)
+	call.PutInts(c, indices)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// VsplitIndices is [VsplitIndices], but panics on an error.
+// VsplitIndices cuts the rows into views. It is [VsplitIndices], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html
 func (t *Tensor) VsplitIndices(indices []int) []*Tensor {
 	r1, err := VsplitIndices(t, indices)
 	check(err)
 	return r1
 }
 
-// Vsplit is the operator vsplit.int.
+// Vsplit cuts the rows into views.
 //
 //	vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html
 func Vsplit(self *Tensor, sections int) ([]*Tensor, error) {
-	c := begin(0x72bad62d07933ba8)
-	c.putTensor(self)
-	c.putInt(sections)
+	c := call.Begin(0x72bad62d07933ba8)
+	call.PutObject(c, self)
+	call.PutInt(c, sections)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Vsplit is [Vsplit], but panics on an error.
+// Vsplit cuts the rows into views. It is [Vsplit], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html
 func (t *Tensor) Vsplit(sections int) []*Tensor {
 	r1, err := Vsplit(t, sections)
 	check(err)
 	return r1
 }
 
-// Vstack is the operator vstack.
+// Vstack joins tensors along the first dimension, taking vectors as rows.
 //
 //	vstack(Tensor[] tensors) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vstack.html
 func Vstack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x5a04fe80b44efc26)
-	c.putTensorList(tensors)
+	c := call.Begin(0x5a04fe80b44efc26)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// VstackOut is the operator vstack.out.
+// VstackOut joins tensors along the first dimension, taking vectors as rows. It writes into given
+// tensors.
 //
 //	vstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vstack.html
 func VstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc20ce3616236909c)
-	c.putTensorList(tensors)
-	c.putTensor(out)
+	c := call.Begin(0xc20ce3616236909c)
+	call.PutObjects(c, tensors)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

@@ -2,113 +2,150 @@
 
 package torch
 
-// WhereIndices is the operator where.
+import "atenbind/torch/internal/call"
+
+// WhereIndices picks from self where condition holds and from other elsewhere, or lists where it
+// holds.
 //
 //	where(Tensor condition) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func WhereIndices(condition *Tensor) ([]*Tensor, error) {
-	c := begin(0x83f7e35ea47e8508)
-	c.putTensor(condition)
+	c := call.Begin(0x83f7e35ea47e8508)
+	call.PutObject(c, condition)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// WhereIndices is [WhereIndices], but panics on an error.
+// WhereIndices picks from self where condition holds and from other elsewhere, or lists where it
+// holds. It is [WhereIndices], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func (t *Tensor) WhereIndices() []*Tensor {
 	r1, err := WhereIndices(t)
 	check(err)
 	return r1
 }
 
-// WhereScalar is the operator where.Scalar.
+// WhereScalar picks from self where condition holds and from other elsewhere, or lists where it
+// holds.
 //
 //	where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func WhereScalar(condition *Tensor, self Scalar, other Scalar) (*Tensor, error) {
-	c := begin(0xdbdb63b4cbca42ad)
-	c.putTensor(condition)
-	c.putScalar(self)
-	c.putScalar(other)
+	c := call.Begin(0xdbdb63b4cbca42ad)
+	call.PutObject(c, condition)
+	call.PutScalar(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// WhereScalar is [WhereScalar], but panics on an error.
+// WhereScalar picks from self where condition holds and from other elsewhere, or lists where it
+// holds. It is [WhereScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func (t *Tensor) WhereScalar(self Scalar, other Scalar) *Tensor {
 	r1, err := WhereScalar(t, self, other)
 	check(err)
 	return r1
 }
 
-// WhereScalarOther is the operator where.ScalarOther.
+// WhereScalarOther picks from self where condition holds and from other elsewhere, or lists where
+// it holds.
 //
 //	where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func WhereScalarOther(condition *Tensor, self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x2b2c7d7a1e740d00)
-	c.putTensor(condition)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x2b2c7d7a1e740d00)
+	call.PutObject(c, condition)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// WhereScalarOther is [WhereScalarOther], but panics on an error.
+// WhereScalarOther picks from self where condition holds and from other elsewhere, or lists where
+// it holds. It is [WhereScalarOther], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func (t *Tensor) WhereScalarOther(condition *Tensor, other Scalar) *Tensor {
 	r1, err := WhereScalarOther(condition, t, other)
 	check(err)
 	return r1
 }
 
-// WhereScalarSelf is the operator where.ScalarSelf.
+// WhereScalarSelf picks from self where condition holds and from other elsewhere, or lists where
+// it holds.
 //
 //	where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func WhereScalarSelf(condition *Tensor, self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x7bdc1d5d5727663a)
-	c.putTensor(condition)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x7bdc1d5d5727663a)
+	call.PutObject(c, condition)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// WhereScalarSelf is [WhereScalarSelf], but panics on an error.
+// WhereScalarSelf picks from self where condition holds and from other elsewhere, or lists where
+// it holds. It is [WhereScalarSelf], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func (t *Tensor) WhereScalarSelf(self Scalar, other *Tensor) *Tensor {
 	r1, err := WhereScalarSelf(t, self, other)
 	check(err)
 	return r1
 }
 
-// Where is the operator where.self.
+// Where picks from self where condition holds and from other elsewhere, or lists where it holds.
 //
 //	where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func Where(condition *Tensor, self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5d91dc557a671dad)
-	c.putTensor(condition)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x5d91dc557a671dad)
+	call.PutObject(c, condition)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Where is [Where], but panics on an error.
+// Where picks from self where condition holds and from other elsewhere, or lists where it holds.
+// It is [Where], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func (t *Tensor) Where(condition *Tensor, other *Tensor) *Tensor {
 	r1, err := Where(condition, t, other)
 	check(err)
 	return r1
 }
 
-// WhereOut is the operator where.self_out.
+// WhereOut picks from self where condition holds and from other elsewhere, or lists where it
+// holds. It writes into given tensors.
 //
 //	where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func WhereOut(condition *Tensor, self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7da858b34b8707aa)
-	c.putTensor(condition)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x7da858b34b8707aa)
+	call.PutObject(c, condition)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// WhereOut is [WhereOut], but panics on an error.
+// WhereOut picks from self where condition holds and from other elsewhere, or lists where it
+// holds. It writes into given tensors. It is [WhereOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.where.html
 func (t *Tensor) WhereOut(condition *Tensor, other *Tensor, out *Tensor) *Tensor {
 	r1, err := WhereOut(condition, t, other, out)
 	check(err)

@@ -2,133 +2,176 @@
 
 package torch
 
-// XlogyScalarOut is the operator xlogy.OutScalar_Other.
+import "atenbind/torch/internal/call"
+
+// XlogyScalarOut multiplies self by the log of other, giving zero where self is zero unless other
+// is NaN. It writes into given tensors.
 //
 //	xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func XlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xb15e40d7636872dd)
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putTensor(out)
+	c := call.Begin(0xb15e40d7636872dd)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// XlogyScalarOut is [XlogyScalarOut], but panics on an error.
+// XlogyScalarOut multiplies self by the log of other, giving zero where self is zero unless other
+// is NaN. It writes into given tensors. It is [XlogyScalarOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func (t *Tensor) XlogyScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := XlogyScalarOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// XlogyScalarSelfOut is the operator xlogy.OutScalar_Self.
+// XlogyScalarSelfOut multiplies self by the log of other, giving zero where self is zero unless
+// other is NaN. It writes into given tensors.
 //
 //	xlogy.OutScalar_Self(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func XlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb55bc890f5cd0a69)
-	c.putScalar(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xb55bc890f5cd0a69)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// XlogyOut is the operator xlogy.OutTensor.
+// XlogyOut multiplies self by the log of other, giving zero where self is zero unless other is
+// NaN. It writes into given tensors.
 //
 //	xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func XlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x969290fb2227c022)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x969290fb2227c022)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// XlogyOut is [XlogyOut], but panics on an error.
+// XlogyOut multiplies self by the log of other, giving zero where self is zero unless other is
+// NaN. It writes into given tensors. It is [XlogyOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func (t *Tensor) XlogyOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := XlogyOut(t, other, out)
 	check(err)
 	return r1
 }
 
-// XlogyScalar is the operator xlogy.Scalar_Other.
+// XlogyScalar multiplies self by the log of other, giving zero where self is zero unless other is
+// NaN.
 //
 //	xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func XlogyScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xbb7e6a816de2d517)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0xbb7e6a816de2d517)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// XlogyScalar is [XlogyScalar], but panics on an error.
+// XlogyScalar multiplies self by the log of other, giving zero where self is zero unless other is
+// NaN. It is [XlogyScalar], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func (t *Tensor) XlogyScalar(other Scalar) *Tensor {
 	r1, err := XlogyScalar(t, other)
 	check(err)
 	return r1
 }
 
-// XlogyScalarSelf is the operator xlogy.Scalar_Self.
+// XlogyScalarSelf multiplies self by the log of other, giving zero where self is zero unless other
+// is NaN.
 //
 //	xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func XlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x2256ca00ef93949b)
-	c.putScalar(self)
-	c.putTensor(other)
+	c := call.Begin(0x2256ca00ef93949b)
+	call.PutScalar(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Xlogy is the operator xlogy.Tensor.
+// Xlogy multiplies self by the log of other, giving zero where self is zero unless other is NaN.
 //
 //	xlogy.Tensor(Tensor self, Tensor other) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func Xlogy(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x0a18f1315fd138ae)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x0a18f1315fd138ae)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Xlogy is [Xlogy], but panics on an error.
+// Xlogy multiplies self by the log of other, giving zero where self is zero unless other is NaN.
+// It is [Xlogy], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func (t *Tensor) Xlogy(other *Tensor) *Tensor {
 	r1, err := Xlogy(t, other)
 	check(err)
 	return r1
 }
 
-// XlogyScalarInPlace is the operator xlogy_.Scalar_Other.
+// XlogyScalarInPlace multiplies self by the log of other, giving zero where self is zero unless
+// other is NaN. It works in place.
 //
 //	xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func XlogyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x496adc2bcee40823)
-	c.putTensor(self)
-	c.putScalar(other)
+	c := call.Begin(0x496adc2bcee40823)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// XlogyScalarInPlace is [XlogyScalarInPlace], but panics on an error.
+// XlogyScalarInPlace multiplies self by the log of other, giving zero where self is zero unless
+// other is NaN. It works in place. It is [XlogyScalarInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func (t *Tensor) XlogyScalarInPlace(other Scalar) *Tensor {
 	r1, err := XlogyScalarInPlace(t, other)
 	check(err)
 	return r1
 }
 
-// XlogyInPlace is the operator xlogy_.Tensor.
+// XlogyInPlace multiplies self by the log of other, giving zero where self is zero unless other is
+// NaN. It works in place.
 //
 //	xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func XlogyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xf1fa7353761737b6)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xf1fa7353761737b6)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return self, c.End()
 }
 
-// XlogyInPlace is [XlogyInPlace], but panics on an error.
+// XlogyInPlace multiplies self by the log of other, giving zero where self is zero unless other is
+// NaN. It works in place. It is [XlogyInPlace], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html
 func (t *Tensor) XlogyInPlace(other *Tensor) *Tensor {
 	r1, err := XlogyInPlace(t, other)
 	check(err)

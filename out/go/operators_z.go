@@ -2,52 +2,68 @@
 
 package torch
 
-// Zero is the operator zero.
+import "atenbind/torch/internal/call"
+
+// Zero sets every element to zero.
 //
 //	zero(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html
 func Zero(self *Tensor) (*Tensor, error) {
-	c := begin(0x3c3b5bfdc2999bc1)
-	c.putTensor(self)
+	c := call.Begin(0x3c3b5bfdc2999bc1)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Zero is [Zero], but panics on an error.
+// Zero sets every element to zero. It is [Zero], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html
 func (t *Tensor) Zero() *Tensor {
 	r1, err := Zero(t)
 	check(err)
 	return r1
 }
 
-// ZeroOut is the operator zero.out.
+// ZeroOut sets every element to zero. It writes into given tensors.
 //
 //	zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html
 func ZeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x46d63730134ffe99)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x46d63730134ffe99)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ZeroOut is [ZeroOut], but panics on an error.
+// ZeroOut sets every element to zero. It writes into given tensors. It is [ZeroOut], but panics on
+// an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html
 func (t *Tensor) ZeroOut(out *Tensor) *Tensor {
 	r1, err := ZeroOut(t, out)
 	check(err)
 	return r1
 }
 
-// ZeroInPlace is the operator zero_.
+// ZeroInPlace sets every element to zero. It works in place.
 //
 //	zero_(Tensor(a!) self) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html
 func ZeroInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x47bc4be023a53b73)
-	c.putTensor(self)
+	c := call.Begin(0x47bc4be023a53b73)
+	call.PutObject(c, self)
 	c.Run()
 	return self, c.End()
 }
 
-// ZeroInPlace is [ZeroInPlace], but panics on an error.
+// ZeroInPlace sets every element to zero. It works in place. It is [ZeroInPlace], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html
 func (t *Tensor) ZeroInPlace() *Tensor {
 	r1, err := ZeroInPlace(t)
 	check(err)
@@ -56,70 +72,78 @@ func (t *Tensor) ZeroInPlace() *Tensor {
 
 // ZerosOptions holds the arguments of [Zeros] that have a default.
 type ZerosOptions struct {
-	Dtype     Opt[ScalarType]
-	Layout    Opt[Layout]
-	Device    Opt[Device]
-	PinMemory Opt[bool]
+	Dtype     Opt[ScalarType] // default: None
+	Layout    Opt[Layout]     // default: None
+	Device    Opt[Device]     // default: None
+	PinMemory Opt[bool]       // default: None
 }
 
-// Zeros is the operator zeros.
+// Zeros makes a tensor of zeros.
 //
 //	zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.zeros.html
 func Zeros(size []int, options ...ZerosOptions) (*Tensor, error) {
-	c := begin(0x39f17af94a4a800a)
+	c := call.Begin(0x39f17af94a4a800a)
 	var o ZerosOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ZerosOut is the operator zeros.out.
+// ZerosOut makes a tensor of zeros. It writes into given tensors.
 //
 //	zeros.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.zeros.html
 func ZerosOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xa583d58d45fd7e42)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xa583d58d45fd7e42)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ZerosLikeOptions holds the arguments of [ZerosLike] that have a default.
 type ZerosLikeOptions struct {
-	Dtype        Opt[ScalarType]
-	Layout       Opt[Layout]
-	Device       Opt[Device]
-	PinMemory    Opt[bool]
-	MemoryFormat Opt[MemoryFormat]
+	Dtype        Opt[ScalarType]   // default: None
+	Layout       Opt[Layout]       // default: None
+	Device       Opt[Device]       // default: None
+	PinMemory    Opt[bool]         // default: None
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ZerosLike is the operator zeros_like.
+// ZerosLike makes a tensor of zeros shaped like self.
 //
 //	zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html
 func ZerosLike(self *Tensor, options ...ZerosLikeOptions) (*Tensor, error) {
-	c := begin(0xa460260839c11cb7)
+	c := call.Begin(0xa460260839c11cb7)
 	var o ZerosLikeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ZerosLike is [ZerosLike], but panics on an error.
+// ZerosLike makes a tensor of zeros shaped like self. It is [ZerosLike], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html
 func (t *Tensor) ZerosLike(options ...ZerosLikeOptions) *Tensor {
 	r1, err := ZerosLike(t, options...)
 	check(err)
@@ -128,26 +152,31 @@ func (t *Tensor) ZerosLike(options ...ZerosLikeOptions) *Tensor {
 
 // ZerosLikeOutOptions holds the arguments of [ZerosLikeOut] that have a default.
 type ZerosLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat]
+	MemoryFormat Opt[MemoryFormat] // default: None
 }
 
-// ZerosLikeOut is the operator zeros_like.out.
+// ZerosLikeOut makes a tensor of zeros shaped like self. It writes into given tensors.
 //
 //	zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html
 func ZerosLikeOut(self *Tensor, out *Tensor, options ...ZerosLikeOutOptions) (*Tensor, error) {
-	c := begin(0x94cd2621b7f77c2d)
+	c := call.Begin(0x94cd2621b7f77c2d)
 	var o ZerosLikeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// ZerosLikeOut is [ZerosLikeOut], but panics on an error.
+// ZerosLikeOut makes a tensor of zeros shaped like self. It writes into given tensors. It is
+// [ZerosLikeOut], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html
 func (t *Tensor) ZerosLikeOut(out *Tensor, options ...ZerosLikeOutOptions) *Tensor {
 	r1, err := ZerosLikeOut(t, out, options...)
 	check(err)

@@ -2,17 +2,192 @@
 
 package torch
 
+import "atenbind/torch/internal/call"
+
+// blockReceive returns the arguments of the Block that is running.
+//
+//	block_receive() -> ()
+func blockReceive() error {
+	c := call.Begin(0x02abb6e63409741c)
+	c.Run()
+	return c.End()
+}
+
+// blockReply delivers the results of the Block that is running.
+//
+//	block_reply() -> ()
+func blockReply() error {
+	c := call.Begin(0xd035c6e19e6bb9d1)
+	c.Run()
+	return c.End()
+}
+
+// warningHandlerReceive returns the arguments of the WarningHandler that is running.
+//
+//	warning_handler_receive() -> str message
+func warningHandlerReceive() (string, error) {
+	c := call.Begin(0x41cc1ccae9b5fbdd)
+	c.Run()
+	return call.TakeString(c), c.End()
+}
+
+// warningHandlerReply delivers the results of the WarningHandler that is running.
+//
+//	warning_handler_reply() -> ()
+func warningHandlerReply() error {
+	c := call.Begin(0x6421611047a914a3)
+	c.Run()
+	return c.End()
+}
+
+// forwardFunctionReceive returns the arguments of the ForwardFunction that is running.
+//
+//	forward_function_receive() -> (FunctionContext context, Tensor[] inputs)
+func forwardFunctionReceive() (context *FunctionContext, inputs []*Tensor, err error) {
+	c := call.Begin(0x8fbd2acb08240971)
+	c.Run()
+	return call.TakeObject[FunctionContext](c), call.TakeObjects[Tensor](c), c.End()
+}
+
+// forwardFunctionReply delivers the results of the ForwardFunction that is running.
+//
+//	forward_function_reply(Tensor[] result) -> ()
+func forwardFunctionReply(result []*Tensor) error {
+	c := call.Begin(0x29705c65b43cefc5)
+	call.PutObjects(c, result)
+	c.Run()
+	return c.End()
+}
+
+// backwardFunctionReceive returns the arguments of the BackwardFunction that is running.
+//
+//	backward_function_receive() -> (FunctionContext context, Tensor[] gradients)
+func backwardFunctionReceive() (context *FunctionContext, gradients []*Tensor, err error) {
+	c := call.Begin(0xc4c754168cea8347)
+	c.Run()
+	return call.TakeObject[FunctionContext](c), call.TakeObjects[Tensor](c), c.End()
+}
+
+// backwardFunctionReply delivers the results of the BackwardFunction that is running.
+//
+//	backward_function_reply(Tensor?[] result) -> ()
+func backwardFunctionReply(result []*Tensor) error {
+	c := call.Begin(0x0ae240977e5094c6)
+	call.PutObjects(c, result)
+	c.Run()
+	return c.End()
+}
+
+// gradientHookReceive returns the arguments of the GradientHook that is running.
+//
+//	gradient_hook_receive() -> Tensor gradient
+func gradientHookReceive() (*Tensor, error) {
+	c := call.Begin(0xa503c4129a220980)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
+// gradientHookReply delivers the results of the GradientHook that is running.
+//
+//	gradient_hook_reply(Tensor? result) -> ()
+func gradientHookReply(result *Tensor) error {
+	c := call.Begin(0x703c85a3ede3d9e5)
+	call.PutObject(c, result)
+	c.Run()
+	return c.End()
+}
+
+// segmentReceive returns the arguments of the Segment that is running.
+//
+//	segment_receive() -> Tensor[] inputs
+func segmentReceive() ([]*Tensor, error) {
+	c := call.Begin(0x4801881e910d68a4)
+	c.Run()
+	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// segmentReply delivers the results of the Segment that is running.
+//
+//	segment_reply(Tensor[] result) -> ()
+func segmentReply(result []*Tensor) error {
+	c := call.Begin(0x1cfbc2b76e3ed44a)
+	call.PutObjects(c, result)
+	c.Run()
+	return c.End()
+}
+
+// epochFactorReceive returns the arguments of the EpochFactor that is running.
+//
+//	epoch_factor_receive() -> int epoch
+func epochFactorReceive() (int, error) {
+	c := call.Begin(0x4c15b0893406104d)
+	c.Run()
+	return call.TakeInt[int](c), c.End()
+}
+
+// epochFactorReply delivers the results of the EpochFactor that is running.
+//
+//	epoch_factor_reply(float result) -> ()
+func epochFactorReply(result float64) error {
+	c := call.Begin(0xdf5b18c11fc966d4)
+	call.PutFloat(c, result)
+	c.Run()
+	return c.End()
+}
+
+// cycleScaleReceive returns the arguments of the CycleScale that is running.
+//
+//	cycle_scale_receive() -> float position
+func cycleScaleReceive() (float64, error) {
+	c := call.Begin(0x0d1d38f09790025a)
+	c.Run()
+	return call.TakeFloat(c), c.End()
+}
+
+// cycleScaleReply delivers the results of the CycleScale that is running.
+//
+//	cycle_scale_reply(float result) -> ()
+func cycleScaleReply(result float64) error {
+	c := call.Begin(0x26bf3543492155b0)
+	call.PutFloat(c, result)
+	c.Run()
+	return c.End()
+}
+
+// lossClosureReceive returns the arguments of the LossClosure that is running.
+//
+//	loss_closure_receive() -> ()
+func lossClosureReceive() error {
+	c := call.Begin(0x5662b5ede725632a)
+	c.Run()
+	return c.End()
+}
+
+// lossClosureReply delivers the results of the LossClosure that is running.
+//
+//	loss_closure_reply(Tensor result) -> ()
+func lossClosureReply(result *Tensor) error {
+	c := call.Begin(0x0aededc2d8cd89ab)
+	call.PutObject(c, result)
+	c.Run()
+	return c.End()
+}
+
 // Shape returns the size of each dimension.
 //
 //	shape(Tensor self) -> int[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.shape.html
 func Shape(self *Tensor) ([]int, error) {
-	c := begin(0xbbcda86c68fb1acb)
-	c.putTensor(self)
+	c := call.Begin(0xbbcda86c68fb1acb)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeIntList(), c.End()
+	return call.TakeInts(c), c.End()
 }
 
-// Shape is [Shape], but panics on an error.
+// Shape returns the size of each dimension. It is [Shape], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.shape.html
 func (t *Tensor) Shape() []int {
 	r1, err := Shape(t)
 	check(err)
@@ -22,14 +197,19 @@ func (t *Tensor) Shape() []int {
 // Strides returns the step of each dimension, in elements.
 //
 //	strides(Tensor self) -> int[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html
 func Strides(self *Tensor) ([]int, error) {
-	c := begin(0x7f5064bbce17e1b0)
-	c.putTensor(self)
+	c := call.Begin(0x7f5064bbce17e1b0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeIntList(), c.End()
+	return call.TakeInts(c), c.End()
 }
 
-// Strides is [Strides], but panics on an error.
+// Strides returns the step of each dimension, in elements. It is [Strides], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html
 func (t *Tensor) Strides() []int {
 	r1, err := Strides(t)
 	check(err)
@@ -40,13 +220,13 @@ func (t *Tensor) Strides() []int {
 //
 //	dtype(Tensor self) -> ScalarType
 func Dtype(self *Tensor) (ScalarType, error) {
-	c := begin(0xb4444f75a0b68e11)
-	c.putTensor(self)
+	c := call.Begin(0xb4444f75a0b68e11)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeScalarType(), c.End()
+	return call.TakeInt[ScalarType](c), c.End()
 }
 
-// Dtype is [Dtype], but panics on an error.
+// Dtype returns the type of the elements. It is [Dtype], but panics on an error.
 func (t *Tensor) Dtype() ScalarType {
 	r1, err := Dtype(t)
 	check(err)
@@ -56,14 +236,18 @@ func (t *Tensor) Dtype() ScalarType {
 // DeviceOf returns the device that holds the elements.
 //
 //	device_of(Tensor self) -> Device
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.device.html
 func DeviceOf(self *Tensor) (Device, error) {
-	c := begin(0x4599a499a29a565c)
-	c.putTensor(self)
+	c := call.Begin(0x4599a499a29a565c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeDevice(), c.End()
+	return call.Take[Device](c), c.End()
 }
 
-// Device is [DeviceOf], but panics on an error.
+// Device returns the device that holds the elements. It is [DeviceOf], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.device.html
 func (t *Tensor) Device() Device {
 	r1, err := DeviceOf(t)
 	check(err)
@@ -74,13 +258,13 @@ func (t *Tensor) Device() Device {
 //
 //	layout_of(Tensor self) -> Layout
 func LayoutOf(self *Tensor) (Layout, error) {
-	c := begin(0x45eae5938b7b3e30)
-	c.putTensor(self)
+	c := call.Begin(0x45eae5938b7b3e30)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeLayout(), c.End()
+	return call.TakeInt[Layout](c), c.End()
 }
 
-// Layout is [LayoutOf], but panics on an error.
+// Layout returns how the elements are laid out. It is [LayoutOf], but panics on an error.
 func (t *Tensor) Layout() Layout {
 	r1, err := LayoutOf(t)
 	check(err)
@@ -91,13 +275,14 @@ func (t *Tensor) Layout() Layout {
 //
 //	storage_of(Tensor self) -> Storage
 func StorageOf(self *Tensor) (*Storage, error) {
-	c := begin(0xcf4fa9b27208c22e)
-	c.putTensor(self)
+	c := call.Begin(0xcf4fa9b27208c22e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeStorage(), c.End()
+	return call.TakeObject[Storage](c), c.End()
 }
 
-// Storage is [StorageOf], but panics on an error.
+// Storage returns the memory behind a tensor, which its views share. It is [StorageOf], but panics
+// on an error.
 func (t *Tensor) Storage() *Storage {
 	r1, err := StorageOf(t)
 	check(err)
@@ -107,14 +292,19 @@ func (t *Tensor) Storage() *Storage {
 // ElementSize returns the size of one element in bytes.
 //
 //	element_size(Tensor self) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.element_size.html
 func ElementSize(self *Tensor) (int, error) {
-	c := begin(0x5d440130d5a3281f)
-	c.putTensor(self)
+	c := call.Begin(0x5d440130d5a3281f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// ElementSize is [ElementSize], but panics on an error.
+// ElementSize returns the size of one element in bytes. It is [ElementSize], but panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.element_size.html
 func (t *Tensor) ElementSize() int {
 	r1, err := ElementSize(t)
 	check(err)
@@ -123,26 +313,31 @@ func (t *Tensor) ElementSize() int {
 
 // ToDeviceOptions holds the arguments of [ToDevice] that have a default.
 type ToDeviceOptions struct {
-	NonBlocking Opt[bool]
+	NonBlocking Opt[bool] // default: false
 }
 
 // ToDevice returns the tensor on a device, copying it if it is elsewhere.
 //
 //	to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func ToDevice(self *Tensor, device Device, options ...ToDeviceOptions) (*Tensor, error) {
-	c := begin(0x0cadd0cd602391b4)
+	c := call.Begin(0x0cadd0cd602391b4)
 	var o ToDeviceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putDevice(device)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutDevice(c, device)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// ToDevice is [ToDevice], but panics on an error.
+// ToDevice returns the tensor on a device, copying it if it is elsewhere. It is [ToDevice], but
+// panics on an error. By default non_blocking = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html
 func (t *Tensor) ToDevice(device Device, options ...ToDeviceOptions) *Tensor {
 	r1, err := ToDevice(t, device, options...)
 	check(err)
@@ -151,27 +346,28 @@ func (t *Tensor) ToDevice(device Device, options ...ToDeviceOptions) *Tensor {
 
 // ToTextOptions holds the arguments of [ToText] that have a default.
 type ToTextOptions struct {
-	Precision Opt[int]
-	Threshold Opt[int]
+	Precision Opt[int] // default: 4
+	Threshold Opt[int] // default: 1000
 }
 
 // ToText prints a tensor. One with more than threshold elements shows only its edges.
 //
 //	to_text(Tensor self, int precision=4, int threshold=1000) -> str
 func ToText(self *Tensor, options ...ToTextOptions) (string, error) {
-	c := begin(0xb4d7ea39f4a83a1f)
+	c := call.Begin(0xb4d7ea39f4a83a1f)
 	var o ToTextOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.Precision)
-	c.putIntOpt(o.Threshold)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Precision)
+	call.PutIntOpt(c, o.Threshold)
 	c.Run()
-	return c.takeString(), c.End()
+	return call.TakeString(c), c.End()
 }
 
-// ToText is [ToText], but panics on an error.
+// ToText prints a tensor. One with more than threshold elements shows only its edges. It is
+// [ToText], but panics on an error. By default precision = 4, threshold = 1000.
 func (t *Tensor) ToText(options ...ToTextOptions) string {
 	r1, err := ToText(t, options...)
 	check(err)
@@ -182,13 +378,13 @@ func (t *Tensor) ToText(options ...ToTextOptions) string {
 //
 //	storage_bytes(Storage self) -> int
 func StorageBytes(self *Storage) (int, error) {
-	c := begin(0x639337bdf40c9d62)
-	c.putStorage(self)
+	c := call.Begin(0x639337bdf40c9d62)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// Bytes is [StorageBytes].
+// Bytes returns the size of a storage in bytes. It is [StorageBytes].
 func (o *Storage) Bytes() (int, error) {
 	return StorageBytes(o)
 }
@@ -197,33 +393,33 @@ func (o *Storage) Bytes() (int, error) {
 //
 //	from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
 func fromHost(data []byte, dtype ScalarType, shape []int) (*Tensor, error) {
-	c := begin(0x6b7b9017e293e082)
-	c.putBytes(data)
-	c.putScalarType(dtype)
-	c.putIntList(shape)
+	c := call.Begin(0x6b7b9017e293e082)
+	call.PutBytes(c, data)
+	call.PutInt(c, dtype)
+	call.PutInts(c, shape)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // hostLength checks that a tensor can be copied out as dtype, and returns its number of elements.
 //
 //	host_length(Tensor self, ScalarType dtype) -> int
 func hostLength(self *Tensor, dtype ScalarType) (int, error) {
-	c := begin(0xbadf098deacc7bd1)
-	c.putTensor(self)
-	c.putScalarType(dtype)
+	c := call.Begin(0xbadf098deacc7bd1)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // copyToHost copies the logical values of a tensor to the start of a buffer, in row-major order.
 //
 //	copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
 func copyToHost(self *Tensor, dtype ScalarType, buffer []byte) error {
-	c := begin(0x47776ca36db1fdf0)
-	c.putTensor(self)
-	c.putScalarType(dtype)
-	c.putBytes(buffer)
+	c := call.Begin(0x47776ca36db1fdf0)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
+	call.PutBytes(c, buffer)
 	c.Run()
 	return c.End()
 }
@@ -232,21 +428,21 @@ func copyToHost(self *Tensor, dtype ScalarType, buffer []byte) error {
 //
 //	index_get(Tensor self, Any[] indices) -> Tensor
 func indexGet(self *Tensor, indices []any) (*Tensor, error) {
-	c := begin(0x8302da87c725e366)
-	c.putTensor(self)
-	c.putAnyList(indices)
+	c := call.Begin(0x8302da87c725e366)
+	call.PutObject(c, self)
+	call.PutAnys(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // indexSet is Python's self[indices] = value, for a tensor or a number.
 //
 //	index_set(Tensor self, Any[] indices, Any value) -> ()
 func indexSet(self *Tensor, indices []any, value any) error {
-	c := begin(0xbc5a2a30325027d4)
-	c.putTensor(self)
-	c.putAnyList(indices)
-	c.putAny(value)
+	c := call.Begin(0xbc5a2a30325027d4)
+	call.PutObject(c, self)
+	call.PutAnys(c, indices)
+	call.PutAny(c, value)
 	c.Run()
 	return c.End()
 }
@@ -255,35 +451,40 @@ func indexSet(self *Tensor, indices []any, value any) error {
 //
 //	arithmetic(str symbol, Any left, Any right) -> Tensor
 func arithmetic(symbol string, left any, right any) (*Tensor, error) {
-	c := begin(0xc489f0ece62edd8a)
-	c.putString(symbol)
-	c.putAny(left)
-	c.putAny(right)
+	c := call.Begin(0xc489f0ece62edd8a)
+	call.PutString(c, symbol)
+	call.PutAny(c, left)
+	call.PutAny(c, right)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // arithmeticNegate is Python's -operand.
 //
 //	arithmetic_negate(Tensor operand) -> Tensor
 func arithmeticNegate(operand *Tensor) (*Tensor, error) {
-	c := begin(0x33bc14eec9fbd69b)
-	c.putTensor(operand)
+	c := call.Begin(0x33bc14eec9fbd69b)
+	call.PutObject(c, operand)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
 // RequiresGrad tells whether autograd records what is done with a tensor.
 //
 //	requires_grad(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad.html
 func RequiresGrad(self *Tensor) (bool, error) {
-	c := begin(0x25f85885c6052135)
-	c.putTensor(self)
+	c := call.Begin(0x25f85885c6052135)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// RequiresGrad is [RequiresGrad], but panics on an error.
+// RequiresGrad tells whether autograd records what is done with a tensor. It is [RequiresGrad],
+// but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad.html
 func (t *Tensor) RequiresGrad() bool {
 	r1, err := RequiresGrad(t)
 	check(err)
@@ -292,29 +493,34 @@ func (t *Tensor) RequiresGrad() bool {
 
 // BackwardOptions holds the arguments of [Backward] that have a default.
 type BackwardOptions struct {
-	Gradient    *Tensor
-	RetainGraph Opt[bool]
-	CreateGraph Opt[bool]
+	Gradient    *Tensor   // default: None
+	RetainGraph Opt[bool] // default: None
+	CreateGraph Opt[bool] // default: false
 }
 
 // Backward adds the gradient of a tensor to each leaf that it was computed from.
 //
 //	backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html
 func Backward(self *Tensor, options ...BackwardOptions) error {
-	c := begin(0xd45dcda24964b73d)
+	c := call.Begin(0xd45dcda24964b73d)
 	var o BackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(o.Gradient)
-	c.putBoolOpt(o.RetainGraph)
-	c.putBoolOpt(o.CreateGraph)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Gradient)
+	call.PutBoolOpt(c, o.RetainGraph)
+	call.PutBoolOpt(c, o.CreateGraph)
 	c.Run()
 	return c.End()
 }
 
-// Backward is [Backward], but panics on an error.
+// Backward adds the gradient of a tensor to each leaf that it was computed from. It is [Backward],
+// but panics on an error. By default create_graph = false.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html
 func (t *Tensor) Backward(options ...BackwardOptions) {
 	check(Backward(t, options...))
 }
@@ -322,14 +528,19 @@ func (t *Tensor) Backward(options ...BackwardOptions) {
 // Grad returns the gradient that backward has left on a tensor, if there is one.
 //
 //	grad(Tensor self) -> Tensor?
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.grad.html
 func Grad(self *Tensor) (*Tensor, error) {
-	c := begin(0x871207dc3199692a)
-	c.putTensor(self)
+	c := call.Begin(0x871207dc3199692a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// Grad is [Grad], but panics on an error.
+// Grad returns the gradient that backward has left on a tensor, if there is one. It is [Grad], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.grad.html
 func (t *Tensor) Grad() *Tensor {
 	r1, err := Grad(t)
 	check(err)
@@ -340,114 +551,122 @@ func (t *Tensor) Grad() *Tensor {
 //
 //	clear_grad(Tensor self) -> ()
 func ClearGrad(self *Tensor) error {
-	c := begin(0xf847a120d651a752)
-	c.putTensor(self)
+	c := call.Begin(0xf847a120d651a752)
+	call.PutObject(c, self)
 	c.Run()
 	return c.End()
 }
 
-// ClearGrad is [ClearGrad], but panics on an error.
+// ClearGrad drops the gradient of a tensor. It is [ClearGrad], but panics on an error.
 func (t *Tensor) ClearGrad() {
 	check(ClearGrad(t))
 }
 
 // AutogradGradOptions holds the arguments of [AutogradGrad] that have a default.
 type AutogradGradOptions struct {
-	GradOutputs []*Tensor
-	RetainGraph Opt[bool]
-	CreateGraph Opt[bool]
-	AllowUnused Opt[bool]
+	GradOutputs []*Tensor // default: None
+	RetainGraph Opt[bool] // default: None
+	CreateGraph Opt[bool] // default: false
+	AllowUnused Opt[bool] // default: false
 }
 
 // AutogradGrad returns the gradients of outputs with respect to inputs. With create_graph they can
 // be differentiated again.
 //
 //	autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html
 func AutogradGrad(outputs []*Tensor, inputs []*Tensor, options ...AutogradGradOptions) ([]*Tensor, error) {
-	c := begin(0x098b828b2b273687)
+	c := call.Begin(0x098b828b2b273687)
 	var o AutogradGradOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(outputs)
-	c.putTensorList(inputs)
-	c.putTensorOrNoneListOrNil(o.GradOutputs)
-	c.putBoolOpt(o.RetainGraph)
-	c.putBoolOpt(o.CreateGraph)
-	c.putBoolOpt(o.AllowUnused)
+	call.PutObjects(c, outputs)
+	call.PutObjects(c, inputs)
+	call.PutObjectsOrNil(c, o.GradOutputs)
+	call.PutBoolOpt(c, o.RetainGraph)
+	call.PutBoolOpt(c, o.CreateGraph)
+	call.PutBoolOpt(c, o.AllowUnused)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
 // IsGradEnabled tells whether autograd records the caller's operators.
 //
 //	is_grad_enabled() -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_grad_enabled.html
 func IsGradEnabled() (bool, error) {
-	c := begin(0x540cab2966d90fce)
+	c := call.Begin(0x540cab2966d90fce)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // IsInferenceModeEnabled tells whether the caller is in inference mode.
 //
 //	is_inference_mode_enabled() -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.is_inference_mode_enabled.html
 func IsInferenceModeEnabled() (bool, error) {
-	c := begin(0xc9c2554d2a4ba265)
+	c := call.Begin(0xc9c2554d2a4ba265)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // IsAutocastEnabled tells whether the caller has autocast on for a kind of device.
 //
 //	is_autocast_enabled(DeviceType device_type) -> bool
 func IsAutocastEnabled(deviceType DeviceType) (bool, error) {
-	c := begin(0x717c4849831e38e8)
-	c.putDeviceType(deviceType)
+	c := call.Begin(0x717c4849831e38e8)
+	call.PutInt(c, deviceType)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // ManualSeed seeds the default generator of every device.
 //
 //	manual_seed(int seed) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.manual_seed.html
 func ManualSeed(seed int) error {
-	c := begin(0x0050b7aa5aac8055)
-	c.putInt(seed)
+	c := call.Begin(0x0050b7aa5aac8055)
+	call.PutInt(c, seed)
 	c.Run()
 	return c.End()
 }
 
 // NewGeneratorOptions holds the arguments of [NewGenerator] that have a default.
 type NewGeneratorOptions struct {
-	Device Opt[Device]
+	Device Opt[Device] // default: None
 }
 
 // NewGenerator returns a source of random numbers that is apart from the default one.
 //
 //	new_generator(int seed, Device? device=None) -> Generator
 func NewGenerator(seed int, options ...NewGeneratorOptions) (*Generator, error) {
-	c := begin(0x8937d7abd0e5f095)
+	c := call.Begin(0x8937d7abd0e5f095)
 	var o NewGeneratorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(seed)
-	c.putDeviceOpt(o.Device)
+	call.PutInt(c, seed)
+	call.PutDeviceOpt(c, o.Device)
 	c.Run()
-	return c.takeGenerator(), c.End()
+	return call.TakeObject[Generator](c), c.End()
 }
 
 // GeneratorSeed returns the seed that a generator was last given.
 //
 //	generator_seed(Generator self) -> int
 func GeneratorSeed(self *Generator) (int, error) {
-	c := begin(0x96b4f6b4bc959846)
-	c.putGenerator(self)
+	c := call.Begin(0x96b4f6b4bc959846)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// Seed is [GeneratorSeed].
+// Seed returns the seed that a generator was last given. It is [GeneratorSeed].
 func (o *Generator) Seed() (int, error) {
 	return GeneratorSeed(o)
 }
@@ -456,14 +675,14 @@ func (o *Generator) Seed() (int, error) {
 //
 //	generator_set_seed(Generator self, int seed) -> ()
 func GeneratorSetSeed(self *Generator, seed int) error {
-	c := begin(0xb329e5732cc4b562)
-	c.putGenerator(self)
-	c.putInt(seed)
+	c := call.Begin(0xb329e5732cc4b562)
+	call.PutObject(c, self)
+	call.PutInt(c, seed)
 	c.Run()
 	return c.End()
 }
 
-// SetSeed is [GeneratorSetSeed].
+// SetSeed starts a generator again from a seed. It is [GeneratorSetSeed].
 func (o *Generator) SetSeed(seed int) error {
 	return GeneratorSetSeed(o, seed)
 }
@@ -472,13 +691,13 @@ func (o *Generator) SetSeed(seed int) error {
 //
 //	generator_state(Generator self) -> Tensor
 func GeneratorState(self *Generator) (*Tensor, error) {
-	c := begin(0x422e4ebd4bbbf7fa)
-	c.putGenerator(self)
+	c := call.Begin(0x422e4ebd4bbbf7fa)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[Tensor](c), c.End()
 }
 
-// State is [GeneratorState].
+// State returns the state of a generator as a tensor of bytes. It is [GeneratorState].
 func (o *Generator) State() (*Tensor, error) {
 	return GeneratorState(o)
 }
@@ -487,14 +706,14 @@ func (o *Generator) State() (*Tensor, error) {
 //
 //	generator_set_state(Generator self, Tensor state) -> ()
 func GeneratorSetState(self *Generator, state *Tensor) error {
-	c := begin(0x26d722a5ca42d0b4)
-	c.putGenerator(self)
-	c.putTensor(state)
+	c := call.Begin(0x26d722a5ca42d0b4)
+	call.PutObject(c, self)
+	call.PutObject(c, state)
 	c.Run()
 	return c.End()
 }
 
-// SetState is [GeneratorSetState].
+// SetState puts a generator back in an earlier state. It is [GeneratorSetState].
 func (o *Generator) SetState(state *Tensor) error {
 	return GeneratorSetState(o, state)
 }
@@ -503,35 +722,39 @@ func (o *Generator) SetState(state *Tensor) error {
 //
 //	libtorch_version() -> str
 func LibtorchVersion() (string, error) {
-	c := begin(0xed3f5fad4b2229ee)
+	c := call.Begin(0xed3f5fad4b2229ee)
 	c.Run()
-	return c.takeString(), c.End()
+	return call.TakeString(c), c.End()
 }
 
 // LibtorchConfig returns libtorch's account of how it was built.
 //
 //	libtorch_config() -> str
 func LibtorchConfig() (string, error) {
-	c := begin(0xb836ff37e2de80f2)
+	c := call.Begin(0xb836ff37e2de80f2)
 	c.Run()
-	return c.takeString(), c.End()
+	return call.TakeString(c), c.End()
 }
 
 // NumThreads returns how many threads one operator may use.
 //
 //	num_threads() -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.get_num_threads.html
 func NumThreads() (int, error) {
-	c := begin(0x22fb9fcc2aed5c94)
+	c := call.Begin(0x22fb9fcc2aed5c94)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // SetNumThreads sets how many threads one operator may use, for every caller.
 //
 //	set_num_threads(int count) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.set_num_threads.html
 func SetNumThreads(count int) error {
-	c := begin(0x73730df582376966)
-	c.putInt(count)
+	c := call.Begin(0x73730df582376966)
+	call.PutInt(c, count)
 	c.Run()
 	return c.End()
 }
@@ -539,19 +762,23 @@ func SetNumThreads(count int) error {
 // NumInteropThreads returns how many threads run the parallel parts of a model.
 //
 //	num_interop_threads() -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.get_num_interop_threads.html
 func NumInteropThreads() (int, error) {
-	c := begin(0xe434bf2191d3c34a)
+	c := call.Begin(0xe434bf2191d3c34a)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // SetNumInteropThreads sets how many threads run the parallel parts of a model. It works once,
 // before any has run.
 //
 //	set_num_interop_threads(int count) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.set_num_interop_threads.html
 func SetNumInteropThreads(count int) error {
-	c := begin(0xa51e074983af0854)
-	c.putInt(count)
+	c := call.Begin(0xa51e074983af0854)
+	call.PutInt(c, count)
 	c.Run()
 	return c.End()
 }
@@ -560,9 +787,9 @@ func SetNumInteropThreads(count int) error {
 //
 //	live_handles() -> int
 func LiveHandles() (int, error) {
-	c := begin(0xa241281f8c990b1a)
+	c := call.Begin(0xa241281f8c990b1a)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // LiveBytes adds up the memory of the live tensors, counting a storage once however many views it
@@ -570,18 +797,18 @@ func LiveHandles() (int, error) {
 //
 //	live_bytes() -> int
 func LiveBytes() (int, error) {
-	c := begin(0xe0f96f3ef812fa16)
+	c := call.Begin(0xe0f96f3ef812fa16)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // MemoryBudget returns by how many bytes tensors may grow before the garbage collector is run.
 //
 //	memory_budget() -> int
 func MemoryBudget() (int, error) {
-	c := begin(0xc0c90222677a5d25)
+	c := call.Begin(0xc0c90222677a5d25)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // SetMemoryBudget sets by how many bytes tensors may grow before the garbage collector is run. 0
@@ -589,8 +816,8 @@ func MemoryBudget() (int, error) {
 //
 //	set_memory_budget(int bytes) -> ()
 func SetMemoryBudget(bytes int) error {
-	c := begin(0xc70202d2cbc6a325)
-	c.putInt(bytes)
+	c := call.Begin(0xc70202d2cbc6a325)
+	call.PutInt(c, bytes)
 	c.Run()
 	return c.End()
 }
@@ -600,9 +827,9 @@ func SetMemoryBudget(bytes int) error {
 //
 //	heavy_call_limit() -> int
 func HeavyCallLimit() (int, error) {
-	c := begin(0x22181862128e0670)
+	c := call.Begin(0x22181862128e0670)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // SetHeavyCallLimit sets how many heavy calls may run at once, in a language whose tasks outnumber
@@ -610,8 +837,8 @@ func HeavyCallLimit() (int, error) {
 //
 //	set_heavy_call_limit(int count) -> ()
 func SetHeavyCallLimit(count int) error {
-	c := begin(0xc855b2793fa5bbf8)
-	c.putInt(count)
+	c := call.Begin(0xc855b2793fa5bbf8)
+	call.PutInt(c, count)
 	c.Run()
 	return c.End()
 }
@@ -621,58 +848,64 @@ func SetHeavyCallLimit(count int) error {
 //
 //	is_operator_available(str name) -> bool
 func IsOperatorAvailable(name string) (bool, error) {
-	c := begin(0xa612548e18c98c7e)
-	c.putString(name)
+	c := call.Begin(0xa612548e18c98c7e)
+	call.PutString(c, name)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // ParseDevice reads the name of a device, such as cuda:1.
 //
 //	parse_device(str name) -> Device
 func ParseDevice(name string) (Device, error) {
-	c := begin(0x7c90d7ce6bf085c9)
-	c.putString(name)
+	c := call.Begin(0x7c90d7ce6bf085c9)
+	call.PutString(c, name)
 	c.Run()
-	return c.takeDevice(), c.End()
+	return call.Take[Device](c), c.End()
 }
 
 // DeviceName returns the name of a device, such as cuda:1.
 //
 //	device_name(Device device) -> str
 func DeviceName(device Device) (string, error) {
-	c := begin(0xc2d26077621ebfba)
-	c.putDevice(device)
+	c := call.Begin(0xc2d26077621ebfba)
+	call.PutDevice(c, device)
 	c.Run()
-	return c.takeString(), c.End()
+	return call.TakeString(c), c.End()
 }
 
 // DeviceAvailable tells whether there is a usable device of a kind.
 //
 //	device_available(DeviceType device_type) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cuda.is_available.html
 func DeviceAvailable(deviceType DeviceType) (bool, error) {
-	c := begin(0xf12682d03a825d6b)
-	c.putDeviceType(deviceType)
+	c := call.Begin(0xf12682d03a825d6b)
+	call.PutInt(c, deviceType)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // DeviceCount counts the usable devices of a kind.
 //
 //	device_count(DeviceType device_type) -> int
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cuda.device_count.html
 func DeviceCount(deviceType DeviceType) (int, error) {
-	c := begin(0xdacf1e8050d9e704)
-	c.putDeviceType(deviceType)
+	c := call.Begin(0xdacf1e8050d9e704)
+	call.PutInt(c, deviceType)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // Synchronize waits for all the work that is queued on a device.
 //
 //	synchronize(Device device) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cuda.synchronize.html
 func Synchronize(device Device) error {
-	c := begin(0x404e08de1dafb523)
-	c.putDevice(device)
+	c := call.Begin(0x404e08de1dafb523)
+	call.PutDevice(c, device)
 	c.Run()
 	return c.End()
 }
@@ -681,8 +914,8 @@ func Synchronize(device Device) error {
 //
 //	empty_cache(DeviceType device_type) -> ()
 func EmptyCache(deviceType DeviceType) error {
-	c := begin(0x5ce1a251076e2db9)
-	c.putDeviceType(deviceType)
+	c := call.Begin(0x5ce1a251076e2db9)
+	call.PutInt(c, deviceType)
 	c.Run()
 	return c.End()
 }
@@ -691,33 +924,35 @@ func EmptyCache(deviceType DeviceType) error {
 //
 //	memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
 func MemoryStats(device Device) (allocated int, peakAllocated int, reserved int, peakReserved int, err error) {
-	c := begin(0x2f0e86f434b10d10)
-	c.putDevice(device)
+	c := call.Begin(0x2f0e86f434b10d10)
+	call.PutDevice(c, device)
 	c.Run()
-	return c.takeInt(), c.takeInt(), c.takeInt(), c.takeInt(), c.End()
+	return call.TakeInt[int](c), call.TakeInt[int](c), call.TakeInt[int](c), call.TakeInt[int](c), c.End()
 }
 
 // CurrentStream returns the stream that operators on a device are queued on.
 //
 //	current_stream(Device device) -> Stream
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cuda.current_stream.html
 func CurrentStream(device Device) (*Stream, error) {
-	c := begin(0x2ed3a23eaafac5cf)
-	c.putDevice(device)
+	c := call.Begin(0x2ed3a23eaafac5cf)
+	call.PutDevice(c, device)
 	c.Run()
-	return c.takeStream(), c.End()
+	return call.TakeObject[Stream](c), c.End()
 }
 
 // StreamDevice returns the device of a stream.
 //
 //	stream_device(Stream self) -> Device
 func StreamDevice(self *Stream) (Device, error) {
-	c := begin(0xb488d1854544a13c)
-	c.putStream(self)
+	c := call.Begin(0xb488d1854544a13c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeDevice(), c.End()
+	return call.Take[Device](c), c.End()
 }
 
-// Device is [StreamDevice].
+// Device returns the device of a stream. It is [StreamDevice].
 func (o *Stream) Device() (Device, error) {
 	return StreamDevice(o)
 }
@@ -726,20 +961,20 @@ func (o *Stream) Device() (Device, error) {
 //
 //	read_safetensors(str path) -> (str[] names, Tensor[] tensors)
 func readSafetensors(path string) (names []string, tensors []*Tensor, err error) {
-	c := begin(0x61d3d2c2c67e7611)
-	c.putString(path)
+	c := call.Begin(0x61d3d2c2c67e7611)
+	call.PutString(c, path)
 	c.Run()
-	return c.takeStringList(), c.takeTensorList(), c.End()
+	return call.Take[[]string](c), call.TakeObjects[Tensor](c), c.End()
 }
 
 // readSafetensorsMetadata reads the metadata of a safetensors file.
 //
 //	read_safetensors_metadata(str path) -> (str[] keys, str[] values)
 func readSafetensorsMetadata(path string) (keys []string, values []string, err error) {
-	c := begin(0x2bef9dc85edb569f)
-	c.putString(path)
+	c := call.Begin(0x2bef9dc85edb569f)
+	call.PutString(c, path)
 	c.Run()
-	return c.takeStringList(), c.takeStringList(), c.End()
+	return call.Take[[]string](c), call.Take[[]string](c), c.End()
 }
 
 // writeSafetensors writes tensors and metadata to a safetensors file, replacing it only once that
@@ -747,40 +982,42 @@ func readSafetensorsMetadata(path string) (keys []string, values []string, err e
 //
 //	write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
 func writeSafetensors(path string, names []string, tensors []*Tensor, keys []string, values []string) error {
-	c := begin(0xa05b92679a569950)
-	c.putString(path)
-	c.putStringList(names)
-	c.putTensorList(tensors)
-	c.putStringList(keys)
-	c.putStringList(values)
+	c := call.Begin(0xa05b92679a569950)
+	call.PutString(c, path)
+	call.Put(c, names)
+	call.PutObjects(c, tensors)
+	call.Put(c, keys)
+	call.Put(c, values)
 	c.Run()
 	return c.End()
 }
 
 // LoadScriptModuleOptions holds the arguments of [LoadScriptModule] that have a default.
 type LoadScriptModuleOptions struct {
-	Device Opt[Device]
+	Device Opt[Device] // default: None
 }
 
 // LoadScriptModule loads a TorchScript file. The file is a program, so load only one that you
 // trust.
 //
 //	load_script_module(str path, Device? device=None) -> ScriptModule
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html
 func LoadScriptModule(path string, options ...LoadScriptModuleOptions) (*ScriptModule, error) {
-	c := begin(0xabdc556a023ae1fb)
+	c := call.Begin(0xabdc556a023ae1fb)
 	var o LoadScriptModuleOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putString(path)
-	c.putDeviceOpt(o.Device)
+	call.PutString(c, path)
+	call.PutDeviceOpt(c, o.Device)
 	c.Run()
-	return c.takeScriptModule(), c.End()
+	return call.TakeObject[ScriptModule](c), c.End()
 }
 
 // ScriptModuleRunOptions holds the arguments of [ScriptModuleRun] that have a default.
 type ScriptModuleRunOptions struct {
-	Method Opt[string]
+	Method Opt[string] // default: "forward"
 }
 
 // ScriptModuleRun calls a method of a TorchScript module. With forward, the module's hooks run
@@ -788,19 +1025,20 @@ type ScriptModuleRunOptions struct {
 //
 //	script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 func ScriptModuleRun(self *ScriptModule, inputs []any, options ...ScriptModuleRunOptions) (any, error) {
-	c := begin(0xce2c6dc546bb88f3)
+	c := call.Begin(0xce2c6dc546bb88f3)
 	var o ScriptModuleRunOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScriptModule(self)
-	c.putAnyList(inputs)
-	c.putStringOpt(o.Method)
+	call.PutObject(c, self)
+	call.PutAnys(c, inputs)
+	call.PutStringOpt(c, o.Method)
 	c.Run()
-	return c.takeAny(), c.End()
+	return call.TakeAny(c), c.End()
 }
 
-// Run is [ScriptModuleRun].
+// Run calls a method of a TorchScript module. With forward, the module's hooks run too. It is
+// [ScriptModuleRun]. By default method = "forward".
 func (o *ScriptModule) Run(inputs []any, options ...ScriptModuleRunOptions) (any, error) {
 	return ScriptModuleRun(o, inputs, options...)
 }
@@ -809,14 +1047,15 @@ func (o *ScriptModule) Run(inputs []any, options ...ScriptModuleRunOptions) (any
 //
 //	script_module_set_training(ScriptModule self, bool training) -> ()
 func ScriptModuleSetTraining(self *ScriptModule, training bool) error {
-	c := begin(0x7077fdc25e7257a5)
-	c.putScriptModule(self)
-	c.putBool(training)
+	c := call.Begin(0x7077fdc25e7257a5)
+	call.PutObject(c, self)
+	call.PutBool(c, training)
 	c.Run()
 	return c.End()
 }
 
-// SetTraining is [ScriptModuleSetTraining].
+// SetTraining switches a TorchScript module between training and evaluation. It is
+// [ScriptModuleSetTraining].
 func (o *ScriptModule) SetTraining(training bool) error {
 	return ScriptModuleSetTraining(o, training)
 }
@@ -826,13 +1065,14 @@ func (o *ScriptModule) SetTraining(training bool) error {
 //
 //	script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
 func ScriptModuleParameters(self *ScriptModule) (names []string, tensors []*Tensor, err error) {
-	c := begin(0x4b40f9cc6d8c0c34)
-	c.putScriptModule(self)
+	c := call.Begin(0x4b40f9cc6d8c0c34)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeStringList(), c.takeTensorList(), c.End()
+	return call.Take[[]string](c), call.TakeObjects[Tensor](c), c.End()
 }
 
-// Parameters is [ScriptModuleParameters].
+// Parameters returns the parameters of a TorchScript module, with a tied one under its first name
+// only. It is [ScriptModuleParameters].
 func (o *ScriptModule) Parameters() (names []string, tensors []*Tensor, err error) {
 	return ScriptModuleParameters(o)
 }
@@ -841,13 +1081,14 @@ func (o *ScriptModule) Parameters() (names []string, tensors []*Tensor, err erro
 //
 //	script_object_type_name(ScriptObject self) -> str
 func ScriptObjectTypeName(self *ScriptObject) (string, error) {
-	c := begin(0xe4462dd59c4fc7ff)
-	c.putScriptObject(self)
+	c := call.Begin(0xe4462dd59c4fc7ff)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeString(), c.End()
+	return call.TakeString(c), c.End()
 }
 
-// TypeName is [ScriptObjectTypeName].
+// TypeName returns the name of the class or enum that a script's value belongs to. It is
+// [ScriptObjectTypeName].
 func (o *ScriptObject) TypeName() (string, error) {
 	return ScriptObjectTypeName(o)
 }
@@ -857,13 +1098,14 @@ func (o *ScriptObject) TypeName() (string, error) {
 //
 //	script_object_attribute_names(ScriptObject self) -> str[]
 func ScriptObjectAttributeNames(self *ScriptObject) ([]string, error) {
-	c := begin(0xcc5dd71b26f471fd)
-	c.putScriptObject(self)
+	c := call.Begin(0xcc5dd71b26f471fd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeStringList(), c.End()
+	return call.Take[[]string](c), c.End()
 }
 
-// AttributeNames is [ScriptObjectAttributeNames].
+// AttributeNames lists the attributes of a script's object. A member of an enum has name and
+// value. It is [ScriptObjectAttributeNames].
 func (o *ScriptObject) AttributeNames() ([]string, error) {
 	return ScriptObjectAttributeNames(o)
 }
@@ -872,14 +1114,15 @@ func (o *ScriptObject) AttributeNames() ([]string, error) {
 //
 //	script_object_attribute(ScriptObject self, str name) -> Any
 func ScriptObjectAttribute(self *ScriptObject, name string) (any, error) {
-	c := begin(0xea1a93de1a586238)
-	c.putScriptObject(self)
-	c.putString(name)
+	c := call.Begin(0xea1a93de1a586238)
+	call.PutObject(c, self)
+	call.PutString(c, name)
 	c.Run()
-	return c.takeAny(), c.End()
+	return call.TakeAny(c), c.End()
 }
 
-// Attribute is [ScriptObjectAttribute].
+// Attribute returns an attribute or a property of a script's object. It is
+// [ScriptObjectAttribute].
 func (o *ScriptObject) Attribute(name string) (any, error) {
 	return ScriptObjectAttribute(o, name)
 }
@@ -888,23 +1131,23 @@ func (o *ScriptObject) Attribute(name string) (any, error) {
 //
 //	script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
 func ScriptObjectRun(self *ScriptObject, method string, inputs []any) (any, error) {
-	c := begin(0x5847de3bee7e7b25)
-	c.putScriptObject(self)
-	c.putString(method)
-	c.putAnyList(inputs)
+	c := call.Begin(0x5847de3bee7e7b25)
+	call.PutObject(c, self)
+	call.PutString(c, method)
+	call.PutAnys(c, inputs)
 	c.Run()
-	return c.takeAny(), c.End()
+	return call.TakeAny(c), c.End()
 }
 
-// Run is [ScriptObjectRun].
+// Run calls a method of a script's object. It is [ScriptObjectRun].
 func (o *ScriptObject) Run(method string, inputs []any) (any, error) {
 	return ScriptObjectRun(o, method, inputs)
 }
 
 // LoadExportedModelOptions holds the arguments of [LoadExportedModel] that have a default.
 type LoadExportedModelOptions struct {
-	Name    Opt[string]
-	Runners Opt[int]
+	Name    Opt[string] // default: "model"
+	Runners Opt[int]    // default: 1
 }
 
 // LoadExportedModel loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file
@@ -912,30 +1155,30 @@ type LoadExportedModelOptions struct {
 //
 //	load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
 func LoadExportedModel(path string, options ...LoadExportedModelOptions) (*ExportedModel, error) {
-	c := begin(0xe325bd3dbf5ef51c)
+	c := call.Begin(0xe325bd3dbf5ef51c)
 	var o LoadExportedModelOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putString(path)
-	c.putStringOpt(o.Name)
-	c.putIntOpt(o.Runners)
+	call.PutString(c, path)
+	call.PutStringOpt(c, o.Name)
+	call.PutIntOpt(c, o.Runners)
 	c.Run()
-	return c.takeExportedModel(), c.End()
+	return call.TakeObject[ExportedModel](c), c.End()
 }
 
 // ExportedModelRun runs an exported model on its flattened inputs.
 //
 //	exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
 func ExportedModelRun(self *ExportedModel, inputs []*Tensor) ([]*Tensor, error) {
-	c := begin(0x874e09390e6cb1c4)
-	c.putExportedModel(self)
-	c.putTensorList(inputs)
+	c := call.Begin(0x874e09390e6cb1c4)
+	call.PutObject(c, self)
+	call.PutObjects(c, inputs)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[Tensor](c), c.End()
 }
 
-// Run is [ExportedModelRun].
+// Run runs an exported model on its flattened inputs. It is [ExportedModelRun].
 func (o *ExportedModel) Run(inputs []*Tensor) ([]*Tensor, error) {
 	return ExportedModelRun(o, inputs)
 }
@@ -944,15 +1187,15 @@ func (o *ExportedModel) Run(inputs []*Tensor) ([]*Tensor, error) {
 //
 //	load_library(str path) -> ()
 func LoadLibrary(path string) error {
-	c := begin(0x0571b763353df6f7)
-	c.putString(path)
+	c := call.Begin(0x0571b763353df6f7)
+	call.PutString(c, path)
 	c.Run()
 	return c.End()
 }
 
 // CallOperatorOptions holds the arguments of [CallOperator] that have a default.
 type CallOperatorOptions struct {
-	Keywords []string
+	Keywords []string // default: []
 }
 
 // CallOperator calls a registered operator, such as aten::add.Tensor. The keywords name the last
@@ -960,173 +1203,1279 @@ type CallOperatorOptions struct {
 //
 //	call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
 func CallOperator(name string, arguments []any, options ...CallOperatorOptions) ([]any, error) {
-	c := begin(0x5f2dc6303b77da5a)
+	c := call.Begin(0x5f2dc6303b77da5a)
 	var o CallOperatorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putString(name)
-	c.putAnyList(arguments)
-	c.putStringListOrNil(o.Keywords)
+	call.PutString(c, name)
+	call.PutAnys(c, arguments)
+	call.PutOrNil(c, o.Keywords)
 	c.Run()
-	return c.takeAnyList(), c.End()
+	return call.Take[[]any](c), c.End()
+}
+
+// callbackFail ends the callback that is running with an error of the host's.
+//
+//	callback_fail(Loan error, str message) -> ()
+func callbackFail(error_ any, message string) error {
+	c := call.Begin(0xe4a971e255b1ce9b)
+	call.PutLoan(c, error_)
+	call.PutString(c, message)
+	c.Run()
+	return c.End()
+}
+
+// raiseError always fails, with this kind and message.
+//
+//	raise_error(ErrorKind kind, str message) -> ()
+func raiseError(kind ErrorKind, message string) error {
+	c := call.Begin(0xdb7d0873165fd1d7)
+	call.PutInt(c, kind)
+	call.PutString(c, message)
+	c.Run()
+	return c.End()
+}
+
+// SetWarningHandler has each warning go to a handler, as the call that caused it ends. The
+// handler's error becomes the call's. With none, each distinct warning is printed once.
+//
+//	set_warning_handler(WarningHandler? handler) -> ()
+func SetWarningHandler(handler WarningHandler) error {
+	c := call.Begin(0x8f1d73c59a7d2637)
+	call.PutOrNil(c, handler)
+	c.Run()
+	return c.End()
+}
+
+// SaveForBackward keeps tensors for backward, which fails if one has been changed in place since.
+//
+//	function_context_save_for_backward(FunctionContext self, Tensor[] tensors) -> ()
+func (o *FunctionContext) SaveForBackward(tensors []*Tensor) error {
+	c := call.Begin(0xf17d72996ac58bbf)
+	call.PutObject(c, o)
+	call.PutObjects(c, tensors)
+	c.Run()
+	return c.End()
+}
+
+// SavedTensors returns what forward saved.
+//
+//	function_context_saved_tensors(FunctionContext self) -> Tensor[]
+func (o *FunctionContext) SavedTensors() ([]*Tensor, error) {
+	c := call.Begin(0x33e2346fccc02bfc)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// NeedsInputGrad tells for each input whether its gradient is wanted.
+//
+//	function_context_needs_input_grad(FunctionContext self) -> bool[]
+func (o *FunctionContext) NeedsInputGrad() ([]bool, error) {
+	c := call.Begin(0x64a2a5788a3edf74)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[[]bool](c), c.End()
+}
+
+// MarkNonDifferentiable declares outputs that have no gradient, such as indices.
+//
+//	function_context_mark_non_differentiable(FunctionContext self, Tensor[] outputs) -> ()
+func (o *FunctionContext) MarkNonDifferentiable(outputs []*Tensor) error {
+	c := call.Begin(0x0f8098a2272b88f6)
+	call.PutObject(c, o)
+	call.PutObjects(c, outputs)
+	c.Run()
+	return c.End()
+}
+
+// MarkDirty declares inputs that forward changes in place, and returns.
+//
+//	function_context_mark_dirty(FunctionContext self, Tensor[] inputs) -> ()
+func (o *FunctionContext) MarkDirty(inputs []*Tensor) error {
+	c := call.Begin(0x0f0ea13a97338c01)
+	call.PutObject(c, o)
+	call.PutObjects(c, inputs)
+	c.Run()
+	return c.End()
+}
+
+// Remove takes the hook off its tensor.
+//
+//	hook_remove(Hook self) -> ()
+func (o *Hook) Remove() error {
+	c := call.Begin(0x535cdc5b8ba03314)
+	call.PutObject(c, o)
+	c.Run()
+	return c.End()
+}
+
+// ApplyFunction runs forward, and has autograd use backward as its gradient. If that is made of
+// differentiable operators, second derivatives work too.
+//
+//	apply_function(ForwardFunction forward, BackwardFunction backward, Tensor[] inputs) -> Tensor[]
+func ApplyFunction(forward ForwardFunction, backward BackwardFunction, inputs []*Tensor) ([]*Tensor, error) {
+	c := call.Begin(0x9b83e8ec9f44c833)
+	call.Put(c, forward)
+	call.Put(c, backward)
+	call.PutObjects(c, inputs)
+	c.Run()
+	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// RegisterHook has a function called each time that a tensor's gradient is computed.
+//
+//	register_hook(Tensor self, GradientHook hook) -> Hook
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.register_hook.html
+func RegisterHook(self *Tensor, hook GradientHook) (*Hook, error) {
+	c := call.Begin(0x316a7dcc60d19337)
+	call.PutObject(c, self)
+	call.Put(c, hook)
+	c.Run()
+	return call.TakeObject[Hook](c), c.End()
+}
+
+// RegisterHook has a function called each time that a tensor's gradient is computed. It is
+// [RegisterHook], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.register_hook.html
+func (t *Tensor) RegisterHook(hook GradientHook) *Hook {
+	r1, err := RegisterHook(t, hook)
+	check(err)
+	return r1
+}
+
+// Checkpoint runs a segment without keeping its activations, and runs it again during backward,
+// with the same random numbers and autocast.
+//
+//	checkpoint(Segment segment, Tensor[] inputs) -> Tensor[]
+func Checkpoint(segment Segment, inputs []*Tensor) ([]*Tensor, error) {
+	c := call.Begin(0xeebe959576d27dca)
+	call.Put(c, segment)
+	call.PutObjects(c, inputs)
+	c.Run()
+	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// TimelineTableOptions holds the arguments of [Timeline.Table] that have a default.
+type TimelineTableOptions struct {
+	Rows Opt[int] // default: 20
+}
+
+// Table prints the operators that took the most time of their own.
+//
+//	timeline_table(Timeline self, int rows=20) -> str
+func (o *Timeline) Table(options ...TimelineTableOptions) (string, error) {
+	c := call.Begin(0x6d561314a49fb787)
+	var given TimelineTableOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutIntOpt(c, given.Rows)
+	c.Run()
+	return call.TakeString(c), c.End()
+}
+
+// Totals returns the rows of the table. An operator's own time leaves out the operators that it
+// called.
+//
+//	timeline_totals(Timeline self) -> (str[] names, int[] calls, float[] own_seconds, float[] total_seconds)
+func (o *Timeline) Totals() (names []string, calls []int, ownSeconds []float64, totalSeconds []float64, err error) {
+	c := call.Begin(0xa180e6511bd3b7c5)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[[]string](c), call.TakeInts(c), call.Take[[]float64](c), call.Take[[]float64](c), c.End()
+}
+
+// SaveChromeTrace writes every event as JSON, for Perfetto or chrome://tracing.
+//
+//	timeline_save_chrome_trace(Timeline self, str path) -> ()
+func (o *Timeline) SaveChromeTrace(path string) error {
+	c := call.Begin(0xba7584b823acf582)
+	call.PutObject(c, o)
+	call.PutString(c, path)
+	c.Run()
+	return c.End()
+}
+
+// ProfileOptions holds the arguments of [Profile] that have a default.
+type ProfileOptions struct {
+	RecordShapes Opt[bool] // default: false
+}
+
+// Profile runs a block, and records the operators that it calls and the kernels that they launch
+// on CUDA.
+//
+//	profile(Block body, bool record_shapes=False) -> Timeline
+func Profile(body Block, options ...ProfileOptions) (*Timeline, error) {
+	c := call.Begin(0x621a8f3adda84748)
+	var o ProfileOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.Put(c, body)
+	call.PutBoolOpt(c, o.RecordShapes)
+	c.Run()
+	return call.TakeObject[Timeline](c), c.End()
+}
+
+// LoadSafetensorsFromBytesOptions holds the arguments of [LoadSafetensorsFromBytes] that have a default.
+type LoadSafetensorsFromBytesOptions struct {
+	Device Opt[Device] // default: None
+}
+
+// LoadSafetensorsFromBytes reads the tensors in the contents of a safetensors file, and refuses
+// any other format. The tensors are copies.
+//
+//	load_safetensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
+func LoadSafetensorsFromBytes(data []byte, options ...LoadSafetensorsFromBytesOptions) (map[string]*Tensor, error) {
+	c := call.Begin(0x1762e24cd58a78fa)
+	var o LoadSafetensorsFromBytesOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutBytes(c, data)
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return call.Take[map[string]*Tensor](c), c.End()
+}
+
+// SafetensorsMetadataFromBytes reads the metadata in the contents of a safetensors file.
+//
+//	safetensors_metadata_from_bytes(Bytes data) -> Dict(str, str)
+func SafetensorsMetadataFromBytes(data []byte) (map[string]string, error) {
+	c := call.Begin(0xc619ff2402f34e72)
+	call.PutBytes(c, data)
+	c.Run()
+	return call.Take[map[string]string](c), c.End()
+}
+
+// fromBuffer makes a CPU tensor over row-major data, with no copy. The owner is kept for as long
+// as the tensor or a view of it.
+//
+//	from_buffer(Bytes data, Loan owner, ScalarType dtype, int[] shape) -> Tensor
+func fromBuffer(data []byte, owner any, dtype ScalarType, shape []int) (*Tensor, error) {
+	c := call.Begin(0x7025356c73a9ca93)
+	call.PutBytes(c, data)
+	call.PutLoan(c, owner)
+	call.PutInt(c, dtype)
+	call.PutInts(c, shape)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
+// borrowData returns the place and the number of the elements of a contiguous CPU tensor.
+//
+//	borrow_data(Tensor self, ScalarType dtype) -> (int address, int count, Borrow borrow)
+func borrowData(self *Tensor, dtype ScalarType) (address int, count int, borrow *Borrow, err error) {
+	c := call.Begin(0xa2b642a0bf1f1d3a)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
+	c.Run()
+	return call.TakeInt[int](c), call.TakeInt[int](c), call.TakeObject[Borrow](c), c.End()
+}
+
+// toDlpack returns the address of a DLManagedTensor that shares a tensor's memory. Its consumer
+// calls its deleter.
+//
+//	to_dlpack(Tensor self) -> int
+func toDlpack(self *Tensor) (int, error) {
+	c := call.Begin(0x23bd08c155599efc)
+	call.PutObject(c, self)
+	c.Run()
+	return call.TakeInt[int](c), c.End()
+}
+
+// fromDlpack makes a tensor over a DLManagedTensor, and takes over the call of its deleter unless
+// this fails. That call may come on any thread.
+//
+//	from_dlpack(int address) -> Tensor
+func fromDlpack(address int) (*Tensor, error) {
+	c := call.Begin(0x188d4c0687916647)
+	call.PutInt(c, address)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
+// NewStreamOptions holds the arguments of [NewStream] that have a default.
+type NewStreamOptions struct {
+	HighPriority Opt[bool] // default: false
+}
+
+// NewStream returns a stream from a device's pool. The CPU has only one.
+//
+//	new_stream(Device device, bool high_priority=False) -> Stream
+func NewStream(device Device, options ...NewStreamOptions) (*Stream, error) {
+	c := call.Begin(0xf6a571000ce4b29b)
+	var o NewStreamOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutDevice(c, device)
+	call.PutBoolOpt(c, o.HighPriority)
+	c.Run()
+	return call.TakeObject[Stream](c), c.End()
+}
+
+// Synchronize waits for the work that is queued on a stream.
+//
+//	stream_synchronize(Stream self) -> ()
+func (o *Stream) Synchronize() error {
+	c := call.Begin(0xb5aa3f2a30652c1c)
+	call.PutObject(c, o)
+	c.Run()
+	return c.End()
+}
+
+// IsDone tells whether the work that is queued on a stream has ended.
+//
+//	stream_is_done(Stream self) -> bool
+func (o *Stream) IsDone() (bool, error) {
+	c := call.Begin(0x0a82744ebd98e67d)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// WaitEvent makes a stream's later work wait for an event.
+//
+//	stream_wait_event(Stream self, DeviceEvent event) -> ()
+func (o *Stream) WaitEvent(event *DeviceEvent) error {
+	c := call.Begin(0xe4ce00df622e075b)
+	call.PutObject(c, o)
+	call.PutObject(c, event)
+	c.Run()
+	return c.End()
+}
+
+// WaitStream makes a stream's later work wait for what is queued on another now.
+//
+//	stream_wait_stream(Stream self, Stream other) -> ()
+func (o *Stream) WaitStream(other *Stream) error {
+	c := call.Begin(0xeaa4a9cdb5b2b2fc)
+	call.PutObject(c, o)
+	call.PutObject(c, other)
+	c.Run()
+	return c.End()
+}
+
+// StreamRecordEventOptions holds the arguments of [Stream.RecordEvent] that have a default.
+type StreamRecordEventOptions struct {
+	Timing Opt[bool] // default: false
+}
+
+// RecordEvent marks the present end of a stream's work.
+//
+//	stream_record_event(Stream self, bool timing=False) -> DeviceEvent
+func (o *Stream) RecordEvent(options ...StreamRecordEventOptions) (*DeviceEvent, error) {
+	c := call.Begin(0x99ca500d1d4fbb37)
+	var given StreamRecordEventOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutBoolOpt(c, given.Timing)
+	c.Run()
+	return call.TakeObject[DeviceEvent](c), c.End()
+}
+
+// Synchronize waits for the work before an event.
+//
+//	device_event_synchronize(DeviceEvent self) -> ()
+func (o *DeviceEvent) Synchronize() error {
+	c := call.Begin(0x5d646372fda84aa4)
+	call.PutObject(c, o)
+	c.Run()
+	return c.End()
+}
+
+// IsDone tells whether the work before an event has ended.
+//
+//	device_event_is_done(DeviceEvent self) -> bool
+func (o *DeviceEvent) IsDone() (bool, error) {
+	c := call.Begin(0x2da5da4d1faf9d29)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// MillisecondsTo waits for two events that were recorded with timing, and returns the time between
+// them.
+//
+//	device_event_milliseconds_to(DeviceEvent self, DeviceEvent later) -> float
+func (o *DeviceEvent) MillisecondsTo(later *DeviceEvent) (float64, error) {
+	c := call.Begin(0x63e20aff06800beb)
+	call.PutObject(c, o)
+	call.PutObject(c, later)
+	c.Run()
+	return call.TakeFloat(c), c.End()
+}
+
+// WithStream runs a block whose operators are queued on a stream.
+//
+//	with_stream(Stream stream, Block body) -> ()
+func WithStream(stream *Stream, body Block) error {
+	c := call.Begin(0x29c1760b7871e2d3)
+	call.PutObject(c, stream)
+	call.Put(c, body)
+	c.Run()
+	return c.End()
+}
+
+// RngStateOptions holds the arguments of [RngState] that have a default.
+type RngStateOptions struct {
+	Device Opt[Device] // default: None
+}
+
+// RngState returns the state of a device's default generator, by default the CPU's.
+//
+//	rng_state(Device? device=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html
+func RngState(options ...RngStateOptions) (*Tensor, error) {
+	c := call.Begin(0x9191b1742c9db968)
+	var o RngStateOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
+// SetRngStateOptions holds the arguments of [SetRngState] that have a default.
+type SetRngStateOptions struct {
+	Device Opt[Device] // default: None
+}
+
+// SetRngState puts a device's default generator back in an earlier state.
+//
+//	set_rng_state(Tensor state, Device? device=None) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html
+func SetRngState(state *Tensor, options ...SetRngStateOptions) error {
+	c := call.Begin(0xf2a9a7344fccee84)
+	var o SetRngStateOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutObject(c, state)
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return c.End()
+}
+
+// SetRngState puts a device's default generator back in an earlier state. It is [SetRngState], but
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html
+func (t *Tensor) SetRngState(options ...SetRngStateOptions) {
+	check(SetRngState(t, options...))
+}
+
+// SetDeterministicAlgorithmsOptions holds the arguments of [SetDeterministicAlgorithms] that have a default.
+type SetDeterministicAlgorithmsOptions struct {
+	WarnOnly Opt[bool] // default: false
+}
+
+// SetDeterministicAlgorithms sets whether operators use deterministic kernels, and fail where they
+// have none.
+//
+//	set_deterministic_algorithms(bool enabled, bool warn_only=False) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html
+func SetDeterministicAlgorithms(enabled bool, options ...SetDeterministicAlgorithmsOptions) error {
+	c := call.Begin(0xe7b828fd52199a7d)
+	var o SetDeterministicAlgorithmsOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutBool(c, enabled)
+	call.PutBoolOpt(c, o.WarnOnly)
+	c.Run()
+	return c.End()
+}
+
+// UsesDeterministicAlgorithms tells whether operators use deterministic kernels, and fail where
+// they have none.
+//
+//	uses_deterministic_algorithms() -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.are_deterministic_algorithms_enabled.html
+func UsesDeterministicAlgorithms() (bool, error) {
+	c := call.Begin(0x24adf2a1c5c26e59)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// SetAnomalyDetection sets whether backward fails at the first operator whose gradient has a NaN.
+//
+//	set_anomaly_detection(bool enabled) -> ()
+func SetAnomalyDetection(enabled bool) error {
+	c := call.Begin(0xa33cccb3807e896a)
+	call.PutBool(c, enabled)
+	c.Run()
+	return c.End()
+}
+
+// UsesAnomalyDetection tells whether backward fails at the first operator whose gradient has a
+// NaN.
+//
+//	uses_anomaly_detection() -> bool
+func UsesAnomalyDetection() (bool, error) {
+	c := call.Begin(0x122f30b18e810609)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// SetCudnnBenchmark sets whether cuDNN times its convolutions, and keeps the fastest for each
+// shape.
+//
+//	set_cudnn_benchmark(bool enabled) -> ()
+func SetCudnnBenchmark(enabled bool) error {
+	c := call.Begin(0x3c81d89c16bc7095)
+	call.PutBool(c, enabled)
+	c.Run()
+	return c.End()
+}
+
+// UsesCudnnBenchmark tells whether cuDNN times its convolutions, and keeps the fastest for each
+// shape.
+//
+//	uses_cudnn_benchmark() -> bool
+func UsesCudnnBenchmark() (bool, error) {
+	c := call.Begin(0x1989059d450e496c)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// SetCudnnDeterministic sets whether cuDNN uses only deterministic convolutions.
+//
+//	set_cudnn_deterministic(bool enabled) -> ()
+func SetCudnnDeterministic(enabled bool) error {
+	c := call.Begin(0x6199d5d4401f9eae)
+	call.PutBool(c, enabled)
+	c.Run()
+	return c.End()
+}
+
+// UsesCudnnDeterministic tells whether cuDNN uses only deterministic convolutions.
+//
+//	uses_cudnn_deterministic() -> bool
+func UsesCudnnDeterministic() (bool, error) {
+	c := call.Begin(0xa534754297c8a51d)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// SetCudnnTf32 sets whether cuDNN may compute float32 convolutions in TF32.
+//
+//	set_cudnn_tf32(bool enabled) -> ()
+func SetCudnnTf32(enabled bool) error {
+	c := call.Begin(0x1b259e968cb9b44f)
+	call.PutBool(c, enabled)
+	c.Run()
+	return c.End()
+}
+
+// UsesCudnnTf32 tells whether cuDNN may compute float32 convolutions in TF32.
+//
+//	uses_cudnn_tf32() -> bool
+func UsesCudnnTf32() (bool, error) {
+	c := call.Begin(0x6a1965c7beaa7f9e)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// SetMatmulTf32 sets whether CUDA may compute float32 matrix products in TF32.
+//
+//	set_matmul_tf32(bool enabled) -> ()
+func SetMatmulTf32(enabled bool) error {
+	c := call.Begin(0xe7a6567e640ba14f)
+	call.PutBool(c, enabled)
+	c.Run()
+	return c.End()
+}
+
+// UsesMatmulTf32 tells whether CUDA may compute float32 matrix products in TF32.
+//
+//	uses_matmul_tf32() -> bool
+func UsesMatmulTf32() (bool, error) {
+	c := call.Begin(0x159cabb81dffbd2e)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// SetMatmulPrecision sets how exact float32 matrix products must be, as highest, high or medium.
+//
+//	set_matmul_precision(str precision) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.set_float32_matmul_precision.html
+func SetMatmulPrecision(precision string) error {
+	c := call.Begin(0x541af7447ac9a6f2)
+	call.PutString(c, precision)
+	c.Run()
+	return c.End()
+}
+
+// MatmulPrecision returns how exact float32 matrix products must be.
+//
+//	matmul_precision() -> str
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.get_float32_matmul_precision.html
+func MatmulPrecision() (string, error) {
+	c := call.Begin(0x43b542ff36e18535)
+	c.Run()
+	return call.TakeString(c), c.End()
+}
+
+// SetAttentionBackend sets whether scaled_dot_product_attention may use a back end.
+//
+//	set_attention_backend(AttentionBackend backend, bool enabled) -> ()
+func SetAttentionBackend(backend AttentionBackend, enabled bool) error {
+	c := call.Begin(0x425251c851e138d3)
+	call.PutInt(c, backend)
+	call.PutBool(c, enabled)
+	c.Run()
+	return c.End()
+}
+
+// UsesAttentionBackend tells whether scaled_dot_product_attention may use a back end.
+//
+//	uses_attention_backend(AttentionBackend backend) -> bool
+func UsesAttentionBackend(backend AttentionBackend) (bool, error) {
+	c := call.Begin(0x61adf309a45294ae)
+	call.PutInt(c, backend)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// SetFlushDenormal sets whether operators take denormal numbers for zero, and tells whether the
+// processor can. The host's own arithmetic is left alone.
+//
+//	set_flush_denormal(bool enabled) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.set_flush_denormal.html
+func SetFlushDenormal(enabled bool) (bool, error) {
+	c := call.Begin(0xd00ec57b2d79d342)
+	call.PutBool(c, enabled)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// SetDefaultDtype sets the type of new floating-point tensors and layers.
+//
+//	set_default_dtype(ScalarType dtype) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.set_default_dtype.html
+func SetDefaultDtype(dtype ScalarType) error {
+	c := call.Begin(0x8362d1b7e08b203d)
+	call.PutInt(c, dtype)
+	c.Run()
+	return c.End()
+}
+
+// DefaultDtype returns the type of new floating-point tensors and layers.
+//
+//	default_dtype() -> ScalarType
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.get_default_dtype.html
+func DefaultDtype() (ScalarType, error) {
+	c := call.Begin(0xdaa51e432eee4010)
+	c.Run()
+	return call.TakeInt[ScalarType](c), c.End()
+}
+
+// ScriptModuleRunWithKeywordsOptions holds the arguments of [ScriptModule.RunWithKeywords] that have a default.
+type ScriptModuleRunWithKeywordsOptions struct {
+	Method Opt[string] // default: "forward"
+}
+
+// RunWithKeywords is run, with some arguments given by name.
+//
+//	script_module_run_with_keywords(ScriptModule self, Any[] inputs, Dict(str, Any) keywords, str method="forward") -> Any
+func (o *ScriptModule) RunWithKeywords(inputs []any, keywords map[string]any, options ...ScriptModuleRunWithKeywordsOptions) (any, error) {
+	c := call.Begin(0xc1147e8dcffd1eae)
+	var given ScriptModuleRunWithKeywordsOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutAnys(c, inputs)
+	call.Put(c, keywords)
+	call.PutStringOpt(c, given.Method)
+	c.Run()
+	return call.TakeAny(c), c.End()
+}
+
+// Methods returns the name and the signature of each method.
+//
+//	script_module_methods(ScriptModule self) -> Dict(str, str)
+func (o *ScriptModule) Methods() (map[string]string, error) {
+	c := call.Begin(0x0f35bd09646e8cf4)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[map[string]string](c), c.End()
+}
+
+// ScriptModuleMethodParametersOptions holds the arguments of [ScriptModule.MethodParameters] that have a default.
+type ScriptModuleMethodParametersOptions struct {
+	Method Opt[string] // default: "forward"
+}
+
+// MethodParameters returns the name and the type of each of a method's parameters, and whether it
+// has a default.
+//
+//	script_module_method_parameters(ScriptModule self, str method="forward") -> ((str, str, bool)[])
+func (o *ScriptModule) MethodParameters(options ...ScriptModuleMethodParametersOptions) ([]Tuple3[string, string, bool], error) {
+	c := call.Begin(0x8d9b9996c4d55237)
+	var given ScriptModuleMethodParametersOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutStringOpt(c, given.Method)
+	c.Run()
+	return call.Take[[]Tuple3[string, string, bool]](c), c.End()
+}
+
+// IsTraining tells whether the module is in training mode. A frozen one is not.
+//
+//	script_module_is_training(ScriptModule self) -> bool
+func (o *ScriptModule) IsTraining() (bool, error) {
+	c := call.Begin(0x17e47ec18a041573)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
+// Buffers returns the buffers of the module and its submodules, with a shared one under its first
+// name only.
+//
+//	script_module_buffers(ScriptModule self) -> Dict(str, Tensor)
+func (o *ScriptModule) Buffers() (map[string]*Tensor, error) {
+	c := call.Begin(0x9a4cb4c60817bf6f)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[map[string]*Tensor](c), c.End()
+}
+
+// StateDict returns the parameters and buffers under all their names, detached. They share the
+// module's memory.
+//
+//	script_module_state_dict(ScriptModule self) -> Dict(str, Tensor)
+func (o *ScriptModule) StateDict() (map[string]*Tensor, error) {
+	c := call.Begin(0x93bb5c8d42c13390)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[map[string]*Tensor](c), c.End()
+}
+
+// ScriptModuleLoadStateDictOptions holds the arguments of [ScriptModule.LoadStateDict] that have a default.
+type ScriptModuleLoadStateDictOptions struct {
+	Strict Opt[bool] // default: true
+}
+
+// LoadStateDict copies values into the parameters and buffers. If a shape differs, or with strict
+// a name, it fails and changes nothing.
+//
+//	script_module_load_state_dict(ScriptModule self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)
+func (o *ScriptModule) LoadStateDict(state map[string]*Tensor, options ...ScriptModuleLoadStateDictOptions) (missing []string, unexpected []string, err error) {
+	c := call.Begin(0x9a33ed033f7b0427)
+	var given ScriptModuleLoadStateDictOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.Put(c, state)
+	call.PutBoolOpt(c, given.Strict)
+	c.Run()
+	return call.Take[[]string](c), call.Take[[]string](c), c.End()
+}
+
+// AttributeNames lists the module's own parameters, buffers, other attributes and constants.
+//
+//	script_module_attribute_names(ScriptModule self) -> str[]
+func (o *ScriptModule) AttributeNames() ([]string, error) {
+	c := call.Begin(0x87bb230b7636f37f)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[[]string](c), c.End()
+}
+
+// Attribute returns a parameter, a buffer, another attribute or a constant.
+//
+//	script_module_attribute(ScriptModule self, str name) -> Any
+func (o *ScriptModule) Attribute(name string) (any, error) {
+	c := call.Begin(0xd9a88dc367c6cb7e)
+	call.PutObject(c, o)
+	call.PutString(c, name)
+	c.Run()
+	return call.TakeAny(c), c.End()
+}
+
+// SetAttribute replaces a parameter, a buffer or another attribute, with a value of its declared
+// type.
+//
+//	script_module_set_attribute(ScriptModule self, str name, Any value) -> ()
+func (o *ScriptModule) SetAttribute(name string, value any) error {
+	c := call.Begin(0xfa79cfe859cdce72)
+	call.PutObject(c, o)
+	call.PutString(c, name)
+	call.PutAny(c, value)
+	c.Run()
+	return c.End()
+}
+
+// SubmoduleNames lists the submodules at every depth, each before its own.
+//
+//	script_module_submodule_names(ScriptModule self) -> str[]
+func (o *ScriptModule) SubmoduleNames() ([]string, error) {
+	c := call.Begin(0xd1c676736c7b8b15)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[[]string](c), c.End()
+}
+
+// Submodule returns a submodule, which stays a part of this module.
+//
+//	script_module_submodule(ScriptModule self, str name) -> ScriptModule
+func (o *ScriptModule) Submodule(name string) (*ScriptModule, error) {
+	c := call.Begin(0xb80f076284b5444e)
+	call.PutObject(c, o)
+	call.PutString(c, name)
+	c.Run()
+	return call.TakeObject[ScriptModule](c), c.End()
+}
+
+// SetSubmodule replaces a submodule with a copy of another, which must have the same class in the
+// same loaded file, or fit the interface that was declared.
+//
+//	script_module_set_submodule(ScriptModule self, str name, ScriptModule replacement) -> ()
+func (o *ScriptModule) SetSubmodule(name string, replacement *ScriptModule) error {
+	c := call.Begin(0xd9d58fa802e32d23)
+	call.PutObject(c, o)
+	call.PutString(c, name)
+	call.PutObject(c, replacement)
+	c.Run()
+	return c.End()
+}
+
+// Copy returns a module with the same code, and its own tensors and attributes.
+//
+//	script_module_copy(ScriptModule self) -> ScriptModule
+func (o *ScriptModule) Copy() (*ScriptModule, error) {
+	c := call.Begin(0x11b1c0c83fa825b3)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeObject[ScriptModule](c), c.End()
+}
+
+// ScriptModuleMoveToOptions holds the arguments of [ScriptModule.MoveTo] that have a default.
+type ScriptModuleMoveToOptions struct {
+	Device Opt[Device]     // default: None
+	Dtype  Opt[ScalarType] // default: None
+}
+
+// MoveTo moves the parameters and buffers to a device, and casts the floating-point and complex
+// ones, in place.
+//
+//	script_module_move_to(ScriptModule self, Device? device=None, ScalarType? dtype=None) -> ()
+func (o *ScriptModule) MoveTo(options ...ScriptModuleMoveToOptions) error {
+	c := call.Begin(0x67d86be5f0beae90)
+	var given ScriptModuleMoveToOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutDeviceOpt(c, given.Device)
+	call.PutIntOpt(c, given.Dtype)
+	c.Run()
+	return c.End()
+}
+
+// ScriptModuleFreezeOptions holds the arguments of [ScriptModule.Freeze] that have a default.
+type ScriptModuleFreezeOptions struct {
+	Preserved        []string  // default: []
+	OptimizeNumerics Opt[bool] // default: true
+}
+
+// Freeze returns a copy for inference, whose weights are constants. It keeps forward, and the
+// methods and attributes that are preserved. The module must be in evaluation mode.
+//
+//	script_module_freeze(ScriptModule self, str[] preserved=[], bool optimize_numerics=True) -> ScriptModule
+func (o *ScriptModule) Freeze(options ...ScriptModuleFreezeOptions) (*ScriptModule, error) {
+	c := call.Begin(0xed999f284bf23849)
+	var given ScriptModuleFreezeOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutOrNil(c, given.Preserved)
+	call.PutBoolOpt(c, given.OptimizeNumerics)
+	c.Run()
+	return call.TakeObject[ScriptModule](c), c.End()
+}
+
+// ExtraFiles returns the extra files that the module was loaded with, each as a string, or as a
+// uint8 tensor if it is not UTF-8.
+//
+//	script_module_extra_files(ScriptModule self) -> Dict(str, Any)
+func (o *ScriptModule) ExtraFiles() (map[string]any, error) {
+	c := call.Begin(0xdfb2fa919325fd81)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[map[string]any](c), c.End()
+}
+
+// ScriptModuleSaveOptions holds the arguments of [ScriptModule.Save] that have a default.
+type ScriptModuleSaveOptions struct {
+	ExtraFiles map[string]any // default: None
+}
+
+// Save writes a TorchScript file, with these extra files (strings or uint8 tensors) or else those
+// that it was loaded with. The old file is replaced only once the new one is whole.
+//
+//	script_module_save(ScriptModule self, str path, Dict(str, Any)? extra_files=None) -> ()
+func (o *ScriptModule) Save(path string, options ...ScriptModuleSaveOptions) error {
+	c := call.Begin(0x5b8ba099fce31acd)
+	var given ScriptModuleSaveOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutString(c, path)
+	call.PutOrNil(c, given.ExtraFiles)
+	c.Run()
+	return c.End()
+}
+
+// LoadScriptModuleFromBytesOptions holds the arguments of [LoadScriptModuleFromBytes] that have a default.
+type LoadScriptModuleFromBytesOptions struct {
+	Device Opt[Device] // default: None
+}
+
+// LoadScriptModuleFromBytes is load_script_module for a file's contents. They are a program, so
+// load only what you trust.
+//
+//	load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
+func LoadScriptModuleFromBytes(data []byte, options ...LoadScriptModuleFromBytesOptions) (*ScriptModule, error) {
+	c := call.Begin(0xa456d1b5b1043117)
+	var o LoadScriptModuleFromBytesOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutBytes(c, data)
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return call.TakeObject[ScriptModule](c), c.End()
+}
+
+// LoadExportedModelFromBytesOptions holds the arguments of [LoadExportedModelFromBytes] that have a default.
+type LoadExportedModelFromBytesOptions struct {
+	Name    Opt[string] // default: "model"
+	Runners Opt[int]    // default: 1
+}
+
+// LoadExportedModelFromBytes is load_exported_model for a file's contents. They hold machine code,
+// so load only what you trust.
+//
+//	load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
+func LoadExportedModelFromBytes(data []byte, options ...LoadExportedModelFromBytesOptions) (*ExportedModel, error) {
+	c := call.Begin(0x2c1e441f9e44fbc0)
+	var o LoadExportedModelFromBytesOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutBytes(c, data)
+	call.PutStringOpt(c, o.Name)
+	call.PutIntOpt(c, o.Runners)
+	c.Run()
+	return call.TakeObject[ExportedModel](c), c.End()
+}
+
+// LoadTensorsOptions holds the arguments of [LoadTensors] that have a default.
+type LoadTensorsOptions struct {
+	Device Opt[Device] // default: None
+}
+
+// LoadTensors reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a
+// model's folder or index of shards. Nested ones get dotted names. They go to the CPU unless a
+// device is given. Nothing in the file is run.
+//
+//	load_tensors(str path, Device? device=None) -> Dict(str, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.load.html
+func LoadTensors(path string, options ...LoadTensorsOptions) (map[string]*Tensor, error) {
+	c := call.Begin(0x5506046770a2a5ab)
+	var o LoadTensorsOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutString(c, path)
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return call.Take[map[string]*Tensor](c), c.End()
+}
+
+// LoadTensorsFromBytesOptions holds the arguments of [LoadTensorsFromBytes] that have a default.
+type LoadTensorsFromBytesOptions struct {
+	Device Opt[Device] // default: None
+}
+
+// LoadTensorsFromBytes is load_tensors for a file's contents. The tensors are copies.
+//
+//	load_tensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
+func LoadTensorsFromBytes(data []byte, options ...LoadTensorsFromBytesOptions) (map[string]*Tensor, error) {
+	c := call.Begin(0x59cf94c66eac4893)
+	var o LoadTensorsFromBytesOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutBytes(c, data)
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return call.Take[map[string]*Tensor](c), c.End()
+}
+
+// MapTensors is load_tensors with the file mapped into memory, so that only what is used is read.
+// While the tensors live, nothing may write to that file in place or truncate it.
+//
+//	map_tensors(str path) -> Dict(str, Tensor)
+func MapTensors(path string) (map[string]*Tensor, error) {
+	c := call.Begin(0x5b6cff1853c9a274)
+	call.PutString(c, path)
+	c.Run()
+	return call.Take[map[string]*Tensor](c), c.End()
+}
+
+// LoadCheckpointOptions holds the arguments of [LoadCheckpoint] that have a default.
+type LoadCheckpointOptions struct {
+	Device Opt[Device] // default: None
+}
+
+// LoadCheckpoint reads the whole nested value of any file that load_tensors reads. An instance of
+// an unknown class becomes a dict of its attributes. Nothing in the file is run.
+//
+//	load_checkpoint(str path, Device? device=None) -> Any
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.load.html
+func LoadCheckpoint(path string, options ...LoadCheckpointOptions) (any, error) {
+	c := call.Begin(0xc9d80d43ca630c1b)
+	var o LoadCheckpointOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutString(c, path)
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return call.TakeAny(c), c.End()
+}
+
+// LoadCheckpointFromBytesOptions holds the arguments of [LoadCheckpointFromBytes] that have a default.
+type LoadCheckpointFromBytesOptions struct {
+	Device Opt[Device] // default: None
+}
+
+// LoadCheckpointFromBytes is load_checkpoint for a file's contents. The tensors are copies.
+//
+//	load_checkpoint_from_bytes(Bytes data, Device? device=None) -> Any
+func LoadCheckpointFromBytes(data []byte, options ...LoadCheckpointFromBytesOptions) (any, error) {
+	c := call.Begin(0xe58eeafbfc6ff3ab)
+	var o LoadCheckpointFromBytesOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutBytes(c, data)
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return call.TakeAny(c), c.End()
+}
+
+// MapCheckpoint is load_checkpoint with the file mapped into memory. While the tensors live,
+// nothing may write to that file in place or truncate it.
+//
+//	map_checkpoint(str path) -> Any
+func MapCheckpoint(path string) (any, error) {
+	c := call.Begin(0x73ae2ad06c98ef96)
+	call.PutString(c, path)
+	c.Run()
+	return call.TakeAny(c), c.End()
+}
+
+// SaveCheckpoint writes tensors, numbers, strings and devices, in any nesting of lists, tuples and
+// dicts, for load_checkpoint or Python's torch.load. The old file is replaced only once the new
+// one is whole.
+//
+//	save_checkpoint(str path, Any value) -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.save.html
+func SaveCheckpoint(path string, value any) error {
+	c := call.Begin(0x7bf71ec22049b404)
+	call.PutString(c, path)
+	call.PutAny(c, value)
+	c.Run()
+	return c.End()
 }
 
 // HasCuda tells whether libtorch can use CUDA.
 //
 //	has_cuda() -> bool
 func HasCuda() (bool, error) {
-	c := begin(0x502b45d2d57c04f1)
+	c := call.Begin(0x502b45d2d57c04f1)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasEigensparse tells whether libtorch can use EigenSparse.
 //
 //	has_eigensparse() -> bool
 func HasEigensparse() (bool, error) {
-	c := begin(0x75b64771d427330a)
+	c := call.Begin(0x75b64771d427330a)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasHip tells whether libtorch can use HIP.
 //
 //	has_hip() -> bool
 func HasHip() (bool, error) {
-	c := begin(0xa221fd7eb0985df7)
+	c := call.Begin(0xa221fd7eb0985df7)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasHpu tells whether libtorch can use HPU.
 //
 //	has_hpu() -> bool
 func HasHpu() (bool, error) {
-	c := begin(0xa631b933781c1995)
+	c := call.Begin(0xa631b933781c1995)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasIpu tells whether libtorch can use IPU.
 //
 //	has_ipu() -> bool
 func HasIpu() (bool, error) {
-	c := begin(0x43d117f2ac1885d6)
+	c := call.Begin(0x43d117f2ac1885d6)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasKleidiai tells whether libtorch can use KleidiAI.
 //
 //	has_kleidiai() -> bool
 func HasKleidiai() (bool, error) {
-	c := begin(0x95b019e0b0a9f7f6)
+	c := call.Begin(0x95b019e0b0a9f7f6)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasLapack tells whether libtorch can use LAPACK.
 //
 //	has_lapack() -> bool
 func HasLapack() (bool, error) {
-	c := begin(0xaca83c7744221eac)
+	c := call.Begin(0xaca83c7744221eac)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasMagma tells whether libtorch can use MAGMA.
 //
 //	has_magma() -> bool
 func HasMagma() (bool, error) {
-	c := begin(0xfe307e705513444b)
+	c := call.Begin(0xfe307e705513444b)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasMaia tells whether libtorch can use MAIA.
 //
 //	has_maia() -> bool
 func HasMaia() (bool, error) {
-	c := begin(0x77b499c64ba674a2)
+	c := call.Begin(0x77b499c64ba674a2)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasMkl tells whether libtorch can use MKL.
 //
 //	has_mkl() -> bool
 func HasMkl() (bool, error) {
-	c := begin(0x520f84fa5ada344a)
+	c := call.Begin(0x520f84fa5ada344a)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasMkldnn tells whether libtorch can use MKLDNN.
 //
 //	has_mkldnn() -> bool
 func HasMkldnn() (bool, error) {
-	c := begin(0xc613b664d9ffe412)
+	c := call.Begin(0xc613b664d9ffe412)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasMps tells whether libtorch can use MPS.
 //
 //	has_mps() -> bool
 func HasMps() (bool, error) {
-	c := begin(0x615c4b458218b25c)
+	c := call.Begin(0x615c4b458218b25c)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasMtia tells whether libtorch can use MTIA.
 //
 //	has_mtia() -> bool
 func HasMtia() (bool, error) {
-	c := begin(0x3eae7f96aece82a1)
+	c := call.Begin(0x3eae7f96aece82a1)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasOpenmp tells whether libtorch can use OpenMP.
 //
 //	has_openmp() -> bool
 func HasOpenmp() (bool, error) {
-	c := begin(0x9c46ef1813470053)
+	c := call.Begin(0x9c46ef1813470053)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasXla tells whether libtorch can use XLA.
 //
 //	has_xla() -> bool
 func HasXla() (bool, error) {
-	c := begin(0x8d8aabcfe47f2135)
+	c := call.Begin(0x8d8aabcfe47f2135)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasXpu tells whether libtorch can use XPU.
 //
 //	has_xpu() -> bool
 func HasXpu() (bool, error) {
-	c := begin(0x5065dadde6e49c45)
+	c := call.Begin(0x5065dadde6e49c45)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // IsCpu is libtorch's Tensor::is_cpu.
 //
 //	is_cpu(Tensor self) -> bool
 func IsCpu(self *Tensor) (bool, error) {
-	c := begin(0x357be2928c6c018b)
-	c.putTensor(self)
+	c := call.Begin(0x357be2928c6c018b)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsCpu is [IsCpu], but panics on an error.
+// IsCpu is libtorch's Tensor::is_cpu. It is [IsCpu], but panics on an error.
 func (t *Tensor) IsCpu() bool {
 	r1, err := IsCpu(t)
 	check(err)
@@ -1136,14 +2485,18 @@ func (t *Tensor) IsCpu() bool {
 // IsCuda is libtorch's Tensor::is_cuda.
 //
 //	is_cuda(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_cuda.html
 func IsCuda(self *Tensor) (bool, error) {
-	c := begin(0xf1a83d2ce061a886)
-	c.putTensor(self)
+	c := call.Begin(0xf1a83d2ce061a886)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsCuda is [IsCuda], but panics on an error.
+// IsCuda is libtorch's Tensor::is_cuda. It is [IsCuda], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_cuda.html
 func (t *Tensor) IsCuda() bool {
 	r1, err := IsCuda(t)
 	check(err)
@@ -1154,13 +2507,13 @@ func (t *Tensor) IsCuda() bool {
 //
 //	is_fake(Tensor self) -> bool
 func IsFake(self *Tensor) (bool, error) {
-	c := begin(0x54c02f0e6a7c0e6c)
-	c.putTensor(self)
+	c := call.Begin(0x54c02f0e6a7c0e6c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsFake is [IsFake], but panics on an error.
+// IsFake is libtorch's Tensor::is_fake. It is [IsFake], but panics on an error.
 func (t *Tensor) IsFake() bool {
 	r1, err := IsFake(t)
 	check(err)
@@ -1171,13 +2524,13 @@ func (t *Tensor) IsFake() bool {
 //
 //	is_hip(Tensor self) -> bool
 func IsHip(self *Tensor) (bool, error) {
-	c := begin(0x7997053318c501b8)
-	c.putTensor(self)
+	c := call.Begin(0x7997053318c501b8)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsHip is [IsHip], but panics on an error.
+// IsHip is libtorch's Tensor::is_hip. It is [IsHip], but panics on an error.
 func (t *Tensor) IsHip() bool {
 	r1, err := IsHip(t)
 	check(err)
@@ -1188,13 +2541,13 @@ func (t *Tensor) IsHip() bool {
 //
 //	is_hpu(Tensor self) -> bool
 func IsHpu(self *Tensor) (bool, error) {
-	c := begin(0x58b2414adde59552)
-	c.putTensor(self)
+	c := call.Begin(0x58b2414adde59552)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsHpu is [IsHpu], but panics on an error.
+// IsHpu is libtorch's Tensor::is_hpu. It is [IsHpu], but panics on an error.
 func (t *Tensor) IsHpu() bool {
 	r1, err := IsHpu(t)
 	check(err)
@@ -1205,13 +2558,13 @@ func (t *Tensor) IsHpu() bool {
 //
 //	is_ipu(Tensor self) -> bool
 func IsIpu(self *Tensor) (bool, error) {
-	c := begin(0xe5498f1604ff5285)
-	c.putTensor(self)
+	c := call.Begin(0xe5498f1604ff5285)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsIpu is [IsIpu], but panics on an error.
+// IsIpu is libtorch's Tensor::is_ipu. It is [IsIpu], but panics on an error.
 func (t *Tensor) IsIpu() bool {
 	r1, err := IsIpu(t)
 	check(err)
@@ -1222,13 +2575,13 @@ func (t *Tensor) IsIpu() bool {
 //
 //	is_lazy(Tensor self) -> bool
 func IsLazy(self *Tensor) (bool, error) {
-	c := begin(0x1cbf6a3becfa94df)
-	c.putTensor(self)
+	c := call.Begin(0x1cbf6a3becfa94df)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsLazy is [IsLazy], but panics on an error.
+// IsLazy is libtorch's Tensor::is_lazy. It is [IsLazy], but panics on an error.
 func (t *Tensor) IsLazy() bool {
 	r1, err := IsLazy(t)
 	check(err)
@@ -1239,13 +2592,13 @@ func (t *Tensor) IsLazy() bool {
 //
 //	is_maia(Tensor self) -> bool
 func IsMaia(self *Tensor) (bool, error) {
-	c := begin(0x357ac5ffbc9c24ad)
-	c.putTensor(self)
+	c := call.Begin(0x357ac5ffbc9c24ad)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsMaia is [IsMaia], but panics on an error.
+// IsMaia is libtorch's Tensor::is_maia. It is [IsMaia], but panics on an error.
 func (t *Tensor) IsMaia() bool {
 	r1, err := IsMaia(t)
 	check(err)
@@ -1255,14 +2608,18 @@ func (t *Tensor) IsMaia() bool {
 // IsMeta is libtorch's Tensor::is_meta.
 //
 //	is_meta(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_meta.html
 func IsMeta(self *Tensor) (bool, error) {
-	c := begin(0x47806547037f0048)
-	c.putTensor(self)
+	c := call.Begin(0x47806547037f0048)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsMeta is [IsMeta], but panics on an error.
+// IsMeta is libtorch's Tensor::is_meta. It is [IsMeta], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_meta.html
 func (t *Tensor) IsMeta() bool {
 	r1, err := IsMeta(t)
 	check(err)
@@ -1273,13 +2630,13 @@ func (t *Tensor) IsMeta() bool {
 //
 //	is_metal(Tensor self) -> bool
 func IsMetal(self *Tensor) (bool, error) {
-	c := begin(0xeb7041f380ba7a0e)
-	c.putTensor(self)
+	c := call.Begin(0xeb7041f380ba7a0e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsMetal is [IsMetal], but panics on an error.
+// IsMetal is libtorch's Tensor::is_metal. It is [IsMetal], but panics on an error.
 func (t *Tensor) IsMetal() bool {
 	r1, err := IsMetal(t)
 	check(err)
@@ -1290,13 +2647,13 @@ func (t *Tensor) IsMetal() bool {
 //
 //	is_mkldnn(Tensor self) -> bool
 func IsMkldnn(self *Tensor) (bool, error) {
-	c := begin(0x6901b210475f2819)
-	c.putTensor(self)
+	c := call.Begin(0x6901b210475f2819)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsMkldnn is [IsMkldnn], but panics on an error.
+// IsMkldnn is libtorch's Tensor::is_mkldnn. It is [IsMkldnn], but panics on an error.
 func (t *Tensor) IsMkldnn() bool {
 	r1, err := IsMkldnn(t)
 	check(err)
@@ -1307,13 +2664,13 @@ func (t *Tensor) IsMkldnn() bool {
 //
 //	is_mps(Tensor self) -> bool
 func IsMps(self *Tensor) (bool, error) {
-	c := begin(0x9ad365a450bd3f63)
-	c.putTensor(self)
+	c := call.Begin(0x9ad365a450bd3f63)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsMps is [IsMps], but panics on an error.
+// IsMps is libtorch's Tensor::is_mps. It is [IsMps], but panics on an error.
 func (t *Tensor) IsMps() bool {
 	r1, err := IsMps(t)
 	check(err)
@@ -1324,13 +2681,13 @@ func (t *Tensor) IsMps() bool {
 //
 //	is_mtia(Tensor self) -> bool
 func IsMtia(self *Tensor) (bool, error) {
-	c := begin(0x07d6067b94a5586a)
-	c.putTensor(self)
+	c := call.Begin(0x07d6067b94a5586a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsMtia is [IsMtia], but panics on an error.
+// IsMtia is libtorch's Tensor::is_mtia. It is [IsMtia], but panics on an error.
 func (t *Tensor) IsMtia() bool {
 	r1, err := IsMtia(t)
 	check(err)
@@ -1341,13 +2698,13 @@ func (t *Tensor) IsMtia() bool {
 //
 //	is_nested(Tensor self) -> bool
 func IsNested(self *Tensor) (bool, error) {
-	c := begin(0xe63e99875d618afa)
-	c.putTensor(self)
+	c := call.Begin(0xe63e99875d618afa)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsNested is [IsNested], but panics on an error.
+// IsNested is libtorch's Tensor::is_nested. It is [IsNested], but panics on an error.
 func (t *Tensor) IsNested() bool {
 	r1, err := IsNested(t)
 	check(err)
@@ -1358,13 +2715,14 @@ func (t *Tensor) IsNested() bool {
 //
 //	is_non_overlapping_and_dense(Tensor self) -> bool
 func IsNonOverlappingAndDense(self *Tensor) (bool, error) {
-	c := begin(0xb39e33ab64249aa4)
-	c.putTensor(self)
+	c := call.Begin(0xb39e33ab64249aa4)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsNonOverlappingAndDense is [IsNonOverlappingAndDense], but panics on an error.
+// IsNonOverlappingAndDense is libtorch's Tensor::is_non_overlapping_and_dense. It is
+// [IsNonOverlappingAndDense], but panics on an error.
 func (t *Tensor) IsNonOverlappingAndDense() bool {
 	r1, err := IsNonOverlappingAndDense(t)
 	check(err)
@@ -1375,13 +2733,14 @@ func (t *Tensor) IsNonOverlappingAndDense() bool {
 //
 //	is_privateuseone(Tensor self) -> bool
 func IsPrivateuseone(self *Tensor) (bool, error) {
-	c := begin(0x29fda3d9cc7a1f2b)
-	c.putTensor(self)
+	c := call.Begin(0x29fda3d9cc7a1f2b)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsPrivateuseone is [IsPrivateuseone], but panics on an error.
+// IsPrivateuseone is libtorch's Tensor::is_privateuseone. It is [IsPrivateuseone], but panics on
+// an error.
 func (t *Tensor) IsPrivateuseone() bool {
 	r1, err := IsPrivateuseone(t)
 	check(err)
@@ -1391,14 +2750,18 @@ func (t *Tensor) IsPrivateuseone() bool {
 // IsQuantized is libtorch's Tensor::is_quantized.
 //
 //	is_quantized(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_quantized.html
 func IsQuantized(self *Tensor) (bool, error) {
-	c := begin(0x58448d639304b8b4)
-	c.putTensor(self)
+	c := call.Begin(0x58448d639304b8b4)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsQuantized is [IsQuantized], but panics on an error.
+// IsQuantized is libtorch's Tensor::is_quantized. It is [IsQuantized], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_quantized.html
 func (t *Tensor) IsQuantized() bool {
 	r1, err := IsQuantized(t)
 	check(err)
@@ -1408,14 +2771,18 @@ func (t *Tensor) IsQuantized() bool {
 // IsSparse is libtorch's Tensor::is_sparse.
 //
 //	is_sparse(Tensor self) -> bool
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_sparse.html
 func IsSparse(self *Tensor) (bool, error) {
-	c := begin(0x763b35b401e7f939)
-	c.putTensor(self)
+	c := call.Begin(0x763b35b401e7f939)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsSparse is [IsSparse], but panics on an error.
+// IsSparse is libtorch's Tensor::is_sparse. It is [IsSparse], but panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_sparse.html
 func (t *Tensor) IsSparse() bool {
 	r1, err := IsSparse(t)
 	check(err)
@@ -1426,13 +2793,13 @@ func (t *Tensor) IsSparse() bool {
 //
 //	is_sparse_csr(Tensor self) -> bool
 func IsSparseCsr(self *Tensor) (bool, error) {
-	c := begin(0x944007c55f728536)
-	c.putTensor(self)
+	c := call.Begin(0x944007c55f728536)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsSparseCsr is [IsSparseCsr], but panics on an error.
+// IsSparseCsr is libtorch's Tensor::is_sparse_csr. It is [IsSparseCsr], but panics on an error.
 func (t *Tensor) IsSparseCsr() bool {
 	r1, err := IsSparseCsr(t)
 	check(err)
@@ -1443,13 +2810,14 @@ func (t *Tensor) IsSparseCsr() bool {
 //
 //	is_uniquely_owned(Tensor self) -> bool
 func IsUniquelyOwned(self *Tensor) (bool, error) {
-	c := begin(0xe41ab085a7c3cc5b)
-	c.putTensor(self)
+	c := call.Begin(0xe41ab085a7c3cc5b)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsUniquelyOwned is [IsUniquelyOwned], but panics on an error.
+// IsUniquelyOwned is libtorch's Tensor::is_uniquely_owned. It is [IsUniquelyOwned], but panics on
+// an error.
 func (t *Tensor) IsUniquelyOwned() bool {
 	r1, err := IsUniquelyOwned(t)
 	check(err)
@@ -1460,13 +2828,13 @@ func (t *Tensor) IsUniquelyOwned() bool {
 //
 //	is_ve(Tensor self) -> bool
 func IsVe(self *Tensor) (bool, error) {
-	c := begin(0x0e642253721ab434)
-	c.putTensor(self)
+	c := call.Begin(0x0e642253721ab434)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsVe is [IsVe], but panics on an error.
+// IsVe is libtorch's Tensor::is_ve. It is [IsVe], but panics on an error.
 func (t *Tensor) IsVe() bool {
 	r1, err := IsVe(t)
 	check(err)
@@ -1477,13 +2845,13 @@ func (t *Tensor) IsVe() bool {
 //
 //	is_view(Tensor self) -> bool
 func IsView(self *Tensor) (bool, error) {
-	c := begin(0xdd836df18b92d56c)
-	c.putTensor(self)
+	c := call.Begin(0xdd836df18b92d56c)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsView is [IsView], but panics on an error.
+// IsView is libtorch's Tensor::is_view. It is [IsView], but panics on an error.
 func (t *Tensor) IsView() bool {
 	r1, err := IsView(t)
 	check(err)
@@ -1494,13 +2862,13 @@ func (t *Tensor) IsView() bool {
 //
 //	is_vulkan(Tensor self) -> bool
 func IsVulkan(self *Tensor) (bool, error) {
-	c := begin(0xe1171034103d6232)
-	c.putTensor(self)
+	c := call.Begin(0xe1171034103d6232)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsVulkan is [IsVulkan], but panics on an error.
+// IsVulkan is libtorch's Tensor::is_vulkan. It is [IsVulkan], but panics on an error.
 func (t *Tensor) IsVulkan() bool {
 	r1, err := IsVulkan(t)
 	check(err)
@@ -1511,13 +2879,13 @@ func (t *Tensor) IsVulkan() bool {
 //
 //	is_xla(Tensor self) -> bool
 func IsXla(self *Tensor) (bool, error) {
-	c := begin(0xef2583870cf1b7fa)
-	c.putTensor(self)
+	c := call.Begin(0xef2583870cf1b7fa)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsXla is [IsXla], but panics on an error.
+// IsXla is libtorch's Tensor::is_xla. It is [IsXla], but panics on an error.
 func (t *Tensor) IsXla() bool {
 	r1, err := IsXla(t)
 	check(err)
@@ -1528,13 +2896,13 @@ func (t *Tensor) IsXla() bool {
 //
 //	is_xpu(Tensor self) -> bool
 func IsXpu(self *Tensor) (bool, error) {
-	c := begin(0x266b6401aad79b22)
-	c.putTensor(self)
+	c := call.Begin(0x266b6401aad79b22)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
-// IsXpu is [IsXpu], but panics on an error.
+// IsXpu is libtorch's Tensor::is_xpu. It is [IsXpu], but panics on an error.
 func (t *Tensor) IsXpu() bool {
 	r1, err := IsXpu(t)
 	check(err)

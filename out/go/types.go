@@ -3,12 +3,11 @@
 package torch
 
 import (
-	"fmt"
-
 	"atenbind/torch/internal/abi"
+	"atenbind/torch/internal/call"
 )
 
-// ExportedModel is a handle to an object of libtorch. Once it is released, using it is an error.
+// ExportedModel is a model that AOTInductor compiled. Once it is released, using it is an error.
 type ExportedModel abi.Object
 
 func (o *ExportedModel) object() *abi.Object { return (*abi.Object)(o) }
@@ -22,7 +21,7 @@ func (o *ExportedModel) Unscope() *ExportedModel {
 	return o
 }
 
-// Generator is a handle to an object of libtorch. Once it is released, using it is an error.
+// Generator is a source of random numbers. Once it is released, using it is an error.
 type Generator abi.Object
 
 func (o *Generator) object() *abi.Object { return (*abi.Object)(o) }
@@ -36,7 +35,7 @@ func (o *Generator) Unscope() *Generator {
 	return o
 }
 
-// ScriptModule is a handle to an object of libtorch. Once it is released, using it is an error.
+// ScriptModule is a TorchScript module. Once it is released, using it is an error.
 type ScriptModule abi.Object
 
 func (o *ScriptModule) object() *abi.Object { return (*abi.Object)(o) }
@@ -50,7 +49,8 @@ func (o *ScriptModule) Unscope() *ScriptModule {
 	return o
 }
 
-// ScriptObject is a handle to an object of libtorch. Once it is released, using it is an error.
+// ScriptObject is an instance of a script's class or of a C++ class, or a member of a script's
+// enum. Once it is released, using it is an error.
 type ScriptObject abi.Object
 
 func (o *ScriptObject) object() *abi.Object { return (*abi.Object)(o) }
@@ -64,7 +64,8 @@ func (o *ScriptObject) Unscope() *ScriptObject {
 	return o
 }
 
-// Storage is a handle to an object of libtorch. Once it is released, using it is an error.
+// Storage is the memory that a tensor and its views share. Once it is released, using it is an
+// error.
 type Storage abi.Object
 
 func (o *Storage) object() *abi.Object { return (*abi.Object)(o) }
@@ -78,7 +79,7 @@ func (o *Storage) Unscope() *Storage {
 	return o
 }
 
-// Stream is a handle to an object of libtorch. Once it is released, using it is an error.
+// Stream is a queue of work on a device. Once it is released, using it is an error.
 type Stream abi.Object
 
 func (o *Stream) object() *abi.Object { return (*abi.Object)(o) }
@@ -92,7 +93,7 @@ func (o *Stream) Unscope() *Stream {
 	return o
 }
 
-// Tensor is a handle to an object of libtorch. Once it is released, using it is an error.
+// Tensor is an array of any number of dimensions. Once it is released, using it is an error.
 type Tensor abi.Object
 
 func (t *Tensor) object() *abi.Object { return (*abi.Object)(t) }
@@ -104,6 +105,79 @@ func (t *Tensor) Free() { t.object().Free() }
 func (t *Tensor) Unscope() *Tensor {
 	t.object().Unscope()
 	return t
+}
+
+// FunctionContext carries tensors from the forward of a custom function to its backward. Once it
+// is released, using it is an error.
+type FunctionContext abi.Object
+
+func (o *FunctionContext) object() *abi.Object { return (*abi.Object)(o) }
+
+// Free releases the handle now. It does nothing to one that is nil or released already.
+func (o *FunctionContext) Free() { o.object().Free() }
+
+// Unscope takes the handle out of its scope and leaves it to the garbage collector.
+func (o *FunctionContext) Unscope() *FunctionContext {
+	o.object().Unscope()
+	return o
+}
+
+// Hook stands for a hook on a tensor. Releasing it leaves the hook in place. Once it is released,
+// using it is an error.
+type Hook abi.Object
+
+func (o *Hook) object() *abi.Object { return (*abi.Object)(o) }
+
+// Free releases the handle now. It does nothing to one that is nil or released already.
+func (o *Hook) Free() { o.object().Free() }
+
+// Unscope takes the handle out of its scope and leaves it to the garbage collector.
+func (o *Hook) Unscope() *Hook {
+	o.object().Unscope()
+	return o
+}
+
+// Timeline is what the profiler recorded. Once it is released, using it is an error.
+type Timeline abi.Object
+
+func (o *Timeline) object() *abi.Object { return (*abi.Object)(o) }
+
+// Free releases the handle now. It does nothing to one that is nil or released already.
+func (o *Timeline) Free() { o.object().Free() }
+
+// Unscope takes the handle out of its scope and leaves it to the garbage collector.
+func (o *Timeline) Unscope() *Timeline {
+	o.object().Unscope()
+	return o
+}
+
+// Borrow keeps a tensor's data where it is, until it is released. Once it is released, using it is
+// an error.
+type Borrow abi.Object
+
+func (o *Borrow) object() *abi.Object { return (*abi.Object)(o) }
+
+// Free releases the handle now. It does nothing to one that is nil or released already.
+func (o *Borrow) Free() { o.object().Free() }
+
+// Unscope takes the handle out of its scope and leaves it to the garbage collector.
+func (o *Borrow) Unscope() *Borrow {
+	o.object().Unscope()
+	return o
+}
+
+// DeviceEvent is a mark in a stream's work. Once it is released, using it is an error.
+type DeviceEvent abi.Object
+
+func (o *DeviceEvent) object() *abi.Object { return (*abi.Object)(o) }
+
+// Free releases the handle now. It does nothing to one that is nil or released already.
+func (o *DeviceEvent) Free() { o.object().Free() }
+
+// Unscope takes the handle out of its scope and leaves it to the garbage collector.
+func (o *DeviceEvent) Unscope() *DeviceEvent {
+	o.object().Unscope()
+	return o
 }
 
 // DeviceType is an enum of libtorch.
@@ -158,7 +232,9 @@ var deviceTypeNames = []string{
 	"private_use1",
 }
 
-func (e DeviceType) String() string { return memberName("DeviceType", deviceTypeNames, int(e)) }
+func (e DeviceType) String() string {
+	return call.MemberName("DeviceType", deviceTypeNames, int(e))
+}
 
 func (DeviceType) isEnum() {}
 
@@ -188,7 +264,9 @@ var layoutNames = []string{
 	"jagged",
 }
 
-func (e Layout) String() string { return memberName("Layout", layoutNames, int(e)) }
+func (e Layout) String() string {
+	return call.MemberName("Layout", layoutNames, int(e))
+}
 
 func (Layout) isEnum() {}
 
@@ -210,7 +288,9 @@ var memoryFormatNames = []string{
 	"channels_last3d",
 }
 
-func (e MemoryFormat) String() string { return memberName("MemoryFormat", memoryFormatNames, int(e)) }
+func (e MemoryFormat) String() string {
+	return call.MemberName("MemoryFormat", memoryFormatNames, int(e))
+}
 
 func (MemoryFormat) isEnum() {}
 
@@ -234,7 +314,9 @@ var qSchemeNames = []string{
 	"per_channel_affine_float_qparams",
 }
 
-func (e QScheme) String() string { return memberName("QScheme", qSchemeNames, int(e)) }
+func (e QScheme) String() string {
+	return call.MemberName("QScheme", qSchemeNames, int(e))
+}
 
 func (QScheme) isEnum() {}
 
@@ -254,7 +336,9 @@ var reductionNames = []string{
 	"sum",
 }
 
-func (e Reduction) String() string { return memberName("Reduction", reductionNames, int(e)) }
+func (e Reduction) String() string {
+	return call.MemberName("Reduction", reductionNames, int(e))
+}
 
 func (Reduction) isEnum() {}
 
@@ -362,7 +446,9 @@ var scalarTypeNames = []string{
 	"bcomplex32",
 }
 
-func (e ScalarType) String() string { return memberName("ScalarType", scalarTypeNames, int(e)) }
+func (e ScalarType) String() string {
+	return call.MemberName("ScalarType", scalarTypeNames, int(e))
+}
 
 func (ScalarType) isEnum() {}
 
@@ -396,13 +482,32 @@ var errorKindNames = []string{
 	"load",
 }
 
-func (e ErrorKind) String() string { return memberName("ErrorKind", errorKindNames, int(e)) }
+func (e ErrorKind) String() string {
+	return call.MemberName("ErrorKind", errorKindNames, int(e))
+}
 
 func (ErrorKind) isEnum() {}
 
-func memberName(enum string, names []string, value int) string {
-	if value < 0 || value >= len(names) || names[value] == "" {
-		return fmt.Sprintf("%s(%d)", enum, value)
-	}
-	return names[value]
+// AttentionBackend is an enum of libtorch.
+type AttentionBackend int
+
+// The members of [AttentionBackend].
+const (
+	AttentionBackendMath      AttentionBackend = 0
+	AttentionBackendFlash     AttentionBackend = 1
+	AttentionBackendEfficient AttentionBackend = 2
+	AttentionBackendCudnn     AttentionBackend = 3
+)
+
+var attentionBackendNames = []string{
+	"math",
+	"flash",
+	"efficient",
+	"cudnn",
 }
+
+func (e AttentionBackend) String() string {
+	return call.MemberName("AttentionBackend", attentionBackendNames, int(e))
+}
+
+func (AttentionBackend) isEnum() {}

@@ -2,7 +2,11 @@
 
 package torch
 
-import "fmt"
+import (
+	"fmt"
+
+	"atenbind/torch/internal/call"
+)
 
 // A Scalar is a bool, or an integer, float or complex number of any Go type. Its kind matters:
 // 1 and 1.0 give different dtypes. A result is a bool, an int, a float64 or a complex128, or a uint64
@@ -10,22 +14,19 @@ import "fmt"
 type Scalar any
 
 // An Opt is a value, or None, or left out, which its zero value is.
-type Opt[T any] struct {
-	value        T
-	given, empty bool
-}
+type Opt[T any] call.Opt[T]
 
 // Some gives an optional argument a value.
-func Some[T any](value T) Opt[T] { return Opt[T]{value: value, given: true} }
+func Some[T any](value T) Opt[T] { return Opt[T](call.Some(value)) }
 
 // None passes None, which is not always the same as leaving the argument out.
-func None[T any]() Opt[T] { return Opt[T]{empty: true} }
+func None[T any]() Opt[T] { return Opt[T](call.None[T]()) }
 
 // Get returns the value, and whether there is one.
-func (o Opt[T]) Get() (T, bool) { return o.value, o.given }
+func (o Opt[T]) Get() (T, bool) { return call.Opt[T](o).Get() }
 
 // IsNone tells whether o came from [None].
-func (o Opt[T]) IsNone() bool { return o.empty }
+func (o Opt[T]) IsNone() bool { return call.Opt[T](o).IsNone() }
 
 // A Device holds tensors. The zero Device is the CPU.
 type Device struct {

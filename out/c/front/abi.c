@@ -109,10 +109,26 @@ void atb_collected(void) {
     backend->collected();
 }
 
-void atb_prepare_exit(void) {
+static const atb_backend *prepare_exit(void) {
   const atb_backend *backend = atomic_load_explicit(&atb_loaded_backend, memory_order_acquire);
   if (backend)
     backend->prepare_exit();
+  return backend;
+}
+
+void atb_prepare_exit(void) {
+  const atb_backend *backend = prepare_exit();
+  if (backend)
+    backend->stop_callbacks();
+}
+
+int64_t atb_take_returned(atb_trampoline lender, uint64_t *tokens, int64_t room) {
+  const atb_backend *backend = atb_get_backend();
+  return backend ? backend->take_returned(lender, tokens, room) : 0;
+}
+
+uint64_t atb_error_cause(const atb_error *error, atb_trampoline lender) {
+  return error && error->internal ? atb_get_backend()->error_cause(error, lender) : 0;
 }
 
 #ifdef __GLIBC__
@@ -123,7 +139,7 @@ int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *lib
 
 static void as_thread_ends(void *unused) {
   (void)unused;
-  atb_prepare_exit();
+  prepare_exit();
 }
 
 // A program that links the shim runs this on its main thread, which may never make a call. The

@@ -21,8 +21,15 @@ extern "C" {
 #endif
 
 // Operators have only the first to go by, since the dispatcher knows about them. The rest are the
-// tags of runtime.yaml.
-enum { ATB_IS_RUNTIME = 1, ATB_IS_REPEATABLE = 2, ATB_IS_HEAVY = 4, ATB_IS_SIZED = 8 };
+// tags of runtime.yaml, and a mark for a function that takes a loan.
+enum {
+  ATB_IS_RUNTIME = 1,
+  ATB_IS_REPEATABLE = 2,
+  ATB_IS_HEAVY = 4,
+  ATB_IS_SIZED = 8,
+  ATB_IS_BORROWER = 16,
+  ATB_IS_WAITING = 32
+};
 
 typedef struct {
   uint64_t id; // zero ends a table
@@ -49,6 +56,9 @@ typedef struct {
   void (*error_free)(atb_error *error);
   void (*collected)(void);
   void (*prepare_exit)(void);
+  void (*stop_callbacks)(void);
+  int64_t (*take_returned)(atb_trampoline lender, uint64_t *tokens, int64_t room);
+  uint64_t (*error_cause)(const atb_error *error, atb_trampoline lender);
 } atb_backend;
 
 enum { ATB_MODE_NO_GRAD = 1, ATB_MODE_INFERENCE = 2 }; // the bits above these are autocast's

@@ -21,13 +21,17 @@ static void release_handles(const atb_value *value) {
 }
 
 // Keeps the first word of each item, in the memory that the list came in.
-static List pack(const atb_value *list, bool as_values) {
+static List pack(const atb_value *list, char type) {
   const atb_value *items = list->data;
-  for (int64_t i = 0; !as_values && i < list->count; i++) {
+  int64_t count = list->tag == ATB_NONE ? 0 : list->count;
+  for (int64_t i = 0; type != 'V' && i < count; i++) {
     int64_t word = items[i].integer;
-    memcpy((char *)items + i * sizeof word, &word, sizeof word);
+    if (type == 'B')
+      ((bool *)items)[i] = word;
+    else
+      memcpy((char *)items + i * sizeof word, &word, sizeof word);
   }
-  return (List){items, list->count};
+  return (List){items, count};
 }
 
 static void store(char type, const atb_value *value, void *place) {
@@ -46,9 +50,26 @@ static void store(char type, const atb_value *value, void *place) {
   } else if (type == 's') {
     *(const char **)place = value->data;
   } else {
-    List list = pack(value, type == 'V');
+    List list = pack(value, type);
     memcpy(place, &list, sizeof list);
   }
+}
+
+// An atb_optional_* is a 32-bit state, and then its value at that type's own alignment.
+static void store_optional(char type, const atb_value *value, void *place) {
+  struct Wide {
+    int32_t state;
+    int64_t value;
+  };
+  *(int32_t *)place = value->tag == ATB_NONE ? ATB_NONE : ATB_GIVEN;
+  store(type, value,
+        (char *)place + (strchr("bed", type) ? sizeof(int32_t) : offsetof(struct Wide, value)));
+}
+
+void atb_free_strings(const char *const *items, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    atb_memory_free(items[i]);
+  atb_memory_free(items);
 }
 
 atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outputs,
@@ -57,27 +78,30 @@ atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outpu
   atb_frame frame = {id, .arguments = arguments, .results = results,
                      .flags = ATB_USE_THREAD | ATB_ALL_TAGS};
   atb_error *error = atb_call(&frame);
-  for (size_t i = 0; outputs[i]; i++) {
+  for (size_t i = 0; *outputs; i++, outputs++) {
+    bool is_optional = *outputs == '?';
+    outputs += is_optional;
     if (error)
       results[i] = atb_make_value(ATB_NONE, 0, 0); // so that cleaning up after it is safe
     if (places[i]) {
-      store(outputs[i], &results[i], places[i]);
+      (is_optional ? store_optional : store)(*outputs, &results[i], places[i]);
     } else {
       release_handles(&results[i]);
       atb_value_free(&results[i]);
     }
   }
-  return error;
+  return error || frame.flags & ATB_RETURNED ? atb_settle_loans(error) : NULL;
 }
 
 atb_error *atb_invoke_for_handle(uint64_t id, const atb_value *arguments, atb_handle *place) {
   atb_value result = {0};
-  atb_frame frame = {id, .arguments = arguments, .results = &result, .flags = ATB_USE_THREAD};
+  atb_frame frame = {id, .arguments = arguments, .results = &result,
+                     .flags = ATB_USE_THREAD | ATB_ALL_TAGS};
   atb_error *error = atb_call_inline(&frame);
   atb_handle handle = error ? 0 : result.handle;
   if (place)
     *place = handle;
   else
     atb_free(handle);
-  return error;
+  return error || frame.flags & ATB_RETURNED ? atb_settle_loans(error) : NULL;
 }

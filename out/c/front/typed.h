@@ -5,6 +5,7 @@
 #define ATENBIND_TYPED_H
 
 #include "bridge.h"
+#include "lending.h"
 
 #include <atenbind/values.h>
 
@@ -25,9 +26,13 @@
 
 // `outputs` has a letter for the type of each result, and `places` where the caller wants it:
 //   v a value   h a handle   b bool   i int64_t   e an enum   f double   d a device   s a string
-// A capital is a list of those. A NULL place drops the result.
+// A capital is a list of those, and a ? in front makes an atb_optional_*. A NULL place drops the
+// result.
 atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outputs,
                       void *const *places);
+
+// Frees a list of strings that a callback was given.
+void atb_free_strings(const char *const *items, int64_t count);
 
 // The same for "h", which is by far the commonest.
 atb_error *atb_invoke_for_handle(uint64_t id, const atb_value *arguments, atb_handle *place);

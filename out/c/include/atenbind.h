@@ -11,6 +11,10 @@
 #define ATENBIND_H
 
 #include "atenbind/runtime.h"
+#include "atenbind/nn.h"
+#include "atenbind/optim.h"
+#include "atenbind/lr_scheduler.h"
+#include "atenbind/dist.h"
 #include "atenbind/operators_a_to_b.h"
 #include "atenbind/operators_c_to_e.h"
 #include "atenbind/operators_f_to_k.h"

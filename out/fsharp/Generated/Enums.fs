@@ -112,3 +112,9 @@ type ErrorKind =
     | MissingBackend = 7
     | Handle = 8
     | Load = 9
+
+type AttentionBackend =
+    | Math = 0
+    | Flash = 1
+    | Efficient = 2
+    | Cudnn = 3

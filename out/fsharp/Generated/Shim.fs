@@ -4,6 +4,9 @@
 module internal Atenbind.Shim
 
 [<Literal>]
+let AbiVersion = 1L
+
+[<Literal>]
 let LibtorchVersion = "2.14.1"
 
 /// Whether to look in the active Python environment, in place of asking pkg-config.
@@ -13,6 +16,78 @@ let IsPortable = false
 /// The shim's requirement for pip, or "" if no wheel is published.
 [<Literal>]
 let Wheel = ""
+
+/// block_receive() -> ()
+[<Literal>]
+let BlockReceive = 0x02abb6e63409741cUL
+
+/// block_reply() -> ()
+[<Literal>]
+let BlockReply = 0xd035c6e19e6bb9d1UL
+
+/// warning_handler_receive() -> str message
+[<Literal>]
+let WarningHandlerReceive = 0x41cc1ccae9b5fbddUL
+
+/// warning_handler_reply() -> ()
+[<Literal>]
+let WarningHandlerReply = 0x6421611047a914a3UL
+
+/// forward_function_receive() -> (FunctionContext context, Tensor[] inputs)
+[<Literal>]
+let ForwardFunctionReceive = 0x8fbd2acb08240971UL
+
+/// forward_function_reply(Tensor[] result) -> ()
+[<Literal>]
+let ForwardFunctionReply = 0x29705c65b43cefc5UL
+
+/// backward_function_receive() -> (FunctionContext context, Tensor[] gradients)
+[<Literal>]
+let BackwardFunctionReceive = 0xc4c754168cea8347UL
+
+/// backward_function_reply(Tensor?[] result) -> ()
+[<Literal>]
+let BackwardFunctionReply = 0x0ae240977e5094c6UL
+
+/// gradient_hook_receive() -> Tensor gradient
+[<Literal>]
+let GradientHookReceive = 0xa503c4129a220980UL
+
+/// gradient_hook_reply(Tensor? result) -> ()
+[<Literal>]
+let GradientHookReply = 0x703c85a3ede3d9e5UL
+
+/// segment_receive() -> Tensor[] inputs
+[<Literal>]
+let SegmentReceive = 0x4801881e910d68a4UL
+
+/// segment_reply(Tensor[] result) -> ()
+[<Literal>]
+let SegmentReply = 0x1cfbc2b76e3ed44aUL
+
+/// epoch_factor_receive() -> int epoch
+[<Literal>]
+let EpochFactorReceive = 0x4c15b0893406104dUL
+
+/// epoch_factor_reply(float result) -> ()
+[<Literal>]
+let EpochFactorReply = 0xdf5b18c11fc966d4UL
+
+/// cycle_scale_receive() -> float position
+[<Literal>]
+let CycleScaleReceive = 0x0d1d38f09790025aUL
+
+/// cycle_scale_reply(float result) -> ()
+[<Literal>]
+let CycleScaleReply = 0x26bf3543492155b0UL
+
+/// loss_closure_receive() -> ()
+[<Literal>]
+let LossClosureReceive = 0x5662b5ede725632aUL
+
+/// loss_closure_reply(Tensor result) -> ()
+[<Literal>]
+let LossClosureReply = 0x0aededc2d8cd89abUL
 
 /// to_text(Tensor self, int precision=4, int threshold=1000) -> str
 [<Literal>]
@@ -61,3 +136,27 @@ let WriteSafetensors = 0xa05b92679a569950UL
 /// call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
 [<Literal>]
 let CallOperator = 0x5f2dc6303b77da5aUL
+
+/// callback_fail(Loan error, str message) -> ()
+[<Literal>]
+let CallbackFail = 0xe4a971e255b1ce9bUL
+
+/// raise_error(ErrorKind kind, str message) -> ()
+[<Literal>]
+let RaiseError = 0xdb7d0873165fd1d7UL
+
+/// from_buffer(Bytes data, Loan owner, ScalarType dtype, int[] shape) -> Tensor
+[<Literal>]
+let FromBuffer = 0x7025356c73a9ca93UL
+
+/// borrow_data(Tensor self, ScalarType dtype) -> (int address, int count, Borrow borrow)
+[<Literal>]
+let BorrowData = 0xa2b642a0bf1f1d3aUL
+
+/// to_dlpack(Tensor self) -> int
+[<Literal>]
+let ToDlpack = 0x23bd08c155599efcUL
+
+/// from_dlpack(int address) -> Tensor
+[<Literal>]
+let FromDlpack = 0x188d4c0687916647UL

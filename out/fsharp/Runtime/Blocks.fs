@@ -55,6 +55,18 @@ type internal Block private (parent: Block, ownScope: uint64, change: uint64 -> 
         Loader.ensureLoaded ()
         Block.Enter(Native.atb_scope_open (Block.ScopeOf current.Value), id)
 
+    /// Puts the running code in a scope that is the shim's to close, and in exactly these modes.
+    static member EnterApart(scope: uint64, modes: uint64) : IDisposable =
+        let outer, block = current.Value, new Block(null, scope, fun _ -> modes)
+        current.Value <- block
+
+        { new IDisposable with
+            member _.Dispose() =
+                block.Expire()
+                current.Value <- outer }
+
+    member private _.Expire() : unit = ended <- true
+
     member this.End() =
         ended <- true
 

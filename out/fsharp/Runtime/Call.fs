@@ -43,6 +43,14 @@ type internal Call private () =
     // What the garbage collector must leave alone until the call returns.
     let held = ResizeArray<obj>()
 
+    let pins = ResizeArray<Pin>()
+
+    // Each attempt needs tokens of its own, so these are the places and the values of the loans.
+    let loans = ResizeArray<struct (int * obj)>()
+
+    /// The one that callbacks use while this one runs.
+    member val private Inner: Call = null with get, set
+
     member private _.Busy = busy
 
     member private _.Reset(id: uint64) =
@@ -64,6 +72,20 @@ type internal Call private () =
 
         call.Reset id
         call
+
+    /// Sets the thread's call aside, so that each callback need not make a new one.
+    static member Suspend() : Call =
+        let outer = Call.reusable
+
+        if not (isNull outer) then
+            Call.reusable <- outer.Inner
+
+        outer
+
+    static member Resume(outer: Call) : unit =
+        if not (isNull outer) then
+            outer.Inner <- Call.reusable
+            Call.reusable <- outer
 
     /// Gives the errors of an internal function the name that the caller knows.
     member call.As(known: string) : Call =
@@ -100,6 +122,13 @@ type internal Call private () =
             Encoding.UTF8.GetBytes(text.AsSpan(), Span<byte>(NativePtr.toVoidPtr data, size)) |> ignore
             Slot(Tag.String, int64 (NativePtr.toNativeInt data), int64 size)
 
+    /// The pin is released when the call returns.
+    member _.OfPinned(pin: Pin, size: int64) =
+        pins.Add pin
+        Slot(Tag.Bytes, pin.Address, size)
+
+    member call.OfBytes(data: ReadOnlyMemory<byte>) = call.OfPinned(Pin(data.Pin()), int64 data.Length)
+
     member call.Add(argument: Slot) : Call =
         if given = arguments.Length then
             let more = Pinned.array<Slot> (2 * given)
@@ -110,8 +139,17 @@ type internal Call private () =
         given <- given + 1
         call
 
+    /// Passes a value that the shim may keep after the call.
+    member call.Loan(value: obj) : Call =
+        loans.Add(struct (given, value))
+        call.Add(Slot(Tag.None, 0L, 0L))
+
     member private _.Attempt(flags: byref<uint64>) : nativeint =
         let block = Block.Current
+
+        for index in 0 .. loans.Count - 1 do
+            let struct (place, value) = loans[index]
+            arguments[place] <- Loans.Lend value
 
         let mutable frame =
             { Function = functionId
@@ -125,6 +163,21 @@ type internal Call private () =
         flags <- frame.Flags
         error
 
+    member private _.EndLoans() =
+        for pin in pins do
+            pin.Release()
+
+        pins.Clear()
+        loans.Clear()
+
+    member private _.Raise(error: nativeint) : unit =
+        match Loans.CauseOf error with
+        | null -> raise (TorchException.Of(error, name))
+        | cause ->
+            Native.atb_error_free error
+            Loans.TakeBack() |> ignore
+            cause.Throw()
+
     /// Calls the function, which has `count` results, or raises its error.
     member call.Run(count: int) : Call =
         if count > results.Length then
@@ -133,21 +186,29 @@ type internal Call private () =
         let mutable flags = 0UL
         let mutable error = call.Attempt &flags
 
-        if error <> 0n && flags &&& Flag.Retry <> 0UL then
+        if error <> 0n && flags &&& Flag.Retry <> 0UL && isNull (Loans.CauseOf error) then
             Native.atb_error_free error
             Collector.CollectOrWait()
             error <- call.Attempt &flags
 
         held.Clear()
-        busy <- false
         taken <- 0
         scoped <- flags &&& Flag.Scoped <> 0UL
+
+        if pins.Count + loans.Count > 0 then
+            call.EndLoans()
+
+        if flags &&& Flag.Returned <> 0UL then
+            Loans.TakeBack() |> ignore
 
         if flags &&& (Flag.Collect ||| Flag.Wait) <> 0UL then
             Collector.CollectOrWait()
 
+        // Only now, because unpinning may run a MemoryManager's code, which could make calls over these results.
+        busy <- false
+
         if error <> 0n then
-            raise (TorchException.Of(error, name))
+            call.Raise error
 
         call
 

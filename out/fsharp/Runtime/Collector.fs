@@ -43,15 +43,23 @@ type internal Collector private () =
                    if claim.Id <> 0UL && claim.IsAbandoned then
                        claim.Id |]
 
+    // A function that the shim lets go of may hold the last reference to more handles.
+    static member private Collect(rounds: int) : unit =
+        GC.Collect()
+        let abandoned = Collector.Abandoned()
+        lock freeing (fun () -> abandoned |> Array.iter (Native.atb_free >> ignore))
+
+        if Loans.TakeBack() && rounds > 1 then
+            Collector.Collect(rounds - 1)
+
     /// Collects, unless another thread's collection ends first.
     static member CollectOrWait() =
         let before = Volatile.Read &finished
 
         lock collecting <| fun () ->
             if finished = before then
-                GC.Collect()
-                let abandoned = Collector.Abandoned()
-                lock freeing (fun () -> abandoned |> Array.iter (Native.atb_free >> ignore))
+                Loans.TakeBack() |> ignore
+                Collector.Collect 3
                 Native.atb_collected ()
                 finished <- finished + 1L
 

@@ -55,7 +55,7 @@ module internal Elements =
                   | true, dtype -> element, int64 dtype
                   | _ -> () ]
 
-    let private dtypeOf name (element: Type) =
+    let dtypeOf name (element: Type) =
         match dtypes.TryGetValue element with
         | true, dtype -> dtype
         | _ -> raise (TorchException(ErrorKind.Value, name, "this libtorch has no dtype for " + element.FullName))

@@ -111,7 +111,7 @@ let private places () =
           else
               "the system's loader", fun () -> loadFile (fileName ()) ]
     // Whoever names a file does not want another one in its place.
-    | file -> [ "ATENBIND_LIBRARY", fun () -> loadFile file ]
+    | file -> [ ("ATENBIND_LIBRARY", fun () -> loadFile file) ]
 
 let private remedy () =
     let command =
@@ -148,7 +148,7 @@ let private start (library: nativeint) =
     let resolve name _ _ = if name = Native.Library then library else 0n
     NativeLibrary.SetDllImportResolver(typeof<Slot>.Assembly, DllImportResolver resolve)
 
-    match Native.atb_init (Native.AbiVersion, Shim.LibtorchVersion) with
+    match Native.atb_init (Shim.AbiVersion, Shim.LibtorchVersion) with
     | 0n -> Ok()
     | error -> Error(withAdvice (TorchException.Of error).Reason)
 

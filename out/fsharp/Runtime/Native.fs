@@ -13,81 +13,6 @@ type internal Slot =
     val Extra: int64
     new(tag, word, extra) = { Tag = tag; Word = word; Extra = extra }
 
-module internal Tag =
-    [<Literal>]
-    let Omitted = 0L
-
-    [<Literal>]
-    let None = 1L
-
-    [<Literal>]
-    let Bool = 2L
-
-    [<Literal>]
-    let Int = 3L
-
-    [<Literal>]
-    let Float = 4L
-
-    [<Literal>]
-    let Complex = 5L
-
-    [<Literal>]
-    let Handle = 6L
-
-    [<Literal>]
-    let Device = 7L
-
-    [<Literal>]
-    let String = 8L
-
-    [<Literal>]
-    let Bytes = 9L
-
-    [<Literal>]
-    let List = 10L
-
-    [<Literal>]
-    let Tuple = 11L
-
-    [<Literal>]
-    let Dict = 12L
-
-    [<Literal>]
-    let Ints = 14L
-
-    [<Literal>]
-    let Unsigned = 18L
-
-    [<Literal>]
-    let Object = 19L
-
-module internal ObjectKind =
-    [<Literal>]
-    let Generator = 1L
-
-    [<Literal>]
-    let Storage = 2L
-
-    [<Literal>]
-    let Stream = 3L
-
-module internal Flag =
-    [<Literal>]
-    let Scoped = 2UL
-
-    [<Literal>]
-    let Collect = 4UL
-
-    [<Literal>]
-    let Retry = 8UL
-
-    [<Literal>]
-    let AllTags = 16UL
-
-    [<Literal>]
-    let Wait = 32UL
-
 /// An atb_frame.
 [<Struct; NoComparison; NoEquality>]
 type internal Frame =
@@ -111,9 +36,6 @@ module internal Native =
     [<Literal>]
     let Library = "atenbind"
 
-    [<Literal>]
-    let AbiVersion = 1L
-
     [<DllImport(Library)>]
     extern nativeint atb_init(int64 abiVersion, [<MarshalAs(UnmanagedType.LPUTF8Str)>] string libtorchVersion)
 
@@ -131,6 +53,12 @@ module internal Native =
 
     [<DllImport(Library)>]
     extern nativeint atb_error_backtrace(nativeint error)
+
+    [<DllImport(Library)>]
+    extern uint64 atb_error_cause(nativeint error, nativeint lender)
+
+    [<DllImport(Library)>]
+    extern int64 atb_take_returned(nativeint lender, uint64* tokens, int64 room)
 
     [<DllImport(Library)>]
     extern void atb_error_free(nativeint error)

@@ -5,6 +5,7 @@
 module internal Atenbind.Slots
 
 open System
+open System.Collections.Generic
 open System.Numerics
 open System.Text
 open Microsoft.FSharp.NativeInterop
@@ -38,6 +39,22 @@ module Slot =
             NativePtr.set data index (convert items[index])
 
         ofData tag data items.Length
+
+    let ofEnum (choice: 'T) = ofInt (int64 (LanguagePrimitives.EnumToValue choice: int))
+    let ofHandle (call: Call) (handle: #Handle) = call.OfHandle handle
+    let ofList call (convert: 'T -> Slot) (items: seq<'T>) = ofItems call Tag.List items convert
+    let ofTuple call (items: Slot[]) = ofItems call Tag.Tuple items id
+
+    let ofOption (convert: 'T -> Slot) (value: 'T option) =
+        if value.IsSome then convert value.Value else Slot(Tag.None, 0L, 0L)
+
+    let ofDict call (ofKey: 'Key -> Slot) (ofItem: 'T -> Slot) (entries: seq<KeyValuePair<'Key, 'T>>) =
+        let slots =
+            [| for entry in entries do
+                   ofKey entry.Key
+                   ofItem entry.Value |]
+
+        ofItems call Tag.Dict slots id
 
     let inline private widenList (call: Call) (items: 'T list) =
         let data = call.Reserve<int64> items.Length
@@ -86,9 +103,25 @@ module Slot =
         | Tag.Complex -> Scalar.Complex(toComplex slot)
         | _ -> raise (TorchException(ErrorKind.Type, "", "a result is not a number"))
 
+    let toEnum<'T when 'T: enum<int>> (slot: Slot) : 'T = LanguagePrimitives.EnumOfValue(int slot.Word)
+    let toBytes (slot: Slot) = ReadOnlySpan<byte>(IntPtr(slot.Word).ToPointer(), Checked.int slot.Extra).ToArray()
+
+    let isNone (slot: Slot) = slot.Tag = Tag.None || (slot.Tag = Tag.Handle && slot.Word = 0L)
+    let toOption (convert: Slot -> 'T) (slot: Slot) = if isNone slot then None else Some(convert slot)
+
+    /// Of a list, a tuple or a dict.
+    let item (slot: Slot) (index: int) = NativePtr.get (NativePtr.ofNativeInt<Slot> (nativeint slot.Word)) index
+
     let toItems (convert: Slot -> 'T) (slot: Slot) : 'T[] =
-        let data = NativePtr.ofNativeInt<Slot> (nativeint slot.Word)
-        Array.init (int slot.Extra) (fun index -> convert (NativePtr.get data index))
+        Array.init (int slot.Extra) (fun index -> convert (item slot index))
+
+    let toDict (toKey: Slot -> 'Key) (toItem: Slot -> 'T) (slot: Slot) =
+        let entries = OrderedDictionary<'Key, 'T>(int slot.Extra / 2)
+
+        for index in 0..2 .. int slot.Extra - 2 do
+            entries[toKey (item slot index)] <- toItem (item slot (index + 1))
+
+        entries
 
 type Call with
     member call.Omitted() = call.Add(Slot(Tag.Omitted, 0L, 0L))
@@ -101,6 +134,7 @@ type Call with
     member call.Device(device) = call.Add(Slot.ofDevice device)
     member call.IntList(items) = call.Add(Slot.ofInts call items)
     member call.LiteralList(items) = call.Add(Slot.ofIntList call items)
+    member call.Bytes(data) = call.Add(call.OfBytes data)
     member call.BoolList(items) = call.Add(Slot.ofItems call Tag.List items Slot.ofBool)
     member call.FloatList(items) = call.Add(Slot.ofItems call Tag.List items Slot.ofFloat)
     member call.ScalarList(items) = call.Add(Slot.ofItems call Tag.List items Slot.ofScalar)
@@ -115,7 +149,7 @@ type Call with
 
     /// Skips the next result if it is None.
     member call.TakeOption(take: unit -> 'T) : 'T option =
-        if call.Next.Tag = Tag.None then
+        if Slot.isNone call.Next then
             call.Take() |> ignore
             None
         else
@@ -126,9 +160,24 @@ type Call with
     member call.TakeFloat() = Slot.toFloat (call.Take())
     member call.TakeScalar() = Slot.toScalar (call.Take())
     member call.TakeString() = call.TakeWith Slot.toString
+    member call.TakeBytes() = call.TakeWith Slot.toBytes
     member call.TakeDevice() = Slot.toDevice (call.Take())
     member call.TakeIntList() = call.TakeWith(Slot.toItems Slot.toInt)
     member call.TakeBoolList() = call.TakeWith(Slot.toItems Slot.toBool)
     member call.TakeFloatList() = call.TakeWith(Slot.toItems Slot.toFloat)
     member call.TakeScalarList() = call.TakeWith(Slot.toItems Slot.toScalar)
     member call.TakeStringList() = call.TakeWith(Slot.toItems Slot.toString)
+
+module Printing =
+    /// Calls an object's to_text. Debuggers and loggers print anything, so it does not raise for a freed one.
+    let text (id: uint64) (defaulted: int) (handle: Handle) : string =
+        try
+            let call = Call.Start id
+            call.Add(call.OfHandle handle) |> ignore
+
+            for _ in 1..defaulted do
+                call.Omitted() |> ignore
+
+            call.Run(1).TakeString()
+        with :? TorchException as error when error.Kind = ErrorKind.Handle ->
+            handle.GetType().Name + "(freed)"

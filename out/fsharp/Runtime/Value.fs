@@ -2,9 +2,11 @@
 
 namespace Atenbind
 
+open System.Collections.Generic
 open System.Runtime.CompilerServices
 
-/// A value of any type, as TorchScript and torch.call_operator take and return them.
+/// A value of any type, such as a checkpoint, or what TorchScript and torch.call_operator take and return.
+/// Build one with Value.Of, and take it apart by matching, or with indices and the As properties.
 [<RequireQualifiedAccess; NoComparison>]
 type Value =
     | None
@@ -25,6 +27,96 @@ type Value =
     /// A result is this only if it is too large for Int.
     | Unsigned of uint64
 
+    static member Of(flag: bool) = Bool flag
+    static member Of(number: int) = Int(int64 number)
+    static member Of(number: int64) = Int number
+    static member Of(number: float) = Float number
+    static member Of(text: string) = String text
+    static member Of(tensor: Tensor) = Tensor tensor
+    static member Of(items: seq<Value>) = List [ yield! items ]
+    static member Of(tensors: seq<Tensor>) = List [ for tensor in tensors -> Tensor tensor ]
+    static member Of(entries: seq<string * Value>) = Dict [ for name, item in entries -> String name, item ]
+
+    static member Of(tensors: seq<KeyValuePair<string, Tensor>>) =
+        Dict [ for entry in tensors -> String entry.Key, Tensor entry.Value ]
+
+    static member op_Implicit(flag: bool) = Bool flag
+    static member op_Implicit(number: int) = Int(int64 number)
+    static member op_Implicit(number: int64) = Int number
+    static member op_Implicit(number: float) = Float number
+    static member op_Implicit(text: string) = String text
+    static member op_Implicit(tensor: Tensor) = Tensor tensor
+    static member op_Implicit(numbers: int list) = List [ for number in numbers -> Int(int64 number) ]
+    static member op_Implicit(numbers: float list) = List [ for number in numbers -> Float number ]
+    static member op_Implicit(tensors: OrderedDictionary<string, Tensor>) : Value = Value.Of tensors
+
+    member private value.Refuse<'T>(name: string, wanted: string) : 'T =
+        let case, _ = Reflection.FSharpValue.GetUnionFields(value, typeof<Value>)
+        raise (TorchException(ErrorKind.Type, name, $"the value is a Value.{case.Name}, not {wanted}"))
+
+    member value.AsBool: bool =
+        match value with
+        | Bool flag -> flag
+        | _ -> value.Refuse("AsBool", "a bool")
+
+    member value.AsInt: int64 =
+        match value with
+        | Int number -> number
+        | _ -> value.Refuse("AsInt", "an integer")
+
+    /// An integer is converted.
+    member value.AsFloat: float =
+        match value with
+        | Float number -> number
+        | Int number -> float number
+        | _ -> value.Refuse("AsFloat", "a real number")
+
+    member value.AsString: string =
+        match value with
+        | String text -> text
+        | _ -> value.Refuse("AsString", "a string")
+
+    member value.AsTensor: Tensor =
+        match value with
+        | Tensor tensor -> tensor
+        | _ -> value.Refuse("AsTensor", "a tensor")
+
+    /// The items of a list or a tuple.
+    member value.AsList: Value list =
+        match value with
+        | List items
+        | Tuple items -> items
+        | _ -> value.Refuse("AsList", "a list or a tuple")
+
+    member private value.Entries(name: string) : (Value * Value) list =
+        match value with
+        | Dict entries -> entries
+        | _ -> value.Refuse(name, "a dict")
+
+    /// A dict of named tensors, such as a module's state.
+    member value.AsTensors: OrderedDictionary<string, Tensor> =
+        OrderedDictionary [ for name, item in value.Entries "AsTensors" -> KeyValuePair(name.AsString, item.AsTensor) ]
+
+    member private value.Find(name: string, key: Value) : Value option =
+        value.Entries name |> Seq.tryFind (fst >> key.Equals) |> Option.map snd
+
+    /// The entry of a dict, if it has one of that name.
+    member value.TryFind(name: string) : Value option = value.Find("TryFind", String name)
+
+    /// The entry of a dict.
+    member value.Item
+        with get (name: string): Value =
+            value.Find("[]", String name)
+            |> Option.defaultWith (fun () -> raise (TorchException(ErrorKind.Index, "[]", $"there is no key '{name}'")))
+
+    /// The item of a list or a tuple, or the entry of a dict whose keys are integers.
+    member value.Item
+        with get (place: int): Value =
+            match value with
+            | Dict _ -> value.Find("[]", Int(int64 place))
+            | _ -> Seq.tryItem place value.AsList
+            |> Option.defaultWith (fun () -> raise (TorchException(ErrorKind.Index, "[]", $"there is no item {place}")))
+
 /// Turns tensors and values into a call's arguments, and its results into them.
 [<AutoOpen>]
 module internal ValueSlots =
@@ -37,7 +129,7 @@ module internal ValueSlots =
         | ObjectKind.Stream -> new Stream(uint64 slot.Word, call.Scoped)
         | _ -> new ScriptObject(uint64 slot.Word, call.Scoped)
 
-    let rec private ofValue (call: Call) value : Slot =
+    let rec ofValue (call: Call) value : Slot =
         match value with
         | Value.None -> Slot(Tag.None, 0L, 0L)
         | Value.Bool flag -> Slot.ofBool flag
@@ -57,7 +149,7 @@ module internal ValueSlots =
         RuntimeHelpers.EnsureSufficientExecutionStack()
         Slot.ofItems call tag items (ofValue call)
 
-    let rec private toValue (call: Call) (slot: Slot) : Value =
+    let rec toValue (call: Call) (slot: Slot) : Value =
         let items () = Slot.toItems (toValue call) slot |> List.ofArray
 
         match slot.Tag with

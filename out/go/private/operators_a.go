@@ -2,27 +2,30 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // AdaptiveAvgPool2d is the operator _adaptive_avg_pool2d.
 //
 //	_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 func AdaptiveAvgPool2d(self *torch.Tensor, outputSize []int) (*torch.Tensor, error) {
-	c := begin(0xbbb42caaef652b31)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0xbbb42caaef652b31)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AdaptiveAvgPool2dOut is the operator _adaptive_avg_pool2d.out.
 //
 //	_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func AdaptiveAvgPool2dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x10c367b7e11c79d5)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putTensor(out)
+	c := call.Begin(0x10c367b7e11c79d5)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -31,21 +34,21 @@ func AdaptiveAvgPool2dOut(self *torch.Tensor, outputSize []int, out *torch.Tenso
 //
 //	_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
 func AdaptiveAvgPool2dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x5b0f1a6e5d2eb579)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
+	c := call.Begin(0x5b0f1a6e5d2eb579)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AdaptiveAvgPool2dBackwardOut is the operator _adaptive_avg_pool2d_backward.out.
 //
 //	_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func AdaptiveAvgPool2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x17b69979e5732089)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x17b69979e5732089)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -54,21 +57,21 @@ func AdaptiveAvgPool2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, 
 //
 //	_adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
 func AdaptiveAvgPool3d(self *torch.Tensor, outputSize []int) (*torch.Tensor, error) {
-	c := begin(0x4ce473417db9baae)
-	c.putTensor(self)
-	c.putIntList(outputSize)
+	c := call.Begin(0x4ce473417db9baae)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AdaptiveAvgPool3dOut is the operator _adaptive_avg_pool3d.out.
 //
 //	_adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func AdaptiveAvgPool3dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9bf9477696951aa4)
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putTensor(out)
+	c := call.Begin(0x9bf9477696951aa4)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -77,21 +80,21 @@ func AdaptiveAvgPool3dOut(self *torch.Tensor, outputSize []int, out *torch.Tenso
 //
 //	_adaptive_avg_pool3d_backward(Tensor grad_output, Tensor self) -> Tensor
 func AdaptiveAvgPool3dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd9cdd2d3d033f0ac)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
+	c := call.Begin(0xd9cdd2d3d033f0ac)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AdaptiveAvgPool3dBackwardOut is the operator _adaptive_avg_pool3d_backward.out.
 //
 //	_adaptive_avg_pool3d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func AdaptiveAvgPool3dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe1256a6a48fded5a)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xe1256a6a48fded5a)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -100,191 +103,191 @@ func AdaptiveAvgPool3dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, 
 //
 //	_add_batch_dim(Tensor self, int batch_dim, int level) -> Tensor
 func AddBatchDim(self *torch.Tensor, batchDim int, level int) (*torch.Tensor, error) {
-	c := begin(0xce7560036b54b646)
-	c.putTensor(self)
-	c.putInt(batchDim)
-	c.putInt(level)
+	c := call.Begin(0xce7560036b54b646)
+	call.PutObject(c, self)
+	call.PutInt(c, batchDim)
+	call.PutInt(c, level)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AddReluScalarOptions holds the arguments of [AddReluScalar] that have a default.
 type AddReluScalarOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // AddReluScalar is the operator _add_relu.Scalar.
 //
 //	_add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 func AddReluScalar(self *torch.Tensor, other torch.Scalar, options ...AddReluScalarOptions) (*torch.Tensor, error) {
-	c := begin(0x8b19352f9134afa6)
+	c := call.Begin(0x8b19352f9134afa6)
 	var o AddReluScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AddReluScalarOutOptions holds the arguments of [AddReluScalarOut] that have a default.
 type AddReluScalarOutOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // AddReluScalarOut is the operator _add_relu.Scalar_out.
 //
 //	_add_relu.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 func AddReluScalarOut(self *torch.Tensor, other torch.Scalar, out *torch.Tensor, options ...AddReluScalarOutOptions) (*torch.Tensor, error) {
-	c := begin(0x0d19c237e68dfef7)
+	c := call.Begin(0x0d19c237e68dfef7)
 	var o AddReluScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // AddReluTensorOptions holds the arguments of [AddReluTensor] that have a default.
 type AddReluTensorOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // AddReluTensor is the operator _add_relu.Tensor.
 //
 //	_add_relu.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 func AddReluTensor(self *torch.Tensor, other *torch.Tensor, options ...AddReluTensorOptions) (*torch.Tensor, error) {
-	c := begin(0xa0890f1e763f69c4)
+	c := call.Begin(0xa0890f1e763f69c4)
 	var o AddReluTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AddReluOutOptions holds the arguments of [AddReluOut] that have a default.
 type AddReluOutOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // AddReluOut is the operator _add_relu.out.
 //
 //	_add_relu.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func AddReluOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor, options ...AddReluOutOptions) (*torch.Tensor, error) {
-	c := begin(0xc6be0bdf6bab5847)
+	c := call.Begin(0xc6be0bdf6bab5847)
 	var o AddReluOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // AddReluScalarInPlaceOptions holds the arguments of [AddReluScalarInPlace] that have a default.
 type AddReluScalarInPlaceOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // AddReluScalarInPlace is the operator _add_relu_.Scalar.
 //
 //	_add_relu_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 func AddReluScalarInPlace(self *torch.Tensor, other torch.Scalar, options ...AddReluScalarInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0xfbe09116fbe8e738)
+	c := call.Begin(0xfbe09116fbe8e738)
 	var o AddReluScalarInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalar(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutScalar(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
 // AddReluTensorInPlaceOptions holds the arguments of [AddReluTensorInPlace] that have a default.
 type AddReluTensorInPlaceOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // AddReluTensorInPlace is the operator _add_relu_.Tensor.
 //
 //	_add_relu_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 func AddReluTensorInPlace(self *torch.Tensor, other *torch.Tensor, options ...AddReluTensorInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0xa75f44d2d8b33e0e)
+	c := call.Begin(0xa75f44d2d8b33e0e)
 	var o AddReluTensorInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return self, c.End()
 }
 
 // AddmmActivationOptions holds the arguments of [AddmmActivation] that have a default.
 type AddmmActivationOptions struct {
-	Beta    torch.Scalar
-	Alpha   torch.Scalar
-	UseGelu torch.Opt[bool]
+	Beta    torch.Scalar    // default: 1
+	Alpha   torch.Scalar    // default: 1
+	UseGelu torch.Opt[bool] // default: false
 }
 
 // AddmmActivation is the operator _addmm_activation.
 //
 //	_addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
 func AddmmActivation(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, options ...AddmmActivationOptions) (*torch.Tensor, error) {
-	c := begin(0x38c8ebbde2f60618)
+	c := call.Begin(0x38c8ebbde2f60618)
 	var o AddmmActivationOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putBoolOpt(o.UseGelu)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutBoolOpt(c, o.UseGelu)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AddmmActivationOutOptions holds the arguments of [AddmmActivationOut] that have a default.
 type AddmmActivationOutOptions struct {
-	Beta    torch.Scalar
-	Alpha   torch.Scalar
-	UseGelu torch.Opt[bool]
+	Beta    torch.Scalar    // default: 1
+	Alpha   torch.Scalar    // default: 1
+	UseGelu torch.Opt[bool] // default: false
 }
 
 // AddmmActivationOut is the operator _addmm_activation.out.
 //
 //	_addmm_activation.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False, Tensor(a!) out) -> Tensor(a!)
 func AddmmActivationOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor, options ...AddmmActivationOutOptions) (*torch.Tensor, error) {
-	c := begin(0x1a79ad54eb91209e)
+	c := call.Begin(0x1a79ad54eb91209e)
 	var o AddmmActivationOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putBoolOpt(o.UseGelu)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutBoolOpt(c, o.UseGelu)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -293,52 +296,52 @@ func AddmmActivationOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tens
 //
 //	_aminmax(Tensor self) -> (Tensor, Tensor)
 func Aminmax(self *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x5b808869a893630a)
-	c.putTensor(self)
+	c := call.Begin(0x5b808869a893630a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AminmaxDimOptions holds the arguments of [AminmaxDim] that have a default.
 type AminmaxDimOptions struct {
-	Keepdim torch.Opt[bool]
+	Keepdim torch.Opt[bool] // default: false
 }
 
 // AminmaxDim is the operator _aminmax.dim.
 //
 //	_aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)
 func AminmaxDim(self *torch.Tensor, dim int, options ...AminmaxDimOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8ab752bbac019bc0)
+	c := call.Begin(0x8ab752bbac019bc0)
 	var o AminmaxDimOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AminmaxDimOutOptions holds the arguments of [AminmaxDimOut] that have a default.
 type AminmaxDimOutOptions struct {
-	Keepdim torch.Opt[bool]
+	Keepdim torch.Opt[bool] // default: false
 }
 
 // AminmaxDimOut is the operator _aminmax.dim_out.
 //
 //	_aminmax.dim_out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.Tensor, options ...AminmaxDimOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x7ad54c556ee308d4)
+	c := call.Begin(0x7ad54c556ee308d4)
 	var o AminmaxDimOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -347,10 +350,10 @@ func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.
 //
 //	_aminmax.out(Tensor self, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func AminmaxOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x3fabe3889ad26bfd)
-	c.putTensor(self)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x3fabe3889ad26bfd)
+	call.PutObject(c, self)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -359,12 +362,12 @@ func AminmaxOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor) (*to
 //
 //	_amp_foreach_non_finite_check_and_unscale(Tensor[] self, Tensor found_inf, Tensor inv_scale) -> (Tensor[] self_out, Tensor found_inf_out)
 func AmpForeachNonFiniteCheckAndUnscale(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor) (selfOut []*torch.Tensor, foundInfOut *torch.Tensor, err error) {
-	c := begin(0x75960f0b6ae45d1d)
-	c.putTensorList(self)
-	c.putTensor(foundInf)
-	c.putTensor(invScale)
+	c := call.Begin(0x75960f0b6ae45d1d)
+	call.PutObjects(c, self)
+	call.PutObject(c, foundInf)
+	call.PutObject(c, invScale)
 	c.Run()
-	return c.takeTensorList(), c.takeTensor(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AmpForeachNonFiniteCheckAndUnscaleOut is the operator
@@ -372,11 +375,11 @@ func AmpForeachNonFiniteCheckAndUnscale(self []*torch.Tensor, foundInf *torch.Te
 //
 //	_amp_foreach_non_finite_check_and_unscale.out(Tensor[] self, Tensor(b!) found_inf, Tensor inv_scale, *, Tensor(a!)[] out) -> ()
 func AmpForeachNonFiniteCheckAndUnscaleOut(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x3c176ac24ebd47e8)
-	c.putTensorList(self)
-	c.putTensor(foundInf)
-	c.putTensor(invScale)
-	c.putTensorList(out)
+	c := call.Begin(0x3c176ac24ebd47e8)
+	call.PutObjects(c, self)
+	call.PutObject(c, foundInf)
+	call.PutObject(c, invScale)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -386,10 +389,10 @@ func AmpForeachNonFiniteCheckAndUnscaleOut(self []*torch.Tensor, foundInf *torch
 //
 //	_amp_foreach_non_finite_check_and_unscale_(Tensor(a!)[] self, Tensor(b!) found_inf, Tensor inv_scale) -> ()
 func AmpForeachNonFiniteCheckAndUnscaleInPlace(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor) error {
-	c := begin(0xc0b7d12e97effa85)
-	c.putTensorList(self)
-	c.putTensor(foundInf)
-	c.putTensor(invScale)
+	c := call.Begin(0xc0b7d12e97effa85)
+	call.PutObjects(c, self)
+	call.PutObject(c, foundInf)
+	call.PutObject(c, invScale)
 	c.Run()
 	return c.End()
 }
@@ -398,29 +401,29 @@ func AmpForeachNonFiniteCheckAndUnscaleInPlace(self []*torch.Tensor, foundInf *t
 //
 //	_amp_update_scale(Tensor self, Tensor growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> (Tensor, Tensor growth_tracker_out)
 func AmpUpdateScale(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xd2279f9205dcc597)
-	c.putTensor(self)
-	c.putTensor(growthTracker)
-	c.putTensor(foundInf)
-	c.putFloat(scaleGrowthFactor)
-	c.putFloat(scaleBackoffFactor)
-	c.putInt(growthInterval)
+	c := call.Begin(0xd2279f9205dcc597)
+	call.PutObject(c, self)
+	call.PutObject(c, growthTracker)
+	call.PutObject(c, foundInf)
+	call.PutFloat(c, scaleGrowthFactor)
+	call.PutFloat(c, scaleBackoffFactor)
+	call.PutInt(c, growthInterval)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AmpUpdateScaleOut is the operator _amp_update_scale.out.
 //
 //	_amp_update_scale.out(Tensor self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval, *, Tensor(a!) out) -> Tensor(a!)
 func AmpUpdateScaleOut(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb82fa76fbb15784e)
-	c.putTensor(self)
-	c.putTensor(growthTracker)
-	c.putTensor(foundInf)
-	c.putFloat(scaleGrowthFactor)
-	c.putFloat(scaleBackoffFactor)
-	c.putInt(growthInterval)
-	c.putTensor(out)
+	c := call.Begin(0xb82fa76fbb15784e)
+	call.PutObject(c, self)
+	call.PutObject(c, growthTracker)
+	call.PutObject(c, foundInf)
+	call.PutFloat(c, scaleGrowthFactor)
+	call.PutFloat(c, scaleBackoffFactor)
+	call.PutInt(c, growthInterval)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -429,13 +432,13 @@ func AmpUpdateScaleOut(self *torch.Tensor, growthTracker *torch.Tensor, foundInf
 //
 //	_amp_update_scale_(Tensor(a!) self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> Tensor(a!)
 func AmpUpdateScaleInPlace(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int) (*torch.Tensor, error) {
-	c := begin(0x5f0c132ca92bcf96)
-	c.putTensor(self)
-	c.putTensor(growthTracker)
-	c.putTensor(foundInf)
-	c.putFloat(scaleGrowthFactor)
-	c.putFloat(scaleBackoffFactor)
-	c.putInt(growthInterval)
+	c := call.Begin(0x5f0c132ca92bcf96)
+	call.PutObject(c, self)
+	call.PutObject(c, growthTracker)
+	call.PutObject(c, foundInf)
+	call.PutFloat(c, scaleGrowthFactor)
+	call.PutFloat(c, scaleBackoffFactor)
+	call.PutInt(c, growthInterval)
 	c.Run()
 	return self, c.End()
 }
@@ -444,8 +447,8 @@ func AmpUpdateScaleInPlace(self *torch.Tensor, growthTracker *torch.Tensor, foun
 //
 //	_assert_async(Tensor self) -> ()
 func AssertAsync(self *torch.Tensor) error {
-	c := begin(0x05f8c6e2bea3b3ca)
-	c.putTensor(self)
+	c := call.Begin(0x05f8c6e2bea3b3ca)
+	call.PutObject(c, self)
 	c.Run()
 	return c.End()
 }
@@ -454,9 +457,9 @@ func AssertAsync(self *torch.Tensor) error {
 //
 //	_assert_async.msg(Tensor self, str assert_msg) -> ()
 func AssertAsyncMsg(self *torch.Tensor, assertMsg string) error {
-	c := begin(0x4d19fcd891b46716)
-	c.putTensor(self)
-	c.putString(assertMsg)
+	c := call.Begin(0x4d19fcd891b46716)
+	call.PutObject(c, self)
+	call.PutString(c, assertMsg)
 	c.Run()
 	return c.End()
 }
@@ -465,37 +468,37 @@ func AssertAsyncMsg(self *torch.Tensor, assertMsg string) error {
 //
 //	_assert_scalar(Scalar self, str assert_msg) -> ()
 func AssertScalar(self torch.Scalar, assertMsg string) error {
-	c := begin(0x5132a6e0e168f412)
-	c.putScalar(self)
-	c.putString(assertMsg)
+	c := call.Begin(0x5132a6e0e168f412)
+	call.PutScalar(c, self)
+	call.PutString(c, assertMsg)
 	c.Run()
 	return c.End()
 }
 
 // AssertTensorMetadataOptions holds the arguments of [AssertTensorMetadata] that have a default.
 type AssertTensorMetadataOptions struct {
-	Size   []int
-	Stride []int
-	Dtype  torch.Opt[torch.ScalarType]
-	Device torch.Opt[torch.Device]
-	Layout torch.Opt[torch.Layout]
+	Size   []int                       // default: None
+	Stride []int                       // default: None
+	Dtype  torch.Opt[torch.ScalarType] // default: None
+	Device torch.Opt[torch.Device]     // default: None
+	Layout torch.Opt[torch.Layout]     // default: None
 }
 
 // AssertTensorMetadata is the operator _assert_tensor_metadata.
 //
 //	_assert_tensor_metadata(Tensor a, int[]? size=None, int[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
 func AssertTensorMetadata(a *torch.Tensor, options ...AssertTensorMetadataOptions) error {
-	c := begin(0x5c477357da5266c0)
+	c := call.Begin(0x5c477357da5266c0)
 	var o AssertTensorMetadataOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putIntListOrNil(o.Size)
-	c.putIntListOrNil(o.Stride)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putDeviceOpt(o.Device)
-	c.putLayoutOpt(o.Layout)
+	call.PutObject(c, a)
+	call.PutIntsOrNil(c, o.Size)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutIntOpt(c, o.Layout)
 	c.Run()
 	return c.End()
 }
@@ -504,24 +507,24 @@ func AssertTensorMetadata(a *torch.Tensor, options ...AssertTensorMetadataOption
 //
 //	_autocast_to_full_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled) -> Tensor(a)
 func AutocastToFullPrecision(self *torch.Tensor, cudaEnabled bool, cpuEnabled bool) (*torch.Tensor, error) {
-	c := begin(0x9db38afd683095d6)
-	c.putTensor(self)
-	c.putBool(cudaEnabled)
-	c.putBool(cpuEnabled)
+	c := call.Begin(0x9db38afd683095d6)
+	call.PutObject(c, self)
+	call.PutBool(c, cudaEnabled)
+	call.PutBool(c, cpuEnabled)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // AutocastToReducedPrecision is the operator _autocast_to_reduced_precision.
 //
 //	_autocast_to_reduced_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled, ScalarType cuda_dtype, ScalarType cpu_dtype) -> Tensor(a)
 func AutocastToReducedPrecision(self *torch.Tensor, cudaEnabled bool, cpuEnabled bool, cudaDtype torch.ScalarType, cpuDtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0x5b6b444ac9a889a0)
-	c.putTensor(self)
-	c.putBool(cudaEnabled)
-	c.putBool(cpuEnabled)
-	c.putScalarType(cudaDtype)
-	c.putScalarType(cpuDtype)
+	c := call.Begin(0x5b6b444ac9a889a0)
+	call.PutObject(c, self)
+	call.PutBool(c, cudaEnabled)
+	call.PutBool(c, cpuEnabled)
+	call.PutInt(c, cudaDtype)
+	call.PutInt(c, cpuDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }

@@ -2,29 +2,32 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // BackwardOptions holds the arguments of [Backward] that have a default.
 type BackwardOptions struct {
-	Gradient    *torch.Tensor
-	RetainGraph torch.Opt[bool]
-	CreateGraph torch.Opt[bool]
+	Gradient    *torch.Tensor   // default: None
+	RetainGraph torch.Opt[bool] // default: None
+	CreateGraph torch.Opt[bool] // default: false
 }
 
 // Backward is the operator _backward.
 //
 //	_backward(Tensor self, Tensor[] inputs, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 func Backward(self *torch.Tensor, inputs []*torch.Tensor, options ...BackwardOptions) error {
-	c := begin(0xbc1326fe207226f7)
+	c := call.Begin(0xbc1326fe207226f7)
 	var o BackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorList(inputs)
-	c.putTensor(o.Gradient)
-	c.putBoolOpt(o.RetainGraph)
-	c.putBoolOpt(o.CreateGraph)
+	call.PutObject(c, self)
+	call.PutObjects(c, inputs)
+	call.PutObject(c, o.Gradient)
+	call.PutBoolOpt(c, o.RetainGraph)
+	call.PutBoolOpt(c, o.CreateGraph)
 	c.Run()
 	return c.End()
 }
@@ -33,73 +36,73 @@ func Backward(self *torch.Tensor, inputs []*torch.Tensor, options ...BackwardOpt
 //
 //	_batch_norm_impl_index(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> (Tensor, Tensor, Tensor, Tensor, int)
 func BatchNormImplIndex(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64, cudnnEnabled bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, int, error) {
-	c := begin(0x8ff6e217418ee5b4)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putBool(cudnnEnabled)
+	c := call.Begin(0x8ff6e217418ee5b4)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutBool(c, cudnnEnabled)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeInt(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeInt[int](c), c.End()
 }
 
 // BatchNormImplIndexBackward is the operator _batch_norm_impl_index_backward.
 //
 //	_batch_norm_impl_index_backward(int impl_index, Tensor input, Tensor grad_output, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var_transform, bool train, float eps, bool[3] output_mask, Tensor reservedSpace) -> (Tensor, Tensor, Tensor)
 func BatchNormImplIndexBackward(implIndex int, input *torch.Tensor, gradOutput *torch.Tensor, weight *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, saveMean *torch.Tensor, saveVarTransform *torch.Tensor, train bool, eps float64, outputMask []bool, reservedSpace *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xe51793c908d38739)
-	c.putInt(implIndex)
-	c.putTensor(input)
-	c.putTensor(gradOutput)
-	c.putTensor(weight)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putTensor(saveMean)
-	c.putTensor(saveVarTransform)
-	c.putBool(train)
-	c.putFloat(eps)
-	c.putBoolList(outputMask)
-	c.putTensor(reservedSpace)
+	c := call.Begin(0xe51793c908d38739)
+	call.PutInt(c, implIndex)
+	call.PutObject(c, input)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, weight)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveVarTransform)
+	call.PutBool(c, train)
+	call.PutFloat(c, eps)
+	call.Put(c, outputMask)
+	call.PutObject(c, reservedSpace)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // BatchNormNoUpdate is the operator _batch_norm_no_update.
 //
 //	_batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
 func BatchNormNoUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x3946bee51dbf699b)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
+	c := call.Begin(0x3946bee51dbf699b)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // BatchNormNoUpdateOut is the operator _batch_norm_no_update.out.
 //
 //	_batch_norm_no_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func BatchNormNoUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x1f9f42490cff7419)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
+	c := call.Begin(0x1f9f42490cff7419)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
@@ -108,34 +111,34 @@ func BatchNormNoUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch
 //
 //	_batch_norm_with_update(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
 func BatchNormWithUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x0e9f6970754303b0)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
+	c := call.Begin(0x0e9f6970754303b0)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // BatchNormWithUpdateOut is the operator _batch_norm_with_update.out.
 //
 //	_batch_norm_with_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd, Tensor(g!) reserve) -> (Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
 func BatchNormWithUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor, reserve *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x6cbddce0d11d81a5)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putTensor(out)
-	c.putTensor(saveMean)
-	c.putTensor(saveInvstd)
-	c.putTensor(reserve)
+	c := call.Begin(0x6cbddce0d11d81a5)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveInvstd)
+	call.PutObject(c, reserve)
 	c.Run()
 	return out, saveMean, saveInvstd, reserve, c.End()
 }
@@ -144,14 +147,14 @@ func BatchNormWithUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *tor
 //
 //	_batch_norm_with_update_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
 func BatchNormWithUpdateFunctional(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x6c6e61aee30c2984)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
+	c := call.Begin(0x6c6e61aee30c2984)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }

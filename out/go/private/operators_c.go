@@ -2,193 +2,196 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // CastByteOptions holds the arguments of [CastByte] that have a default.
 type CastByteOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CastByte is the operator _cast_Byte.
 //
 //	_cast_Byte(Tensor self, bool non_blocking=False) -> Tensor
 func CastByte(self *torch.Tensor, options ...CastByteOptions) (*torch.Tensor, error) {
-	c := begin(0x39e7b0865207fb75)
+	c := call.Begin(0x39e7b0865207fb75)
 	var o CastByteOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CastCharOptions holds the arguments of [CastChar] that have a default.
 type CastCharOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CastChar is the operator _cast_Char.
 //
 //	_cast_Char(Tensor self, bool non_blocking=False) -> Tensor
 func CastChar(self *torch.Tensor, options ...CastCharOptions) (*torch.Tensor, error) {
-	c := begin(0x9106b2540527ecfb)
+	c := call.Begin(0x9106b2540527ecfb)
 	var o CastCharOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CastDoubleOptions holds the arguments of [CastDouble] that have a default.
 type CastDoubleOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CastDouble is the operator _cast_Double.
 //
 //	_cast_Double(Tensor self, bool non_blocking=False) -> Tensor
 func CastDouble(self *torch.Tensor, options ...CastDoubleOptions) (*torch.Tensor, error) {
-	c := begin(0xbd6d8bf226bd6ec6)
+	c := call.Begin(0xbd6d8bf226bd6ec6)
 	var o CastDoubleOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CastFloatOptions holds the arguments of [CastFloat] that have a default.
 type CastFloatOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CastFloat is the operator _cast_Float.
 //
 //	_cast_Float(Tensor self, bool non_blocking=False) -> Tensor
 func CastFloat(self *torch.Tensor, options ...CastFloatOptions) (*torch.Tensor, error) {
-	c := begin(0xfe770d2d2f2d6b95)
+	c := call.Begin(0xfe770d2d2f2d6b95)
 	var o CastFloatOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CastHalfOptions holds the arguments of [CastHalf] that have a default.
 type CastHalfOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CastHalf is the operator _cast_Half.
 //
 //	_cast_Half(Tensor self, bool non_blocking=False) -> Tensor
 func CastHalf(self *torch.Tensor, options ...CastHalfOptions) (*torch.Tensor, error) {
-	c := begin(0xf3806060e43ac66e)
+	c := call.Begin(0xf3806060e43ac66e)
 	var o CastHalfOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CastIntOptions holds the arguments of [CastInt] that have a default.
 type CastIntOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CastInt is the operator _cast_Int.
 //
 //	_cast_Int(Tensor self, bool non_blocking=False) -> Tensor
 func CastInt(self *torch.Tensor, options ...CastIntOptions) (*torch.Tensor, error) {
-	c := begin(0x12c20ec4fb15dd8a)
+	c := call.Begin(0x12c20ec4fb15dd8a)
 	var o CastIntOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CastLongOptions holds the arguments of [CastLong] that have a default.
 type CastLongOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CastLong is the operator _cast_Long.
 //
 //	_cast_Long(Tensor self, bool non_blocking=False) -> Tensor
 func CastLong(self *torch.Tensor, options ...CastLongOptions) (*torch.Tensor, error) {
-	c := begin(0xbd158c99c6962ca1)
+	c := call.Begin(0xbd158c99c6962ca1)
 	var o CastLongOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CastShortOptions holds the arguments of [CastShort] that have a default.
 type CastShortOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CastShort is the operator _cast_Short.
 //
 //	_cast_Short(Tensor self, bool non_blocking=False) -> Tensor
 func CastShort(self *torch.Tensor, options ...CastShortOptions) (*torch.Tensor, error) {
-	c := begin(0x5c06744dd18244a1)
+	c := call.Begin(0x5c06744dd18244a1)
 	var o CastShortOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CdistBackward is the operator _cdist_backward.
 //
 //	_cdist_backward(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist) -> Tensor
 func CdistBackward(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tensor, p float64, cdist *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x24c0d7fb981cb2ca)
-	c.putTensor(gradOutput)
-	c.putTensor(x1)
-	c.putTensor(x2)
-	c.putFloat(p)
-	c.putTensor(cdist)
+	c := call.Begin(0x24c0d7fb981cb2ca)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
+	call.PutFloat(c, p)
+	call.PutObject(c, cdist)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CdistBackwardOut is the operator _cdist_backward.out.
 //
 //	_cdist_backward.out(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist, *, Tensor(a!) out) -> Tensor(a!)
 func CdistBackwardOut(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tensor, p float64, cdist *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x6bec550f3c1d6f38)
-	c.putTensor(gradOutput)
-	c.putTensor(x1)
-	c.putTensor(x2)
-	c.putFloat(p)
-	c.putTensor(cdist)
-	c.putTensor(out)
+	c := call.Begin(0x6bec550f3c1d6f38)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
+	call.PutFloat(c, p)
+	call.PutObject(c, cdist)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -197,25 +200,25 @@ func CdistBackwardOut(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tens
 //
 //	_cdist_forward(Tensor x1, Tensor x2, float p, int? compute_mode) -> Tensor
 func CdistForward(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode torch.Opt[int]) (*torch.Tensor, error) {
-	c := begin(0xc67b6b6886780dae)
-	c.putTensor(x1)
-	c.putTensor(x2)
-	c.putFloat(p)
-	c.putIntOpt(computeMode)
+	c := call.Begin(0xc67b6b6886780dae)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
+	call.PutFloat(c, p)
+	call.PutIntOpt(c, computeMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CdistForwardOut is the operator _cdist_forward.out.
 //
 //	_cdist_forward.out(Tensor x1, Tensor x2, float p, int? compute_mode, *, Tensor(a!) out) -> Tensor(a!)
 func CdistForwardOut(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode torch.Opt[int], out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9e99e610e5390b2c)
-	c.putTensor(x1)
-	c.putTensor(x2)
-	c.putFloat(p)
-	c.putIntOpt(computeMode)
-	c.putTensor(out)
+	c := call.Begin(0x9e99e610e5390b2c)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
+	call.PutFloat(c, p)
+	call.PutIntOpt(c, computeMode)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -224,68 +227,68 @@ func CdistForwardOut(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode 
 //
 //	_cholesky_solve_helper(Tensor self, Tensor A, bool upper) -> Tensor
 func CholeskySolveHelper(self *torch.Tensor, a *torch.Tensor, upper bool) (*torch.Tensor, error) {
-	c := begin(0x1a44fcd7c98542a9)
-	c.putTensor(self)
-	c.putTensor(a)
-	c.putBool(upper)
+	c := call.Begin(0x1a44fcd7c98542a9)
+	call.PutObject(c, self)
+	call.PutObject(c, a)
+	call.PutBool(c, upper)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CholeskySolveHelperOut is the operator _cholesky_solve_helper.out.
 //
 //	_cholesky_solve_helper.out(Tensor self, Tensor A, bool upper, *, Tensor(a!) out) -> Tensor(a!)
 func CholeskySolveHelperOut(self *torch.Tensor, a *torch.Tensor, upper bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd969328804cf0931)
-	c.putTensor(self)
-	c.putTensor(a)
-	c.putBool(upper)
-	c.putTensor(out)
+	c := call.Begin(0xd969328804cf0931)
+	call.PutObject(c, self)
+	call.PutObject(c, a)
+	call.PutBool(c, upper)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ChooseQparamsPerTensorOptions holds the arguments of [ChooseQparamsPerTensor] that have a default.
 type ChooseQparamsPerTensorOptions struct {
-	ReduceRange torch.Opt[bool]
+	ReduceRange torch.Opt[bool] // default: false
 }
 
 // ChooseQparamsPerTensor is the operator _choose_qparams_per_tensor.
 //
 //	_choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)
 func ChooseQparamsPerTensor(self *torch.Tensor, options ...ChooseQparamsPerTensorOptions) (float64, int, error) {
-	c := begin(0xff7aea35a475fd1f)
+	c := call.Begin(0xff7aea35a475fd1f)
 	var o ChooseQparamsPerTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.ReduceRange)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.ReduceRange)
 	c.Run()
-	return c.takeFloat(), c.takeInt(), c.End()
+	return call.TakeFloat(c), call.TakeInt[int](c), c.End()
 }
 
 // ChunkCat is the operator _chunk_cat.
 //
 //	_chunk_cat(Tensor[] tensors, int dim, int num_chunks) -> Tensor
 func ChunkCat(tensors []*torch.Tensor, dim int, numChunks int) (*torch.Tensor, error) {
-	c := begin(0x0d289cbeb9d498ca)
-	c.putTensorList(tensors)
-	c.putInt(dim)
-	c.putInt(numChunks)
+	c := call.Begin(0x0d289cbeb9d498ca)
+	call.PutObjects(c, tensors)
+	call.PutInt(c, dim)
+	call.PutInt(c, numChunks)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ChunkCatOut is the operator _chunk_cat.out.
 //
 //	_chunk_cat.out(Tensor[] tensors, int dim, int num_chunks, *, Tensor(a!) out) -> Tensor(a!)
 func ChunkCatOut(tensors []*torch.Tensor, dim int, numChunks int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc71ba1cfbca0c504)
-	c.putTensorList(tensors)
-	c.putInt(dim)
-	c.putInt(numChunks)
-	c.putTensor(out)
+	c := call.Begin(0xc71ba1cfbca0c504)
+	call.PutObjects(c, tensors)
+	call.PutInt(c, dim)
+	call.PutInt(c, numChunks)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -294,19 +297,19 @@ func ChunkCatOut(tensors []*torch.Tensor, dim int, numChunks int, out *torch.Ten
 //
 //	_coalesce(Tensor self) -> Tensor
 func Coalesce(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x521957137c93e5ef)
-	c.putTensor(self)
+	c := call.Begin(0x521957137c93e5ef)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CoalesceOut is the operator _coalesce.out.
 //
 //	_coalesce.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func CoalesceOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x081cb26ace9fbff3)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x081cb26ace9fbff3)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -315,21 +318,21 @@ func CoalesceOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 //
 //	_coalesced(Tensor self, bool coalesced) -> Tensor
 func Coalesced(self *torch.Tensor, coalesced bool) (*torch.Tensor, error) {
-	c := begin(0xde135d47ffe67678)
-	c.putTensor(self)
-	c.putBool(coalesced)
+	c := call.Begin(0xde135d47ffe67678)
+	call.PutObject(c, self)
+	call.PutBool(c, coalesced)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CoalescedOut is the operator _coalesced.out.
 //
 //	_coalesced.out(Tensor self, bool coalesced, *, Tensor(a!) out) -> Tensor(a!)
 func CoalescedOut(self *torch.Tensor, coalesced bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4a6e36ae55acbb12)
-	c.putTensor(self)
-	c.putBool(coalesced)
-	c.putTensor(out)
+	c := call.Begin(0x4a6e36ae55acbb12)
+	call.PutObject(c, self)
+	call.PutBool(c, coalesced)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -338,9 +341,9 @@ func CoalescedOut(self *torch.Tensor, coalesced bool, out *torch.Tensor) (*torch
 //
 //	_coalesced_(Tensor(a!) self, bool coalesced) -> Tensor(a!)
 func CoalescedInPlace(self *torch.Tensor, coalesced bool) (*torch.Tensor, error) {
-	c := begin(0xba7aa2451e70de6c)
-	c.putTensor(self)
-	c.putBool(coalesced)
+	c := call.Begin(0xba7aa2451e70de6c)
+	call.PutObject(c, self)
+	call.PutBool(c, coalesced)
 	c.Run()
 	return self, c.End()
 }
@@ -349,21 +352,21 @@ func CoalescedInPlace(self *torch.Tensor, coalesced bool) (*torch.Tensor, error)
 //
 //	_compute_linear_combination(Tensor input, Tensor coefficients) -> Tensor
 func ComputeLinearCombination(input *torch.Tensor, coefficients *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x0cc4574b94a4066a)
-	c.putTensor(input)
-	c.putTensor(coefficients)
+	c := call.Begin(0x0cc4574b94a4066a)
+	call.PutObject(c, input)
+	call.PutObject(c, coefficients)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ComputeLinearCombinationOut is the operator _compute_linear_combination.out.
 //
 //	_compute_linear_combination.out(Tensor input, Tensor coefficients, *, Tensor(a!) out) -> Tensor(a!)
 func ComputeLinearCombinationOut(input *torch.Tensor, coefficients *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xcbebc9d6c280d664)
-	c.putTensor(input)
-	c.putTensor(coefficients)
-	c.putTensor(out)
+	c := call.Begin(0xcbebc9d6c280d664)
+	call.PutObject(c, input)
+	call.PutObject(c, coefficients)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -372,29 +375,29 @@ func ComputeLinearCombinationOut(input *torch.Tensor, coefficients *torch.Tensor
 //
 //	_conj(Tensor(a) self) -> Tensor(a)
 func Conj(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3227c6480989de6e)
-	c.putTensor(self)
+	c := call.Begin(0x3227c6480989de6e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConjCopy is the operator _conj_copy.
 //
 //	_conj_copy(Tensor self) -> Tensor
 func ConjCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x48b073607362d2aa)
-	c.putTensor(self)
+	c := call.Begin(0x48b073607362d2aa)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConjCopyOut is the operator _conj_copy.out.
 //
 //	_conj_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ConjCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x21f5f851ddb76ba4)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x21f5f851ddb76ba4)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -403,19 +406,19 @@ func ConjCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 //
 //	_conj_physical(Tensor self) -> Tensor
 func ConjPhysical(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x405381f4e65791e6)
-	c.putTensor(self)
+	c := call.Begin(0x405381f4e65791e6)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConjPhysicalOut is the operator _conj_physical.out.
 //
 //	_conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ConjPhysicalOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x890ea2e285912660)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x890ea2e285912660)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -424,121 +427,121 @@ func ConjPhysicalOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, erro
 //
 //	_conv_depthwise2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, int[2] dilation) -> Tensor
 func ConvDepthwise2d(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, dilation []int) (*torch.Tensor, error) {
-	c := begin(0x3785b74f3a348cf9)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
+	c := call.Begin(0x3785b74f3a348cf9)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConvDepthwise2dOut is the operator _conv_depthwise2d.out.
 //
 //	_conv_depthwise2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, int[2] dilation, *, Tensor(a!) out) -> Tensor(a!)
 func ConvDepthwise2dOut(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, dilation []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe1319fc228cdb3d5)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putTensor(out)
+	c := call.Begin(0xe1319fc228cdb3d5)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ConvertIndicesFromCooToCsrOptions holds the arguments of [ConvertIndicesFromCooToCsr] that have a default.
 type ConvertIndicesFromCooToCsrOptions struct {
-	OutInt32 torch.Opt[bool]
+	OutInt32 torch.Opt[bool] // default: false
 }
 
 // ConvertIndicesFromCooToCsr is the operator _convert_indices_from_coo_to_csr.
 //
 //	_convert_indices_from_coo_to_csr(Tensor self, int size, *, bool out_int32=False) -> Tensor
 func ConvertIndicesFromCooToCsr(self *torch.Tensor, size int, options ...ConvertIndicesFromCooToCsrOptions) (*torch.Tensor, error) {
-	c := begin(0xc1925807eb24e7a0)
+	c := call.Begin(0xc1925807eb24e7a0)
 	var o ConvertIndicesFromCooToCsrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(size)
-	c.putBoolOpt(o.OutInt32)
+	call.PutObject(c, self)
+	call.PutInt(c, size)
+	call.PutBoolOpt(c, o.OutInt32)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConvertIndicesFromCooToCsrOutOptions holds the arguments of [ConvertIndicesFromCooToCsrOut] that have a default.
 type ConvertIndicesFromCooToCsrOutOptions struct {
-	OutInt32 torch.Opt[bool]
+	OutInt32 torch.Opt[bool] // default: false
 }
 
 // ConvertIndicesFromCooToCsrOut is the operator _convert_indices_from_coo_to_csr.out.
 //
 //	_convert_indices_from_coo_to_csr.out(Tensor self, int size, *, bool out_int32=False, Tensor(a!) out) -> Tensor(a!)
 func ConvertIndicesFromCooToCsrOut(self *torch.Tensor, size int, out *torch.Tensor, options ...ConvertIndicesFromCooToCsrOutOptions) (*torch.Tensor, error) {
-	c := begin(0x260a75b0f42198b2)
+	c := call.Begin(0x260a75b0f42198b2)
 	var o ConvertIndicesFromCooToCsrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(size)
-	c.putBoolOpt(o.OutInt32)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInt(c, size)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ConvertIndicesFromCsrToCooOptions holds the arguments of [ConvertIndicesFromCsrToCoo] that have a default.
 type ConvertIndicesFromCsrToCooOptions struct {
-	OutInt32  torch.Opt[bool]
-	Transpose torch.Opt[bool]
+	OutInt32  torch.Opt[bool] // default: false
+	Transpose torch.Opt[bool] // default: false
 }
 
 // ConvertIndicesFromCsrToCoo is the operator _convert_indices_from_csr_to_coo.
 //
 //	_convert_indices_from_csr_to_coo(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False) -> Tensor
 func ConvertIndicesFromCsrToCoo(crowIndices *torch.Tensor, colIndices *torch.Tensor, options ...ConvertIndicesFromCsrToCooOptions) (*torch.Tensor, error) {
-	c := begin(0xff42fb965b39a325)
+	c := call.Begin(0xff42fb965b39a325)
 	var o ConvertIndicesFromCsrToCooOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Transpose)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Transpose)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConvertIndicesFromCsrToCooOutOptions holds the arguments of [ConvertIndicesFromCsrToCooOut] that have a default.
 type ConvertIndicesFromCsrToCooOutOptions struct {
-	OutInt32  torch.Opt[bool]
-	Transpose torch.Opt[bool]
+	OutInt32  torch.Opt[bool] // default: false
+	Transpose torch.Opt[bool] // default: false
 }
 
 // ConvertIndicesFromCsrToCooOut is the operator _convert_indices_from_csr_to_coo.out.
 //
 //	_convert_indices_from_csr_to_coo.out(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False, Tensor(a!) out) -> Tensor(a!)
 func ConvertIndicesFromCsrToCooOut(crowIndices *torch.Tensor, colIndices *torch.Tensor, out *torch.Tensor, options ...ConvertIndicesFromCsrToCooOutOptions) (*torch.Tensor, error) {
-	c := begin(0x53283b84058286b5)
+	c := call.Begin(0x53283b84058286b5)
 	var o ConvertIndicesFromCsrToCooOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putBoolOpt(o.OutInt32)
-	c.putBoolOpt(o.Transpose)
-	c.putTensor(out)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutBoolOpt(c, o.OutInt32)
+	call.PutBoolOpt(c, o.Transpose)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -547,86 +550,86 @@ func ConvertIndicesFromCsrToCooOut(crowIndices *torch.Tensor, colIndices *torch.
 //
 //	_convert_weight_to_int4pack(Tensor self, int innerKTiles) -> Tensor
 func ConvertWeightToInt4pack(self *torch.Tensor, innerKTiles int) (*torch.Tensor, error) {
-	c := begin(0x49d64e56d731cdd2)
-	c.putTensor(self)
-	c.putInt(innerKTiles)
+	c := call.Begin(0x49d64e56d731cdd2)
+	call.PutObject(c, self)
+	call.PutInt(c, innerKTiles)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConvertWeightToInt4packForCpu is the operator _convert_weight_to_int4pack_for_cpu.
 //
 //	_convert_weight_to_int4pack_for_cpu(Tensor self, int innerKTiles) -> Tensor
 func ConvertWeightToInt4packForCpu(self *torch.Tensor, innerKTiles int) (*torch.Tensor, error) {
-	c := begin(0x6b744ed73cd9a4a7)
-	c.putTensor(self)
-	c.putInt(innerKTiles)
+	c := call.Begin(0x6b744ed73cd9a4a7)
+	call.PutObject(c, self)
+	call.PutInt(c, innerKTiles)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // Convolution is the operator _convolution.
 //
 //	_convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
 func Convolution(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool, allowTf32 bool) (*torch.Tensor, error) {
-	c := begin(0xf2787e00e32527c9)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putBool(cudnnEnabled)
-	c.putBool(allowTf32)
+	c := call.Begin(0xf2787e00e32527c9)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, cudnnEnabled)
+	call.PutBool(c, allowTf32)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConvolutionDeprecated is the operator _convolution.deprecated.
 //
 //	_convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor
 func ConvolutionDeprecated(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool) (*torch.Tensor, error) {
-	c := begin(0x06eba18c3809d1a1)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putBool(cudnnEnabled)
+	c := call.Begin(0x06eba18c3809d1a1)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, cudnnEnabled)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConvolutionOut is the operator _convolution.out.
 //
 //	_convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 func ConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool, allowTf32 bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x804a0949dab1fc51)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putBool(benchmark)
-	c.putBool(deterministic)
-	c.putBool(cudnnEnabled)
-	c.putBool(allowTf32)
-	c.putTensor(out)
+	c := call.Begin(0x804a0949dab1fc51)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.PutBool(c, benchmark)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, cudnnEnabled)
+	call.PutBool(c, allowTf32)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -635,79 +638,79 @@ func ConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tenso
 //
 //	_convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func ConvolutionDoubleBackward(ggI *torch.Tensor, ggW *torch.Tensor, ggb *torch.Tensor, gO *torch.Tensor, weight *torch.Tensor, self *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x1f04b788afa08046)
-	c.putTensor(ggI)
-	c.putTensor(ggW)
-	c.putTensor(ggb)
-	c.putTensor(gO)
-	c.putTensor(weight)
-	c.putTensor(self)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putIntList(dilation)
-	c.putBool(transposed)
-	c.putIntList(outputPadding)
-	c.putInt(groups)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x1f04b788afa08046)
+	call.PutObject(c, ggI)
+	call.PutObject(c, ggW)
+	call.PutObject(c, ggb)
+	call.PutObject(c, gO)
+	call.PutObject(c, weight)
+	call.PutObject(c, self)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutInts(c, dilation)
+	call.PutBool(c, transposed)
+	call.PutInts(c, outputPadding)
+	call.PutInt(c, groups)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ConvolutionMode is the operator _convolution_mode.
 //
 //	_convolution_mode(Tensor input, Tensor weight, Tensor? bias, int[] stride, str padding, int[] dilation, int groups) -> Tensor
 func ConvolutionMode(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding string, dilation []int, groups int) (*torch.Tensor, error) {
-	c := begin(0x32d944837ddcae50)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putString(padding)
-	c.putIntList(dilation)
-	c.putInt(groups)
+	c := call.Begin(0x32d944837ddcae50)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutString(c, padding)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CopyFromOptions holds the arguments of [CopyFrom] that have a default.
 type CopyFromOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CopyFrom is the operator _copy_from.
 //
 //	_copy_from(Tensor self, Tensor dst, bool non_blocking=False) -> Tensor
 func CopyFrom(self *torch.Tensor, dst *torch.Tensor, options ...CopyFromOptions) (*torch.Tensor, error) {
-	c := begin(0xed8066e0023e6ac5)
+	c := call.Begin(0xed8066e0023e6ac5)
 	var o CopyFromOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(dst)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObject(c, self)
+	call.PutObject(c, dst)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CopyFromOutOptions holds the arguments of [CopyFromOut] that have a default.
 type CopyFromOutOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // CopyFromOut is the operator _copy_from.out.
 //
 //	_copy_from.out(Tensor self, Tensor dst, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 func CopyFromOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor, options ...CopyFromOutOptions) (*torch.Tensor, error) {
-	c := begin(0x85b50045bd011139)
+	c := call.Begin(0x85b50045bd011139)
 	var o CopyFromOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(dst)
-	c.putBoolOpt(o.NonBlocking)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, dst)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -716,21 +719,21 @@ func CopyFromOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor, optio
 //
 //	_copy_from_and_resize(Tensor self, Tensor dst) -> Tensor
 func CopyFromAndResize(self *torch.Tensor, dst *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x2ca3d38b7b5c7367)
-	c.putTensor(self)
-	c.putTensor(dst)
+	c := call.Begin(0x2ca3d38b7b5c7367)
+	call.PutObject(c, self)
+	call.PutObject(c, dst)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CopyFromAndResizeOut is the operator _copy_from_and_resize.out.
 //
 //	_copy_from_and_resize.out(Tensor self, Tensor dst, *, Tensor(a!) out) -> Tensor(a!)
 func CopyFromAndResizeOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xcc65f819c6e60ad7)
-	c.putTensor(self)
-	c.putTensor(dst)
-	c.putTensor(out)
+	c := call.Begin(0xcc65f819c6e60ad7)
+	call.PutObject(c, self)
+	call.PutObject(c, dst)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -739,417 +742,417 @@ func CopyFromAndResizeOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tens
 //
 //	_cslt_compress(Tensor input) -> Tensor
 func CsltCompress(input *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xcec255f5864bfbcb)
-	c.putTensor(input)
+	c := call.Begin(0xcec255f5864bfbcb)
+	call.PutObject(c, input)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CsltSparseMmOptions holds the arguments of [CsltSparseMm] that have a default.
 type CsltSparseMmOptions struct {
-	Bias            *torch.Tensor
-	Alpha           *torch.Tensor
-	OutDtype        torch.Opt[torch.ScalarType]
-	TransposeResult torch.Opt[bool]
-	AlgId           torch.Opt[int]
-	SplitK          torch.Opt[int]
-	SplitKMode      torch.Opt[int]
+	Bias            *torch.Tensor               // default: None
+	Alpha           *torch.Tensor               // default: None
+	OutDtype        torch.Opt[torch.ScalarType] // default: None
+	TransposeResult torch.Opt[bool]             // default: false
+	AlgId           torch.Opt[int]              // default: 0
+	SplitK          torch.Opt[int]              // default: 1
+	SplitKMode      torch.Opt[int]              // default: -1
 }
 
 // CsltSparseMm is the operator _cslt_sparse_mm.
 //
 //	_cslt_sparse_mm(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False, int alg_id=0, int split_k=1, int split_k_mode=-1) -> Tensor
 func CsltSparseMm(compressedA *torch.Tensor, denseB *torch.Tensor, options ...CsltSparseMmOptions) (*torch.Tensor, error) {
-	c := begin(0xf187e08cfdd994c6)
+	c := call.Begin(0xf187e08cfdd994c6)
 	var o CsltSparseMmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(compressedA)
-	c.putTensor(denseB)
-	c.putTensor(o.Bias)
-	c.putTensor(o.Alpha)
-	c.putScalarTypeOpt(o.OutDtype)
-	c.putBoolOpt(o.TransposeResult)
-	c.putIntOpt(o.AlgId)
-	c.putIntOpt(o.SplitK)
-	c.putIntOpt(o.SplitKMode)
+	call.PutObject(c, compressedA)
+	call.PutObject(c, denseB)
+	call.PutObject(c, o.Bias)
+	call.PutObject(c, o.Alpha)
+	call.PutIntOpt(c, o.OutDtype)
+	call.PutBoolOpt(c, o.TransposeResult)
+	call.PutIntOpt(c, o.AlgId)
+	call.PutIntOpt(c, o.SplitK)
+	call.PutIntOpt(c, o.SplitKMode)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CsltSparseMmSearchOptions holds the arguments of [CsltSparseMmSearch] that have a default.
 type CsltSparseMmSearchOptions struct {
-	Bias            *torch.Tensor
-	Alpha           *torch.Tensor
-	OutDtype        torch.Opt[torch.ScalarType]
-	TransposeResult torch.Opt[bool]
+	Bias            *torch.Tensor               // default: None
+	Alpha           *torch.Tensor               // default: None
+	OutDtype        torch.Opt[torch.ScalarType] // default: None
+	TransposeResult torch.Opt[bool]             // default: false
 }
 
 // CsltSparseMmSearch is the operator _cslt_sparse_mm_search.
 //
 //	_cslt_sparse_mm_search(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False) -> int
 func CsltSparseMmSearch(compressedA *torch.Tensor, denseB *torch.Tensor, options ...CsltSparseMmSearchOptions) (int, error) {
-	c := begin(0x7a8370425d20054c)
+	c := call.Begin(0x7a8370425d20054c)
 	var o CsltSparseMmSearchOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(compressedA)
-	c.putTensor(denseB)
-	c.putTensor(o.Bias)
-	c.putTensor(o.Alpha)
-	c.putScalarTypeOpt(o.OutDtype)
-	c.putBoolOpt(o.TransposeResult)
+	call.PutObject(c, compressedA)
+	call.PutObject(c, denseB)
+	call.PutObject(c, o.Bias)
+	call.PutObject(c, o.Alpha)
+	call.PutIntOpt(c, o.OutDtype)
+	call.PutBoolOpt(c, o.TransposeResult)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // CtcLossOptions holds the arguments of [CtcLoss] that have a default.
 type CtcLossOptions struct {
-	Blank        torch.Opt[int]
-	ZeroInfinity torch.Opt[bool]
+	Blank        torch.Opt[int]  // default: 0
+	ZeroInfinity torch.Opt[bool] // default: false
 }
 
 // CtcLoss is the operator _ctc_loss.
 //
 //	_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
 func CtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, options ...CtcLossOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x975f5c588edd2c70)
+	c := call.Begin(0x975f5c588edd2c70)
 	var o CtcLossOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putIntOpt(o.Blank)
-	c.putBoolOpt(o.ZeroInfinity)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutIntOpt(c, o.Blank)
+	call.PutBoolOpt(c, o.ZeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CtcLossTensorOptions holds the arguments of [CtcLossTensor] that have a default.
 type CtcLossTensorOptions struct {
-	Blank        torch.Opt[int]
-	ZeroInfinity torch.Opt[bool]
+	Blank        torch.Opt[int]  // default: 0
+	ZeroInfinity torch.Opt[bool] // default: false
 }
 
 // CtcLossTensor is the operator _ctc_loss.Tensor.
 //
 //	_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
 func CtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, options ...CtcLossTensorOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x2e24e8265b083c13)
+	c := call.Begin(0x2e24e8265b083c13)
 	var o CtcLossTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putTensor(inputLengths)
-	c.putTensor(targetLengths)
-	c.putIntOpt(o.Blank)
-	c.putBoolOpt(o.ZeroInfinity)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutObject(c, inputLengths)
+	call.PutObject(c, targetLengths)
+	call.PutIntOpt(c, o.Blank)
+	call.PutBoolOpt(c, o.ZeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CtcLossTensorOutOptions holds the arguments of [CtcLossTensorOut] that have a default.
 type CtcLossTensorOutOptions struct {
-	Blank        torch.Opt[int]
-	ZeroInfinity torch.Opt[bool]
+	Blank        torch.Opt[int]  // default: 0
+	ZeroInfinity torch.Opt[bool] // default: false
 }
 
 // CtcLossTensorOut is the operator _ctc_loss.Tensor_out.
 //
 //	_ctc_loss.Tensor_out(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func CtcLossTensorOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...CtcLossTensorOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x0ae5dcd287607b49)
+	c := call.Begin(0x0ae5dcd287607b49)
 	var o CtcLossTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putTensor(inputLengths)
-	c.putTensor(targetLengths)
-	c.putIntOpt(o.Blank)
-	c.putBoolOpt(o.ZeroInfinity)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutObject(c, inputLengths)
+	call.PutObject(c, targetLengths)
+	call.PutIntOpt(c, o.Blank)
+	call.PutBoolOpt(c, o.ZeroInfinity)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // CtcLossOutOptions holds the arguments of [CtcLossOut] that have a default.
 type CtcLossOutOptions struct {
-	Blank        torch.Opt[int]
-	ZeroInfinity torch.Opt[bool]
+	Blank        torch.Opt[int]  // default: 0
+	ZeroInfinity torch.Opt[bool] // default: false
 }
 
 // CtcLossOut is the operator _ctc_loss.out.
 //
 //	_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func CtcLossOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, out0 *torch.Tensor, out1 *torch.Tensor, options ...CtcLossOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8bf6ce0cca74b81b)
+	c := call.Begin(0x8bf6ce0cca74b81b)
 	var o CtcLossOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putIntOpt(o.Blank)
-	c.putBoolOpt(o.ZeroInfinity)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutIntOpt(c, o.Blank)
+	call.PutBoolOpt(c, o.ZeroInfinity)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // CtcLossBackwardOptions holds the arguments of [CtcLossBackward] that have a default.
 type CtcLossBackwardOptions struct {
-	ZeroInfinity torch.Opt[bool]
+	ZeroInfinity torch.Opt[bool] // default: false
 }
 
 // CtcLossBackward is the operator _ctc_loss_backward.
 //
 //	_ctc_loss_backward(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
 func CtcLossBackward(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, options ...CtcLossBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x35dd8c2ea20d76e3)
+	c := call.Begin(0x35dd8c2ea20d76e3)
 	var o CtcLossBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putTensor(negLogLikelihood)
-	c.putTensor(logAlpha)
-	c.putInt(blank)
-	c.putBoolOpt(o.ZeroInfinity)
+	call.PutObject(c, grad)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutObject(c, negLogLikelihood)
+	call.PutObject(c, logAlpha)
+	call.PutInt(c, blank)
+	call.PutBoolOpt(c, o.ZeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CtcLossBackwardTensorOptions holds the arguments of [CtcLossBackwardTensor] that have a default.
 type CtcLossBackwardTensorOptions struct {
-	ZeroInfinity torch.Opt[bool]
+	ZeroInfinity torch.Opt[bool] // default: false
 }
 
 // CtcLossBackwardTensor is the operator _ctc_loss_backward.Tensor.
 //
 //	_ctc_loss_backward.Tensor(Tensor grad, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
 func CtcLossBackwardTensor(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, options ...CtcLossBackwardTensorOptions) (*torch.Tensor, error) {
-	c := begin(0x1a4bf1d4f97564fa)
+	c := call.Begin(0x1a4bf1d4f97564fa)
 	var o CtcLossBackwardTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putTensor(inputLengths)
-	c.putTensor(targetLengths)
-	c.putTensor(negLogLikelihood)
-	c.putTensor(logAlpha)
-	c.putInt(blank)
-	c.putBoolOpt(o.ZeroInfinity)
+	call.PutObject(c, grad)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutObject(c, inputLengths)
+	call.PutObject(c, targetLengths)
+	call.PutObject(c, negLogLikelihood)
+	call.PutObject(c, logAlpha)
+	call.PutInt(c, blank)
+	call.PutBoolOpt(c, o.ZeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CtcLossBackwardOutOptions holds the arguments of [CtcLossBackwardOut] that have a default.
 type CtcLossBackwardOutOptions struct {
-	ZeroInfinity torch.Opt[bool]
+	ZeroInfinity torch.Opt[bool] // default: false
 }
 
 // CtcLossBackwardOut is the operator _ctc_loss_backward.out.
 //
 //	_ctc_loss_backward.out(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False, *, Tensor(a!) out) -> Tensor(a!)
 func CtcLossBackwardOut(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, out *torch.Tensor, options ...CtcLossBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x4c65ba72d4abcba7)
+	c := call.Begin(0x4c65ba72d4abcba7)
 	var o CtcLossBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putTensor(negLogLikelihood)
-	c.putTensor(logAlpha)
-	c.putInt(blank)
-	c.putBoolOpt(o.ZeroInfinity)
-	c.putTensor(out)
+	call.PutObject(c, grad)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutObject(c, negLogLikelihood)
+	call.PutObject(c, logAlpha)
+	call.PutInt(c, blank)
+	call.PutBoolOpt(c, o.ZeroInfinity)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // CudnnAttentionBackwardOptions holds the arguments of [CudnnAttentionBackward] that have a default.
 type CudnnAttentionBackwardOptions struct {
-	Scale torch.Opt[float64]
+	Scale torch.Opt[float64] // default: None
 }
 
 // CudnnAttentionBackward is the operator _cudnn_attention_backward.
 //
 //	_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
 func CudnnAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, options ...CudnnAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x12b0c757fceeab7a)
+	c := call.Begin(0x12b0c757fceeab7a)
 	var o CudnnAttentionBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOut)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(out)
-	c.putTensor(logsumexp)
-	c.putTensor(philoxSeed)
-	c.putTensor(philoxOffset)
-	c.putTensor(attnBias)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, out)
+	call.PutObject(c, logsumexp)
+	call.PutObject(c, philoxSeed)
+	call.PutObject(c, philoxOffset)
+	call.PutObject(c, attnBias)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CudnnAttentionForwardOptions holds the arguments of [CudnnAttentionForward] that have a default.
 type CudnnAttentionForwardOptions struct {
-	DropoutP        torch.Opt[float64]
-	IsCausal        torch.Opt[bool]
-	ReturnDebugMask torch.Opt[bool]
-	Scale           torch.Opt[float64]
-	SequsedK        *torch.Tensor
-	BlockTable      *torch.Tensor
+	DropoutP        torch.Opt[float64] // default: 0.0
+	IsCausal        torch.Opt[bool]    // default: false
+	ReturnDebugMask torch.Opt[bool]    // default: false
+	Scale           torch.Opt[float64] // default: None
+	SequsedK        *torch.Tensor      // default: None
+	BlockTable      *torch.Tensor      // default: None
 }
 
 // CudnnAttentionForward is the operator _cudnn_attention_forward.
 //
 //	_cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 func CudnnAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, computeLogSumexp bool, options ...CudnnAttentionForwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, int, int, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xacbb4d1531a2eaa3)
+	c := call.Begin(0xacbb4d1531a2eaa3)
 	var o CudnnAttentionForwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(attnBias)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putBool(computeLogSumexp)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putBoolOpt(o.ReturnDebugMask)
-	c.putFloatOpt(o.Scale)
-	c.putTensor(o.SequsedK)
-	c.putTensor(o.BlockTable)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, attnBias)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutBool(c, computeLogSumexp)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutBoolOpt(c, o.ReturnDebugMask)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutObject(c, o.SequsedK)
+	call.PutObject(c, o.BlockTable)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeInt(), c.takeInt(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeInt[int](c), call.TakeInt[int](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CudnnCtcLoss is the operator _cudnn_ctc_loss.
 //
 //	_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
 func CudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x911edb22db9ac7e1)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putInt(blank)
-	c.putBool(deterministic)
-	c.putBool(zeroInfinity)
+	c := call.Begin(0x911edb22db9ac7e1)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutInt(c, blank)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, zeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CudnnCtcLossTensor is the operator _cudnn_ctc_loss.Tensor.
 //
 //	_cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
 func CudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int, deterministic bool, zeroInfinity bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x304bb9dbe8d36306)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putTensor(inputLengths)
-	c.putTensor(targetLengths)
-	c.putInt(blank)
-	c.putBool(deterministic)
-	c.putBool(zeroInfinity)
+	c := call.Begin(0x304bb9dbe8d36306)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutObject(c, inputLengths)
+	call.PutObject(c, targetLengths)
+	call.PutInt(c, blank)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, zeroInfinity)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CudnnCtcLossOut is the operator _cudnn_ctc_loss.out.
 //
 //	_cudnn_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func CudnnCtcLossOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x17a2c9ab2348b8f6)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putInt(blank)
-	c.putBool(deterministic)
-	c.putBool(zeroInfinity)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x17a2c9ab2348b8f6)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutInt(c, blank)
+	call.PutBool(c, deterministic)
+	call.PutBool(c, zeroInfinity)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // CudnnInitDropoutStateOptions holds the arguments of [CudnnInitDropoutState] that have a default.
 type CudnnInitDropoutStateOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: false
 }
 
 // CudnnInitDropoutState is the operator _cudnn_init_dropout_state.
 //
 //	_cudnn_init_dropout_state(float dropout, bool train, int dropout_seed, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func CudnnInitDropoutState(dropout float64, train bool, dropoutSeed int, options ...CudnnInitDropoutStateOptions) (*torch.Tensor, error) {
-	c := begin(0xb3708e63f4aec883)
+	c := call.Begin(0xb3708e63f4aec883)
 	var o CudnnInitDropoutStateOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putInt(dropoutSeed)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutInt(c, dropoutSeed)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CudnnInitDropoutStateOut is the operator _cudnn_init_dropout_state.out.
 //
 //	_cudnn_init_dropout_state.out(float dropout, bool train, int dropout_seed, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnInitDropoutStateOut(dropout float64, train bool, dropoutSeed int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x6b89d599521945a1)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putInt(dropoutSeed)
-	c.putTensor(out)
+	c := call.Begin(0x6b89d599521945a1)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutInt(c, dropoutSeed)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1158,53 +1161,53 @@ func CudnnInitDropoutStateOut(dropout float64, train bool, dropoutSeed int, out 
 //
 //	_cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func CudnnRnn(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xb911554a50ba9e4a)
-	c.putTensor(input)
-	c.putTensorList(weight)
-	c.putInt(weightStride0)
-	c.putTensor(weightBuf)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(projSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putTensor(dropoutState)
+	c := call.Begin(0xb911554a50ba9e4a)
+	call.PutObject(c, input)
+	call.PutObjects(c, weight)
+	call.PutInt(c, weightStride0)
+	call.PutObject(c, weightBuf)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, projSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutObject(c, dropoutState)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CudnnRnnOut is the operator _cudnn_rnn.out.
 //
 //	_cudnn_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
 func CudnnRnnOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xfcb07563a442e3f2)
-	c.putTensor(input)
-	c.putTensorList(weight)
-	c.putInt(weightStride0)
-	c.putTensor(weightBuf)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(projSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putTensor(dropoutState)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
-	c.putTensor(out4)
+	c := call.Begin(0xfcb07563a442e3f2)
+	call.PutObject(c, input)
+	call.PutObjects(c, weight)
+	call.PutInt(c, weightStride0)
+	call.PutObject(c, weightBuf)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, projSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutObject(c, dropoutState)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
+	call.PutObject(c, out4)
 	c.Run()
 	return out0, out1, out2, out3, out4, c.End()
 }
@@ -1213,64 +1216,64 @@ func CudnnRnnOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int,
 //
 //	_cudnn_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
 func CudnnRnnBackward(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, output *torch.Tensor, gradOutput *torch.Tensor, gradHy *torch.Tensor, gradCy *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, reserve *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, []*torch.Tensor, error) {
-	c := begin(0x276e35d91757982c)
-	c.putTensor(input)
-	c.putTensorList(weight)
-	c.putInt(weightStride0)
-	c.putTensor(weightBuf)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putTensor(output)
-	c.putTensor(gradOutput)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(projSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putTensor(dropoutState)
-	c.putTensor(reserve)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x276e35d91757982c)
+	call.PutObject(c, input)
+	call.PutObjects(c, weight)
+	call.PutInt(c, weightStride0)
+	call.PutObject(c, weightBuf)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutObject(c, output)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, projSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutObject(c, dropoutState)
+	call.PutObject(c, reserve)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensorList(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // CudnnRnnBackwardOut is the operator _cudnn_rnn_backward.out.
 //
 //	_cudnn_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
 func CudnnRnnBackwardOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, output *torch.Tensor, gradOutput *torch.Tensor, gradHy *torch.Tensor, gradCy *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, reserve *torch.Tensor, outputMask []bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 []*torch.Tensor) error {
-	c := begin(0x50860038aa94cd7e)
-	c.putTensor(input)
-	c.putTensorList(weight)
-	c.putInt(weightStride0)
-	c.putTensor(weightBuf)
-	c.putTensor(hx)
-	c.putTensor(cx)
-	c.putTensor(output)
-	c.putTensor(gradOutput)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(projSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putIntList(batchSizes)
-	c.putTensor(dropoutState)
-	c.putTensor(reserve)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensorList(out3)
+	c := call.Begin(0x50860038aa94cd7e)
+	call.PutObject(c, input)
+	call.PutObjects(c, weight)
+	call.PutInt(c, weightStride0)
+	call.PutObject(c, weightBuf)
+	call.PutObject(c, hx)
+	call.PutObject(c, cx)
+	call.PutObject(c, output)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, projSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutInts(c, batchSizes)
+	call.PutObject(c, dropoutState)
+	call.PutObject(c, reserve)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObjects(c, out3)
 	c.Run()
 	return c.End()
 }
@@ -1279,35 +1282,35 @@ func CudnnRnnBackwardOut(input *torch.Tensor, weight []*torch.Tensor, weightStri
 //
 //	_cudnn_rnn_flatten_weight(Tensor[] weight_arr, int weight_stride0, int input_size, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, bool bidirectional) -> Tensor
 func CudnnRnnFlattenWeight(weightArr []*torch.Tensor, weightStride0 int, inputSize int, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, bidirectional bool) (*torch.Tensor, error) {
-	c := begin(0x95f85b26968d33f3)
-	c.putTensorList(weightArr)
-	c.putInt(weightStride0)
-	c.putInt(inputSize)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(projSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putBool(bidirectional)
+	c := call.Begin(0x95f85b26968d33f3)
+	call.PutObjects(c, weightArr)
+	call.PutInt(c, weightStride0)
+	call.PutInt(c, inputSize)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, projSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutBool(c, bidirectional)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // CudnnRnnFlattenWeightOut is the operator _cudnn_rnn_flatten_weight.out.
 //
 //	_cudnn_rnn_flatten_weight.out(Tensor[] weight_arr, int weight_stride0, int input_size, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, bool bidirectional, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnRnnFlattenWeightOut(weightArr []*torch.Tensor, weightStride0 int, inputSize int, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, bidirectional bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa0604b33524a87eb)
-	c.putTensorList(weightArr)
-	c.putInt(weightStride0)
-	c.putInt(inputSize)
-	c.putInt(mode)
-	c.putInt(hiddenSize)
-	c.putInt(projSize)
-	c.putInt(numLayers)
-	c.putBool(batchFirst)
-	c.putBool(bidirectional)
-	c.putTensor(out)
+	c := call.Begin(0xa0604b33524a87eb)
+	call.PutObjects(c, weightArr)
+	call.PutInt(c, weightStride0)
+	call.PutInt(c, inputSize)
+	call.PutInt(c, mode)
+	call.PutInt(c, hiddenSize)
+	call.PutInt(c, projSize)
+	call.PutInt(c, numLayers)
+	call.PutBool(c, batchFirst)
+	call.PutBool(c, bidirectional)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1316,8 +1319,8 @@ func CudnnRnnFlattenWeightOut(weightArr []*torch.Tensor, weightStride0 int, inpu
 //
 //	_cufft_clear_plan_cache(DeviceIndex device_index) -> ()
 func CufftClearPlanCache(deviceIndex int) error {
-	c := begin(0xaca3b37659f89abb)
-	c.putInt(deviceIndex)
+	c := call.Begin(0xaca3b37659f89abb)
+	call.PutInt(c, deviceIndex)
 	c.Run()
 	return c.End()
 }
@@ -1326,29 +1329,29 @@ func CufftClearPlanCache(deviceIndex int) error {
 //
 //	_cufft_get_plan_cache_max_size(DeviceIndex device_index) -> int
 func CufftGetPlanCacheMaxSize(deviceIndex int) (int, error) {
-	c := begin(0x1655d6f364757d76)
-	c.putInt(deviceIndex)
+	c := call.Begin(0x1655d6f364757d76)
+	call.PutInt(c, deviceIndex)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // CufftGetPlanCacheSize is the operator _cufft_get_plan_cache_size.
 //
 //	_cufft_get_plan_cache_size(DeviceIndex device_index) -> int
 func CufftGetPlanCacheSize(deviceIndex int) (int, error) {
-	c := begin(0xd720c9a6e1ac8f21)
-	c.putInt(deviceIndex)
+	c := call.Begin(0xd720c9a6e1ac8f21)
+	call.PutInt(c, deviceIndex)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // CufftSetPlanCacheMaxSize is the operator _cufft_set_plan_cache_max_size.
 //
 //	_cufft_set_plan_cache_max_size(DeviceIndex device_index, int max_size) -> ()
 func CufftSetPlanCacheMaxSize(deviceIndex int, maxSize int) error {
-	c := begin(0x81bd08f4bc445b0c)
-	c.putInt(deviceIndex)
-	c.putInt(maxSize)
+	c := call.Begin(0x81bd08f4bc445b0c)
+	call.PutInt(c, deviceIndex)
+	call.PutInt(c, maxSize)
 	c.Run()
 	return c.End()
 }
@@ -1357,11 +1360,11 @@ func CufftSetPlanCacheMaxSize(deviceIndex int, maxSize int) error {
 //
 //	_cummax_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
 func CummaxHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tensor, dim int) error {
-	c := begin(0xed4971b631c1d4e7)
-	c.putTensor(self)
-	c.putTensor(values)
-	c.putTensor(indices)
-	c.putInt(dim)
+	c := call.Begin(0xed4971b631c1d4e7)
+	call.PutObject(c, self)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
+	call.PutInt(c, dim)
 	c.Run()
 	return c.End()
 }
@@ -1370,11 +1373,11 @@ func CummaxHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tenso
 //
 //	_cummin_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
 func CumminHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tensor, dim int) error {
-	c := begin(0x9152ddfb8b7b47ad)
-	c.putTensor(self)
-	c.putTensor(values)
-	c.putTensor(indices)
-	c.putInt(dim)
+	c := call.Begin(0x9152ddfb8b7b47ad)
+	call.PutObject(c, self)
+	call.PutObject(c, values)
+	call.PutObject(c, indices)
+	call.PutInt(c, dim)
 	c.Run()
 	return c.End()
 }

@@ -2,70 +2,73 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // DebugHasInternalOverlap is the operator _debug_has_internal_overlap.
 //
 //	_debug_has_internal_overlap(Tensor self) -> int
 func DebugHasInternalOverlap(self *torch.Tensor) (int, error) {
-	c := begin(0xf9f10eccc942fa46)
-	c.putTensor(self)
+	c := call.Begin(0xf9f10eccc942fa46)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // DimI is the operator _dimI.
 //
 //	_dimI(Tensor self) -> int
 func DimI(self *torch.Tensor) (int, error) {
-	c := begin(0xd0c2e17132214dc9)
-	c.putTensor(self)
+	c := call.Begin(0xd0c2e17132214dc9)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // DimV is the operator _dimV.
 //
 //	_dimV(Tensor self) -> int
 func DimV(self *torch.Tensor) (int, error) {
-	c := begin(0x2d4923b38799046a)
-	c.putTensor(self)
+	c := call.Begin(0x2d4923b38799046a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // DimArange is the operator _dim_arange.
 //
 //	_dim_arange(Tensor like, int dim) -> Tensor
 func DimArange(like *torch.Tensor, dim int) (*torch.Tensor, error) {
-	c := begin(0xf419f6146bb055c9)
-	c.putTensor(like)
-	c.putInt(dim)
+	c := call.Begin(0xf419f6146bb055c9)
+	call.PutObject(c, like)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // DirichletGrad is the operator _dirichlet_grad.
 //
 //	_dirichlet_grad(Tensor x, Tensor alpha, Tensor total) -> Tensor
 func DirichletGrad(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x145da74eccd26d93)
-	c.putTensor(x)
-	c.putTensor(alpha)
-	c.putTensor(total)
+	c := call.Begin(0x145da74eccd26d93)
+	call.PutObject(c, x)
+	call.PutObject(c, alpha)
+	call.PutObject(c, total)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // DirichletGradOut is the operator _dirichlet_grad.out.
 //
 //	_dirichlet_grad.out(Tensor x, Tensor alpha, Tensor total, *, Tensor(a!) out) -> Tensor(a!)
 func DirichletGradOut(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x40e1907cbdab1ae7)
-	c.putTensor(x)
-	c.putTensor(alpha)
-	c.putTensor(total)
-	c.putTensor(out)
+	c := call.Begin(0x40e1907cbdab1ae7)
+	call.PutObject(c, x)
+	call.PutObject(c, alpha)
+	call.PutObject(c, total)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -74,27 +77,27 @@ func DirichletGradOut(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor,
 //
 //	_dyn_quant_matmul_4bit(Tensor inp, Tensor packed_weights, int block_size, int in_features, int out_features) -> Tensor
 func DynQuantMatmul4bit(inp *torch.Tensor, packedWeights *torch.Tensor, blockSize int, inFeatures int, outFeatures int) (*torch.Tensor, error) {
-	c := begin(0x2f44bd88e8f3f083)
-	c.putTensor(inp)
-	c.putTensor(packedWeights)
-	c.putInt(blockSize)
-	c.putInt(inFeatures)
-	c.putInt(outFeatures)
+	c := call.Begin(0x2f44bd88e8f3f083)
+	call.PutObject(c, inp)
+	call.PutObject(c, packedWeights)
+	call.PutInt(c, blockSize)
+	call.PutInt(c, inFeatures)
+	call.PutInt(c, outFeatures)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // DynQuantPack4bitWeight is the operator _dyn_quant_pack_4bit_weight.
 //
 //	_dyn_quant_pack_4bit_weight(Tensor weights, Tensor scales_zeros, Tensor? bias, int block_size, int in_features, int out_features) -> Tensor
 func DynQuantPack4bitWeight(weights *torch.Tensor, scalesZeros *torch.Tensor, bias *torch.Tensor, blockSize int, inFeatures int, outFeatures int) (*torch.Tensor, error) {
-	c := begin(0xeb1114d526bdca0f)
-	c.putTensor(weights)
-	c.putTensor(scalesZeros)
-	c.putTensor(bias)
-	c.putInt(blockSize)
-	c.putInt(inFeatures)
-	c.putInt(outFeatures)
+	c := call.Begin(0xeb1114d526bdca0f)
+	call.PutObject(c, weights)
+	call.PutObject(c, scalesZeros)
+	call.PutObject(c, bias)
+	call.PutInt(c, blockSize)
+	call.PutInt(c, inFeatures)
+	call.PutInt(c, outFeatures)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }

@@ -2,372 +2,375 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // EfficientAttentionBackwardOptions holds the arguments of [EfficientAttentionBackward] that have a default.
 type EfficientAttentionBackwardOptions struct {
-	Scale               torch.Opt[float64]
-	NumSplitsKey        torch.Opt[int]
-	WindowSize          torch.Opt[int]
-	SharedStorageDqdkdv torch.Opt[bool]
+	Scale               torch.Opt[float64] // default: None
+	NumSplitsKey        torch.Opt[int]     // default: None
+	WindowSize          torch.Opt[int]     // default: None
+	SharedStorageDqdkdv torch.Opt[bool]    // default: false
 }
 
 // EfficientAttentionBackward is the operator _efficient_attention_backward.
 //
 //	_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, int max_seqlen_q, int max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
 func EfficientAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, bias *torch.Tensor, out *torch.Tensor, cuSeqlensQ *torch.Tensor, cuSeqlensK *torch.Tensor, maxSeqlenQ int, maxSeqlenK int, logsumexp *torch.Tensor, dropoutP float64, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, customMaskType int, biasRequiresGrad bool, options ...EfficientAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xd70e261d3ba91655)
+	c := call.Begin(0xd70e261d3ba91655)
 	var o EfficientAttentionBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOut)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(bias)
-	c.putTensor(out)
-	c.putTensor(cuSeqlensQ)
-	c.putTensor(cuSeqlensK)
-	c.putInt(maxSeqlenQ)
-	c.putInt(maxSeqlenK)
-	c.putTensor(logsumexp)
-	c.putFloat(dropoutP)
-	c.putTensor(philoxSeed)
-	c.putTensor(philoxOffset)
-	c.putInt(customMaskType)
-	c.putBool(biasRequiresGrad)
-	c.putFloatOpt(o.Scale)
-	c.putIntOpt(o.NumSplitsKey)
-	c.putIntOpt(o.WindowSize)
-	c.putBoolOpt(o.SharedStorageDqdkdv)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, bias)
+	call.PutObject(c, out)
+	call.PutObject(c, cuSeqlensQ)
+	call.PutObject(c, cuSeqlensK)
+	call.PutInt(c, maxSeqlenQ)
+	call.PutInt(c, maxSeqlenK)
+	call.PutObject(c, logsumexp)
+	call.PutFloat(c, dropoutP)
+	call.PutObject(c, philoxSeed)
+	call.PutObject(c, philoxOffset)
+	call.PutInt(c, customMaskType)
+	call.PutBool(c, biasRequiresGrad)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutIntOpt(c, o.NumSplitsKey)
+	call.PutIntOpt(c, o.WindowSize)
+	call.PutBoolOpt(c, o.SharedStorageDqdkdv)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EfficientAttentionForwardOptions holds the arguments of [EfficientAttentionForward] that have a default.
 type EfficientAttentionForwardOptions struct {
-	ComputeLogSumexp torch.Opt[bool]
-	Scale            torch.Opt[float64]
-	SeqlenK          *torch.Tensor
-	WindowSize       torch.Opt[int]
+	ComputeLogSumexp torch.Opt[bool]    // default: false
+	Scale            torch.Opt[float64] // default: None
+	SeqlenK          *torch.Tensor      // default: None
+	WindowSize       torch.Opt[int]     // default: None
 }
 
 // EfficientAttentionForward is the operator _efficient_attention_forward.
 //
 //	_efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, int? max_seqlen_q, int? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, int max_seqlen_batch_q, int max_seqlen_batch_k)
 func EfficientAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, bias *torch.Tensor, cuSeqlensQ *torch.Tensor, cuSeqlensK *torch.Tensor, maxSeqlenQ torch.Opt[int], maxSeqlenK torch.Opt[int], dropoutP float64, customMaskType int, options ...EfficientAttentionForwardOptions) (output *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, maxSeqlenBatchQ int, maxSeqlenBatchK int, err error) {
-	c := begin(0x49b394ae7959b8e0)
+	c := call.Begin(0x49b394ae7959b8e0)
 	var o EfficientAttentionForwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(bias)
-	c.putTensor(cuSeqlensQ)
-	c.putTensor(cuSeqlensK)
-	c.putIntOpt(maxSeqlenQ)
-	c.putIntOpt(maxSeqlenK)
-	c.putFloat(dropoutP)
-	c.putInt(customMaskType)
-	c.putBoolOpt(o.ComputeLogSumexp)
-	c.putFloatOpt(o.Scale)
-	c.putTensor(o.SeqlenK)
-	c.putIntOpt(o.WindowSize)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, bias)
+	call.PutObject(c, cuSeqlensQ)
+	call.PutObject(c, cuSeqlensK)
+	call.PutIntOpt(c, maxSeqlenQ)
+	call.PutIntOpt(c, maxSeqlenK)
+	call.PutFloat(c, dropoutP)
+	call.PutInt(c, customMaskType)
+	call.PutBoolOpt(c, o.ComputeLogSumexp)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutObject(c, o.SeqlenK)
+	call.PutIntOpt(c, o.WindowSize)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeInt(), c.takeInt(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeInt[int](c), call.TakeInt[int](c), c.End()
 }
 
 // EfficientzerotensorOptions holds the arguments of [Efficientzerotensor] that have a default.
 type EfficientzerotensorOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: None
 }
 
 // Efficientzerotensor is the operator _efficientzerotensor.
 //
 //	_efficientzerotensor(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Efficientzerotensor(size []int, options ...EfficientzerotensorOptions) (*torch.Tensor, error) {
-	c := begin(0x60488d2f15303ef4)
+	c := call.Begin(0x60488d2f15303ef4)
 	var o EfficientzerotensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EfficientzerotensorOut is the operator _efficientzerotensor.out.
 //
 //	_efficientzerotensor.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func EfficientzerotensorOut(size []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd249c8df2ff44c7c)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xd249c8df2ff44c7c)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // EmbeddingBagOptions holds the arguments of [EmbeddingBag] that have a default.
 type EmbeddingBagOptions struct {
-	ScaleGradByFreq   torch.Opt[bool]
-	Mode              torch.Opt[int]
-	Sparse            torch.Opt[bool]
-	PerSampleWeights  *torch.Tensor
-	IncludeLastOffset torch.Opt[bool]
-	PaddingIdx        torch.Opt[int]
+	ScaleGradByFreq   torch.Opt[bool] // default: false
+	Mode              torch.Opt[int]  // default: 0
+	Sparse            torch.Opt[bool] // default: false
+	PerSampleWeights  *torch.Tensor   // default: None
+	IncludeLastOffset torch.Opt[bool] // default: false
+	PaddingIdx        torch.Opt[int]  // default: -1
 }
 
 // EmbeddingBag is the operator _embedding_bag.
 //
 //	_embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
 func EmbeddingBag(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, options ...EmbeddingBagOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x56c1f3c71775a0ff)
+	c := call.Begin(0x56c1f3c71775a0ff)
 	var o EmbeddingBagOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putBoolOpt(o.ScaleGradByFreq)
-	c.putIntOpt(o.Mode)
-	c.putBoolOpt(o.Sparse)
-	c.putTensor(o.PerSampleWeights)
-	c.putBoolOpt(o.IncludeLastOffset)
-	c.putIntOpt(o.PaddingIdx)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutBoolOpt(c, o.ScaleGradByFreq)
+	call.PutIntOpt(c, o.Mode)
+	call.PutBoolOpt(c, o.Sparse)
+	call.PutObject(c, o.PerSampleWeights)
+	call.PutBoolOpt(c, o.IncludeLastOffset)
+	call.PutIntOpt(c, o.PaddingIdx)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EmbeddingBagOutOptions holds the arguments of [EmbeddingBagOut] that have a default.
 type EmbeddingBagOutOptions struct {
-	ScaleGradByFreq   torch.Opt[bool]
-	Mode              torch.Opt[int]
-	Sparse            torch.Opt[bool]
-	PerSampleWeights  *torch.Tensor
-	IncludeLastOffset torch.Opt[bool]
-	PaddingIdx        torch.Opt[int]
+	ScaleGradByFreq   torch.Opt[bool] // default: false
+	Mode              torch.Opt[int]  // default: 0
+	Sparse            torch.Opt[bool] // default: false
+	PerSampleWeights  *torch.Tensor   // default: None
+	IncludeLastOffset torch.Opt[bool] // default: false
+	PaddingIdx        torch.Opt[int]  // default: -1
 }
 
 // EmbeddingBagOut is the operator _embedding_bag.out.
 //
 //	_embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func EmbeddingBagOut(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, options ...EmbeddingBagOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x673164b1471432d1)
+	c := call.Begin(0x673164b1471432d1)
 	var o EmbeddingBagOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putBoolOpt(o.ScaleGradByFreq)
-	c.putIntOpt(o.Mode)
-	c.putBoolOpt(o.Sparse)
-	c.putTensor(o.PerSampleWeights)
-	c.putBoolOpt(o.IncludeLastOffset)
-	c.putIntOpt(o.PaddingIdx)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutBoolOpt(c, o.ScaleGradByFreq)
+	call.PutIntOpt(c, o.Mode)
+	call.PutBoolOpt(c, o.Sparse)
+	call.PutObject(c, o.PerSampleWeights)
+	call.PutBoolOpt(c, o.IncludeLastOffset)
+	call.PutIntOpt(c, o.PaddingIdx)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
 
 // EmbeddingBagBackwardOptions holds the arguments of [EmbeddingBagBackward] that have a default.
 type EmbeddingBagBackwardOptions struct {
-	PaddingIdx torch.Opt[int]
+	PaddingIdx torch.Opt[int] // default: -1
 }
 
 // EmbeddingBagBackward is the operator _embedding_bag_backward.
 //
 //	_embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 func EmbeddingBagBackward(grad *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, sparse bool, perSampleWeights *torch.Tensor, options ...EmbeddingBagBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xf0205f63dd095c76)
+	c := call.Begin(0xf0205f63dd095c76)
 	var o EmbeddingBagBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putTensor(offset2bag)
-	c.putTensor(bagSize)
-	c.putTensor(maximumIndices)
-	c.putInt(numWeights)
-	c.putBool(scaleGradByFreq)
-	c.putInt(mode)
-	c.putBool(sparse)
-	c.putTensor(perSampleWeights)
-	c.putIntOpt(o.PaddingIdx)
+	call.PutObject(c, grad)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutObject(c, offset2bag)
+	call.PutObject(c, bagSize)
+	call.PutObject(c, maximumIndices)
+	call.PutInt(c, numWeights)
+	call.PutBool(c, scaleGradByFreq)
+	call.PutInt(c, mode)
+	call.PutBool(c, sparse)
+	call.PutObject(c, perSampleWeights)
+	call.PutIntOpt(c, o.PaddingIdx)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EmbeddingBagDenseBackwardOptions holds the arguments of [EmbeddingBagDenseBackward] that have a default.
 type EmbeddingBagDenseBackwardOptions struct {
-	PaddingIdx torch.Opt[int]
+	PaddingIdx torch.Opt[int] // default: -1
 }
 
 // EmbeddingBagDenseBackward is the operator _embedding_bag_dense_backward.
 //
 //	_embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 func EmbeddingBagDenseBackward(grad *torch.Tensor, indices *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, options ...EmbeddingBagDenseBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xdc1e57fec8ce7b7b)
+	c := call.Begin(0xdc1e57fec8ce7b7b)
 	var o EmbeddingBagDenseBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(indices)
-	c.putTensor(offset2bag)
-	c.putTensor(bagSize)
-	c.putTensor(maximumIndices)
-	c.putInt(numWeights)
-	c.putBool(scaleGradByFreq)
-	c.putInt(mode)
-	c.putTensor(perSampleWeights)
-	c.putIntOpt(o.PaddingIdx)
+	call.PutObject(c, grad)
+	call.PutObject(c, indices)
+	call.PutObject(c, offset2bag)
+	call.PutObject(c, bagSize)
+	call.PutObject(c, maximumIndices)
+	call.PutInt(c, numWeights)
+	call.PutBool(c, scaleGradByFreq)
+	call.PutInt(c, mode)
+	call.PutObject(c, perSampleWeights)
+	call.PutIntOpt(c, o.PaddingIdx)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EmbeddingBagDenseBackwardOutOptions holds the arguments of [EmbeddingBagDenseBackwardOut] that have a default.
 type EmbeddingBagDenseBackwardOutOptions struct {
-	PaddingIdx torch.Opt[int]
+	PaddingIdx torch.Opt[int] // default: -1
 }
 
 // EmbeddingBagDenseBackwardOut is the operator _embedding_bag_dense_backward.out.
 //
 //	_embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
 func EmbeddingBagDenseBackwardOut(grad *torch.Tensor, indices *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, out *torch.Tensor, options ...EmbeddingBagDenseBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xa536860a7088e66f)
+	c := call.Begin(0xa536860a7088e66f)
 	var o EmbeddingBagDenseBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(indices)
-	c.putTensor(offset2bag)
-	c.putTensor(bagSize)
-	c.putTensor(maximumIndices)
-	c.putInt(numWeights)
-	c.putBool(scaleGradByFreq)
-	c.putInt(mode)
-	c.putTensor(perSampleWeights)
-	c.putIntOpt(o.PaddingIdx)
-	c.putTensor(out)
+	call.PutObject(c, grad)
+	call.PutObject(c, indices)
+	call.PutObject(c, offset2bag)
+	call.PutObject(c, bagSize)
+	call.PutObject(c, maximumIndices)
+	call.PutInt(c, numWeights)
+	call.PutBool(c, scaleGradByFreq)
+	call.PutInt(c, mode)
+	call.PutObject(c, perSampleWeights)
+	call.PutIntOpt(c, o.PaddingIdx)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // EmbeddingBagForwardOnlyOptions holds the arguments of [EmbeddingBagForwardOnly] that have a default.
 type EmbeddingBagForwardOnlyOptions struct {
-	ScaleGradByFreq   torch.Opt[bool]
-	Mode              torch.Opt[int]
-	Sparse            torch.Opt[bool]
-	PerSampleWeights  *torch.Tensor
-	IncludeLastOffset torch.Opt[bool]
-	PaddingIdx        torch.Opt[int]
+	ScaleGradByFreq   torch.Opt[bool] // default: false
+	Mode              torch.Opt[int]  // default: 0
+	Sparse            torch.Opt[bool] // default: false
+	PerSampleWeights  *torch.Tensor   // default: None
+	IncludeLastOffset torch.Opt[bool] // default: false
+	PaddingIdx        torch.Opt[int]  // default: -1
 }
 
 // EmbeddingBagForwardOnly is the operator _embedding_bag_forward_only.
 //
 //	_embedding_bag_forward_only(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
 func EmbeddingBagForwardOnly(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, options ...EmbeddingBagForwardOnlyOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x4f4e0d07ec5e6578)
+	c := call.Begin(0x4f4e0d07ec5e6578)
 	var o EmbeddingBagForwardOnlyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putBoolOpt(o.ScaleGradByFreq)
-	c.putIntOpt(o.Mode)
-	c.putBoolOpt(o.Sparse)
-	c.putTensor(o.PerSampleWeights)
-	c.putBoolOpt(o.IncludeLastOffset)
-	c.putIntOpt(o.PaddingIdx)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutBoolOpt(c, o.ScaleGradByFreq)
+	call.PutIntOpt(c, o.Mode)
+	call.PutBoolOpt(c, o.Sparse)
+	call.PutObject(c, o.PerSampleWeights)
+	call.PutBoolOpt(c, o.IncludeLastOffset)
+	call.PutIntOpt(c, o.PaddingIdx)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EmbeddingBagForwardOnlyOutOptions holds the arguments of [EmbeddingBagForwardOnlyOut] that have a default.
 type EmbeddingBagForwardOnlyOutOptions struct {
-	ScaleGradByFreq   torch.Opt[bool]
-	Mode              torch.Opt[int]
-	Sparse            torch.Opt[bool]
-	PerSampleWeights  *torch.Tensor
-	IncludeLastOffset torch.Opt[bool]
-	PaddingIdx        torch.Opt[int]
+	ScaleGradByFreq   torch.Opt[bool] // default: false
+	Mode              torch.Opt[int]  // default: 0
+	Sparse            torch.Opt[bool] // default: false
+	PerSampleWeights  *torch.Tensor   // default: None
+	IncludeLastOffset torch.Opt[bool] // default: false
+	PaddingIdx        torch.Opt[int]  // default: -1
 }
 
 // EmbeddingBagForwardOnlyOut is the operator _embedding_bag_forward_only.out.
 //
 //	_embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func EmbeddingBagForwardOnlyOut(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, options ...EmbeddingBagForwardOnlyOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x54b3bf7e848985d2)
+	c := call.Begin(0x54b3bf7e848985d2)
 	var o EmbeddingBagForwardOnlyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putBoolOpt(o.ScaleGradByFreq)
-	c.putIntOpt(o.Mode)
-	c.putBoolOpt(o.Sparse)
-	c.putTensor(o.PerSampleWeights)
-	c.putBoolOpt(o.IncludeLastOffset)
-	c.putIntOpt(o.PaddingIdx)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutBoolOpt(c, o.ScaleGradByFreq)
+	call.PutIntOpt(c, o.Mode)
+	call.PutBoolOpt(c, o.Sparse)
+	call.PutObject(c, o.PerSampleWeights)
+	call.PutBoolOpt(c, o.IncludeLastOffset)
+	call.PutIntOpt(c, o.PaddingIdx)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
 
 // EmbeddingBagPerSampleWeightsBackwardOptions holds the arguments of [EmbeddingBagPerSampleWeightsBackward] that have a default.
 type EmbeddingBagPerSampleWeightsBackwardOptions struct {
-	PaddingIdx torch.Opt[int]
+	PaddingIdx torch.Opt[int] // default: -1
 }
 
 // EmbeddingBagPerSampleWeightsBackward is the operator _embedding_bag_per_sample_weights_backward.
 //
 //	_embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
 func EmbeddingBagPerSampleWeightsBackward(grad *torch.Tensor, weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, mode int, options ...EmbeddingBagPerSampleWeightsBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x05d406eb6e67c6d5)
+	c := call.Begin(0x05d406eb6e67c6d5)
 	var o EmbeddingBagPerSampleWeightsBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putTensor(offset2bag)
-	c.putInt(mode)
-	c.putIntOpt(o.PaddingIdx)
+	call.PutObject(c, grad)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutObject(c, offset2bag)
+	call.PutInt(c, mode)
+	call.PutIntOpt(c, o.PaddingIdx)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EmbeddingBagPerSampleWeightsBackwardOutOptions holds the arguments of [EmbeddingBagPerSampleWeightsBackwardOut] that have a default.
 type EmbeddingBagPerSampleWeightsBackwardOutOptions struct {
-	PaddingIdx torch.Opt[int]
+	PaddingIdx torch.Opt[int] // default: -1
 }
 
 // EmbeddingBagPerSampleWeightsBackwardOut is the operator
@@ -375,159 +378,159 @@ type EmbeddingBagPerSampleWeightsBackwardOutOptions struct {
 //
 //	_embedding_bag_per_sample_weights_backward.out(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
 func EmbeddingBagPerSampleWeightsBackwardOut(grad *torch.Tensor, weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, mode int, out *torch.Tensor, options ...EmbeddingBagPerSampleWeightsBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x8f3dc55b012310bd)
+	c := call.Begin(0x8f3dc55b012310bd)
 	var o EmbeddingBagPerSampleWeightsBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(weight)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putTensor(offset2bag)
-	c.putInt(mode)
-	c.putIntOpt(o.PaddingIdx)
-	c.putTensor(out)
+	call.PutObject(c, grad)
+	call.PutObject(c, weight)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutObject(c, offset2bag)
+	call.PutInt(c, mode)
+	call.PutIntOpt(c, o.PaddingIdx)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // EmbeddingBagSparseBackwardOptions holds the arguments of [EmbeddingBagSparseBackward] that have a default.
 type EmbeddingBagSparseBackwardOptions struct {
-	PaddingIdx torch.Opt[int]
+	PaddingIdx torch.Opt[int] // default: -1
 }
 
 // EmbeddingBagSparseBackward is the operator _embedding_bag_sparse_backward.
 //
 //	_embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 func EmbeddingBagSparseBackward(grad *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, options ...EmbeddingBagSparseBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xf406ed68454766fe)
+	c := call.Begin(0xf406ed68454766fe)
 	var o EmbeddingBagSparseBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(indices)
-	c.putTensor(offsets)
-	c.putTensor(offset2bag)
-	c.putTensor(bagSize)
-	c.putInt(numWeights)
-	c.putBool(scaleGradByFreq)
-	c.putInt(mode)
-	c.putTensor(perSampleWeights)
-	c.putIntOpt(o.PaddingIdx)
+	call.PutObject(c, grad)
+	call.PutObject(c, indices)
+	call.PutObject(c, offsets)
+	call.PutObject(c, offset2bag)
+	call.PutObject(c, bagSize)
+	call.PutInt(c, numWeights)
+	call.PutBool(c, scaleGradByFreq)
+	call.PutInt(c, mode)
+	call.PutObject(c, perSampleWeights)
+	call.PutIntOpt(c, o.PaddingIdx)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EmptyAffineQuantizedOptions holds the arguments of [EmptyAffineQuantized] that have a default.
 type EmptyAffineQuantizedOptions struct {
-	Dtype        torch.Opt[torch.ScalarType]
-	Layout       torch.Opt[torch.Layout]
-	Device       torch.Opt[torch.Device]
-	PinMemory    torch.Opt[bool]
-	Scale        torch.Opt[float64]
-	ZeroPoint    torch.Opt[int]
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	Dtype        torch.Opt[torch.ScalarType]   // default: None
+	Layout       torch.Opt[torch.Layout]       // default: None
+	Device       torch.Opt[torch.Device]       // default: None
+	PinMemory    torch.Opt[bool]               // default: None
+	Scale        torch.Opt[float64]            // default: 1.0
+	ZeroPoint    torch.Opt[int]                // default: 0
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: contiguous
 }
 
 // EmptyAffineQuantized is the operator _empty_affine_quantized.
 //
 //	_empty_affine_quantized(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
 func EmptyAffineQuantized(size []int, options ...EmptyAffineQuantizedOptions) (*torch.Tensor, error) {
-	c := begin(0x7a37b327228f22f6)
+	c := call.Begin(0x7a37b327228f22f6)
 	var o EmptyAffineQuantizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putFloatOpt(o.Scale)
-	c.putIntOpt(o.ZeroPoint)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutIntOpt(c, o.ZeroPoint)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EmptyAffineQuantizedOutOptions holds the arguments of [EmptyAffineQuantizedOut] that have a default.
 type EmptyAffineQuantizedOutOptions struct {
-	Scale        torch.Opt[float64]
-	ZeroPoint    torch.Opt[int]
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	Scale        torch.Opt[float64]            // default: 1.0
+	ZeroPoint    torch.Opt[int]                // default: 0
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: contiguous
 }
 
 // EmptyAffineQuantizedOut is the operator _empty_affine_quantized.out.
 //
 //	_empty_affine_quantized.out(int[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
 func EmptyAffineQuantizedOut(size []int, out *torch.Tensor, options ...EmptyAffineQuantizedOutOptions) (*torch.Tensor, error) {
-	c := begin(0x234c6e56a738b8be)
+	c := call.Begin(0x234c6e56a738b8be)
 	var o EmptyAffineQuantizedOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putFloatOpt(o.Scale)
-	c.putIntOpt(o.ZeroPoint)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutInts(c, size)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutIntOpt(c, o.ZeroPoint)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // EmptyPerChannelAffineQuantizedOptions holds the arguments of [EmptyPerChannelAffineQuantized] that have a default.
 type EmptyPerChannelAffineQuantizedOptions struct {
-	Dtype        torch.Opt[torch.ScalarType]
-	Layout       torch.Opt[torch.Layout]
-	Device       torch.Opt[torch.Device]
-	PinMemory    torch.Opt[bool]
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	Dtype        torch.Opt[torch.ScalarType]   // default: None
+	Layout       torch.Opt[torch.Layout]       // default: None
+	Device       torch.Opt[torch.Device]       // default: None
+	PinMemory    torch.Opt[bool]               // default: None
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: contiguous
 }
 
 // EmptyPerChannelAffineQuantized is the operator _empty_per_channel_affine_quantized.
 //
 //	_empty_per_channel_affine_quantized(int[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
 func EmptyPerChannelAffineQuantized(size []int, scales *torch.Tensor, zeroPoints *torch.Tensor, axis int, options ...EmptyPerChannelAffineQuantizedOptions) (*torch.Tensor, error) {
-	c := begin(0xd7a056a43a7ad41f)
+	c := call.Begin(0xd7a056a43a7ad41f)
 	var o EmptyPerChannelAffineQuantizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putTensor(scales)
-	c.putTensor(zeroPoints)
-	c.putInt(axis)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutInts(c, size)
+	call.PutObject(c, scales)
+	call.PutObject(c, zeroPoints)
+	call.PutInt(c, axis)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EmptyPerChannelAffineQuantizedOutOptions holds the arguments of [EmptyPerChannelAffineQuantizedOut] that have a default.
 type EmptyPerChannelAffineQuantizedOutOptions struct {
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: contiguous
 }
 
 // EmptyPerChannelAffineQuantizedOut is the operator _empty_per_channel_affine_quantized.out.
 //
 //	_empty_per_channel_affine_quantized.out(int[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
 func EmptyPerChannelAffineQuantizedOut(size []int, scales *torch.Tensor, zeroPoints *torch.Tensor, axis int, out *torch.Tensor, options ...EmptyPerChannelAffineQuantizedOutOptions) (*torch.Tensor, error) {
-	c := begin(0x98877d3a45e8a88d)
+	c := call.Begin(0x98877d3a45e8a88d)
 	var o EmptyPerChannelAffineQuantizedOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putIntList(size)
-	c.putTensor(scales)
-	c.putTensor(zeroPoints)
-	c.putInt(axis)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutInts(c, size)
+	call.PutObject(c, scales)
+	call.PutObject(c, zeroPoints)
+	call.PutInt(c, axis)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -536,21 +539,21 @@ func EmptyPerChannelAffineQuantizedOut(size []int, scales *torch.Tensor, zeroPoi
 //
 //	_euclidean_dist(Tensor x1, Tensor x2) -> Tensor
 func EuclideanDist(x1 *torch.Tensor, x2 *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb0176d50cf8f4763)
-	c.putTensor(x1)
-	c.putTensor(x2)
+	c := call.Begin(0xb0176d50cf8f4763)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // EuclideanDistOut is the operator _euclidean_dist.out.
 //
 //	_euclidean_dist.out(Tensor x1, Tensor x2, *, Tensor(a!) out) -> Tensor(a!)
 func EuclideanDistOut(x1 *torch.Tensor, x2 *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc7431cca84aead37)
-	c.putTensor(x1)
-	c.putTensor(x2)
-	c.putTensor(out)
+	c := call.Begin(0xc7431cca84aead37)
+	call.PutObject(c, x1)
+	call.PutObject(c, x2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

@@ -2,11 +2,14 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // FakeQuantizeLearnablePerChannelAffineOptions holds the arguments of [FakeQuantizeLearnablePerChannelAffine] that have a default.
 type FakeQuantizeLearnablePerChannelAffineOptions struct {
-	GradFactor torch.Opt[float64]
+	GradFactor torch.Opt[float64] // default: 1.0
 }
 
 // FakeQuantizeLearnablePerChannelAffine is the operator
@@ -14,25 +17,25 @@ type FakeQuantizeLearnablePerChannelAffineOptions struct {
 //
 //	_fake_quantize_learnable_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
 func FakeQuantizeLearnablePerChannelAffine(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerChannelAffineOptions) (*torch.Tensor, error) {
-	c := begin(0x6e904294f74c093d)
+	c := call.Begin(0x6e904294f74c093d)
 	var o FakeQuantizeLearnablePerChannelAffineOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(axis)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putFloatOpt(o.GradFactor)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, axis)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutFloatOpt(c, o.GradFactor)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FakeQuantizeLearnablePerChannelAffineOutOptions holds the arguments of [FakeQuantizeLearnablePerChannelAffineOut] that have a default.
 type FakeQuantizeLearnablePerChannelAffineOutOptions struct {
-	GradFactor torch.Opt[float64]
+	GradFactor torch.Opt[float64] // default: 1.0
 }
 
 // FakeQuantizeLearnablePerChannelAffineOut is the operator
@@ -40,26 +43,26 @@ type FakeQuantizeLearnablePerChannelAffineOutOptions struct {
 //
 //	_fake_quantize_learnable_per_channel_affine.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
 func FakeQuantizeLearnablePerChannelAffineOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, out *torch.Tensor, options ...FakeQuantizeLearnablePerChannelAffineOutOptions) (*torch.Tensor, error) {
-	c := begin(0x7b2aa1d99b508f85)
+	c := call.Begin(0x7b2aa1d99b508f85)
 	var o FakeQuantizeLearnablePerChannelAffineOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(axis)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putFloatOpt(o.GradFactor)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, axis)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutFloatOpt(c, o.GradFactor)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // FakeQuantizeLearnablePerChannelAffineBackwardOptions holds the arguments of [FakeQuantizeLearnablePerChannelAffineBackward] that have a default.
 type FakeQuantizeLearnablePerChannelAffineBackwardOptions struct {
-	GradFactor torch.Opt[float64]
+	GradFactor torch.Opt[float64] // default: 1.0
 }
 
 // FakeQuantizeLearnablePerChannelAffineBackward is the operator
@@ -67,50 +70,50 @@ type FakeQuantizeLearnablePerChannelAffineBackwardOptions struct {
 //
 //	_fake_quantize_learnable_per_channel_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
 func FakeQuantizeLearnablePerChannelAffineBackward(grad *torch.Tensor, self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerChannelAffineBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x7c87aad9d18a87f2)
+	c := call.Begin(0x7c87aad9d18a87f2)
 	var o FakeQuantizeLearnablePerChannelAffineBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(axis)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putFloatOpt(o.GradFactor)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, axis)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutFloatOpt(c, o.GradFactor)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FakeQuantizeLearnablePerTensorAffineOptions holds the arguments of [FakeQuantizeLearnablePerTensorAffine] that have a default.
 type FakeQuantizeLearnablePerTensorAffineOptions struct {
-	GradFactor torch.Opt[float64]
+	GradFactor torch.Opt[float64] // default: 1.0
 }
 
 // FakeQuantizeLearnablePerTensorAffine is the operator _fake_quantize_learnable_per_tensor_affine.
 //
 //	_fake_quantize_learnable_per_tensor_affine(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
 func FakeQuantizeLearnablePerTensorAffine(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerTensorAffineOptions) (*torch.Tensor, error) {
-	c := begin(0x1218c9c9e316c393)
+	c := call.Begin(0x1218c9c9e316c393)
 	var o FakeQuantizeLearnablePerTensorAffineOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putFloatOpt(o.GradFactor)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutFloatOpt(c, o.GradFactor)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FakeQuantizeLearnablePerTensorAffineOutOptions holds the arguments of [FakeQuantizeLearnablePerTensorAffineOut] that have a default.
 type FakeQuantizeLearnablePerTensorAffineOutOptions struct {
-	GradFactor torch.Opt[float64]
+	GradFactor torch.Opt[float64] // default: 1.0
 }
 
 // FakeQuantizeLearnablePerTensorAffineOut is the operator
@@ -118,25 +121,25 @@ type FakeQuantizeLearnablePerTensorAffineOutOptions struct {
 //
 //	_fake_quantize_learnable_per_tensor_affine.out(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
 func FakeQuantizeLearnablePerTensorAffineOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, out *torch.Tensor, options ...FakeQuantizeLearnablePerTensorAffineOutOptions) (*torch.Tensor, error) {
-	c := begin(0x378c412c1dc4ae97)
+	c := call.Begin(0x378c412c1dc4ae97)
 	var o FakeQuantizeLearnablePerTensorAffineOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putFloatOpt(o.GradFactor)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutFloatOpt(c, o.GradFactor)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // FakeQuantizeLearnablePerTensorAffineBackwardOptions holds the arguments of [FakeQuantizeLearnablePerTensorAffineBackward] that have a default.
 type FakeQuantizeLearnablePerTensorAffineBackwardOptions struct {
-	GradFactor torch.Opt[float64]
+	GradFactor torch.Opt[float64] // default: 1.0
 }
 
 // FakeQuantizeLearnablePerTensorAffineBackward is the operator
@@ -144,20 +147,20 @@ type FakeQuantizeLearnablePerTensorAffineBackwardOptions struct {
 //
 //	_fake_quantize_learnable_per_tensor_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
 func FakeQuantizeLearnablePerTensorAffineBackward(grad *torch.Tensor, self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerTensorAffineBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x57e04f6bd24cbd4e)
+	c := call.Begin(0x57e04f6bd24cbd4e)
 	var o FakeQuantizeLearnablePerTensorAffineBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putFloatOpt(o.GradFactor)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutFloatOpt(c, o.GradFactor)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FakeQuantizePerTensorAffineCachemaskTensorQparams is the operator
@@ -165,15 +168,15 @@ func FakeQuantizeLearnablePerTensorAffineBackward(grad *torch.Tensor, self *torc
 //
 //	_fake_quantize_per_tensor_affine_cachemask_tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
 func FakeQuantizePerTensorAffineCachemaskTensorQparams(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, fakeQuantEnabled *torch.Tensor, quantMin int, quantMax int) (output *torch.Tensor, mask *torch.Tensor, err error) {
-	c := begin(0xcb25ae5086c04d1e)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putTensor(fakeQuantEnabled)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
+	c := call.Begin(0xcb25ae5086c04d1e)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutObject(c, fakeQuantEnabled)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FakeQuantizePerTensorAffineCachemaskTensorQparamsOut is the operator
@@ -181,15 +184,15 @@ func FakeQuantizePerTensorAffineCachemaskTensorQparams(self *torch.Tensor, scale
 //
 //	_fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func FakeQuantizePerTensorAffineCachemaskTensorQparamsOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, fakeQuantEnabled *torch.Tensor, quantMin int, quantMax int, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x6c47a9b9cab24991)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putTensor(fakeQuantEnabled)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x6c47a9b9cab24991)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutObject(c, fakeQuantEnabled)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -198,25 +201,25 @@ func FakeQuantizePerTensorAffineCachemaskTensorQparamsOut(self *torch.Tensor, sc
 //
 //	_fft_c2c(Tensor self, int[] dim, int normalization, bool forward) -> Tensor
 func FftC2c(self *torch.Tensor, dim []int, normalization int, forward bool) (*torch.Tensor, error) {
-	c := begin(0x764273663601f0e0)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putInt(normalization)
-	c.putBool(forward)
+	c := call.Begin(0x764273663601f0e0)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutInt(c, normalization)
+	call.PutBool(c, forward)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FftC2cOut is the operator _fft_c2c.out.
 //
 //	_fft_c2c.out(Tensor self, int[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)
 func FftC2cOut(self *torch.Tensor, dim []int, normalization int, forward bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x56db93c173663f32)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putInt(normalization)
-	c.putBool(forward)
-	c.putTensor(out)
+	c := call.Begin(0x56db93c173663f32)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutInt(c, normalization)
+	call.PutBool(c, forward)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -225,25 +228,25 @@ func FftC2cOut(self *torch.Tensor, dim []int, normalization int, forward bool, o
 //
 //	_fft_c2r(Tensor self, int[] dim, int normalization, int last_dim_size) -> Tensor
 func FftC2r(self *torch.Tensor, dim []int, normalization int, lastDimSize int) (*torch.Tensor, error) {
-	c := begin(0x81df510b4695e758)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putInt(normalization)
-	c.putInt(lastDimSize)
+	c := call.Begin(0x81df510b4695e758)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutInt(c, normalization)
+	call.PutInt(c, lastDimSize)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FftC2rOut is the operator _fft_c2r.out.
 //
 //	_fft_c2r.out(Tensor self, int[] dim, int normalization, int last_dim_size, *, Tensor(a!) out) -> Tensor(a!)
 func FftC2rOut(self *torch.Tensor, dim []int, normalization int, lastDimSize int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x53fef931aade6a86)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putInt(normalization)
-	c.putInt(lastDimSize)
-	c.putTensor(out)
+	c := call.Begin(0x53fef931aade6a86)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutInt(c, normalization)
+	call.PutInt(c, lastDimSize)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -252,25 +255,25 @@ func FftC2rOut(self *torch.Tensor, dim []int, normalization int, lastDimSize int
 //
 //	_fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor
 func FftR2c(self *torch.Tensor, dim []int, normalization int, onesided bool) (*torch.Tensor, error) {
-	c := begin(0xba8b57eaf97244d5)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putInt(normalization)
-	c.putBool(onesided)
+	c := call.Begin(0xba8b57eaf97244d5)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutInt(c, normalization)
+	call.PutBool(c, onesided)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FftR2cOut is the operator _fft_r2c.out.
 //
 //	_fft_r2c.out(Tensor self, int[] dim, int normalization, bool onesided, *, Tensor(a!) out) -> Tensor(a!)
 func FftR2cOut(self *torch.Tensor, dim []int, normalization int, onesided bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x089d4f6065b4d675)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putInt(normalization)
-	c.putBool(onesided)
-	c.putTensor(out)
+	c := call.Begin(0x089d4f6065b4d675)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutInt(c, normalization)
+	call.PutBool(c, onesided)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -279,142 +282,142 @@ func FftR2cOut(self *torch.Tensor, dim []int, normalization int, onesided bool, 
 //
 //	_fill_mem_eff_dropout_mask_(Tensor(a!) self, float dropout_p, int seed, int offset) -> Tensor(a!)
 func FillMemEffDropoutMaskInPlace(self *torch.Tensor, dropoutP float64, seed int, offset int) (*torch.Tensor, error) {
-	c := begin(0x3bd341b24660e092)
-	c.putTensor(self)
-	c.putFloat(dropoutP)
-	c.putInt(seed)
-	c.putInt(offset)
+	c := call.Begin(0x3bd341b24660e092)
+	call.PutObject(c, self)
+	call.PutFloat(c, dropoutP)
+	call.PutInt(c, seed)
+	call.PutInt(c, offset)
 	c.Run()
 	return self, c.End()
 }
 
 // FlashAttentionBackwardOptions holds the arguments of [FlashAttentionBackward] that have a default.
 type FlashAttentionBackwardOptions struct {
-	Scale           torch.Opt[float64]
-	WindowSizeLeft  torch.Opt[int]
-	WindowSizeRight torch.Opt[int]
+	Scale           torch.Opt[float64] // default: None
+	WindowSizeLeft  torch.Opt[int]     // default: None
+	WindowSizeRight torch.Opt[int]     // default: None
 }
 
 // FlashAttentionBackward is the operator _flash_attention_backward.
 //
 //	_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, int? window_size_left=None, int? window_size_right=None) -> (Tensor, Tensor, Tensor)
 func FlashAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, rngState *torch.Tensor, unused *torch.Tensor, options ...FlashAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8db67174d607ffee)
+	c := call.Begin(0x8db67174d607ffee)
 	var o FlashAttentionBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOut)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(out)
-	c.putTensor(logsumexp)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putTensor(rngState)
-	c.putTensor(unused)
-	c.putFloatOpt(o.Scale)
-	c.putIntOpt(o.WindowSizeLeft)
-	c.putIntOpt(o.WindowSizeRight)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, out)
+	call.PutObject(c, logsumexp)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutObject(c, rngState)
+	call.PutObject(c, unused)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutIntOpt(c, o.WindowSizeLeft)
+	call.PutIntOpt(c, o.WindowSizeRight)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FlashAttentionForwardOptions holds the arguments of [FlashAttentionForward] that have a default.
 type FlashAttentionForwardOptions struct {
-	Scale           torch.Opt[float64]
-	WindowSizeLeft  torch.Opt[int]
-	WindowSizeRight torch.Opt[int]
-	SequsedK        *torch.Tensor
-	AlibiSlopes     *torch.Tensor
-	BlockTable      *torch.Tensor
-	NumSplits       torch.Opt[int]
+	Scale           torch.Opt[float64] // default: None
+	WindowSizeLeft  torch.Opt[int]     // default: None
+	WindowSizeRight torch.Opt[int]     // default: None
+	SequsedK        *torch.Tensor      // default: None
+	AlibiSlopes     *torch.Tensor      // default: None
+	BlockTable      *torch.Tensor      // default: None
+	NumSplits       torch.Opt[int]     // default: None
 }
 
 // FlashAttentionForward is the operator _flash_attention_forward.
 //
 //	_flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 func FlashAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, options ...FlashAttentionForwardOptions) (output *torch.Tensor, softmaxLogsumexp *torch.Tensor, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0xb67ec7c684c5ac92)
+	c := call.Begin(0xb67ec7c684c5ac92)
 	var o FlashAttentionForwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putBool(returnDebugMask)
-	c.putFloatOpt(o.Scale)
-	c.putIntOpt(o.WindowSizeLeft)
-	c.putIntOpt(o.WindowSizeRight)
-	c.putTensor(o.SequsedK)
-	c.putTensor(o.AlibiSlopes)
-	c.putTensor(o.BlockTable)
-	c.putIntOpt(o.NumSplits)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutBool(c, returnDebugMask)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutIntOpt(c, o.WindowSizeLeft)
+	call.PutIntOpt(c, o.WindowSizeRight)
+	call.PutObject(c, o.SequsedK)
+	call.PutObject(c, o.AlibiSlopes)
+	call.PutObject(c, o.BlockTable)
+	call.PutIntOpt(c, o.NumSplits)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FlashAttentionForwardQuantizedOptions holds the arguments of [FlashAttentionForwardQuantized] that have a default.
 type FlashAttentionForwardQuantizedOptions struct {
-	Scale           torch.Opt[float64]
-	WindowSizeLeft  torch.Opt[int]
-	WindowSizeRight torch.Opt[int]
-	SequsedK        *torch.Tensor
-	AlibiSlopes     *torch.Tensor
+	Scale           torch.Opt[float64] // default: None
+	WindowSizeLeft  torch.Opt[int]     // default: None
+	WindowSizeRight torch.Opt[int]     // default: None
+	SequsedK        *torch.Tensor      // default: None
+	AlibiSlopes     *torch.Tensor      // default: None
 }
 
 // FlashAttentionForwardQuantized is the operator _flash_attention_forward.quantized.
 //
 //	_flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 func FlashAttentionForwardQuantized(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, qDescale *torch.Tensor, kDescale *torch.Tensor, vDescale *torch.Tensor, options ...FlashAttentionForwardQuantizedOptions) (output *torch.Tensor, softmaxLogsumexp *torch.Tensor, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0x129a59fc4ae9de03)
+	c := call.Begin(0x129a59fc4ae9de03)
 	var o FlashAttentionForwardQuantizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putBool(returnDebugMask)
-	c.putTensor(qDescale)
-	c.putTensor(kDescale)
-	c.putTensor(vDescale)
-	c.putFloatOpt(o.Scale)
-	c.putIntOpt(o.WindowSizeLeft)
-	c.putIntOpt(o.WindowSizeRight)
-	c.putTensor(o.SequsedK)
-	c.putTensor(o.AlibiSlopes)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutBool(c, returnDebugMask)
+	call.PutObject(c, qDescale)
+	call.PutObject(c, kDescale)
+	call.PutObject(c, vDescale)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutIntOpt(c, o.WindowSizeLeft)
+	call.PutIntOpt(c, o.WindowSizeRight)
+	call.PutObject(c, o.SequsedK)
+	call.PutObject(c, o.AlibiSlopes)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FlashAttentionForwardNoDropoutInplaceOptions holds the arguments of [FlashAttentionForwardNoDropoutInplace] that have a default.
 type FlashAttentionForwardNoDropoutInplaceOptions struct {
-	Scale           torch.Opt[float64]
-	WindowSizeLeft  torch.Opt[int]
-	WindowSizeRight torch.Opt[int]
-	SequsedK        *torch.Tensor
-	AlibiSlopes     *torch.Tensor
-	BlockTable      *torch.Tensor
-	NumSplits       torch.Opt[int]
+	Scale           torch.Opt[float64] // default: None
+	WindowSizeLeft  torch.Opt[int]     // default: None
+	WindowSizeRight torch.Opt[int]     // default: None
+	SequsedK        *torch.Tensor      // default: None
+	AlibiSlopes     *torch.Tensor      // default: None
+	BlockTable      *torch.Tensor      // default: None
+	NumSplits       torch.Opt[int]     // default: None
 }
 
 // FlashAttentionForwardNoDropoutInplace is the operator
@@ -422,78 +425,78 @@ type FlashAttentionForwardNoDropoutInplaceOptions struct {
 //
 //	_flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp
 func FlashAttentionForwardNoDropoutInplace(out *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, options ...FlashAttentionForwardNoDropoutInplaceOptions) (*torch.Tensor, error) {
-	c := begin(0x1b54db6e929c8b94)
+	c := call.Begin(0x1b54db6e929c8b94)
 	var o FlashAttentionForwardNoDropoutInplaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(out)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putBool(returnDebugMask)
-	c.putFloatOpt(o.Scale)
-	c.putIntOpt(o.WindowSizeLeft)
-	c.putIntOpt(o.WindowSizeRight)
-	c.putTensor(o.SequsedK)
-	c.putTensor(o.AlibiSlopes)
-	c.putTensor(o.BlockTable)
-	c.putIntOpt(o.NumSplits)
+	call.PutObject(c, out)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutBool(c, returnDebugMask)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutIntOpt(c, o.WindowSizeLeft)
+	call.PutIntOpt(c, o.WindowSizeRight)
+	call.PutObject(c, o.SequsedK)
+	call.PutObject(c, o.AlibiSlopes)
+	call.PutObject(c, o.BlockTable)
+	call.PutIntOpt(c, o.NumSplits)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FoobarOptions holds the arguments of [Foobar] that have a default.
 type FoobarOptions struct {
-	Arg1 torch.Opt[bool]
-	Arg2 torch.Opt[bool]
-	Arg3 torch.Opt[bool]
+	Arg1 torch.Opt[bool] // default: true
+	Arg2 torch.Opt[bool] // default: true
+	Arg3 torch.Opt[bool] // default: true
 }
 
 // Foobar is the operator _foobar.
 //
 //	_foobar(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True) -> Tensor
 func Foobar(self *torch.Tensor, options ...FoobarOptions) (*torch.Tensor, error) {
-	c := begin(0xae090215129cf96f)
+	c := call.Begin(0xae090215129cf96f)
 	var o FoobarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Arg1)
-	c.putBoolOpt(o.Arg2)
-	c.putBoolOpt(o.Arg3)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Arg1)
+	call.PutBoolOpt(c, o.Arg2)
+	call.PutBoolOpt(c, o.Arg3)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FoobarOutOptions holds the arguments of [FoobarOut] that have a default.
 type FoobarOutOptions struct {
-	Arg1 torch.Opt[bool]
-	Arg2 torch.Opt[bool]
-	Arg3 torch.Opt[bool]
+	Arg1 torch.Opt[bool] // default: true
+	Arg2 torch.Opt[bool] // default: true
+	Arg3 torch.Opt[bool] // default: true
 }
 
 // FoobarOut is the operator _foobar.out.
 //
 //	_foobar.out(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True, Tensor(a!) out) -> Tensor(a!)
 func FoobarOut(self *torch.Tensor, out *torch.Tensor, options ...FoobarOutOptions) (*torch.Tensor, error) {
-	c := begin(0x665d041e26853bcb)
+	c := call.Begin(0x665d041e26853bcb)
 	var o FoobarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Arg1)
-	c.putBoolOpt(o.Arg2)
-	c.putBoolOpt(o.Arg3)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Arg1)
+	call.PutBoolOpt(c, o.Arg2)
+	call.PutBoolOpt(c, o.Arg3)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -502,19 +505,19 @@ func FoobarOut(self *torch.Tensor, out *torch.Tensor, options ...FoobarOutOption
 //
 //	_foreach_abs(Tensor[] self) -> Tensor[]
 func ForeachAbs(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x4cc60ddbf0a84579)
-	c.putTensorList(self)
+	c := call.Begin(0x4cc60ddbf0a84579)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAbsOut is the operator _foreach_abs.out.
 //
 //	_foreach_abs.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachAbsOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x4fde66e37d6ecc71)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x4fde66e37d6ecc71)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -523,8 +526,8 @@ func ForeachAbsOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_abs_(Tensor(a!)[] self) -> ()
 func ForeachAbsInPlace(self []*torch.Tensor) error {
-	c := begin(0xd237a633aec0b642)
-	c.putTensorList(self)
+	c := call.Begin(0xd237a633aec0b642)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -533,19 +536,19 @@ func ForeachAbsInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_acos(Tensor[] self) -> Tensor[]
 func ForeachAcos(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xc0edd4fa669aa9cd)
-	c.putTensorList(self)
+	c := call.Begin(0xc0edd4fa669aa9cd)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAcosOut is the operator _foreach_acos.out.
 //
 //	_foreach_acos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachAcosOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x033654bec4a9926d)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x033654bec4a9926d)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -554,51 +557,51 @@ func ForeachAcosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_acos_(Tensor(a!)[] self) -> ()
 func ForeachAcosInPlace(self []*torch.Tensor) error {
-	c := begin(0x185774630508e38e)
-	c.putTensorList(self)
+	c := call.Begin(0x185774630508e38e)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddOptions holds the arguments of [ForeachAdd] that have a default.
 type ForeachAddOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachAdd is the operator _foreach_add.List.
 //
 //	_foreach_add.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
 func ForeachAdd(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachAddOptions) ([]*torch.Tensor, error) {
-	c := begin(0x33281abd7883fdf8)
+	c := call.Begin(0x33281abd7883fdf8)
 	var o ForeachAddOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddOutOptions holds the arguments of [ForeachAddOut] that have a default.
 type ForeachAddOutOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachAddOut is the operator _foreach_add.List_out.
 //
 //	_foreach_add.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
 func ForeachAddOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddOutOptions) error {
-	c := begin(0xbac725bb15274df3)
+	c := call.Begin(0xbac725bb15274df3)
 	var o ForeachAddOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -607,32 +610,32 @@ func ForeachAddOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 //
 //	_foreach_add.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
 func ForeachAddScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xa76aa664b39ad56a)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0xa76aa664b39ad56a)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddScalarList is the operator _foreach_add.ScalarList.
 //
 //	_foreach_add.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
 func ForeachAddScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xcbc7176fa8bf9856)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0xcbc7176fa8bf9856)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddScalarListOut is the operator _foreach_add.ScalarList_out.
 //
 //	_foreach_add.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachAddScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x1ab0c3ff015f7def)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0x1ab0c3ff015f7def)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -641,74 +644,74 @@ func ForeachAddScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 //
 //	_foreach_add.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
 func ForeachAddScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xfa87c7f987960cef)
-	c.putTensorList(self)
-	c.putScalar(scalar)
-	c.putTensorList(out)
+	c := call.Begin(0xfa87c7f987960cef)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddTensorOptions holds the arguments of [ForeachAddTensor] that have a default.
 type ForeachAddTensorOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachAddTensor is the operator _foreach_add.Tensor.
 //
 //	_foreach_add.Tensor(Tensor[] self, Tensor other, *, Scalar alpha=1) -> Tensor[]
 func ForeachAddTensor(self []*torch.Tensor, other *torch.Tensor, options ...ForeachAddTensorOptions) ([]*torch.Tensor, error) {
-	c := begin(0xf19806e16f4dbfce)
+	c := call.Begin(0xf19806e16f4dbfce)
 	var o ForeachAddTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddTensorOutOptions holds the arguments of [ForeachAddTensorOut] that have a default.
 type ForeachAddTensorOutOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachAddTensorOut is the operator _foreach_add.Tensor_out.
 //
 //	_foreach_add.Tensor_out(Tensor[] self, Tensor other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
 func ForeachAddTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor, options ...ForeachAddTensorOutOptions) error {
-	c := begin(0xd7f9b791a6275a4f)
+	c := call.Begin(0xd7f9b791a6275a4f)
 	var o ForeachAddTensorOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddInPlaceOptions holds the arguments of [ForeachAddInPlace] that have a default.
 type ForeachAddInPlaceOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachAddInPlace is the operator _foreach_add_.List.
 //
 //	_foreach_add_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
 func ForeachAddInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachAddInPlaceOptions) error {
-	c := begin(0x435280aaf949a67f)
+	c := call.Begin(0x435280aaf949a67f)
 	var o ForeachAddInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return c.End()
 }
@@ -717,9 +720,9 @@ func ForeachAddInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...F
 //
 //	_foreach_add_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
 func ForeachAddScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x42871b777d6fd64b)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x42871b777d6fd64b)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
 	return c.End()
 }
@@ -728,102 +731,102 @@ func ForeachAddScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 //
 //	_foreach_add_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
 func ForeachAddScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x290d4c2bbae6a63b)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x290d4c2bbae6a63b)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddTensorInPlaceOptions holds the arguments of [ForeachAddTensorInPlace] that have a default.
 type ForeachAddTensorInPlaceOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachAddTensorInPlace is the operator _foreach_add_.Tensor.
 //
 //	_foreach_add_.Tensor(Tensor(a!)[] self, Tensor other, *, Scalar alpha=1) -> ()
 func ForeachAddTensorInPlace(self []*torch.Tensor, other *torch.Tensor, options ...ForeachAddTensorInPlaceOptions) error {
-	c := begin(0x3309e1d033f7c8e3)
+	c := call.Begin(0x3309e1d033f7c8e3)
 	var o ForeachAddTensorInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcdivScalarOptions holds the arguments of [ForeachAddcdivScalar] that have a default.
 type ForeachAddcdivScalarOptions struct {
-	Value torch.Scalar
+	Value torch.Scalar // default: 1
 }
 
 // ForeachAddcdivScalar is the operator _foreach_addcdiv.Scalar.
 //
 //	_foreach_addcdiv.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
 func ForeachAddcdivScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcdivScalarOptions) ([]*torch.Tensor, error) {
-	c := begin(0x228a8bfb0d073a12)
+	c := call.Begin(0x228a8bfb0d073a12)
 	var o ForeachAddcdivScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarOrNil(o.Value)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddcdivScalarList is the operator _foreach_addcdiv.ScalarList.
 //
 //	_foreach_addcdiv.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]
 func ForeachAddcdivScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x3521755867e5510d)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarList(scalars)
+	c := call.Begin(0x3521755867e5510d)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddcdivScalarListOut is the operator _foreach_addcdiv.ScalarList_out.
 //
 //	_foreach_addcdiv.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachAddcdivScalarListOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xda122988284b0726)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0xda122988284b0726)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcdivScalarOutOptions holds the arguments of [ForeachAddcdivScalarOut] that have a default.
 type ForeachAddcdivScalarOutOptions struct {
-	Value torch.Scalar
+	Value torch.Scalar // default: 1
 }
 
 // ForeachAddcdivScalarOut is the operator _foreach_addcdiv.Scalar_out.
 //
 //	_foreach_addcdiv.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
 func ForeachAddcdivScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddcdivScalarOutOptions) error {
-	c := begin(0x928328fe99fcf7a9)
+	c := call.Begin(0x928328fe99fcf7a9)
 	var o ForeachAddcdivScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarOrNil(o.Value)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -832,47 +835,47 @@ func ForeachAddcdivScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 //
 //	_foreach_addcdiv.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]
 func ForeachAddcdivTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xa1134461f59123b2)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putTensor(scalars)
+	c := call.Begin(0xa1134461f59123b2)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutObject(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddcdivTensorOut is the operator _foreach_addcdiv.Tensor_out.
 //
 //	_foreach_addcdiv.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()
 func ForeachAddcdivTensorOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xb17645bb2b28cfd1)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putTensor(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0xb17645bb2b28cfd1)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutObject(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcdivScalarInPlaceOptions holds the arguments of [ForeachAddcdivScalarInPlace] that have a default.
 type ForeachAddcdivScalarInPlaceOptions struct {
-	Value torch.Scalar
+	Value torch.Scalar // default: 1
 }
 
 // ForeachAddcdivScalarInPlace is the operator _foreach_addcdiv_.Scalar.
 //
 //	_foreach_addcdiv_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
 func ForeachAddcdivScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcdivScalarInPlaceOptions) error {
-	c := begin(0x9fcc694a18eda57d)
+	c := call.Begin(0x9fcc694a18eda57d)
 	var o ForeachAddcdivScalarInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarOrNil(o.Value)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
 	return c.End()
 }
@@ -881,11 +884,11 @@ func ForeachAddcdivScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 //
 //	_foreach_addcdiv_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()
 func ForeachAddcdivScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x4f6ba4ef1dc13942)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarList(scalars)
+	c := call.Begin(0x4f6ba4ef1dc13942)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -894,83 +897,83 @@ func ForeachAddcdivScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tens
 //
 //	_foreach_addcdiv_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()
 func ForeachAddcdivTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) error {
-	c := begin(0x2a9d42d1a799a2ad)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putTensor(scalars)
+	c := call.Begin(0x2a9d42d1a799a2ad)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutObject(c, scalars)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcmulScalarOptions holds the arguments of [ForeachAddcmulScalar] that have a default.
 type ForeachAddcmulScalarOptions struct {
-	Value torch.Scalar
+	Value torch.Scalar // default: 1
 }
 
 // ForeachAddcmulScalar is the operator _foreach_addcmul.Scalar.
 //
 //	_foreach_addcmul.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
 func ForeachAddcmulScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcmulScalarOptions) ([]*torch.Tensor, error) {
-	c := begin(0xcaa114593d8d8653)
+	c := call.Begin(0xcaa114593d8d8653)
 	var o ForeachAddcmulScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarOrNil(o.Value)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddcmulScalarList is the operator _foreach_addcmul.ScalarList.
 //
 //	_foreach_addcmul.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]
 func ForeachAddcmulScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xd685d60f18f4b682)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarList(scalars)
+	c := call.Begin(0xd685d60f18f4b682)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddcmulScalarListOut is the operator _foreach_addcmul.ScalarList_out.
 //
 //	_foreach_addcmul.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachAddcmulScalarListOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x4799d116b297c12f)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0x4799d116b297c12f)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcmulScalarOutOptions holds the arguments of [ForeachAddcmulScalarOut] that have a default.
 type ForeachAddcmulScalarOutOptions struct {
-	Value torch.Scalar
+	Value torch.Scalar // default: 1
 }
 
 // ForeachAddcmulScalarOut is the operator _foreach_addcmul.Scalar_out.
 //
 //	_foreach_addcmul.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
 func ForeachAddcmulScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddcmulScalarOutOptions) error {
-	c := begin(0x38fdd23ee6571942)
+	c := call.Begin(0x38fdd23ee6571942)
 	var o ForeachAddcmulScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarOrNil(o.Value)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -979,47 +982,47 @@ func ForeachAddcmulScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 //
 //	_foreach_addcmul.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]
 func ForeachAddcmulTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xabc6d38e5b8b1edb)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putTensor(scalars)
+	c := call.Begin(0xabc6d38e5b8b1edb)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutObject(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAddcmulTensorOut is the operator _foreach_addcmul.Tensor_out.
 //
 //	_foreach_addcmul.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()
 func ForeachAddcmulTensorOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xb899755e0367bdea)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putTensor(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0xb899755e0367bdea)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutObject(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcmulScalarInPlaceOptions holds the arguments of [ForeachAddcmulScalarInPlace] that have a default.
 type ForeachAddcmulScalarInPlaceOptions struct {
-	Value torch.Scalar
+	Value torch.Scalar // default: 1
 }
 
 // ForeachAddcmulScalarInPlace is the operator _foreach_addcmul_.Scalar.
 //
 //	_foreach_addcmul_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
 func ForeachAddcmulScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcmulScalarInPlaceOptions) error {
-	c := begin(0x76319533a088bd00)
+	c := call.Begin(0x76319533a088bd00)
 	var o ForeachAddcmulScalarInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarOrNil(o.Value)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutScalarOrNil(c, o.Value)
 	c.Run()
 	return c.End()
 }
@@ -1028,11 +1031,11 @@ func ForeachAddcmulScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 //
 //	_foreach_addcmul_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()
 func ForeachAddcmulScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x8725132187bd26c9)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putScalarList(scalars)
+	c := call.Begin(0x8725132187bd26c9)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -1041,11 +1044,11 @@ func ForeachAddcmulScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tens
 //
 //	_foreach_addcmul_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()
 func ForeachAddcmulTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) error {
-	c := begin(0x6021f1001677a4ec)
-	c.putTensorList(self)
-	c.putTensorList(tensor1)
-	c.putTensorList(tensor2)
-	c.putTensor(scalars)
+	c := call.Begin(0x6021f1001677a4ec)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensor1)
+	call.PutObjects(c, tensor2)
+	call.PutObject(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -1054,19 +1057,19 @@ func ForeachAddcmulTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 //
 //	_foreach_asin(Tensor[] self) -> Tensor[]
 func ForeachAsin(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x1b5864a5d02985a0)
-	c.putTensorList(self)
+	c := call.Begin(0x1b5864a5d02985a0)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAsinOut is the operator _foreach_asin.out.
 //
 //	_foreach_asin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachAsinOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x49945f63c4830b3e)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x49945f63c4830b3e)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1075,8 +1078,8 @@ func ForeachAsinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_asin_(Tensor(a!)[] self) -> ()
 func ForeachAsinInPlace(self []*torch.Tensor) error {
-	c := begin(0xe6cab6ff06f4dea7)
-	c.putTensorList(self)
+	c := call.Begin(0xe6cab6ff06f4dea7)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1085,19 +1088,19 @@ func ForeachAsinInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_atan(Tensor[] self) -> Tensor[]
 func ForeachAtan(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x4857296163d794ad)
-	c.putTensorList(self)
+	c := call.Begin(0x4857296163d794ad)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachAtanOut is the operator _foreach_atan.out.
 //
 //	_foreach_atan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachAtanOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xfbe5c1234d01aacd)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xfbe5c1234d01aacd)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1106,8 +1109,8 @@ func ForeachAtanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_atan_(Tensor(a!)[] self) -> ()
 func ForeachAtanInPlace(self []*torch.Tensor) error {
-	c := begin(0xba5f758684cbc7ee)
-	c.putTensorList(self)
+	c := call.Begin(0xba5f758684cbc7ee)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1116,19 +1119,19 @@ func ForeachAtanInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_ceil(Tensor[] self) -> Tensor[]
 func ForeachCeil(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xaa0a8d16a93a7aa2)
-	c.putTensorList(self)
+	c := call.Begin(0xaa0a8d16a93a7aa2)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachCeilOut is the operator _foreach_ceil.out.
 //
 //	_foreach_ceil.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachCeilOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xef3f44a43c6252c8)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xef3f44a43c6252c8)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1137,8 +1140,8 @@ func ForeachCeilOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_ceil_(Tensor(a!)[] self) -> ()
 func ForeachCeilInPlace(self []*torch.Tensor) error {
-	c := begin(0xf8131f758d6b63c9)
-	c.putTensorList(self)
+	c := call.Begin(0xf8131f758d6b63c9)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1147,21 +1150,21 @@ func ForeachCeilInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_clamp_max.List(Tensor[] self, Tensor[] other) -> Tensor[]
 func ForeachClampMax(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xbda2d0561f8d9b85)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0xbda2d0561f8d9b85)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachClampMaxOut is the operator _foreach_clamp_max.List_out.
 //
 //	_foreach_clamp_max.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
 func ForeachClampMaxOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xabea267492c43ed2)
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putTensorList(out)
+	c := call.Begin(0xabea267492c43ed2)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1170,32 +1173,32 @@ func ForeachClampMaxOut(self []*torch.Tensor, other []*torch.Tensor, out []*torc
 //
 //	_foreach_clamp_max.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
 func ForeachClampMaxScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xc303cecb2f64b8d9)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0xc303cecb2f64b8d9)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachClampMaxScalarList is the operator _foreach_clamp_max.ScalarList.
 //
 //	_foreach_clamp_max.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
 func ForeachClampMaxScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x8874960bbb905a61)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x8874960bbb905a61)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachClampMaxScalarListOut is the operator _foreach_clamp_max.ScalarList_out.
 //
 //	_foreach_clamp_max.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachClampMaxScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x7aaf8c6fce04cb1e)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0x7aaf8c6fce04cb1e)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1204,10 +1207,10 @@ func ForeachClampMaxScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, 
 //
 //	_foreach_clamp_max.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
 func ForeachClampMaxScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x370ccf9bee71b2ba)
-	c.putTensorList(self)
-	c.putScalar(scalar)
-	c.putTensorList(out)
+	c := call.Begin(0x370ccf9bee71b2ba)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1216,9 +1219,9 @@ func ForeachClampMaxScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*
 //
 //	_foreach_clamp_max_.List(Tensor(a!)[] self, Tensor[] other) -> ()
 func ForeachClampMaxInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0x04b38b6406f7a998)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0x04b38b6406f7a998)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
 	return c.End()
 }
@@ -1227,9 +1230,9 @@ func ForeachClampMaxInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 //	_foreach_clamp_max_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
 func ForeachClampMaxScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x69678b5eb3c5d468)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x69678b5eb3c5d468)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
 	return c.End()
 }
@@ -1238,9 +1241,9 @@ func ForeachClampMaxScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) err
 //
 //	_foreach_clamp_max_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
 func ForeachClampMaxScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x2e1fa1755b1a7c54)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x2e1fa1755b1a7c54)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -1249,21 +1252,21 @@ func ForeachClampMaxScalarListInPlace(self []*torch.Tensor, scalars []torch.Scal
 //
 //	_foreach_clamp_min.List(Tensor[] self, Tensor[] other) -> Tensor[]
 func ForeachClampMin(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xe072fc094c82668b)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0xe072fc094c82668b)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachClampMinOut is the operator _foreach_clamp_min.List_out.
 //
 //	_foreach_clamp_min.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
 func ForeachClampMinOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xf72f350e6cc42860)
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putTensorList(out)
+	c := call.Begin(0xf72f350e6cc42860)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1272,32 +1275,32 @@ func ForeachClampMinOut(self []*torch.Tensor, other []*torch.Tensor, out []*torc
 //
 //	_foreach_clamp_min.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
 func ForeachClampMinScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xd50fb2050ad50a6f)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0xd50fb2050ad50a6f)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachClampMinScalarList is the operator _foreach_clamp_min.ScalarList.
 //
 //	_foreach_clamp_min.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
 func ForeachClampMinScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x7196f3902c1b669f)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x7196f3902c1b669f)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachClampMinScalarListOut is the operator _foreach_clamp_min.ScalarList_out.
 //
 //	_foreach_clamp_min.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachClampMinScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x99fe0c9ca693c8ac)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0x99fe0c9ca693c8ac)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1306,10 +1309,10 @@ func ForeachClampMinScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, 
 //
 //	_foreach_clamp_min.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
 func ForeachClampMinScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xd016453387c88798)
-	c.putTensorList(self)
-	c.putScalar(scalar)
-	c.putTensorList(out)
+	c := call.Begin(0xd016453387c88798)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1318,9 +1321,9 @@ func ForeachClampMinScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*
 //
 //	_foreach_clamp_min_.List(Tensor(a!)[] self, Tensor[] other) -> ()
 func ForeachClampMinInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0xfa342fcfb1005c6e)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0xfa342fcfb1005c6e)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
 	return c.End()
 }
@@ -1329,9 +1332,9 @@ func ForeachClampMinInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 //	_foreach_clamp_min_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
 func ForeachClampMinScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0xd4dc03da0ddae79e)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0xd4dc03da0ddae79e)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
 	return c.End()
 }
@@ -1340,114 +1343,114 @@ func ForeachClampMinScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) err
 //
 //	_foreach_clamp_min_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
 func ForeachClampMinScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x89ef01a3fe310ba2)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x89ef01a3fe310ba2)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
 
 // ForeachCloneOptions holds the arguments of [ForeachClone] that have a default.
 type ForeachCloneOptions struct {
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
 }
 
 // ForeachClone is the operator _foreach_clone.
 //
 //	_foreach_clone(Tensor[] self, *, MemoryFormat? memory_format=None) -> Tensor[]
 func ForeachClone(self []*torch.Tensor, options ...ForeachCloneOptions) ([]*torch.Tensor, error) {
-	c := begin(0x2375d6f5cf1ae009)
+	c := call.Begin(0x2375d6f5cf1ae009)
 	var o ForeachCloneOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObjects(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachCloneOutOptions holds the arguments of [ForeachCloneOut] that have a default.
 type ForeachCloneOutOptions struct {
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
 }
 
 // ForeachCloneOut is the operator _foreach_clone.out.
 //
 //	_foreach_clone.out(Tensor[] self, *, MemoryFormat? memory_format=None, Tensor(a!)[] out) -> ()
 func ForeachCloneOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachCloneOutOptions) error {
-	c := begin(0xe0bf8dfce14cb1e1)
+	c := call.Begin(0xe0bf8dfce14cb1e1)
 	var o ForeachCloneOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachCopyOptions holds the arguments of [ForeachCopy] that have a default.
 type ForeachCopyOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // ForeachCopy is the operator _foreach_copy.
 //
 //	_foreach_copy(Tensor[] self, Tensor[] src, bool non_blocking=False) -> Tensor[] self_out
 func ForeachCopy(self []*torch.Tensor, src []*torch.Tensor, options ...ForeachCopyOptions) ([]*torch.Tensor, error) {
-	c := begin(0x2ab9dc2f04532fad)
+	c := call.Begin(0x2ab9dc2f04532fad)
 	var o ForeachCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(src)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObjects(c, self)
+	call.PutObjects(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachCopyOutOptions holds the arguments of [ForeachCopyOut] that have a default.
 type ForeachCopyOutOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // ForeachCopyOut is the operator _foreach_copy.out.
 //
 //	_foreach_copy.out(Tensor[] self, Tensor[] src, bool non_blocking=False, *, Tensor(a!)[] out) -> ()
 func ForeachCopyOut(self []*torch.Tensor, src []*torch.Tensor, out []*torch.Tensor, options ...ForeachCopyOutOptions) error {
-	c := begin(0x8cdca2eb8d9e835d)
+	c := call.Begin(0x8cdca2eb8d9e835d)
 	var o ForeachCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(src)
-	c.putBoolOpt(o.NonBlocking)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachCopyInPlaceOptions holds the arguments of [ForeachCopyInPlace] that have a default.
 type ForeachCopyInPlaceOptions struct {
-	NonBlocking torch.Opt[bool]
+	NonBlocking torch.Opt[bool] // default: false
 }
 
 // ForeachCopyInPlace is the operator _foreach_copy_.
 //
 //	_foreach_copy_(Tensor(a!)[] self, Tensor[] src, bool non_blocking=False) -> ()
 func ForeachCopyInPlace(self []*torch.Tensor, src []*torch.Tensor, options ...ForeachCopyInPlaceOptions) error {
-	c := begin(0x07a7af863c0e48b8)
+	c := call.Begin(0x07a7af863c0e48b8)
 	var o ForeachCopyInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(src)
-	c.putBoolOpt(o.NonBlocking)
+	call.PutObjects(c, self)
+	call.PutObjects(c, src)
+	call.PutBoolOpt(c, o.NonBlocking)
 	c.Run()
 	return c.End()
 }
@@ -1456,19 +1459,19 @@ func ForeachCopyInPlace(self []*torch.Tensor, src []*torch.Tensor, options ...Fo
 //
 //	_foreach_cos(Tensor[] self) -> Tensor[]
 func ForeachCos(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x85b78b309048e656)
-	c.putTensorList(self)
+	c := call.Begin(0x85b78b309048e656)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachCosOut is the operator _foreach_cos.out.
 //
 //	_foreach_cos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachCosOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x753973678f649e64)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x753973678f649e64)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1477,8 +1480,8 @@ func ForeachCosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_cos_(Tensor(a!)[] self) -> ()
 func ForeachCosInPlace(self []*torch.Tensor) error {
-	c := begin(0x89dd84bc8464acd5)
-	c.putTensorList(self)
+	c := call.Begin(0x89dd84bc8464acd5)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1487,19 +1490,19 @@ func ForeachCosInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_cosh(Tensor[] self) -> Tensor[]
 func ForeachCosh(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xc6e4672524aa31b6)
-	c.putTensorList(self)
+	c := call.Begin(0xc6e4672524aa31b6)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachCoshOut is the operator _foreach_cosh.out.
 //
 //	_foreach_cosh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachCoshOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xb249ed2c60b4fc44)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xb249ed2c60b4fc44)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1508,8 +1511,8 @@ func ForeachCoshOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_cosh_(Tensor(a!)[] self) -> ()
 func ForeachCoshInPlace(self []*torch.Tensor) error {
-	c := begin(0x5ac3764759401635)
-	c.putTensorList(self)
+	c := call.Begin(0x5ac3764759401635)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1518,21 +1521,21 @@ func ForeachCoshInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_div.List(Tensor[] self, Tensor[] other) -> Tensor[]
 func ForeachDiv(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x294713a2bf35346e)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0x294713a2bf35346e)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachDivOut is the operator _foreach_div.List_out.
 //
 //	_foreach_div.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
 func ForeachDivOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x1d7a2ad93cf83ad7)
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putTensorList(out)
+	c := call.Begin(0x1d7a2ad93cf83ad7)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1541,32 +1544,32 @@ func ForeachDivOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 //
 //	_foreach_div.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
 func ForeachDivScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x81514728514ecae6)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x81514728514ecae6)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachDivScalarList is the operator _foreach_div.ScalarList.
 //
 //	_foreach_div.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
 func ForeachDivScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xe60f94f8ac7b302a)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0xe60f94f8ac7b302a)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachDivScalarListOut is the operator _foreach_div.ScalarList_out.
 //
 //	_foreach_div.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachDivScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x8952e0cdad81fe4b)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0x8952e0cdad81fe4b)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1575,10 +1578,10 @@ func ForeachDivScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 //
 //	_foreach_div.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
 func ForeachDivScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xb6e2dd8c8ea4cf83)
-	c.putTensorList(self)
-	c.putScalar(scalar)
-	c.putTensorList(out)
+	c := call.Begin(0xb6e2dd8c8ea4cf83)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1587,21 +1590,21 @@ func ForeachDivScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 //
 //	_foreach_div.Tensor(Tensor[] self, Tensor other) -> Tensor[]
 func ForeachDivTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x5b6469d7acfefa10)
-	c.putTensorList(self)
-	c.putTensor(other)
+	c := call.Begin(0x5b6469d7acfefa10)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachDivTensorOut is the operator _foreach_div.Tensor_out.
 //
 //	_foreach_div.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
 func ForeachDivTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xdb6d88e8d748d3cb)
-	c.putTensorList(self)
-	c.putTensor(other)
-	c.putTensorList(out)
+	c := call.Begin(0xdb6d88e8d748d3cb)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1610,9 +1613,9 @@ func ForeachDivTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 //
 //	_foreach_div_.List(Tensor(a!)[] self, Tensor[] other) -> ()
 func ForeachDivInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0x1d6476566eff7213)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0x1d6476566eff7213)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
 	return c.End()
 }
@@ -1621,9 +1624,9 @@ func ForeachDivInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 //	_foreach_div_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
 func ForeachDivScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x61fddf08bbef01af)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x61fddf08bbef01af)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
 	return c.End()
 }
@@ -1632,9 +1635,9 @@ func ForeachDivScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 //
 //	_foreach_div_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
 func ForeachDivScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x2ef6bbdc8795d237)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x2ef6bbdc8795d237)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -1643,9 +1646,9 @@ func ForeachDivScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 //
 //	_foreach_div_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
 func ForeachDivTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
-	c := begin(0xdd9b44507e91f54f)
-	c.putTensorList(self)
-	c.putTensor(other)
+	c := call.Begin(0xdd9b44507e91f54f)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return c.End()
 }
@@ -1654,19 +1657,19 @@ func ForeachDivTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 //
 //	_foreach_erf(Tensor[] self) -> Tensor[]
 func ForeachErf(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x10c8002d91f4db3a)
-	c.putTensorList(self)
+	c := call.Begin(0x10c8002d91f4db3a)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachErfOut is the operator _foreach_erf.out.
 //
 //	_foreach_erf.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachErfOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x8617a8cd451f29e0)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x8617a8cd451f29e0)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1675,8 +1678,8 @@ func ForeachErfOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_erf_(Tensor(a!)[] self) -> ()
 func ForeachErfInPlace(self []*torch.Tensor) error {
-	c := begin(0x9a8c68f8171f3a71)
-	c.putTensorList(self)
+	c := call.Begin(0x9a8c68f8171f3a71)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1685,19 +1688,19 @@ func ForeachErfInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_erfc(Tensor[] self) -> Tensor[]
 func ForeachErfc(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x4fef74e2909e33f7)
-	c.putTensorList(self)
+	c := call.Begin(0x4fef74e2909e33f7)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachErfcOut is the operator _foreach_erfc.out.
 //
 //	_foreach_erfc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachErfcOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xae24a7a710f5f76f)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xae24a7a710f5f76f)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1706,8 +1709,8 @@ func ForeachErfcOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_erfc_(Tensor(a!)[] self) -> ()
 func ForeachErfcInPlace(self []*torch.Tensor) error {
-	c := begin(0x565392561e49f070)
-	c.putTensorList(self)
+	c := call.Begin(0x565392561e49f070)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1716,19 +1719,19 @@ func ForeachErfcInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_exp(Tensor[] self) -> Tensor[]
 func ForeachExp(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x04c7e5ff3ed17402)
-	c.putTensorList(self)
+	c := call.Begin(0x04c7e5ff3ed17402)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachExpOut is the operator _foreach_exp.out.
 //
 //	_foreach_exp.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachExpOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x5f9f19cc41fb1c28)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x5f9f19cc41fb1c28)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1737,8 +1740,8 @@ func ForeachExpOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_exp_(Tensor(a!)[] self) -> ()
 func ForeachExpInPlace(self []*torch.Tensor) error {
-	c := begin(0xfb7f198385d940a9)
-	c.putTensorList(self)
+	c := call.Begin(0xfb7f198385d940a9)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1747,19 +1750,19 @@ func ForeachExpInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_expm1(Tensor[] self) -> Tensor[]
 func ForeachExpm1(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x0c2e50b00f1d6114)
-	c.putTensorList(self)
+	c := call.Begin(0x0c2e50b00f1d6114)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachExpm1Out is the operator _foreach_expm1.out.
 //
 //	_foreach_expm1.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachExpm1Out(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x882e294d2bc450ca)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x882e294d2bc450ca)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1768,8 +1771,8 @@ func ForeachExpm1Out(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_expm1_(Tensor(a!)[] self) -> ()
 func ForeachExpm1InPlace(self []*torch.Tensor) error {
-	c := begin(0x3a2b195bafca89f3)
-	c.putTensorList(self)
+	c := call.Begin(0x3a2b195bafca89f3)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1778,19 +1781,19 @@ func ForeachExpm1InPlace(self []*torch.Tensor) error {
 //
 //	_foreach_floor(Tensor[] self) -> Tensor[]
 func ForeachFloor(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xe04c2988c308a94b)
-	c.putTensorList(self)
+	c := call.Begin(0xe04c2988c308a94b)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachFloorOut is the operator _foreach_floor.out.
 //
 //	_foreach_floor.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachFloorOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x417fb294f0a8d9db)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x417fb294f0a8d9db)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1799,8 +1802,8 @@ func ForeachFloorOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_floor_(Tensor(a!)[] self) -> ()
 func ForeachFloorInPlace(self []*torch.Tensor) error {
-	c := begin(0x5d315e9908f24a1c)
-	c.putTensorList(self)
+	c := call.Begin(0x5d315e9908f24a1c)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1809,19 +1812,19 @@ func ForeachFloorInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_frac(Tensor[] self) -> Tensor[]
 func ForeachFrac(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x20ada9b4f70a5f97)
-	c.putTensorList(self)
+	c := call.Begin(0x20ada9b4f70a5f97)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachFracOut is the operator _foreach_frac.out.
 //
 //	_foreach_frac.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachFracOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x1dc6c7c036f1e58f)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x1dc6c7c036f1e58f)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1830,8 +1833,8 @@ func ForeachFracOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_frac_(Tensor(a!)[] self) -> ()
 func ForeachFracInPlace(self []*torch.Tensor) error {
-	c := begin(0x45c17e4abe9c6410)
-	c.putTensorList(self)
+	c := call.Begin(0x45c17e4abe9c6410)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1840,23 +1843,23 @@ func ForeachFracInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_lerp.List(Tensor[] self, Tensor[] tensors1, Tensor[] weights) -> Tensor[]
 func ForeachLerp(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x343a977848d515c0)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putTensorList(weights)
+	c := call.Begin(0x343a977848d515c0)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.PutObjects(c, weights)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachLerpOut is the operator _foreach_lerp.List_out.
 //
 //	_foreach_lerp.List_out(Tensor[] self, Tensor[] tensors1, Tensor[] weights, *, Tensor(a!)[] out) -> ()
 func ForeachLerpOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xe48c66fc47cbc797)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putTensorList(weights)
-	c.putTensorList(out)
+	c := call.Begin(0xe48c66fc47cbc797)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.PutObjects(c, weights)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1865,35 +1868,35 @@ func ForeachLerpOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*t
 //
 //	_foreach_lerp.Scalar(Tensor[] self, Tensor[] tensors1, Scalar weight) -> Tensor[]
 func ForeachLerpScalar(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xfa002d35a9cc49e9)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putScalar(weight)
+	c := call.Begin(0xfa002d35a9cc49e9)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.PutScalar(c, weight)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachLerpScalarList is the operator _foreach_lerp.ScalarList.
 //
 //	_foreach_lerp.ScalarList(Tensor[] self, Tensor[] tensors1, Scalar[] weight) -> Tensor[]
 func ForeachLerpScalarList(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x6289d0fa24347460)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putScalarList(weight)
+	c := call.Begin(0x6289d0fa24347460)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.Put(c, weight)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachLerpScalarListOut is the operator _foreach_lerp.ScalarList_out.
 //
 //	_foreach_lerp.ScalarList_out(Tensor[] self, Tensor[] tensors1, Scalar[] weight, *, Tensor(a!)[] out) -> ()
 func ForeachLerpScalarListOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x4167ebcd8c53a8ad)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putScalarList(weight)
-	c.putTensorList(out)
+	c := call.Begin(0x4167ebcd8c53a8ad)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.Put(c, weight)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1902,11 +1905,11 @@ func ForeachLerpScalarListOut(self []*torch.Tensor, tensors1 []*torch.Tensor, we
 //
 //	_foreach_lerp.Scalar_out(Tensor[] self, Tensor[] tensors1, Scalar weight, *, Tensor(a!)[] out) -> ()
 func ForeachLerpScalarOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x05b712dff8880500)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putScalar(weight)
-	c.putTensorList(out)
+	c := call.Begin(0x05b712dff8880500)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.PutScalar(c, weight)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1915,10 +1918,10 @@ func ForeachLerpScalarOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight
 //
 //	_foreach_lerp_.List(Tensor(a!)[] self, Tensor[] tensors1, Tensor[] weights) -> ()
 func ForeachLerpInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor) error {
-	c := begin(0xb2ede10affbaee43)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putTensorList(weights)
+	c := call.Begin(0xb2ede10affbaee43)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.PutObjects(c, weights)
 	c.Run()
 	return c.End()
 }
@@ -1927,10 +1930,10 @@ func ForeachLerpInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weights 
 //
 //	_foreach_lerp_.Scalar(Tensor(a!)[] self, Tensor[] tensors1, Scalar weight) -> ()
 func ForeachLerpScalarInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar) error {
-	c := begin(0x1b3c13499a9013cc)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putScalar(weight)
+	c := call.Begin(0x1b3c13499a9013cc)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.PutScalar(c, weight)
 	c.Run()
 	return c.End()
 }
@@ -1939,10 +1942,10 @@ func ForeachLerpScalarInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, we
 //
 //	_foreach_lerp_.ScalarList(Tensor(a!)[] self, Tensor[] tensors1, Scalar[] weight) -> ()
 func ForeachLerpScalarListInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar) error {
-	c := begin(0x14e25882f429bb31)
-	c.putTensorList(self)
-	c.putTensorList(tensors1)
-	c.putScalarList(weight)
+	c := call.Begin(0x14e25882f429bb31)
+	call.PutObjects(c, self)
+	call.PutObjects(c, tensors1)
+	call.Put(c, weight)
 	c.Run()
 	return c.End()
 }
@@ -1951,19 +1954,19 @@ func ForeachLerpScalarListInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor
 //
 //	_foreach_lgamma(Tensor[] self) -> Tensor[]
 func ForeachLgamma(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x2de6685a03ef7caa)
-	c.putTensorList(self)
+	c := call.Begin(0x2de6685a03ef7caa)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachLgammaOut is the operator _foreach_lgamma.out.
 //
 //	_foreach_lgamma.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachLgammaOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xe9aa74d3c2c38370)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xe9aa74d3c2c38370)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -1972,8 +1975,8 @@ func ForeachLgammaOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_lgamma_(Tensor(a!)[] self) -> ()
 func ForeachLgammaInPlace(self []*torch.Tensor) error {
-	c := begin(0x75b94b9ed42891a1)
-	c.putTensorList(self)
+	c := call.Begin(0x75b94b9ed42891a1)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -1982,19 +1985,19 @@ func ForeachLgammaInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_log(Tensor[] self) -> Tensor[]
 func ForeachLog(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x262c269fd2a9fd8f)
-	c.putTensorList(self)
+	c := call.Begin(0x262c269fd2a9fd8f)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachLogOut is the operator _foreach_log.out.
 //
 //	_foreach_log.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachLogOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x1b6933a1f0ffec67)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x1b6933a1f0ffec67)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2003,19 +2006,19 @@ func ForeachLogOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_log10(Tensor[] self) -> Tensor[]
 func ForeachLog10(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xef1f34fdd0ca80ba)
-	c.putTensorList(self)
+	c := call.Begin(0xef1f34fdd0ca80ba)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachLog10Out is the operator _foreach_log10.out.
 //
 //	_foreach_log10.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachLog10Out(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xb839c4f33026be60)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xb839c4f33026be60)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2024,8 +2027,8 @@ func ForeachLog10Out(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_log10_(Tensor(a!)[] self) -> ()
 func ForeachLog10InPlace(self []*torch.Tensor) error {
-	c := begin(0x7ad5baaf2e9097f1)
-	c.putTensorList(self)
+	c := call.Begin(0x7ad5baaf2e9097f1)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2034,19 +2037,19 @@ func ForeachLog10InPlace(self []*torch.Tensor) error {
 //
 //	_foreach_log1p(Tensor[] self) -> Tensor[]
 func ForeachLog1p(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x75b9a9f8cdccaafa)
-	c.putTensorList(self)
+	c := call.Begin(0x75b9a9f8cdccaafa)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachLog1pOut is the operator _foreach_log1p.out.
 //
 //	_foreach_log1p.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachLog1pOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xf8b8538aaff39e20)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xf8b8538aaff39e20)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2055,8 +2058,8 @@ func ForeachLog1pOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_log1p_(Tensor(a!)[] self) -> ()
 func ForeachLog1pInPlace(self []*torch.Tensor) error {
-	c := begin(0x899dc19ffd53f431)
-	c.putTensorList(self)
+	c := call.Begin(0x899dc19ffd53f431)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2065,19 +2068,19 @@ func ForeachLog1pInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_log2(Tensor[] self) -> Tensor[]
 func ForeachLog2(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x5cc61ba36f30b0e7)
-	c.putTensorList(self)
+	c := call.Begin(0x5cc61ba36f30b0e7)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachLog2Out is the operator _foreach_log2.out.
 //
 //	_foreach_log2.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachLog2Out(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x17df27c28e02bcff)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x17df27c28e02bcff)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2086,8 +2089,8 @@ func ForeachLog2Out(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_log2_(Tensor(a!)[] self) -> ()
 func ForeachLog2InPlace(self []*torch.Tensor) error {
-	c := begin(0x761cfa3588401560)
-	c.putTensorList(self)
+	c := call.Begin(0x761cfa3588401560)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2096,8 +2099,8 @@ func ForeachLog2InPlace(self []*torch.Tensor) error {
 //
 //	_foreach_log_(Tensor(a!)[] self) -> ()
 func ForeachLogInPlace(self []*torch.Tensor) error {
-	c := begin(0xc053fcc8971aa578)
-	c.putTensorList(self)
+	c := call.Begin(0xc053fcc8971aa578)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2106,19 +2109,19 @@ func ForeachLogInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_max(Tensor[] self) -> Tensor[]
 func ForeachMax(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x429c32b88d8af767)
-	c.putTensorList(self)
+	c := call.Begin(0x429c32b88d8af767)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMaxOut is the operator _foreach_max.out.
 //
 //	_foreach_max.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachMaxOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xdb804f702e920c7f)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xdb804f702e920c7f)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2127,21 +2130,21 @@ func ForeachMaxOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_maximum.List(Tensor[] self, Tensor[] other) -> Tensor[]
 func ForeachMaximum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x8bf425f279570099)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0x8bf425f279570099)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMaximumOut is the operator _foreach_maximum.List_out.
 //
 //	_foreach_maximum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
 func ForeachMaximumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x771bc8342e9f791e)
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putTensorList(out)
+	c := call.Begin(0x771bc8342e9f791e)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2150,32 +2153,32 @@ func ForeachMaximumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch
 //
 //	_foreach_maximum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
 func ForeachMaximumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x3602f7da8727beb5)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x3602f7da8727beb5)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMaximumScalarList is the operator _foreach_maximum.ScalarList.
 //
 //	_foreach_maximum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
 func ForeachMaximumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x4453f6e159245c25)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x4453f6e159245c25)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMaximumScalarListOut is the operator _foreach_maximum.ScalarList_out.
 //
 //	_foreach_maximum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachMaximumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x2b863124b0ec853a)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0x2b863124b0ec853a)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2184,10 +2187,10 @@ func ForeachMaximumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, o
 //
 //	_foreach_maximum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
 func ForeachMaximumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x938335255a90326e)
-	c.putTensorList(self)
-	c.putScalar(scalar)
-	c.putTensorList(out)
+	c := call.Begin(0x938335255a90326e)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2196,9 +2199,9 @@ func ForeachMaximumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*t
 //
 //	_foreach_maximum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
 func ForeachMaximumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0x6a32a8a2b64e3bd4)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0x6a32a8a2b64e3bd4)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
 	return c.End()
 }
@@ -2207,9 +2210,9 @@ func ForeachMaximumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 //	_foreach_maximum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
 func ForeachMaximumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x2d2df9ad2f460bdc)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x2d2df9ad2f460bdc)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
 	return c.End()
 }
@@ -2218,9 +2221,9 @@ func ForeachMaximumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) erro
 //
 //	_foreach_maximum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
 func ForeachMaximumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x83c85014e7880a70)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x83c85014e7880a70)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -2229,21 +2232,21 @@ func ForeachMaximumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scala
 //
 //	_foreach_minimum.List(Tensor[] self, Tensor[] other) -> Tensor[]
 func ForeachMinimum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xae6c87601e31c58f)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0xae6c87601e31c58f)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMinimumOut is the operator _foreach_minimum.List_out.
 //
 //	_foreach_minimum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
 func ForeachMinimumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xfaf298d53cc317cc)
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putTensorList(out)
+	c := call.Begin(0xfaf298d53cc317cc)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2252,32 +2255,32 @@ func ForeachMinimumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch
 //
 //	_foreach_minimum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
 func ForeachMinimumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x6fae5a1d6dc4097b)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x6fae5a1d6dc4097b)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMinimumScalarList is the operator _foreach_minimum.ScalarList.
 //
 //	_foreach_minimum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
 func ForeachMinimumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x0e90387d9754b063)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x0e90387d9754b063)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMinimumScalarListOut is the operator _foreach_minimum.ScalarList_out.
 //
 //	_foreach_minimum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachMinimumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xee74a72870509038)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0xee74a72870509038)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2286,10 +2289,10 @@ func ForeachMinimumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, o
 //
 //	_foreach_minimum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
 func ForeachMinimumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x86240e3c3a03173c)
-	c.putTensorList(self)
-	c.putScalar(scalar)
-	c.putTensorList(out)
+	c := call.Begin(0x86240e3c3a03173c)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2298,9 +2301,9 @@ func ForeachMinimumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*t
 //
 //	_foreach_minimum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
 func ForeachMinimumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0xb0e40a430d2d4a4a)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0xb0e40a430d2d4a4a)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
 	return c.End()
 }
@@ -2309,9 +2312,9 @@ func ForeachMinimumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 //	_foreach_minimum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
 func ForeachMinimumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0xa020918d510d0292)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0xa020918d510d0292)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
 	return c.End()
 }
@@ -2320,9 +2323,9 @@ func ForeachMinimumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) erro
 //
 //	_foreach_minimum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
 func ForeachMinimumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x71d6d6741c32653e)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x71d6d6741c32653e)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -2331,32 +2334,32 @@ func ForeachMinimumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scala
 //
 //	_foreach_mm(Tensor[] self, Tensor[] mat2) -> Tensor[]
 func ForeachMm(self []*torch.Tensor, mat2 []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x9119b83b046edc53)
-	c.putTensorList(self)
-	c.putTensorList(mat2)
+	c := call.Begin(0x9119b83b046edc53)
+	call.PutObjects(c, self)
+	call.PutObjects(c, mat2)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMul is the operator _foreach_mul.List.
 //
 //	_foreach_mul.List(Tensor[] self, Tensor[] other) -> Tensor[]
 func ForeachMul(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x875b5b5c00e262f9)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0x875b5b5c00e262f9)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMulOut is the operator _foreach_mul.List_out.
 //
 //	_foreach_mul.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
 func ForeachMulOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x87cc13c7a014913e)
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putTensorList(out)
+	c := call.Begin(0x87cc13c7a014913e)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2365,32 +2368,32 @@ func ForeachMulOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 //
 //	_foreach_mul.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
 func ForeachMulScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xda95e4c4998d79d5)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0xda95e4c4998d79d5)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMulScalarList is the operator _foreach_mul.ScalarList.
 //
 //	_foreach_mul.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
 func ForeachMulScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x86f85f2168d2ad45)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x86f85f2168d2ad45)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMulScalarListOut is the operator _foreach_mul.ScalarList_out.
 //
 //	_foreach_mul.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachMulScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x7561b0cbccecbe9a)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0x7561b0cbccecbe9a)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2399,10 +2402,10 @@ func ForeachMulScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 //
 //	_foreach_mul.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
 func ForeachMulScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x8983df41ece47c4e)
-	c.putTensorList(self)
-	c.putScalar(scalar)
-	c.putTensorList(out)
+	c := call.Begin(0x8983df41ece47c4e)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2411,21 +2414,21 @@ func ForeachMulScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 //
 //	_foreach_mul.Tensor(Tensor[] self, Tensor other) -> Tensor[]
 func ForeachMulTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xd8b1c4eaa5bbc8bd)
-	c.putTensorList(self)
-	c.putTensor(other)
+	c := call.Begin(0xd8b1c4eaa5bbc8bd)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachMulTensorOut is the operator _foreach_mul.Tensor_out.
 //
 //	_foreach_mul.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
 func ForeachMulTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x8ec6aece1b76ae70)
-	c.putTensorList(self)
-	c.putTensor(other)
-	c.putTensorList(out)
+	c := call.Begin(0x8ec6aece1b76ae70)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2434,9 +2437,9 @@ func ForeachMulTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 //
 //	_foreach_mul_.List(Tensor(a!)[] self, Tensor[] other) -> ()
 func ForeachMulInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0xa37d217fc2b94634)
-	c.putTensorList(self)
-	c.putTensorList(other)
+	c := call.Begin(0xa37d217fc2b94634)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
 	c.Run()
 	return c.End()
 }
@@ -2445,9 +2448,9 @@ func ForeachMulInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 //	_foreach_mul_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
 func ForeachMulScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x6cb7ec5b627dbc7c)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x6cb7ec5b627dbc7c)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
 	return c.End()
 }
@@ -2456,9 +2459,9 @@ func ForeachMulScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 //
 //	_foreach_mul_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
 func ForeachMulScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x8f5aac78ad825710)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x8f5aac78ad825710)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -2467,9 +2470,9 @@ func ForeachMulScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 //
 //	_foreach_mul_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
 func ForeachMulTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
-	c := begin(0xbb73f1e7ed802e1e)
-	c.putTensorList(self)
-	c.putTensor(other)
+	c := call.Begin(0xbb73f1e7ed802e1e)
+	call.PutObjects(c, self)
+	call.PutObject(c, other)
 	c.Run()
 	return c.End()
 }
@@ -2478,19 +2481,19 @@ func ForeachMulTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 //
 //	_foreach_neg(Tensor[] self) -> Tensor[]
 func ForeachNeg(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x80f3d84cbb82859f)
-	c.putTensorList(self)
+	c := call.Begin(0x80f3d84cbb82859f)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachNegOut is the operator _foreach_neg.out.
 //
 //	_foreach_neg.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachNegOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x52716f9a3ca47457)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x52716f9a3ca47457)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2499,53 +2502,53 @@ func ForeachNegOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_neg_(Tensor(a!)[] self) -> ()
 func ForeachNegInPlace(self []*torch.Tensor) error {
-	c := begin(0x8fe03c60054ed948)
-	c.putTensorList(self)
+	c := call.Begin(0x8fe03c60054ed948)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
 
 // ForeachNormScalarOptions holds the arguments of [ForeachNormScalar] that have a default.
 type ForeachNormScalarOptions struct {
-	Ord   torch.Scalar
-	Dtype torch.Opt[torch.ScalarType]
+	Ord   torch.Scalar                // default: 2
+	Dtype torch.Opt[torch.ScalarType] // default: None
 }
 
 // ForeachNormScalar is the operator _foreach_norm.Scalar.
 //
 //	_foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
 func ForeachNormScalar(self []*torch.Tensor, options ...ForeachNormScalarOptions) ([]*torch.Tensor, error) {
-	c := begin(0xfb6bb376c6b9d0f2)
+	c := call.Begin(0xfb6bb376c6b9d0f2)
 	var o ForeachNormScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putScalarOrNil(o.Ord)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObjects(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachNormScalarOutOptions holds the arguments of [ForeachNormScalarOut] that have a default.
 type ForeachNormScalarOutOptions struct {
-	Ord   torch.Scalar
-	Dtype torch.Opt[torch.ScalarType]
+	Ord   torch.Scalar                // default: 2
+	Dtype torch.Opt[torch.ScalarType] // default: None
 }
 
 // ForeachNormScalarOut is the operator _foreach_norm.Scalar_out.
 //
 //	_foreach_norm.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
 func ForeachNormScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachNormScalarOutOptions) error {
-	c := begin(0xbcee2688c1e80dcf)
+	c := call.Begin(0xbcee2688c1e80dcf)
 	var o ForeachNormScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putScalarOrNil(o.Ord)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2554,21 +2557,21 @@ func ForeachNormScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...
 //
 //	_foreach_pow.List(Tensor[] self, Tensor[] exponent) -> Tensor[]
 func ForeachPow(self []*torch.Tensor, exponent []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x9cd18fc23584fe8c)
-	c.putTensorList(self)
-	c.putTensorList(exponent)
+	c := call.Begin(0x9cd18fc23584fe8c)
+	call.PutObjects(c, self)
+	call.PutObjects(c, exponent)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachPowOut is the operator _foreach_pow.List_out.
 //
 //	_foreach_pow.List_out(Tensor[] self, Tensor[] exponent, *, Tensor(a!)[] out) -> ()
 func ForeachPowOut(self []*torch.Tensor, exponent []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x92023ea32681b24f)
-	c.putTensorList(self)
-	c.putTensorList(exponent)
-	c.putTensorList(out)
+	c := call.Begin(0x92023ea32681b24f)
+	call.PutObjects(c, self)
+	call.PutObjects(c, exponent)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2577,43 +2580,43 @@ func ForeachPowOut(self []*torch.Tensor, exponent []*torch.Tensor, out []*torch.
 //
 //	_foreach_pow.Scalar(Tensor[] self, Scalar exponent) -> Tensor[]
 func ForeachPowScalar(self []*torch.Tensor, exponent torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x563b7b189f02602e)
-	c.putTensorList(self)
-	c.putScalar(exponent)
+	c := call.Begin(0x563b7b189f02602e)
+	call.PutObjects(c, self)
+	call.PutScalar(c, exponent)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachPowScalarAndTensor is the operator _foreach_pow.ScalarAndTensor.
 //
 //	_foreach_pow.ScalarAndTensor(Scalar self, Tensor[] exponent) -> Tensor[]
 func ForeachPowScalarAndTensor(self torch.Scalar, exponent []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x0b6e1c3bc4e34206)
-	c.putScalar(self)
-	c.putTensorList(exponent)
+	c := call.Begin(0x0b6e1c3bc4e34206)
+	call.PutScalar(c, self)
+	call.PutObjects(c, exponent)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachPowScalarList is the operator _foreach_pow.ScalarList.
 //
 //	_foreach_pow.ScalarList(Tensor[] self, Scalar[] exponent) -> Tensor[]
 func ForeachPowScalarList(self []*torch.Tensor, exponent []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x2f691a3a5ff6e50d)
-	c.putTensorList(self)
-	c.putScalarList(exponent)
+	c := call.Begin(0x2f691a3a5ff6e50d)
+	call.PutObjects(c, self)
+	call.Put(c, exponent)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachPowScalarListOut is the operator _foreach_pow.ScalarList_out.
 //
 //	_foreach_pow.ScalarList_out(Tensor[] self, Scalar[] exponent, *, Tensor(a!)[] out) -> ()
 func ForeachPowScalarListOut(self []*torch.Tensor, exponent []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xe092ced40bd09b58)
-	c.putTensorList(self)
-	c.putScalarList(exponent)
-	c.putTensorList(out)
+	c := call.Begin(0xe092ced40bd09b58)
+	call.PutObjects(c, self)
+	call.Put(c, exponent)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2622,10 +2625,10 @@ func ForeachPowScalarListOut(self []*torch.Tensor, exponent []torch.Scalar, out 
 //
 //	_foreach_pow.Scalar_out(Tensor[] self, Scalar exponent, *, Tensor(a!)[] out) -> ()
 func ForeachPowScalarOut(self []*torch.Tensor, exponent torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x1bf503cbe4b0ced3)
-	c.putTensorList(self)
-	c.putScalar(exponent)
-	c.putTensorList(out)
+	c := call.Begin(0x1bf503cbe4b0ced3)
+	call.PutObjects(c, self)
+	call.PutScalar(c, exponent)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2634,9 +2637,9 @@ func ForeachPowScalarOut(self []*torch.Tensor, exponent torch.Scalar, out []*tor
 //
 //	_foreach_pow_.List(Tensor(a!)[] self, Tensor[] exponent) -> ()
 func ForeachPowInPlace(self []*torch.Tensor, exponent []*torch.Tensor) error {
-	c := begin(0x3880de78d5507915)
-	c.putTensorList(self)
-	c.putTensorList(exponent)
+	c := call.Begin(0x3880de78d5507915)
+	call.PutObjects(c, self)
+	call.PutObjects(c, exponent)
 	c.Run()
 	return c.End()
 }
@@ -2645,9 +2648,9 @@ func ForeachPowInPlace(self []*torch.Tensor, exponent []*torch.Tensor) error {
 //
 //	_foreach_pow_.Scalar(Tensor(a!)[] self, Scalar exponent) -> ()
 func ForeachPowScalarInPlace(self []*torch.Tensor, exponent torch.Scalar) error {
-	c := begin(0x1ac85ab2a356c2a9)
-	c.putTensorList(self)
-	c.putScalar(exponent)
+	c := call.Begin(0x1ac85ab2a356c2a9)
+	call.PutObjects(c, self)
+	call.PutScalar(c, exponent)
 	c.Run()
 	return c.End()
 }
@@ -2656,54 +2659,54 @@ func ForeachPowScalarInPlace(self []*torch.Tensor, exponent torch.Scalar) error 
 //
 //	_foreach_pow_.ScalarList(Tensor(a!)[] self, Scalar[] exponent) -> ()
 func ForeachPowScalarListInPlace(self []*torch.Tensor, exponent []torch.Scalar) error {
-	c := begin(0x9bdcfdb4f4621206)
-	c.putTensorList(self)
-	c.putScalarList(exponent)
+	c := call.Begin(0x9bdcfdb4f4621206)
+	call.PutObjects(c, self)
+	call.Put(c, exponent)
 	c.Run()
 	return c.End()
 }
 
 // ForeachPowsumScalarOptions holds the arguments of [ForeachPowsumScalar] that have a default.
 type ForeachPowsumScalarOptions struct {
-	Ord   torch.Scalar
-	Dtype torch.Opt[torch.ScalarType]
+	Ord   torch.Scalar                // default: 2
+	Dtype torch.Opt[torch.ScalarType] // default: None
 }
 
 // ForeachPowsumScalar is the operator _foreach_powsum.Scalar.
 //
 //	_foreach_powsum.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
 func ForeachPowsumScalar(self []*torch.Tensor, options ...ForeachPowsumScalarOptions) ([]*torch.Tensor, error) {
-	c := begin(0x9f47e64e0063ecb7)
+	c := call.Begin(0x9f47e64e0063ecb7)
 	var o ForeachPowsumScalarOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putScalarOrNil(o.Ord)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObjects(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachPowsumScalarOutOptions holds the arguments of [ForeachPowsumScalarOut] that have a default.
 type ForeachPowsumScalarOutOptions struct {
-	Ord   torch.Scalar
-	Dtype torch.Opt[torch.ScalarType]
+	Ord   torch.Scalar                // default: 2
+	Dtype torch.Opt[torch.ScalarType] // default: None
 }
 
 // ForeachPowsumScalarOut is the operator _foreach_powsum.Scalar_out.
 //
 //	_foreach_powsum.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
 func ForeachPowsumScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachPowsumScalarOutOptions) error {
-	c := begin(0x058bf3ad0444b418)
+	c := call.Begin(0x058bf3ad0444b418)
 	var o ForeachPowsumScalarOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putScalarOrNil(o.Ord)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutScalarOrNil(c, o.Ord)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2712,19 +2715,19 @@ func ForeachPowsumScalarOut(self []*torch.Tensor, out []*torch.Tensor, options .
 //
 //	_foreach_reciprocal(Tensor[] self) -> Tensor[]
 func ForeachReciprocal(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x0ceac317d8013833)
-	c.putTensorList(self)
+	c := call.Begin(0x0ceac317d8013833)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachReciprocalOut is the operator _foreach_reciprocal.out.
 //
 //	_foreach_reciprocal.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachReciprocalOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xb2e3a7f26e878863)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xb2e3a7f26e878863)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2733,8 +2736,8 @@ func ForeachReciprocalOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_reciprocal_(Tensor(a!)[] self) -> ()
 func ForeachReciprocalInPlace(self []*torch.Tensor) error {
-	c := begin(0xd1af09d2629b0094)
-	c.putTensorList(self)
+	c := call.Begin(0xd1af09d2629b0094)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2743,19 +2746,19 @@ func ForeachReciprocalInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_round(Tensor[] self) -> Tensor[]
 func ForeachRound(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x9cf73392d15050f9)
-	c.putTensorList(self)
+	c := call.Begin(0x9cf73392d15050f9)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachRoundOut is the operator _foreach_round.out.
 //
 //	_foreach_round.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachRoundOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x34c6b7c4811fa2f1)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x34c6b7c4811fa2f1)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2764,8 +2767,8 @@ func ForeachRoundOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_round_(Tensor(a!)[] self) -> ()
 func ForeachRoundInPlace(self []*torch.Tensor) error {
-	c := begin(0x1b0520af9e2459c2)
-	c.putTensorList(self)
+	c := call.Begin(0x1b0520af9e2459c2)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2774,19 +2777,19 @@ func ForeachRoundInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_rsqrt(Tensor[] self) -> Tensor[]
 func ForeachRsqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x2a21d7a3be48576d)
-	c.putTensorList(self)
+	c := call.Begin(0x2a21d7a3be48576d)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachRsqrtOut is the operator _foreach_rsqrt.out.
 //
 //	_foreach_rsqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachRsqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xb1996774aef4150d)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xb1996774aef4150d)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2795,8 +2798,8 @@ func ForeachRsqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_rsqrt_(Tensor(a!)[] self) -> ()
 func ForeachRsqrtInPlace(self []*torch.Tensor) error {
-	c := begin(0x517922b1e335e7ae)
-	c.putTensorList(self)
+	c := call.Begin(0x517922b1e335e7ae)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2805,19 +2808,19 @@ func ForeachRsqrtInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_sigmoid(Tensor[] self) -> Tensor[]
 func ForeachSigmoid(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x77302df0670d73c9)
-	c.putTensorList(self)
+	c := call.Begin(0x77302df0670d73c9)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachSigmoidOut is the operator _foreach_sigmoid.out.
 //
 //	_foreach_sigmoid.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachSigmoidOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x32f477cf9f7755e1)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x32f477cf9f7755e1)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2826,8 +2829,8 @@ func ForeachSigmoidOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_sigmoid_(Tensor(a!)[] self) -> ()
 func ForeachSigmoidInPlace(self []*torch.Tensor) error {
-	c := begin(0x27996f2aa1bcedd2)
-	c.putTensorList(self)
+	c := call.Begin(0x27996f2aa1bcedd2)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2836,19 +2839,19 @@ func ForeachSigmoidInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_sign(Tensor[] self) -> Tensor[]
 func ForeachSign(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xda1cdb955235cd2e)
-	c.putTensorList(self)
+	c := call.Begin(0xda1cdb955235cd2e)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachSignOut is the operator _foreach_sign.out.
 //
 //	_foreach_sign.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachSignOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x3f5892978e58b07c)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x3f5892978e58b07c)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2857,8 +2860,8 @@ func ForeachSignOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_sign_(Tensor(a!)[] self) -> ()
 func ForeachSignInPlace(self []*torch.Tensor) error {
-	c := begin(0xae9bdddc27e6b7fd)
-	c.putTensorList(self)
+	c := call.Begin(0xae9bdddc27e6b7fd)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2867,19 +2870,19 @@ func ForeachSignInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_sin(Tensor[] self) -> Tensor[]
 func ForeachSin(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x2764150a3daead5b)
-	c.putTensorList(self)
+	c := call.Begin(0x2764150a3daead5b)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachSinOut is the operator _foreach_sin.out.
 //
 //	_foreach_sin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachSinOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x755373c18d8d704b)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x755373c18d8d704b)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2888,8 +2891,8 @@ func ForeachSinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_sin_(Tensor(a!)[] self) -> ()
 func ForeachSinInPlace(self []*torch.Tensor) error {
-	c := begin(0xae7ba98bec41e16c)
-	c.putTensorList(self)
+	c := call.Begin(0xae7ba98bec41e16c)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2898,19 +2901,19 @@ func ForeachSinInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_sinh(Tensor[] self) -> Tensor[]
 func ForeachSinh(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x7a14c6005330734d)
-	c.putTensorList(self)
+	c := call.Begin(0x7a14c6005330734d)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachSinhOut is the operator _foreach_sinh.out.
 //
 //	_foreach_sinh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachSinhOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x6c89e4199c97f2ed)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x6c89e4199c97f2ed)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2919,8 +2922,8 @@ func ForeachSinhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_sinh_(Tensor(a!)[] self) -> ()
 func ForeachSinhInPlace(self []*torch.Tensor) error {
-	c := begin(0xf5370931cc85a50e)
-	c.putTensorList(self)
+	c := call.Begin(0xf5370931cc85a50e)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -2929,19 +2932,19 @@ func ForeachSinhInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_sqrt(Tensor[] self) -> Tensor[]
 func ForeachSqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x4ddeb188420d899d)
-	c.putTensorList(self)
+	c := call.Begin(0x4ddeb188420d899d)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachSqrtOut is the operator _foreach_sqrt.out.
 //
 //	_foreach_sqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachSqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x696da3e0c93aaadd)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x696da3e0c93aaadd)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -2950,51 +2953,51 @@ func ForeachSqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_sqrt_(Tensor(a!)[] self) -> ()
 func ForeachSqrtInPlace(self []*torch.Tensor) error {
-	c := begin(0x3b0ee9109831e35e)
-	c.putTensorList(self)
+	c := call.Begin(0x3b0ee9109831e35e)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
 
 // ForeachSubOptions holds the arguments of [ForeachSub] that have a default.
 type ForeachSubOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachSub is the operator _foreach_sub.List.
 //
 //	_foreach_sub.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
 func ForeachSub(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachSubOptions) ([]*torch.Tensor, error) {
-	c := begin(0xd3f7d0754fa435bd)
+	c := call.Begin(0xd3f7d0754fa435bd)
 	var o ForeachSubOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachSubOutOptions holds the arguments of [ForeachSubOut] that have a default.
 type ForeachSubOutOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachSubOut is the operator _foreach_sub.List_out.
 //
 //	_foreach_sub.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
 func ForeachSubOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor, options ...ForeachSubOutOptions) error {
-	c := begin(0x1e3a731b2a554a80)
+	c := call.Begin(0x1e3a731b2a554a80)
 	var o ForeachSubOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -3003,32 +3006,32 @@ func ForeachSubOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 //
 //	_foreach_sub.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
 func ForeachSubScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x62a8074281b712d1)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x62a8074281b712d1)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachSubScalarList is the operator _foreach_sub.ScalarList.
 //
 //	_foreach_sub.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
 func ForeachSubScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x393182663418c249)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x393182663418c249)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachSubScalarListOut is the operator _foreach_sub.ScalarList_out.
 //
 //	_foreach_sub.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
 func ForeachSubScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x7eccb901f0ed5a26)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
-	c.putTensorList(out)
+	c := call.Begin(0x7eccb901f0ed5a26)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -3037,31 +3040,31 @@ func ForeachSubScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 //
 //	_foreach_sub.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
 func ForeachSubScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x806acd593e5d6cf2)
-	c.putTensorList(self)
-	c.putScalar(scalar)
-	c.putTensorList(out)
+	c := call.Begin(0x806acd593e5d6cf2)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // ForeachSubInPlaceOptions holds the arguments of [ForeachSubInPlace] that have a default.
 type ForeachSubInPlaceOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // ForeachSubInPlace is the operator _foreach_sub_.List.
 //
 //	_foreach_sub_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
 func ForeachSubInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachSubInPlaceOptions) error {
-	c := begin(0x7c9843c8ad60b9da)
+	c := call.Begin(0x7c9843c8ad60b9da)
 	var o ForeachSubInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObjects(c, self)
+	call.PutObjects(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
 	return c.End()
 }
@@ -3070,9 +3073,9 @@ func ForeachSubInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...F
 //
 //	_foreach_sub_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
 func ForeachSubScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x23b59952cdeff8b0)
-	c.putTensorList(self)
-	c.putScalar(scalar)
+	c := call.Begin(0x23b59952cdeff8b0)
+	call.PutObjects(c, self)
+	call.PutScalar(c, scalar)
 	c.Run()
 	return c.End()
 }
@@ -3081,9 +3084,9 @@ func ForeachSubScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 //
 //	_foreach_sub_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
 func ForeachSubScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x116708ad78a3f90c)
-	c.putTensorList(self)
-	c.putScalarList(scalars)
+	c := call.Begin(0x116708ad78a3f90c)
+	call.PutObjects(c, self)
+	call.Put(c, scalars)
 	c.Run()
 	return c.End()
 }
@@ -3092,19 +3095,19 @@ func ForeachSubScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 //
 //	_foreach_tan(Tensor[] self) -> Tensor[]
 func ForeachTan(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x780f17d7edbb8f52)
-	c.putTensorList(self)
+	c := call.Begin(0x780f17d7edbb8f52)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachTanOut is the operator _foreach_tan.out.
 //
 //	_foreach_tan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachTanOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x643ba88a378eb5d8)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x643ba88a378eb5d8)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -3113,8 +3116,8 @@ func ForeachTanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_tan_(Tensor(a!)[] self) -> ()
 func ForeachTanInPlace(self []*torch.Tensor) error {
-	c := begin(0xeab3def634334379)
-	c.putTensorList(self)
+	c := call.Begin(0xeab3def634334379)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -3123,19 +3126,19 @@ func ForeachTanInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_tanh(Tensor[] self) -> Tensor[]
 func ForeachTanh(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x24ef9c9f020dd73a)
-	c.putTensorList(self)
+	c := call.Begin(0x24ef9c9f020dd73a)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachTanhOut is the operator _foreach_tanh.out.
 //
 //	_foreach_tanh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachTanhOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x3ed2b0205d36bde0)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0x3ed2b0205d36bde0)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -3144,8 +3147,8 @@ func ForeachTanhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_tanh_(Tensor(a!)[] self) -> ()
 func ForeachTanhInPlace(self []*torch.Tensor) error {
-	c := begin(0x39b027d40ac6f671)
-	c.putTensorList(self)
+	c := call.Begin(0x39b027d40ac6f671)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -3154,19 +3157,19 @@ func ForeachTanhInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_trunc(Tensor[] self) -> Tensor[]
 func ForeachTrunc(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xc536f70c613f6463)
-	c.putTensorList(self)
+	c := call.Begin(0xc536f70c613f6463)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachTruncOut is the operator _foreach_trunc.out.
 //
 //	_foreach_trunc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachTruncOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xd8cc4564f6b109f3)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xd8cc4564f6b109f3)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -3175,8 +3178,8 @@ func ForeachTruncOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_trunc_(Tensor(a!)[] self) -> ()
 func ForeachTruncInPlace(self []*torch.Tensor) error {
-	c := begin(0xf69fa3cfb39e4d84)
-	c.putTensorList(self)
+	c := call.Begin(0xf69fa3cfb39e4d84)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -3185,19 +3188,19 @@ func ForeachTruncInPlace(self []*torch.Tensor) error {
 //
 //	_foreach_zero(Tensor[] self) -> Tensor[] self_out
 func ForeachZero(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xe33d9c76a1d849b1)
-	c.putTensorList(self)
+	c := call.Begin(0xe33d9c76a1d849b1)
+	call.PutObjects(c, self)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ForeachZeroOut is the operator _foreach_zero.out.
 //
 //	_foreach_zero.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
 func ForeachZeroOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xdf8b83cee36aa6a9)
-	c.putTensorList(self)
-	c.putTensorList(out)
+	c := call.Begin(0xdf8b83cee36aa6a9)
+	call.PutObjects(c, self)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
@@ -3206,8 +3209,8 @@ func ForeachZeroOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 //	_foreach_zero_(Tensor(a!)[] self) -> ()
 func ForeachZeroInPlace(self []*torch.Tensor) error {
-	c := begin(0x49cb3267c013fb0a)
-	c.putTensorList(self)
+	c := call.Begin(0x49cb3267c013fb0a)
+	call.PutObjects(c, self)
 	c.Run()
 	return c.End()
 }
@@ -3216,1030 +3219,1030 @@ func ForeachZeroInPlace(self []*torch.Tensor) error {
 //
 //	_functional_assert_async.msg(Tensor self, str assert_msg, Tensor dep_token) -> Tensor
 func FunctionalAssertAsyncMsg(self *torch.Tensor, assertMsg string, depToken *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xfacd5725c0b30aed)
-	c.putTensor(self)
-	c.putString(assertMsg)
-	c.putTensor(depToken)
+	c := call.Begin(0xfacd5725c0b30aed)
+	call.PutObject(c, self)
+	call.PutString(c, assertMsg)
+	call.PutObject(c, depToken)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FunctionalAssertScalar is the operator _functional_assert_scalar.
 //
 //	_functional_assert_scalar(Scalar self, str assert_msg, Tensor dep_token) -> Tensor
 func FunctionalAssertScalar(self torch.Scalar, assertMsg string, depToken *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb1bc814b98c9a5a5)
-	c.putScalar(self)
-	c.putString(assertMsg)
-	c.putTensor(depToken)
+	c := call.Begin(0xb1bc814b98c9a5a5)
+	call.PutScalar(c, self)
+	call.PutString(c, assertMsg)
+	call.PutObject(c, depToken)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FunctionalSymConstrainRange is the operator _functional_sym_constrain_range.
 //
 //	_functional_sym_constrain_range(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
 func FunctionalSymConstrainRange(size torch.Scalar, min torch.Opt[int], max torch.Opt[int], depToken *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x13b0af9f77eb04d9)
-	c.putScalar(size)
-	c.putIntOpt(min)
-	c.putIntOpt(max)
-	c.putTensor(depToken)
+	c := call.Begin(0x13b0af9f77eb04d9)
+	call.PutScalar(c, size)
+	call.PutIntOpt(c, min)
+	call.PutIntOpt(c, max)
+	call.PutObject(c, depToken)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FunctionalSymConstrainRangeForSize is the operator _functional_sym_constrain_range_for_size.
 //
 //	_functional_sym_constrain_range_for_size(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
 func FunctionalSymConstrainRangeForSize(size torch.Scalar, min torch.Opt[int], max torch.Opt[int], depToken *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x87012df375fd6a33)
-	c.putScalar(size)
-	c.putIntOpt(min)
-	c.putIntOpt(max)
-	c.putTensor(depToken)
+	c := call.Begin(0x87012df375fd6a33)
+	call.PutScalar(c, size)
+	call.PutIntOpt(c, min)
+	call.PutIntOpt(c, max)
+	call.PutObject(c, depToken)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FusedAdagradOptions holds the arguments of [FusedAdagrad] that have a default.
 type FusedAdagradOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdagrad is the operator _fused_adagrad.
 //
 //	_fused_adagrad(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out, Tensor[] state_steps_out)
 func FusedAdagrad(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, stateSumsOut []*torch.Tensor, stateStepsOut []*torch.Tensor, err error) {
-	c := begin(0xf98a396144dd892d)
+	c := call.Begin(0xf98a396144dd892d)
 	var o FusedAdagradOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(stateSums)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(lrDecay)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, stateSums)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, lrDecay)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
-	return c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // FusedAdagradOutOptions holds the arguments of [FusedAdagradOut] that have a default.
 type FusedAdagradOutOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdagradOut is the operator _fused_adagrad.out.
 //
 //	_fused_adagrad.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 func FusedAdagradOut(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, out []*torch.Tensor, options ...FusedAdagradOutOptions) error {
-	c := begin(0x3e9807f21c5cd3e7)
+	c := call.Begin(0x3e9807f21c5cd3e7)
 	var o FusedAdagradOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(stateSums)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(lrDecay)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, stateSums)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, lrDecay)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdagradTensorLrOptions holds the arguments of [FusedAdagradTensorLr] that have a default.
 type FusedAdagradTensorLrOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdagradTensorLr is the operator _fused_adagrad.tensor_lr.
 //
 //	_fused_adagrad.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out)
 func FusedAdagradTensorLr(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, stateSumsOut []*torch.Tensor, err error) {
-	c := begin(0x5d6bb307101e88e2)
+	c := call.Begin(0x5d6bb307101e88e2)
 	var o FusedAdagradTensorLrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(stateSums)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(lrDecay)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, stateSums)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, lrDecay)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
-	return c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // FusedAdagradTensorLrOutOptions holds the arguments of [FusedAdagradTensorLrOut] that have a default.
 type FusedAdagradTensorLrOutOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdagradTensorLrOut is the operator _fused_adagrad.tensor_lr_out.
 //
 //	_fused_adagrad.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 func FusedAdagradTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, out []*torch.Tensor, options ...FusedAdagradTensorLrOutOptions) error {
-	c := begin(0x7e14c48eefeb665f)
+	c := call.Begin(0x7e14c48eefeb665f)
 	var o FusedAdagradTensorLrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(stateSums)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(lrDecay)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, stateSums)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, lrDecay)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdagradInPlaceOptions holds the arguments of [FusedAdagradInPlace] that have a default.
 type FusedAdagradInPlaceOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdagradInPlace is the operator _fused_adagrad_.
 //
 //	_fused_adagrad_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 func FusedAdagradInPlace(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradInPlaceOptions) error {
-	c := begin(0x8b8e674be9896ab4)
+	c := call.Begin(0x8b8e674be9896ab4)
 	var o FusedAdagradInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(stateSums)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(lrDecay)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, stateSums)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, lrDecay)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdagradTensorLrInPlaceOptions holds the arguments of [FusedAdagradTensorLrInPlace] that have a default.
 type FusedAdagradTensorLrInPlaceOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdagradTensorLrInPlace is the operator _fused_adagrad_.tensor_lr.
 //
 //	_fused_adagrad_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 func FusedAdagradTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradTensorLrInPlaceOptions) error {
-	c := begin(0x885dacebdcad921d)
+	c := call.Begin(0x885dacebdcad921d)
 	var o FusedAdagradTensorLrInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(stateSums)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(lrDecay)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, stateSums)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, lrDecay)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamOptions holds the arguments of [FusedAdam] that have a default.
 type FusedAdamOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdam is the operator _fused_adam.
 //
 //	_fused_adam(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
 func FusedAdam(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
-	c := begin(0xefdac1f52516be95)
+	c := call.Begin(0xefdac1f52516be95)
 	var o FusedAdamOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
-	return c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // FusedAdamOutOptions holds the arguments of [FusedAdamOut] that have a default.
 type FusedAdamOutOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamOut is the operator _fused_adam.out.
 //
 //	_fused_adam.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 func FusedAdamOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamOutOptions) error {
-	c := begin(0xbd7f54b8ba199509)
+	c := call.Begin(0xbd7f54b8ba199509)
 	var o FusedAdamOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamTensorLrOptions holds the arguments of [FusedAdamTensorLr] that have a default.
 type FusedAdamTensorLrOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamTensorLr is the operator _fused_adam.tensor_lr.
 //
 //	_fused_adam.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
 func FusedAdamTensorLr(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
-	c := begin(0x2ca2d0183f9048e6)
+	c := call.Begin(0x2ca2d0183f9048e6)
 	var o FusedAdamTensorLrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
-	return c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // FusedAdamTensorLrOutOptions holds the arguments of [FusedAdamTensorLrOut] that have a default.
 type FusedAdamTensorLrOutOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamTensorLrOut is the operator _fused_adam.tensor_lr_out.
 //
 //	_fused_adam.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 func FusedAdamTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamTensorLrOutOptions) error {
-	c := begin(0xd5e1574a90d23c9f)
+	c := call.Begin(0xd5e1574a90d23c9f)
 	var o FusedAdamTensorLrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamInPlaceOptions holds the arguments of [FusedAdamInPlace] that have a default.
 type FusedAdamInPlaceOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamInPlace is the operator _fused_adam_.
 //
 //	_fused_adam_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 func FusedAdamInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamInPlaceOptions) error {
-	c := begin(0x7ce1dc6063f794d8)
+	c := call.Begin(0x7ce1dc6063f794d8)
 	var o FusedAdamInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamTensorLrInPlaceOptions holds the arguments of [FusedAdamTensorLrInPlace] that have a default.
 type FusedAdamTensorLrInPlaceOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamTensorLrInPlace is the operator _fused_adam_.tensor_lr.
 //
 //	_fused_adam_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 func FusedAdamTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamTensorLrInPlaceOptions) error {
-	c := begin(0x74922c4cf366b753)
+	c := call.Begin(0x74922c4cf366b753)
 	var o FusedAdamTensorLrInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamwOptions holds the arguments of [FusedAdamw] that have a default.
 type FusedAdamwOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamw is the operator _fused_adamw.
 //
 //	_fused_adamw(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
 func FusedAdamw(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
-	c := begin(0xab3e92da3845d47c)
+	c := call.Begin(0xab3e92da3845d47c)
 	var o FusedAdamwOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
-	return c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // FusedAdamwOutOptions holds the arguments of [FusedAdamwOut] that have a default.
 type FusedAdamwOutOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamwOut is the operator _fused_adamw.out.
 //
 //	_fused_adamw.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 func FusedAdamwOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamwOutOptions) error {
-	c := begin(0x6e8372f2c320540e)
+	c := call.Begin(0x6e8372f2c320540e)
 	var o FusedAdamwOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamwTensorLrOptions holds the arguments of [FusedAdamwTensorLr] that have a default.
 type FusedAdamwTensorLrOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamwTensorLr is the operator _fused_adamw.tensor_lr.
 //
 //	_fused_adamw.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
 func FusedAdamwTensorLr(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
-	c := begin(0xdc95285da57b333d)
+	c := call.Begin(0xdc95285da57b333d)
 	var o FusedAdamwTensorLrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
-	return c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // FusedAdamwTensorLrOutOptions holds the arguments of [FusedAdamwTensorLrOut] that have a default.
 type FusedAdamwTensorLrOutOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamwTensorLrOut is the operator _fused_adamw.tensor_lr_out.
 //
 //	_fused_adamw.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 func FusedAdamwTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamwTensorLrOutOptions) error {
-	c := begin(0x524ccf8dbcaa2242)
+	c := call.Begin(0x524ccf8dbcaa2242)
 	var o FusedAdamwTensorLrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamwInPlaceOptions holds the arguments of [FusedAdamwInPlace] that have a default.
 type FusedAdamwInPlaceOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamwInPlace is the operator _fused_adamw_.
 //
 //	_fused_adamw_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 func FusedAdamwInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwInPlaceOptions) error {
-	c := begin(0x3ac19de22e47b495)
+	c := call.Begin(0x3ac19de22e47b495)
 	var o FusedAdamwInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putFloat(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamwTensorLrInPlaceOptions holds the arguments of [FusedAdamwTensorLrInPlace] that have a default.
 type FusedAdamwTensorLrInPlaceOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedAdamwTensorLrInPlace is the operator _fused_adamw_.tensor_lr.
 //
 //	_fused_adamw_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 func FusedAdamwTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwTensorLrInPlaceOptions) error {
-	c := begin(0x65020bf60836ac74)
+	c := call.Begin(0x65020bf60836ac74)
 	var o FusedAdamwTensorLrInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(expAvgs)
-	c.putTensorList(expAvgSqs)
-	c.putTensorList(maxExpAvgSqs)
-	c.putTensorList(stateSteps)
-	c.putTensor(lr)
-	c.putFloat(beta1)
-	c.putFloat(beta2)
-	c.putFloat(weightDecay)
-	c.putFloat(eps)
-	c.putBool(amsgrad)
-	c.putBool(maximize)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, expAvgs)
+	call.PutObjects(c, expAvgSqs)
+	call.PutObjects(c, maxExpAvgSqs)
+	call.PutObjects(c, stateSteps)
+	call.PutObject(c, lr)
+	call.PutFloat(c, beta1)
+	call.PutFloat(c, beta2)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, eps)
+	call.PutBool(c, amsgrad)
+	call.PutBool(c, maximize)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
 	return c.End()
 }
 
 // FusedDropoutOptions holds the arguments of [FusedDropout] that have a default.
 type FusedDropoutOptions struct {
-	Generator *torch.Generator
+	Generator *torch.Generator // default: None
 }
 
 // FusedDropout is the operator _fused_dropout.
 //
 //	_fused_dropout(Tensor self, float p, Generator? generator=None) -> (Tensor, Tensor)
 func FusedDropout(self *torch.Tensor, p float64, options ...FusedDropoutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x6289eeef170f910f)
+	c := call.Begin(0x6289eeef170f910f)
 	var o FusedDropoutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FusedDropoutOutOptions holds the arguments of [FusedDropoutOut] that have a default.
 type FusedDropoutOutOptions struct {
-	Generator *torch.Generator
+	Generator *torch.Generator // default: None
 }
 
 // FusedDropoutOut is the operator _fused_dropout.out.
 //
 //	_fused_dropout.out(Tensor self, float p, Generator? generator=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func FusedDropoutOut(self *torch.Tensor, p float64, out0 *torch.Tensor, out1 *torch.Tensor, options ...FusedDropoutOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x0d3da8a3a1da82a4)
+	c := call.Begin(0x0d3da8a3a1da82a4)
 	var o FusedDropoutOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putGenerator(o.Generator)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // FusedMovingAvgObsFqHelperOptions holds the arguments of [FusedMovingAvgObsFqHelper] that have a default.
 type FusedMovingAvgObsFqHelperOptions struct {
-	PerRowFakeQuant torch.Opt[bool]
-	SymmetricQuant  torch.Opt[bool]
+	PerRowFakeQuant torch.Opt[bool] // default: false
+	SymmetricQuant  torch.Opt[bool] // default: false
 }
 
 // FusedMovingAvgObsFqHelper is the operator _fused_moving_avg_obs_fq_helper.
 //
 //	_fused_moving_avg_obs_fq_helper(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask)
 func FusedMovingAvgObsFqHelper(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFqHelperOptions) (output *torch.Tensor, mask *torch.Tensor, err error) {
-	c := begin(0xcd26f9308206745b)
+	c := call.Begin(0xcd26f9308206745b)
 	var o FusedMovingAvgObsFqHelperOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(observerOn)
-	c.putTensor(fakeQuantOn)
-	c.putTensor(runningMin)
-	c.putTensor(runningMax)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putFloat(averagingConst)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putInt(chAxis)
-	c.putBoolOpt(o.PerRowFakeQuant)
-	c.putBoolOpt(o.SymmetricQuant)
+	call.PutObject(c, self)
+	call.PutObject(c, observerOn)
+	call.PutObject(c, fakeQuantOn)
+	call.PutObject(c, runningMin)
+	call.PutObject(c, runningMax)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutFloat(c, averagingConst)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutInt(c, chAxis)
+	call.PutBoolOpt(c, o.PerRowFakeQuant)
+	call.PutBoolOpt(c, o.SymmetricQuant)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FusedMovingAvgObsFqHelperOutOptions holds the arguments of [FusedMovingAvgObsFqHelperOut] that have a default.
 type FusedMovingAvgObsFqHelperOutOptions struct {
-	PerRowFakeQuant torch.Opt[bool]
-	SymmetricQuant  torch.Opt[bool]
+	PerRowFakeQuant torch.Opt[bool] // default: false
+	SymmetricQuant  torch.Opt[bool] // default: false
 }
 
 // FusedMovingAvgObsFqHelperOut is the operator _fused_moving_avg_obs_fq_helper.out.
 //
 //	_fused_moving_avg_obs_fq_helper.out(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False, *, Tensor(e!) out0, Tensor(f!) out1) -> (Tensor(e!), Tensor(f!))
 func FusedMovingAvgObsFqHelperOut(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, out0 *torch.Tensor, out1 *torch.Tensor, options ...FusedMovingAvgObsFqHelperOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x360f0b039edf9b10)
+	c := call.Begin(0x360f0b039edf9b10)
 	var o FusedMovingAvgObsFqHelperOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(observerOn)
-	c.putTensor(fakeQuantOn)
-	c.putTensor(runningMin)
-	c.putTensor(runningMax)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putFloat(averagingConst)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putInt(chAxis)
-	c.putBoolOpt(o.PerRowFakeQuant)
-	c.putBoolOpt(o.SymmetricQuant)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, self)
+	call.PutObject(c, observerOn)
+	call.PutObject(c, fakeQuantOn)
+	call.PutObject(c, runningMin)
+	call.PutObject(c, runningMax)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutFloat(c, averagingConst)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutInt(c, chAxis)
+	call.PutBoolOpt(c, o.PerRowFakeQuant)
+	call.PutBoolOpt(c, o.SymmetricQuant)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // FusedMovingAvgObsFqHelperFunctionalOptions holds the arguments of [FusedMovingAvgObsFqHelperFunctional] that have a default.
 type FusedMovingAvgObsFqHelperFunctionalOptions struct {
-	PerRowFakeQuant torch.Opt[bool]
-	SymmetricQuant  torch.Opt[bool]
+	PerRowFakeQuant torch.Opt[bool] // default: false
+	SymmetricQuant  torch.Opt[bool] // default: false
 }
 
 // FusedMovingAvgObsFqHelperFunctional is the operator _fused_moving_avg_obs_fq_helper_functional.
 //
 //	_fused_moving_avg_obs_fq_helper_functional(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor running_min, Tensor running_max, Tensor scale, Tensor zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask, Tensor running_min_out, Tensor running_max_out, Tensor scale_out, Tensor zero_point_out)
 func FusedMovingAvgObsFqHelperFunctional(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFqHelperFunctionalOptions) (output *torch.Tensor, mask *torch.Tensor, runningMinOut *torch.Tensor, runningMaxOut *torch.Tensor, scaleOut *torch.Tensor, zeroPointOut *torch.Tensor, err error) {
-	c := begin(0xc48b16db9a596301)
+	c := call.Begin(0xc48b16db9a596301)
 	var o FusedMovingAvgObsFqHelperFunctionalOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(observerOn)
-	c.putTensor(fakeQuantOn)
-	c.putTensor(runningMin)
-	c.putTensor(runningMax)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putFloat(averagingConst)
-	c.putInt(quantMin)
-	c.putInt(quantMax)
-	c.putInt(chAxis)
-	c.putBoolOpt(o.PerRowFakeQuant)
-	c.putBoolOpt(o.SymmetricQuant)
+	call.PutObject(c, self)
+	call.PutObject(c, observerOn)
+	call.PutObject(c, fakeQuantOn)
+	call.PutObject(c, runningMin)
+	call.PutObject(c, runningMax)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutFloat(c, averagingConst)
+	call.PutInt(c, quantMin)
+	call.PutInt(c, quantMax)
+	call.PutInt(c, chAxis)
+	call.PutBoolOpt(c, o.PerRowFakeQuant)
+	call.PutBoolOpt(c, o.SymmetricQuant)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FusedRmsNorm is the operator _fused_rms_norm.
 //
 //	_fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps) -> (Tensor, Tensor)
 func FusedRmsNorm(input *torch.Tensor, normalizedShape []int, weight *torch.Tensor, eps torch.Opt[float64]) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x99924e72fd721bc8)
-	c.putTensor(input)
-	c.putIntList(normalizedShape)
-	c.putTensor(weight)
-	c.putFloatOpt(eps)
+	c := call.Begin(0x99924e72fd721bc8)
+	call.PutObject(c, input)
+	call.PutInts(c, normalizedShape)
+	call.PutObject(c, weight)
+	call.PutFloatOpt(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FusedRmsNormBackward is the operator _fused_rms_norm_backward.
 //
 //	_fused_rms_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor rstd, Tensor? weight, bool[2] output_mask) -> (Tensor, Tensor)
 func FusedRmsNormBackward(gradOut *torch.Tensor, input *torch.Tensor, normalizedShape []int, rstd *torch.Tensor, weight *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xa6f2f580974dae14)
-	c.putTensor(gradOut)
-	c.putTensor(input)
-	c.putIntList(normalizedShape)
-	c.putTensor(rstd)
-	c.putTensor(weight)
-	c.putBoolList(outputMask)
+	c := call.Begin(0xa6f2f580974dae14)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, input)
+	call.PutInts(c, normalizedShape)
+	call.PutObject(c, rstd)
+	call.PutObject(c, weight)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FusedSdpChoiceOptions holds the arguments of [FusedSdpChoice] that have a default.
 type FusedSdpChoiceOptions struct {
-	AttnMask  *torch.Tensor
-	DropoutP  torch.Opt[float64]
-	IsCausal  torch.Opt[bool]
-	Scale     torch.Opt[float64]
-	EnableGqa torch.Opt[bool]
+	AttnMask  *torch.Tensor      // default: None
+	DropoutP  torch.Opt[float64] // default: 0.0
+	IsCausal  torch.Opt[bool]    // default: false
+	Scale     torch.Opt[float64] // default: None
+	EnableGqa torch.Opt[bool]    // default: false
 }
 
 // FusedSdpChoice is the operator _fused_sdp_choice.
 //
 //	_fused_sdp_choice(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> int
 func FusedSdpChoice(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...FusedSdpChoiceOptions) (int, error) {
-	c := begin(0xab7cab701a90677d)
+	c := call.Begin(0xab7cab701a90677d)
 	var o FusedSdpChoiceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(o.AttnMask)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putFloatOpt(o.Scale)
-	c.putBoolOpt(o.EnableGqa)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, o.AttnMask)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutBoolOpt(c, o.EnableGqa)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // FusedSgdOptions holds the arguments of [FusedSgd] that have a default.
 type FusedSgdOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedSgd is the operator _fused_sgd.
 //
 //	_fused_sgd(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
 func FusedSgd(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, momentumBufferListOut []*torch.Tensor, err error) {
-	c := begin(0xde5f04a87babf302)
+	c := call.Begin(0xde5f04a87babf302)
 	var o FusedSgdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(momentumBufferList)
-	c.putFloat(weightDecay)
-	c.putFloat(momentum)
-	c.putFloat(lr)
-	c.putFloat(dampening)
-	c.putBool(nesterov)
-	c.putBool(maximize)
-	c.putBool(isFirstStep)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, momentumBufferList)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, dampening)
+	call.PutBool(c, nesterov)
+	call.PutBool(c, maximize)
+	call.PutBool(c, isFirstStep)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
-	return c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // FusedSgdOutOptions holds the arguments of [FusedSgdOut] that have a default.
 type FusedSgdOutOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedSgdOut is the operator _fused_sgd.out.
 //
 //	_fused_sgd.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 func FusedSgdOut(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, out []*torch.Tensor, options ...FusedSgdOutOptions) error {
-	c := begin(0xe1ac0c765caf7bf8)
+	c := call.Begin(0xe1ac0c765caf7bf8)
 	var o FusedSgdOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(momentumBufferList)
-	c.putFloat(weightDecay)
-	c.putFloat(momentum)
-	c.putFloat(lr)
-	c.putFloat(dampening)
-	c.putBool(nesterov)
-	c.putBool(maximize)
-	c.putBool(isFirstStep)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, momentumBufferList)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, dampening)
+	call.PutBool(c, nesterov)
+	call.PutBool(c, maximize)
+	call.PutBool(c, isFirstStep)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // FusedSgdTensorLrOptions holds the arguments of [FusedSgdTensorLr] that have a default.
 type FusedSgdTensorLrOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedSgdTensorLr is the operator _fused_sgd.tensor_lr.
 //
 //	_fused_sgd.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
 func FusedSgdTensorLr(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, momentumBufferListOut []*torch.Tensor, err error) {
-	c := begin(0x0012dfc7bf949fbd)
+	c := call.Begin(0x0012dfc7bf949fbd)
 	var o FusedSgdTensorLrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(momentumBufferList)
-	c.putFloat(weightDecay)
-	c.putFloat(momentum)
-	c.putTensor(lr)
-	c.putFloat(dampening)
-	c.putBool(nesterov)
-	c.putBool(maximize)
-	c.putBool(isFirstStep)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, momentumBufferList)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, momentum)
+	call.PutObject(c, lr)
+	call.PutFloat(c, dampening)
+	call.PutBool(c, nesterov)
+	call.PutBool(c, maximize)
+	call.PutBool(c, isFirstStep)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
-	return c.takeTensorList(), c.takeTensorList(), c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // FusedSgdTensorLrOutOptions holds the arguments of [FusedSgdTensorLrOut] that have a default.
 type FusedSgdTensorLrOutOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedSgdTensorLrOut is the operator _fused_sgd.tensor_lr_out.
 //
 //	_fused_sgd.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 func FusedSgdTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, out []*torch.Tensor, options ...FusedSgdTensorLrOutOptions) error {
-	c := begin(0x8df6d832f9ae1090)
+	c := call.Begin(0x8df6d832f9ae1090)
 	var o FusedSgdTensorLrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(momentumBufferList)
-	c.putFloat(weightDecay)
-	c.putFloat(momentum)
-	c.putTensor(lr)
-	c.putFloat(dampening)
-	c.putBool(nesterov)
-	c.putBool(maximize)
-	c.putBool(isFirstStep)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
-	c.putTensorList(out)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, momentumBufferList)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, momentum)
+	call.PutObject(c, lr)
+	call.PutFloat(c, dampening)
+	call.PutBool(c, nesterov)
+	call.PutBool(c, maximize)
+	call.PutBool(c, isFirstStep)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // FusedSgdInPlaceOptions holds the arguments of [FusedSgdInPlace] that have a default.
 type FusedSgdInPlaceOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedSgdInPlace is the operator _fused_sgd_.
 //
 //	_fused_sgd_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 func FusedSgdInPlace(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdInPlaceOptions) error {
-	c := begin(0x72ebea470df60e2d)
+	c := call.Begin(0x72ebea470df60e2d)
 	var o FusedSgdInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(momentumBufferList)
-	c.putFloat(weightDecay)
-	c.putFloat(momentum)
-	c.putFloat(lr)
-	c.putFloat(dampening)
-	c.putBool(nesterov)
-	c.putBool(maximize)
-	c.putBool(isFirstStep)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, momentumBufferList)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, lr)
+	call.PutFloat(c, dampening)
+	call.PutBool(c, nesterov)
+	call.PutBool(c, maximize)
+	call.PutBool(c, isFirstStep)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
 	return c.End()
 }
 
 // FusedSgdTensorLrInPlaceOptions holds the arguments of [FusedSgdTensorLrInPlace] that have a default.
 type FusedSgdTensorLrInPlaceOptions struct {
-	GradScale *torch.Tensor
-	FoundInf  *torch.Tensor
+	GradScale *torch.Tensor // default: None
+	FoundInf  *torch.Tensor // default: None
 }
 
 // FusedSgdTensorLrInPlace is the operator _fused_sgd_.tensor_lr.
 //
 //	_fused_sgd_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 func FusedSgdTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdTensorLrInPlaceOptions) error {
-	c := begin(0xc4a5e78449a80ace)
+	c := call.Begin(0xc4a5e78449a80ace)
 	var o FusedSgdTensorLrInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(self)
-	c.putTensorList(grads)
-	c.putTensorList(momentumBufferList)
-	c.putFloat(weightDecay)
-	c.putFloat(momentum)
-	c.putTensor(lr)
-	c.putFloat(dampening)
-	c.putBool(nesterov)
-	c.putBool(maximize)
-	c.putBool(isFirstStep)
-	c.putTensor(o.GradScale)
-	c.putTensor(o.FoundInf)
+	call.PutObjects(c, self)
+	call.PutObjects(c, grads)
+	call.PutObjects(c, momentumBufferList)
+	call.PutFloat(c, weightDecay)
+	call.PutFloat(c, momentum)
+	call.PutObject(c, lr)
+	call.PutFloat(c, dampening)
+	call.PutBool(c, nesterov)
+	call.PutBool(c, maximize)
+	call.PutBool(c, isFirstStep)
+	call.PutObject(c, o.GradScale)
+	call.PutObject(c, o.FoundInf)
 	c.Run()
 	return c.End()
 }
@@ -4248,32 +4251,32 @@ func FusedSgdTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, moment
 //
 //	_fw_primal(Tensor(a) self, int level) -> Tensor(a)
 func FwPrimal(self *torch.Tensor, level int) (*torch.Tensor, error) {
-	c := begin(0xe20fe7e379a255f8)
-	c.putTensor(self)
-	c.putInt(level)
+	c := call.Begin(0xe20fe7e379a255f8)
+	call.PutObject(c, self)
+	call.PutInt(c, level)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FwPrimalCopy is the operator _fw_primal_copy.
 //
 //	_fw_primal_copy(Tensor self, int level) -> Tensor
 func FwPrimalCopy(self *torch.Tensor, level int) (*torch.Tensor, error) {
-	c := begin(0x5c27add7a913532a)
-	c.putTensor(self)
-	c.putInt(level)
+	c := call.Begin(0x5c27add7a913532a)
+	call.PutObject(c, self)
+	call.PutInt(c, level)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FwPrimalCopyOut is the operator _fw_primal_copy.out.
 //
 //	_fw_primal_copy.out(Tensor self, int level, *, Tensor(a!) out) -> Tensor(a!)
 func FwPrimalCopyOut(self *torch.Tensor, level int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x0c9087fe240b52f8)
-	c.putTensor(self)
-	c.putInt(level)
-	c.putTensor(out)
+	c := call.Begin(0x0c9087fe240b52f8)
+	call.PutObject(c, self)
+	call.PutInt(c, level)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

@@ -2,46 +2,49 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // GatherSparseBackward is the operator _gather_sparse_backward.
 //
 //	_gather_sparse_backward(Tensor self, int dim, Tensor index, Tensor grad) -> Tensor
 func GatherSparseBackward(self *torch.Tensor, dim int, index *torch.Tensor, grad *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x87d76ccd69343dfd)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(index)
-	c.putTensor(grad)
+	c := call.Begin(0x87d76ccd69343dfd)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, index)
+	call.PutObject(c, grad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // GridSampler2dCpuFallback is the operator _grid_sampler_2d_cpu_fallback.
 //
 //	_grid_sampler_2d_cpu_fallback(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 func GridSampler2dCpuFallback(input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*torch.Tensor, error) {
-	c := begin(0x1a8183ac5e38e968)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
+	c := call.Begin(0x1a8183ac5e38e968)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // GridSampler2dCpuFallbackOut is the operator _grid_sampler_2d_cpu_fallback.out.
 //
 //	_grid_sampler_2d_cpu_fallback.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 func GridSampler2dCpuFallbackOut(input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x93471eebc4fb5746)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
-	c.putTensor(out)
+	c := call.Begin(0x93471eebc4fb5746)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -50,38 +53,40 @@ func GridSampler2dCpuFallbackOut(input *torch.Tensor, grid *torch.Tensor, interp
 //
 //	_grid_sampler_2d_cpu_fallback_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> (Tensor, Tensor)
 func GridSampler2dCpuFallbackBackward(gradOutput *torch.Tensor, input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x05160c3922a7ba20)
-	c.putTensor(gradOutput)
-	c.putTensor(input)
-	c.putTensor(grid)
-	c.putInt(interpolationMode)
-	c.putInt(paddingMode)
-	c.putBool(alignCorners)
+	c := call.Begin(0x05160c3922a7ba20)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, input)
+	call.PutObject(c, grid)
+	call.PutInt(c, interpolationMode)
+	call.PutInt(c, paddingMode)
+	call.PutBool(c, alignCorners)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // GroupedMmOptions holds the arguments of [GroupedMm] that have a default.
 type GroupedMmOptions struct {
-	Offs     *torch.Tensor
-	Bias     *torch.Tensor
-	OutDtype torch.Opt[torch.ScalarType]
+	Offs     *torch.Tensor               // default: None
+	Bias     *torch.Tensor               // default: None
+	OutDtype torch.Opt[torch.ScalarType] // default: None
 }
 
-// GroupedMm is the operator _grouped_mm.
+// GroupedMm multiplies groups of matrices, which may differ in size, in one call.
 //
 //	_grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html
 func GroupedMm(self *torch.Tensor, mat2 *torch.Tensor, options ...GroupedMmOptions) (*torch.Tensor, error) {
-	c := begin(0xd450d95a4f58e2e4)
+	c := call.Begin(0xd450d95a4f58e2e4)
 	var o GroupedMmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensor(o.Offs)
-	c.putTensor(o.Bias)
-	c.putScalarTypeOpt(o.OutDtype)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObject(c, o.Offs)
+	call.PutObject(c, o.Bias)
+	call.PutIntOpt(c, o.OutDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }

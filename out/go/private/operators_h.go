@@ -2,175 +2,178 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // HasCompatibleShallowCopyType is the operator _has_compatible_shallow_copy_type.
 //
 //	_has_compatible_shallow_copy_type(Tensor self, Tensor from) -> bool
 func HasCompatibleShallowCopyType(self *torch.Tensor, from *torch.Tensor) (bool, error) {
-	c := begin(0x94fb5aaa9a9fda13)
-	c.putTensor(self)
-	c.putTensor(from)
+	c := call.Begin(0x94fb5aaa9a9fda13)
+	call.PutObject(c, self)
+	call.PutObject(c, from)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HasSameStorageNumel is the operator _has_same_storage_numel.
 //
 //	_has_same_storage_numel(Tensor self, Tensor other) -> bool
 func HasSameStorageNumel(self *torch.Tensor, other *torch.Tensor) (bool, error) {
-	c := begin(0x8776b9d595e2f01b)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x8776b9d595e2f01b)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // HistogramddBinEdgesOptions holds the arguments of [HistogramddBinEdges] that have a default.
 type HistogramddBinEdgesOptions struct {
-	Range   []float64
-	Weight  *torch.Tensor
-	Density torch.Opt[bool]
+	Range   []float64       // default: None
+	Weight  *torch.Tensor   // default: None
+	Density torch.Opt[bool] // default: false
 }
 
 // HistogramddBinEdges is the operator _histogramdd_bin_edges.
 //
 //	_histogramdd_bin_edges(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor[]
 func HistogramddBinEdges(self *torch.Tensor, bins []int, options ...HistogramddBinEdgesOptions) ([]*torch.Tensor, error) {
-	c := begin(0x56a08310182fb99f)
+	c := call.Begin(0x56a08310182fb99f)
 	var o HistogramddBinEdgesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
+	call.PutObject(c, self)
+	call.PutInts(c, bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // HistogramddBinEdgesOutOptions holds the arguments of [HistogramddBinEdgesOut] that have a default.
 type HistogramddBinEdgesOutOptions struct {
-	Range   []float64
-	Weight  *torch.Tensor
-	Density torch.Opt[bool]
+	Range   []float64       // default: None
+	Weight  *torch.Tensor   // default: None
+	Density torch.Opt[bool] // default: false
 }
 
 // HistogramddBinEdgesOut is the operator _histogramdd_bin_edges.out.
 //
 //	_histogramdd_bin_edges.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!)[] out) -> ()
 func HistogramddBinEdgesOut(self *torch.Tensor, bins []int, out []*torch.Tensor, options ...HistogramddBinEdgesOutOptions) error {
-	c := begin(0x19f8e6512d275ec3)
+	c := call.Begin(0x19f8e6512d275ec3)
 	var o HistogramddBinEdgesOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
-	c.putTensorList(out)
+	call.PutObject(c, self)
+	call.PutInts(c, bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
+	call.PutObjects(c, out)
 	c.Run()
 	return c.End()
 }
 
 // HistogramddFromBinCtsOptions holds the arguments of [HistogramddFromBinCts] that have a default.
 type HistogramddFromBinCtsOptions struct {
-	Range   []float64
-	Weight  *torch.Tensor
-	Density torch.Opt[bool]
+	Range   []float64       // default: None
+	Weight  *torch.Tensor   // default: None
+	Density torch.Opt[bool] // default: false
 }
 
 // HistogramddFromBinCts is the operator _histogramdd_from_bin_cts.
 //
 //	_histogramdd_from_bin_cts(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor
 func HistogramddFromBinCts(self *torch.Tensor, bins []int, options ...HistogramddFromBinCtsOptions) (*torch.Tensor, error) {
-	c := begin(0x5580380ebe27717d)
+	c := call.Begin(0x5580380ebe27717d)
 	var o HistogramddFromBinCtsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
+	call.PutObject(c, self)
+	call.PutInts(c, bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // HistogramddFromBinCtsOutOptions holds the arguments of [HistogramddFromBinCtsOut] that have a default.
 type HistogramddFromBinCtsOutOptions struct {
-	Range   []float64
-	Weight  *torch.Tensor
-	Density torch.Opt[bool]
+	Range   []float64       // default: None
+	Weight  *torch.Tensor   // default: None
+	Density torch.Opt[bool] // default: false
 }
 
 // HistogramddFromBinCtsOut is the operator _histogramdd_from_bin_cts.out.
 //
 //	_histogramdd_from_bin_cts.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
 func HistogramddFromBinCtsOut(self *torch.Tensor, bins []int, out *torch.Tensor, options ...HistogramddFromBinCtsOutOptions) (*torch.Tensor, error) {
-	c := begin(0x8e506b2588ebfeb5)
+	c := call.Begin(0x8e506b2588ebfeb5)
 	var o HistogramddFromBinCtsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(bins)
-	c.putFloatListOrNil(o.Range)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, bins)
+	call.PutOrNil(c, o.Range)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // HistogramddFromBinTensorsOptions holds the arguments of [HistogramddFromBinTensors] that have a default.
 type HistogramddFromBinTensorsOptions struct {
-	Weight  *torch.Tensor
-	Density torch.Opt[bool]
+	Weight  *torch.Tensor   // default: None
+	Density torch.Opt[bool] // default: false
 }
 
 // HistogramddFromBinTensors is the operator _histogramdd_from_bin_tensors.
 //
 //	_histogramdd_from_bin_tensors(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False) -> Tensor
 func HistogramddFromBinTensors(self *torch.Tensor, bins []*torch.Tensor, options ...HistogramddFromBinTensorsOptions) (*torch.Tensor, error) {
-	c := begin(0xfd39483fcccb18c0)
+	c := call.Begin(0xfd39483fcccb18c0)
 	var o HistogramddFromBinTensorsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorList(bins)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
+	call.PutObject(c, self)
+	call.PutObjects(c, bins)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // HistogramddFromBinTensorsOutOptions holds the arguments of [HistogramddFromBinTensorsOut] that have a default.
 type HistogramddFromBinTensorsOutOptions struct {
-	Weight  *torch.Tensor
-	Density torch.Opt[bool]
+	Weight  *torch.Tensor   // default: None
+	Density torch.Opt[bool] // default: false
 }
 
 // HistogramddFromBinTensorsOut is the operator _histogramdd_from_bin_tensors.out.
 //
 //	_histogramdd_from_bin_tensors.out(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
 func HistogramddFromBinTensorsOut(self *torch.Tensor, bins []*torch.Tensor, out *torch.Tensor, options ...HistogramddFromBinTensorsOutOptions) (*torch.Tensor, error) {
-	c := begin(0xa7c8e8cde9d57bfe)
+	c := call.Begin(0xa7c8e8cde9d57bfe)
 	var o HistogramddFromBinTensorsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorList(bins)
-	c.putTensor(o.Weight)
-	c.putBoolOpt(o.Density)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObjects(c, bins)
+	call.PutObject(c, o.Weight)
+	call.PutBoolOpt(c, o.Density)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

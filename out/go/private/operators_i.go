@@ -2,77 +2,80 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // IndexPutImplOptions holds the arguments of [IndexPutImpl] that have a default.
 type IndexPutImplOptions struct {
-	Accumulate torch.Opt[bool]
-	Unsafe     torch.Opt[bool]
+	Accumulate torch.Opt[bool] // default: false
+	Unsafe     torch.Opt[bool] // default: false
 }
 
 // IndexPutImpl is the operator _index_put_impl.
 //
 //	_index_put_impl(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor
 func IndexPutImpl(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...IndexPutImplOptions) (*torch.Tensor, error) {
-	c := begin(0xa00b6ff054dad500)
+	c := call.Begin(0xa00b6ff054dad500)
 	var o IndexPutImplOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(values)
-	c.putBoolOpt(o.Accumulate)
-	c.putBoolOpt(o.Unsafe)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
+	call.PutObject(c, values)
+	call.PutBoolOpt(c, o.Accumulate)
+	call.PutBoolOpt(c, o.Unsafe)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // IndexPutImplOutOptions holds the arguments of [IndexPutImplOut] that have a default.
 type IndexPutImplOutOptions struct {
-	Accumulate torch.Opt[bool]
-	Unsafe     torch.Opt[bool]
+	Accumulate torch.Opt[bool] // default: false
+	Unsafe     torch.Opt[bool] // default: false
 }
 
 // IndexPutImplOut is the operator _index_put_impl.out.
 //
 //	_index_put_impl.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False, *, Tensor(a!) out) -> Tensor(a!)
 func IndexPutImplOut(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, out *torch.Tensor, options ...IndexPutImplOutOptions) (*torch.Tensor, error) {
-	c := begin(0xdbdb3c80615e335a)
+	c := call.Begin(0xdbdb3c80615e335a)
 	var o IndexPutImplOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(values)
-	c.putBoolOpt(o.Accumulate)
-	c.putBoolOpt(o.Unsafe)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
+	call.PutObject(c, values)
+	call.PutBoolOpt(c, o.Accumulate)
+	call.PutBoolOpt(c, o.Unsafe)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // IndexPutImplInPlaceOptions holds the arguments of [IndexPutImplInPlace] that have a default.
 type IndexPutImplInPlaceOptions struct {
-	Accumulate torch.Opt[bool]
-	Unsafe     torch.Opt[bool]
+	Accumulate torch.Opt[bool] // default: false
+	Unsafe     torch.Opt[bool] // default: false
 }
 
 // IndexPutImplInPlace is the operator _index_put_impl_.
 //
 //	_index_put_impl_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor(a!)
 func IndexPutImplInPlace(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...IndexPutImplInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0xf66a7bd605ce473a)
+	c := call.Begin(0xf66a7bd605ce473a)
 	var o IndexPutImplInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(values)
-	c.putBoolOpt(o.Accumulate)
-	c.putBoolOpt(o.Unsafe)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
+	call.PutObject(c, values)
+	call.PutBoolOpt(c, o.Accumulate)
+	call.PutBoolOpt(c, o.Unsafe)
 	c.Run()
 	return self, c.End()
 }
@@ -81,29 +84,29 @@ func IndexPutImplInPlace(self *torch.Tensor, indices []*torch.Tensor, values *to
 //
 //	_indices(Tensor(a) self) -> Tensor(a)
 func Indices(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x594d8b1f399e38b1)
-	c.putTensor(self)
+	c := call.Begin(0x594d8b1f399e38b1)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // IndicesCopy is the operator _indices_copy.
 //
 //	_indices_copy(Tensor self) -> Tensor
 func IndicesCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x93ae065becc746a7)
-	c.putTensor(self)
+	c := call.Begin(0x93ae065becc746a7)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // IndicesCopyOut is the operator _indices_copy.out.
 //
 //	_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func IndicesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xda194ffbc0ac661b)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xda194ffbc0ac661b)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -112,21 +115,21 @@ func IndicesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error
 //
 //	_int_mm(Tensor self, Tensor mat2) -> Tensor
 func IntMm(self *torch.Tensor, mat2 *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xde90287ef5a4fb6b)
-	c.putTensor(self)
-	c.putTensor(mat2)
+	c := call.Begin(0xde90287ef5a4fb6b)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // IntMmOut is the operator _int_mm.out.
 //
 //	_int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
 func IntMmOut(self *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7dec2b22dee145cf)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensor(out)
+	c := call.Begin(0x7dec2b22dee145cf)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -135,28 +138,28 @@ func IntMmOut(self *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor) (*torch
 //
 //	_is_all_true(Tensor self) -> Tensor
 func IsAllTrue(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xad13b8daeea06e69)
-	c.putTensor(self)
+	c := call.Begin(0xad13b8daeea06e69)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // IsAnyTrue is the operator _is_any_true.
 //
 //	_is_any_true(Tensor self) -> Tensor
 func IsAnyTrue(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7a4242718b3b91a6)
-	c.putTensor(self)
+	c := call.Begin(0x7a4242718b3b91a6)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // IsZerotensor is the operator _is_zerotensor.
 //
 //	_is_zerotensor(Tensor self) -> bool
 func IsZerotensor(self *torch.Tensor) (bool, error) {
-	c := begin(0xf29030b3aeca0363)
-	c.putTensor(self)
+	c := call.Begin(0xf29030b3aeca0363)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }

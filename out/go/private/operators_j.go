@@ -2,26 +2,29 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // JaggedToPaddedDenseForwardOptions holds the arguments of [JaggedToPaddedDenseForward] that have a default.
 type JaggedToPaddedDenseForwardOptions struct {
-	PaddingValue torch.Opt[float64]
+	PaddingValue torch.Opt[float64] // default: 0.0
 }
 
 // JaggedToPaddedDenseForward is the operator _jagged_to_padded_dense_forward.
 //
 //	_jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, int[] max_lengths, float padding_value=0.0) -> Tensor
 func JaggedToPaddedDenseForward(values *torch.Tensor, offsets []*torch.Tensor, maxLengths []int, options ...JaggedToPaddedDenseForwardOptions) (*torch.Tensor, error) {
-	c := begin(0xcd8d19207997edd0)
+	c := call.Begin(0xcd8d19207997edd0)
 	var o JaggedToPaddedDenseForwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(values)
-	c.putTensorList(offsets)
-	c.putIntList(maxLengths)
-	c.putFloatOpt(o.PaddingValue)
+	call.PutObject(c, values)
+	call.PutObjects(c, offsets)
+	call.PutInts(c, maxLengths)
+	call.PutFloatOpt(c, o.PaddingValue)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }

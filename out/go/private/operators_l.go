@@ -2,26 +2,29 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // LazyClone is the operator _lazy_clone.
 //
 //	_lazy_clone(Tensor self) -> Tensor
 func LazyClone(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb13509e26c81ebcc)
-	c.putTensor(self)
+	c := call.Begin(0xb13509e26c81ebcc)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LinalgCheckErrors is the operator _linalg_check_errors.
 //
 //	_linalg_check_errors(Tensor info, str api_name, *, bool is_matrix) -> ()
 func LinalgCheckErrors(info *torch.Tensor, apiName string, isMatrix bool) error {
-	c := begin(0x87470f55bfdd5604)
-	c.putTensor(info)
-	c.putString(apiName)
-	c.putBool(isMatrix)
+	c := call.Begin(0x87470f55bfdd5604)
+	call.PutObject(c, info)
+	call.PutString(c, apiName)
+	call.PutBool(c, isMatrix)
 	c.Run()
 	return c.End()
 }
@@ -30,67 +33,67 @@ func LinalgCheckErrors(info *torch.Tensor, apiName string, isMatrix bool) error 
 //
 //	_linalg_det(Tensor A) -> (Tensor result, Tensor LU, Tensor pivots)
 func LinalgDet(a *torch.Tensor) (result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, err error) {
-	c := begin(0x3d02a0bdf41ff524)
-	c.putTensor(a)
+	c := call.Begin(0x3d02a0bdf41ff524)
+	call.PutObject(c, a)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LinalgDetResult is the operator _linalg_det.result.
 //
 //	_linalg_det.result(Tensor A, *, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots)
 func LinalgDetResult(a *torch.Tensor, result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xdc20b542b29afb5c)
-	c.putTensor(a)
-	c.putTensor(result)
-	c.putTensor(lu)
-	c.putTensor(pivots)
+	c := call.Begin(0xdc20b542b29afb5c)
+	call.PutObject(c, a)
+	call.PutObject(c, result)
+	call.PutObject(c, lu)
+	call.PutObject(c, pivots)
 	c.Run()
 	return result, lu, pivots, c.End()
 }
 
 // LinalgEighOptions holds the arguments of [LinalgEigh] that have a default.
 type LinalgEighOptions struct {
-	Uplo     torch.Opt[string]
-	ComputeV torch.Opt[bool]
+	Uplo     torch.Opt[string] // default: "L"
+	ComputeV torch.Opt[bool]   // default: true
 }
 
 // LinalgEigh is the operator _linalg_eigh.
 //
 //	_linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True) -> (Tensor eigenvalues, Tensor eigenvectors)
 func LinalgEigh(a *torch.Tensor, options ...LinalgEighOptions) (eigenvalues *torch.Tensor, eigenvectors *torch.Tensor, err error) {
-	c := begin(0xaa898a2a3fe98c6e)
+	c := call.Begin(0xaa898a2a3fe98c6e)
 	var o LinalgEighOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putStringOpt(o.Uplo)
-	c.putBoolOpt(o.ComputeV)
+	call.PutObject(c, a)
+	call.PutStringOpt(c, o.Uplo)
+	call.PutBoolOpt(c, o.ComputeV)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LinalgEighEigenvaluesOptions holds the arguments of [LinalgEighEigenvalues] that have a default.
 type LinalgEighEigenvaluesOptions struct {
-	Uplo     torch.Opt[string]
-	ComputeV torch.Opt[bool]
+	Uplo     torch.Opt[string] // default: "L"
+	ComputeV torch.Opt[bool]   // default: true
 }
 
 // LinalgEighEigenvalues is the operator _linalg_eigh.eigenvalues.
 //
 //	_linalg_eigh.eigenvalues(Tensor A, str UPLO="L", bool compute_v=True, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
 func LinalgEighEigenvalues(a *torch.Tensor, eigenvalues *torch.Tensor, eigenvectors *torch.Tensor, options ...LinalgEighEigenvaluesOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x9c84529777d7f10c)
+	c := call.Begin(0x9c84529777d7f10c)
 	var o LinalgEighEigenvaluesOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putStringOpt(o.Uplo)
-	c.putBoolOpt(o.ComputeV)
-	c.putTensor(eigenvalues)
-	c.putTensor(eigenvectors)
+	call.PutObject(c, a)
+	call.PutStringOpt(c, o.Uplo)
+	call.PutBoolOpt(c, o.ComputeV)
+	call.PutObject(c, eigenvalues)
+	call.PutObject(c, eigenvectors)
 	c.Run()
 	return eigenvalues, eigenvectors, c.End()
 }
@@ -99,133 +102,133 @@ func LinalgEighEigenvalues(a *torch.Tensor, eigenvalues *torch.Tensor, eigenvect
 //
 //	_linalg_eigvals(Tensor self) -> Tensor
 func LinalgEigvals(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x505a7e8b8379ac67)
-	c.putTensor(self)
+	c := call.Begin(0x505a7e8b8379ac67)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LinalgSlogdet is the operator _linalg_slogdet.
 //
 //	_linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet, Tensor LU, Tensor pivots)
 func LinalgSlogdet(a *torch.Tensor) (sign *torch.Tensor, logabsdet *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, err error) {
-	c := begin(0xb101f8548249c316)
-	c.putTensor(a)
+	c := call.Begin(0xb101f8548249c316)
+	call.PutObject(c, a)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LinalgSlogdetSign is the operator _linalg_slogdet.sign.
 //
 //	_linalg_slogdet.sign(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots) -> (Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots)
 func LinalgSlogdetSign(a *torch.Tensor, sign *torch.Tensor, logabsdet *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xda037dba6ff2dfa1)
-	c.putTensor(a)
-	c.putTensor(sign)
-	c.putTensor(logabsdet)
-	c.putTensor(lu)
-	c.putTensor(pivots)
+	c := call.Begin(0xda037dba6ff2dfa1)
+	call.PutObject(c, a)
+	call.PutObject(c, sign)
+	call.PutObject(c, logabsdet)
+	call.PutObject(c, lu)
+	call.PutObject(c, pivots)
 	c.Run()
 	return sign, logabsdet, lu, pivots, c.End()
 }
 
 // LinalgSolveExOptions holds the arguments of [LinalgSolveEx] that have a default.
 type LinalgSolveExOptions struct {
-	Left        torch.Opt[bool]
-	CheckErrors torch.Opt[bool]
+	Left        torch.Opt[bool] // default: true
+	CheckErrors torch.Opt[bool] // default: false
 }
 
 // LinalgSolveEx is the operator _linalg_solve_ex.
 //
 //	_linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)
 func LinalgSolveEx(a *torch.Tensor, b *torch.Tensor, options ...LinalgSolveExOptions) (result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, err error) {
-	c := begin(0xc597afb927a426b5)
+	c := call.Begin(0xc597afb927a426b5)
 	var o LinalgSolveExOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.CheckErrors)
+	call.PutObject(c, a)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.CheckErrors)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LinalgSolveExResultOptions holds the arguments of [LinalgSolveExResult] that have a default.
 type LinalgSolveExResultOptions struct {
-	Left        torch.Opt[bool]
-	CheckErrors torch.Opt[bool]
+	Left        torch.Opt[bool] // default: true
+	CheckErrors torch.Opt[bool] // default: false
 }
 
 // LinalgSolveExResult is the operator _linalg_solve_ex.result.
 //
 //	_linalg_solve_ex.result(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info)
 func LinalgSolveExResult(a *torch.Tensor, b *torch.Tensor, result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, options ...LinalgSolveExResultOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x4455ced81d5eca69)
+	c := call.Begin(0x4455ced81d5eca69)
 	var o LinalgSolveExResultOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
-	c.putBoolOpt(o.CheckErrors)
-	c.putTensor(result)
-	c.putTensor(lu)
-	c.putTensor(pivots)
-	c.putTensor(info)
+	call.PutObject(c, a)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
+	call.PutBoolOpt(c, o.CheckErrors)
+	call.PutObject(c, result)
+	call.PutObject(c, lu)
+	call.PutObject(c, pivots)
+	call.PutObject(c, info)
 	c.Run()
 	return result, lu, pivots, info, c.End()
 }
 
 // LinalgSvdOptions holds the arguments of [LinalgSvd] that have a default.
 type LinalgSvdOptions struct {
-	FullMatrices torch.Opt[bool]
-	ComputeUv    torch.Opt[bool]
-	Driver       torch.Opt[string]
+	FullMatrices torch.Opt[bool]   // default: false
+	ComputeUv    torch.Opt[bool]   // default: true
+	Driver       torch.Opt[string] // default: None
 }
 
 // LinalgSvd is the operator _linalg_svd.
 //
 //	_linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
 func LinalgSvd(a *torch.Tensor, options ...LinalgSvdOptions) (u *torch.Tensor, s *torch.Tensor, vh *torch.Tensor, err error) {
-	c := begin(0x15456176aec06bcd)
+	c := call.Begin(0x15456176aec06bcd)
 	var o LinalgSvdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.FullMatrices)
-	c.putBoolOpt(o.ComputeUv)
-	c.putStringOpt(o.Driver)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.FullMatrices)
+	call.PutBoolOpt(c, o.ComputeUv)
+	call.PutStringOpt(c, o.Driver)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LinalgSvdUOptions holds the arguments of [LinalgSvdU] that have a default.
 type LinalgSvdUOptions struct {
-	FullMatrices torch.Opt[bool]
-	ComputeUv    torch.Opt[bool]
-	Driver       torch.Opt[string]
+	FullMatrices torch.Opt[bool]   // default: false
+	ComputeUv    torch.Opt[bool]   // default: true
+	Driver       torch.Opt[string] // default: None
 }
 
 // LinalgSvdU is the operator _linalg_svd.U.
 //
 //	_linalg_svd.U(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
 func LinalgSvdU(a *torch.Tensor, u *torch.Tensor, s *torch.Tensor, vh *torch.Tensor, options ...LinalgSvdUOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x5d58bea15a8ba8c8)
+	c := call.Begin(0x5d58bea15a8ba8c8)
 	var o LinalgSvdUOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putBoolOpt(o.FullMatrices)
-	c.putBoolOpt(o.ComputeUv)
-	c.putStringOpt(o.Driver)
-	c.putTensor(u)
-	c.putTensor(s)
-	c.putTensor(vh)
+	call.PutObject(c, a)
+	call.PutBoolOpt(c, o.FullMatrices)
+	call.PutBoolOpt(c, o.ComputeUv)
+	call.PutStringOpt(c, o.Driver)
+	call.PutObject(c, u)
+	call.PutObject(c, s)
+	call.PutObject(c, vh)
 	c.Run()
 	return u, s, vh, c.End()
 }
@@ -234,33 +237,33 @@ func LinalgSvdU(a *torch.Tensor, u *torch.Tensor, s *torch.Tensor, vh *torch.Ten
 //
 //	_local_scalar_dense(Tensor self) -> Scalar
 func LocalScalarDense(self *torch.Tensor) (torch.Scalar, error) {
-	c := begin(0xe435b95ada649381)
-	c.putTensor(self)
+	c := call.Begin(0xe435b95ada649381)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeScalar(), c.End()
+	return call.TakeAny(c), c.End()
 }
 
 // LogSoftmax is the operator _log_softmax.
 //
 //	_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
 func LogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
-	c := begin(0xa6195c07e4aa4b48)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBool(halfToFloat)
+	c := call.Begin(0xa6195c07e4aa4b48)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBool(c, halfToFloat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LogSoftmaxOut is the operator _log_softmax.out.
 //
 //	_log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
 func LogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x865a6d6520f4dc0a)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBool(halfToFloat)
-	c.putTensor(out)
+	c := call.Begin(0x865a6d6520f4dc0a)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBool(c, halfToFloat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -269,25 +272,25 @@ func LogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Ten
 //
 //	_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
 func LogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0xdedde8216a8e4375)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putInt(dim)
-	c.putScalarType(inputDtype)
+	c := call.Begin(0xdedde8216a8e4375)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutInt(c, dim)
+	call.PutInt(c, inputDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LogSoftmaxBackwardDataOut is the operator _log_softmax_backward_data.out.
 //
 //	_log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) out) -> Tensor(a!)
 func LogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3d88f683b971e37d)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putInt(dim)
-	c.putScalarType(inputDtype)
-	c.putTensor(out)
+	c := call.Begin(0x3d88f683b971e37d)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutInt(c, dim)
+	call.PutInt(c, inputDtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -296,21 +299,21 @@ func LogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, d
 //
 //	_logcumsumexp(Tensor self, int dim) -> Tensor
 func Logcumsumexp(self *torch.Tensor, dim int) (*torch.Tensor, error) {
-	c := begin(0x6139d99fff989d32)
-	c.putTensor(self)
-	c.putInt(dim)
+	c := call.Begin(0x6139d99fff989d32)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LogcumsumexpOut is the operator _logcumsumexp.out.
 //
 //	_logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func LogcumsumexpOut(self *torch.Tensor, dim int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd0bd1c1d6fa8aef4)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putTensor(out)
+	c := call.Begin(0xd0bd1c1d6fa8aef4)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -319,62 +322,62 @@ func LogcumsumexpOut(self *torch.Tensor, dim int, out *torch.Tensor) (*torch.Ten
 //
 //	_lstm_mps(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 func LstmMps(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x3528a01f308cd331)
-	c.putTensor(input)
-	c.putTensorList(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
+	c := call.Begin(0x3528a01f308cd331)
+	call.PutObject(c, input)
+	call.PutObjects(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // LstmMpsOut is the operator _lstm_mps.out.
 //
 //	_lstm_mps.out(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!))
 func LstmMpsOut(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor, out5 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x6e79519a1e26846e)
-	c.putTensor(input)
-	c.putTensorList(hx)
-	c.putTensorList(params)
-	c.putBool(hasBiases)
-	c.putInt(numLayers)
-	c.putFloat(dropout)
-	c.putBool(train)
-	c.putBool(bidirectional)
-	c.putBool(batchFirst)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
-	c.putTensor(out4)
-	c.putTensor(out5)
+	c := call.Begin(0x6e79519a1e26846e)
+	call.PutObject(c, input)
+	call.PutObjects(c, hx)
+	call.PutObjects(c, params)
+	call.PutBool(c, hasBiases)
+	call.PutInt(c, numLayers)
+	call.PutFloat(c, dropout)
+	call.PutBool(c, train)
+	call.PutBool(c, bidirectional)
+	call.PutBool(c, batchFirst)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
+	call.PutObject(c, out4)
+	call.PutObject(c, out5)
 	c.Run()
 	return out0, out1, out2, out3, out4, out5, c.End()
 }
 
 // LuWithInfoOptions holds the arguments of [LuWithInfo] that have a default.
 type LuWithInfoOptions struct {
-	Pivot       torch.Opt[bool]
-	CheckErrors torch.Opt[bool]
+	Pivot       torch.Opt[bool] // default: true
+	CheckErrors torch.Opt[bool] // default: true
 }
 
 // LuWithInfo is the operator _lu_with_info.
 //
 //	_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)
 func LuWithInfo(self *torch.Tensor, options ...LuWithInfoOptions) (lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, err error) {
-	c := begin(0xbe7d78c4224f35db)
+	c := call.Begin(0xbe7d78c4224f35db)
 	var o LuWithInfoOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Pivot)
-	c.putBoolOpt(o.CheckErrors)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Pivot)
+	call.PutBoolOpt(c, o.CheckErrors)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }

@@ -2,68 +2,71 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // MakeDepTokenOptions holds the arguments of [MakeDepToken] that have a default.
 type MakeDepTokenOptions struct {
-	Dtype        torch.Opt[torch.ScalarType]
-	Layout       torch.Opt[torch.Layout]
-	Device       torch.Opt[torch.Device]
-	PinMemory    torch.Opt[bool]
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	Dtype        torch.Opt[torch.ScalarType]   // default: None
+	Layout       torch.Opt[torch.Layout]       // default: None
+	Device       torch.Opt[torch.Device]       // default: None
+	PinMemory    torch.Opt[bool]               // default: None
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
 }
 
 // MakeDepToken is the operator _make_dep_token.
 //
 //	_make_dep_token(*, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func MakeDepToken(options ...MakeDepTokenOptions) (*torch.Tensor, error) {
-	c := begin(0x7940dd85f15ca2aa)
+	c := call.Begin(0x7940dd85f15ca2aa)
 	var o MakeDepTokenOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MakeDual is the operator _make_dual.
 //
 //	_make_dual(Tensor(a) primal, Tensor tangent, int level) -> Tensor(a)
 func MakeDual(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torch.Tensor, error) {
-	c := begin(0xc35ac2be9924c763)
-	c.putTensor(primal)
-	c.putTensor(tangent)
-	c.putInt(level)
+	c := call.Begin(0xc35ac2be9924c763)
+	call.PutObject(c, primal)
+	call.PutObject(c, tangent)
+	call.PutInt(c, level)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MakeDualCopy is the operator _make_dual_copy.
 //
 //	_make_dual_copy(Tensor primal, Tensor tangent, int level) -> Tensor
 func MakeDualCopy(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torch.Tensor, error) {
-	c := begin(0x8242e8f13f91dd5d)
-	c.putTensor(primal)
-	c.putTensor(tangent)
-	c.putInt(level)
+	c := call.Begin(0x8242e8f13f91dd5d)
+	call.PutObject(c, primal)
+	call.PutObject(c, tangent)
+	call.PutInt(c, level)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MakeDualCopyOut is the operator _make_dual_copy.out.
 //
 //	_make_dual_copy.out(Tensor primal, Tensor tangent, int level, *, Tensor(a!) out) -> Tensor(a!)
 func MakeDualCopyOut(primal *torch.Tensor, tangent *torch.Tensor, level int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd083dca3920cb949)
-	c.putTensor(primal)
-	c.putTensor(tangent)
-	c.putInt(level)
-	c.putTensor(out)
+	c := call.Begin(0xd083dca3920cb949)
+	call.PutObject(c, primal)
+	call.PutObject(c, tangent)
+	call.PutInt(c, level)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -72,25 +75,25 @@ func MakeDualCopyOut(primal *torch.Tensor, tangent *torch.Tensor, level int, out
 //
 //	_make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, int axis) -> Tensor
 func MakePerChannelQuantizedTensor(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int) (*torch.Tensor, error) {
-	c := begin(0xadb27a2810742737)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(axis)
+	c := call.Begin(0xadb27a2810742737)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, axis)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MakePerChannelQuantizedTensorOut is the operator _make_per_channel_quantized_tensor.out.
 //
 //	_make_per_channel_quantized_tensor.out(Tensor self, Tensor scale, Tensor zero_point, int axis, *, Tensor(a!) out) -> Tensor(a!)
 func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x08bad20dd44d1c37)
-	c.putTensor(self)
-	c.putTensor(scale)
-	c.putTensor(zeroPoint)
-	c.putInt(axis)
-	c.putTensor(out)
+	c := call.Begin(0x08bad20dd44d1c37)
+	call.PutObject(c, self)
+	call.PutObject(c, scale)
+	call.PutObject(c, zeroPoint)
+	call.PutInt(c, axis)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -99,23 +102,23 @@ func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, z
 //
 //	_make_per_tensor_quantized_tensor(Tensor self, float scale, int zero_point) -> Tensor
 func MakePerTensorQuantizedTensor(self *torch.Tensor, scale float64, zeroPoint int) (*torch.Tensor, error) {
-	c := begin(0xe378fcbc2b978074)
-	c.putTensor(self)
-	c.putFloat(scale)
-	c.putInt(zeroPoint)
+	c := call.Begin(0xe378fcbc2b978074)
+	call.PutObject(c, self)
+	call.PutFloat(c, scale)
+	call.PutInt(c, zeroPoint)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MakePerTensorQuantizedTensorOut is the operator _make_per_tensor_quantized_tensor.out.
 //
 //	_make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)
 func MakePerTensorQuantizedTensorOut(self *torch.Tensor, scale float64, zeroPoint int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x23d0621cb4322eb2)
-	c.putTensor(self)
-	c.putFloat(scale)
-	c.putInt(zeroPoint)
-	c.putTensor(out)
+	c := call.Begin(0x23d0621cb4322eb2)
+	call.PutObject(c, self)
+	call.PutFloat(c, scale)
+	call.PutInt(c, zeroPoint)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -124,162 +127,162 @@ func MakePerTensorQuantizedTensorOut(self *torch.Tensor, scale float64, zeroPoin
 //
 //	_masked_scale(Tensor self, Tensor mask, float scale) -> Tensor
 func MaskedScale(self *torch.Tensor, mask *torch.Tensor, scale float64) (*torch.Tensor, error) {
-	c := begin(0xc58b603985cafa39)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putFloat(scale)
+	c := call.Begin(0xc58b603985cafa39)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutFloat(c, scale)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MaskedScaleOut is the operator _masked_scale.out.
 //
 //	_masked_scale.out(Tensor self, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
 func MaskedScaleOut(self *torch.Tensor, mask *torch.Tensor, scale float64, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4e661a46c354b101)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putFloat(scale)
-	c.putTensor(out)
+	c := call.Begin(0x4e661a46c354b101)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutFloat(c, scale)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // MaskedSoftmaxOptions holds the arguments of [MaskedSoftmax] that have a default.
 type MaskedSoftmaxOptions struct {
-	Dim      torch.Opt[int]
-	MaskType torch.Opt[int]
+	Dim      torch.Opt[int] // default: None
+	MaskType torch.Opt[int] // default: None
 }
 
 // MaskedSoftmax is the operator _masked_softmax.
 //
 //	_masked_softmax(Tensor self, Tensor mask, int? dim=None, int? mask_type=None) -> Tensor
 func MaskedSoftmax(self *torch.Tensor, mask *torch.Tensor, options ...MaskedSoftmaxOptions) (*torch.Tensor, error) {
-	c := begin(0x64361941d358ec2a)
+	c := call.Begin(0x64361941d358ec2a)
 	var o MaskedSoftmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.MaskType)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.MaskType)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MaskedSoftmaxOutOptions holds the arguments of [MaskedSoftmaxOut] that have a default.
 type MaskedSoftmaxOutOptions struct {
-	Dim      torch.Opt[int]
-	MaskType torch.Opt[int]
+	Dim      torch.Opt[int] // default: None
+	MaskType torch.Opt[int] // default: None
 }
 
 // MaskedSoftmaxOut is the operator _masked_softmax.out.
 //
 //	_masked_softmax.out(Tensor self, Tensor mask, int? dim=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
 func MaskedSoftmaxOut(self *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...MaskedSoftmaxOutOptions) (*torch.Tensor, error) {
-	c := begin(0x82d9617cf48eaf3c)
+	c := call.Begin(0x82d9617cf48eaf3c)
 	var o MaskedSoftmaxOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putIntOpt(o.Dim)
-	c.putIntOpt(o.MaskType)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutIntOpt(c, o.Dim)
+	call.PutIntOpt(c, o.MaskType)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // MaskedSoftmaxBackwardOptions holds the arguments of [MaskedSoftmaxBackward] that have a default.
 type MaskedSoftmaxBackwardOptions struct {
-	Dim torch.Opt[int]
+	Dim torch.Opt[int] // default: None
 }
 
 // MaskedSoftmaxBackward is the operator _masked_softmax_backward.
 //
 //	_masked_softmax_backward(Tensor grad_output, Tensor output, Tensor mask, int? dim=None) -> Tensor
 func MaskedSoftmaxBackward(gradOutput *torch.Tensor, output *torch.Tensor, mask *torch.Tensor, options ...MaskedSoftmaxBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x8e9ea31dfde3df7f)
+	c := call.Begin(0x8e9ea31dfde3df7f)
 	var o MaskedSoftmaxBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putTensor(mask)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutObject(c, mask)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MaskedSoftmaxBackwardOutOptions holds the arguments of [MaskedSoftmaxBackwardOut] that have a default.
 type MaskedSoftmaxBackwardOutOptions struct {
-	Dim torch.Opt[int]
+	Dim torch.Opt[int] // default: None
 }
 
 // MaskedSoftmaxBackwardOut is the operator _masked_softmax_backward.out.
 //
 //	_masked_softmax_backward.out(Tensor grad_output, Tensor output, Tensor mask, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func MaskedSoftmaxBackwardOut(gradOutput *torch.Tensor, output *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...MaskedSoftmaxBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x32b99a542f831f07)
+	c := call.Begin(0x32b99a542f831f07)
 	var o MaskedSoftmaxBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putTensor(mask)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutObject(c, mask)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // MixedDtypesLinearOptions holds the arguments of [MixedDtypesLinear] that have a default.
 type MixedDtypesLinearOptions struct {
-	Bias       *torch.Tensor
-	Activation torch.Opt[string]
+	Bias       *torch.Tensor     // default: None
+	Activation torch.Opt[string] // default: None
 }
 
 // MixedDtypesLinear is the operator _mixed_dtypes_linear.
 //
 //	_mixed_dtypes_linear(Tensor input, Tensor weight, Tensor scale, *, Tensor? bias=None, str? activation=None) -> Tensor
 func MixedDtypesLinear(input *torch.Tensor, weight *torch.Tensor, scale *torch.Tensor, options ...MixedDtypesLinearOptions) (*torch.Tensor, error) {
-	c := begin(0xaac03572ca23ff7c)
+	c := call.Begin(0xaac03572ca23ff7c)
 	var o MixedDtypesLinearOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(scale)
-	c.putTensor(o.Bias)
-	c.putStringOpt(o.Activation)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, scale)
+	call.PutObject(c, o.Bias)
+	call.PutStringOpt(c, o.Activation)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MkldnnReshape is the operator _mkldnn_reshape.
 //
 //	_mkldnn_reshape(Tensor self, int[] shape) -> Tensor
 func MkldnnReshape(self *torch.Tensor, shape []int) (*torch.Tensor, error) {
-	c := begin(0x90379f5b972b6172)
-	c.putTensor(self)
-	c.putIntList(shape)
+	c := call.Begin(0x90379f5b972b6172)
+	call.PutObject(c, self)
+	call.PutInts(c, shape)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MkldnnReshapeOut is the operator _mkldnn_reshape.out.
 //
 //	_mkldnn_reshape.out(Tensor self, int[] shape, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnReshapeOut(self *torch.Tensor, shape []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x18f0ec7d295b2ce4)
-	c.putTensor(self)
-	c.putIntList(shape)
-	c.putTensor(out)
+	c := call.Begin(0x18f0ec7d295b2ce4)
+	call.PutObject(c, self)
+	call.PutInts(c, shape)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -288,23 +291,23 @@ func MkldnnReshapeOut(self *torch.Tensor, shape []int, out *torch.Tensor) (*torc
 //
 //	_mkldnn_transpose(Tensor self, int dim0, int dim1) -> Tensor
 func MkldnnTranspose(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tensor, error) {
-	c := begin(0x3df671de494c4009)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
+	c := call.Begin(0x3df671de494c4009)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MkldnnTransposeOut is the operator _mkldnn_transpose.out.
 //
 //	_mkldnn_transpose.out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnTransposeOut(self *torch.Tensor, dim0 int, dim1 int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xfdc129dd032340e1)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
-	c.putTensor(out)
+	c := call.Begin(0xfdc129dd032340e1)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -313,10 +316,10 @@ func MkldnnTransposeOut(self *torch.Tensor, dim0 int, dim1 int, out *torch.Tenso
 //
 //	_mkldnn_transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
 func MkldnnTransposeInPlace(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tensor, error) {
-	c := begin(0x6cecfa53062e107d)
-	c.putTensor(self)
-	c.putInt(dim0)
-	c.putInt(dim1)
+	c := call.Begin(0x6cecfa53062e107d)
+	call.PutObject(c, self)
+	call.PutInt(c, dim0)
+	call.PutInt(c, dim1)
 	c.Run()
 	return self, c.End()
 }
@@ -325,31 +328,31 @@ func MkldnnTransposeInPlace(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tens
 //
 //	_mps_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 func MpsConvolution(self *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, stride []int, dilation []int, groups int) (*torch.Tensor, error) {
-	c := begin(0xe9ba81392b38260c)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
+	c := call.Begin(0xe9ba81392b38260c)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MpsConvolutionOut is the operator _mps_convolution.out.
 //
 //	_mps_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func MpsConvolutionOut(self *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, stride []int, dilation []int, groups int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xaca731b6bcf4bb36)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putTensor(out)
+	c := call.Begin(0xaca731b6bcf4bb36)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -358,31 +361,31 @@ func MpsConvolutionOut(self *torch.Tensor, weight *torch.Tensor, bias *torch.Ten
 //
 //	_mps_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups) -> Tensor
 func MpsConvolutionTranspose(self *torch.Tensor, weight *torch.Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int) (*torch.Tensor, error) {
-	c := begin(0x9d9f995396c8081a)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(outputPadding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
+	c := call.Begin(0x9d9f995396c8081a)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, outputPadding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // MpsConvolutionTransposeOut is the operator _mps_convolution_transpose.out.
 //
 //	_mps_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func MpsConvolutionTransposeOut(self *torch.Tensor, weight *torch.Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x982ff5e6fe4c18d0)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(padding)
-	c.putIntList(outputPadding)
-	c.putIntList(stride)
-	c.putIntList(dilation)
-	c.putInt(groups)
-	c.putTensor(out)
+	c := call.Begin(0x982ff5e6fe4c18d0)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, padding)
+	call.PutInts(c, outputPadding)
+	call.PutInts(c, stride)
+	call.PutInts(c, dilation)
+	call.PutInt(c, groups)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

@@ -2,54 +2,57 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // NativeBatchNormLegit is the operator _native_batch_norm_legit.
 //
 //	_native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
 func NativeBatchNormLegit(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x914adc187531bccc)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
+	c := call.Begin(0x914adc187531bccc)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NativeBatchNormLegitNoStats is the operator _native_batch_norm_legit.no_stats.
 //
 //	_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
 func NativeBatchNormLegitNoStats(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x86a5540edbd876a5)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
+	c := call.Begin(0x86a5540edbd876a5)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NativeBatchNormLegitNoStatsOut is the operator _native_batch_norm_legit.no_stats_out.
 //
 //	_native_batch_norm_legit.no_stats_out(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeBatchNormLegitNoStatsOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, training bool, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xee93285252f8a381)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putTensor(out)
-	c.putTensor(saveMean)
-	c.putTensor(saveInvstd)
+	c := call.Begin(0xee93285252f8a381)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveInvstd)
 	c.Run()
 	return out, saveMean, saveInvstd, c.End()
 }
@@ -58,18 +61,18 @@ func NativeBatchNormLegitNoStatsOut(input *torch.Tensor, weight *torch.Tensor, b
 //
 //	_native_batch_norm_legit.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd) -> (Tensor(d!), Tensor(e!), Tensor(f!))
 func NativeBatchNormLegitOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xa601a4d2be226231)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putTensor(out)
-	c.putTensor(saveMean)
-	c.putTensor(saveInvstd)
+	c := call.Begin(0xa601a4d2be226231)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out)
+	call.PutObject(c, saveMean)
+	call.PutObject(c, saveInvstd)
 	c.Run()
 	return out, saveMean, saveInvstd, c.End()
 }
@@ -78,120 +81,120 @@ func NativeBatchNormLegitOut(input *torch.Tensor, weight *torch.Tensor, bias *to
 //
 //	_native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
 func NativeBatchNormLegitFunctional(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x55ddc26b96f325f6)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putBool(training)
-	c.putFloat(momentum)
-	c.putFloat(eps)
+	c := call.Begin(0x55ddc26b96f325f6)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutBool(c, training)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NativeBatchNormLegitNoTraining is the operator _native_batch_norm_legit_no_training.
 //
 //	_native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)
 func NativeBatchNormLegitNoTraining(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xb9a01f7fb359bb53)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
+	c := call.Begin(0xb9a01f7fb359bb53)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NativeBatchNormLegitNoTrainingOut is the operator _native_batch_norm_legit_no_training.out.
 //
 //	_native_batch_norm_legit_no_training.out(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeBatchNormLegitNoTrainingOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xc5bfbe70f71c85f8)
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putTensor(runningMean)
-	c.putTensor(runningVar)
-	c.putFloat(momentum)
-	c.putFloat(eps)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0xc5bfbe70f71c85f8)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutObject(c, runningMean)
+	call.PutObject(c, runningVar)
+	call.PutFloat(c, momentum)
+	call.PutFloat(c, eps)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
 // NativeMultiHeadAttentionOptions holds the arguments of [NativeMultiHeadAttention] that have a default.
 type NativeMultiHeadAttentionOptions struct {
-	Mask               *torch.Tensor
-	NeedWeights        torch.Opt[bool]
-	AverageAttnWeights torch.Opt[bool]
-	MaskType           torch.Opt[int]
+	Mask               *torch.Tensor   // default: None
+	NeedWeights        torch.Opt[bool] // default: true
+	AverageAttnWeights torch.Opt[bool] // default: true
+	MaskType           torch.Opt[int]  // default: None
 }
 
 // NativeMultiHeadAttention is the operator _native_multi_head_attention.
 //
 //	_native_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None) -> (Tensor, Tensor)
 func NativeMultiHeadAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, options ...NativeMultiHeadAttentionOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xdd0c74800603b861)
+	c := call.Begin(0xdd0c74800603b861)
 	var o NativeMultiHeadAttentionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putInt(embedDim)
-	c.putInt(numHead)
-	c.putTensor(qkvWeight)
-	c.putTensor(qkvBias)
-	c.putTensor(projWeight)
-	c.putTensor(projBias)
-	c.putTensor(o.Mask)
-	c.putBoolOpt(o.NeedWeights)
-	c.putBoolOpt(o.AverageAttnWeights)
-	c.putIntOpt(o.MaskType)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutInt(c, embedDim)
+	call.PutInt(c, numHead)
+	call.PutObject(c, qkvWeight)
+	call.PutObject(c, qkvBias)
+	call.PutObject(c, projWeight)
+	call.PutObject(c, projBias)
+	call.PutObject(c, o.Mask)
+	call.PutBoolOpt(c, o.NeedWeights)
+	call.PutBoolOpt(c, o.AverageAttnWeights)
+	call.PutIntOpt(c, o.MaskType)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NativeMultiHeadAttentionOutOptions holds the arguments of [NativeMultiHeadAttentionOut] that have a default.
 type NativeMultiHeadAttentionOutOptions struct {
-	Mask               *torch.Tensor
-	NeedWeights        torch.Opt[bool]
-	AverageAttnWeights torch.Opt[bool]
-	MaskType           torch.Opt[int]
+	Mask               *torch.Tensor   // default: None
+	NeedWeights        torch.Opt[bool] // default: true
+	AverageAttnWeights torch.Opt[bool] // default: true
+	MaskType           torch.Opt[int]  // default: None
 }
 
 // NativeMultiHeadAttentionOut is the operator _native_multi_head_attention.out.
 //
 //	_native_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func NativeMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...NativeMultiHeadAttentionOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x4691017e1840203e)
+	c := call.Begin(0x4691017e1840203e)
 	var o NativeMultiHeadAttentionOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putInt(embedDim)
-	c.putInt(numHead)
-	c.putTensor(qkvWeight)
-	c.putTensor(qkvBias)
-	c.putTensor(projWeight)
-	c.putTensor(projBias)
-	c.putTensor(o.Mask)
-	c.putBoolOpt(o.NeedWeights)
-	c.putBoolOpt(o.AverageAttnWeights)
-	c.putIntOpt(o.MaskType)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutInt(c, embedDim)
+	call.PutInt(c, numHead)
+	call.PutObject(c, qkvWeight)
+	call.PutObject(c, qkvBias)
+	call.PutObject(c, projWeight)
+	call.PutObject(c, projBias)
+	call.PutObject(c, o.Mask)
+	call.PutBoolOpt(c, o.NeedWeights)
+	call.PutBoolOpt(c, o.AverageAttnWeights)
+	call.PutIntOpt(c, o.MaskType)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -200,29 +203,29 @@ func NativeMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *
 //
 //	_neg_view(Tensor(a) self) -> Tensor(a)
 func NegView(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xef0a3e714745420e)
-	c.putTensor(self)
+	c := call.Begin(0xef0a3e714745420e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NegViewCopy is the operator _neg_view_copy.
 //
 //	_neg_view_copy(Tensor self) -> Tensor
 func NegViewCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xf8bc80119df9e58a)
-	c.putTensor(self)
+	c := call.Begin(0xf8bc80119df9e58a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NegViewCopyOut is the operator _neg_view_copy.out.
 //
 //	_neg_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func NegViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x65be68d4d89e6204)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x65be68d4d89e6204)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -232,51 +235,51 @@ func NegViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error
 //
 //	_nested_compute_contiguous_strides_offsets(Tensor nested_size) -> (Tensor, Tensor)
 func NestedComputeContiguousStridesOffsets(nestedSize *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x7b69737e35f8ff16)
-	c.putTensor(nestedSize)
+	c := call.Begin(0x7b69737e35f8ff16)
+	call.PutObject(c, nestedSize)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedFromPaddedOptions holds the arguments of [NestedFromPadded] that have a default.
 type NestedFromPaddedOptions struct {
-	FuseTransform0213 torch.Opt[bool]
+	FuseTransform0213 torch.Opt[bool] // default: false
 }
 
 // NestedFromPadded is the operator _nested_from_padded.
 //
 //	_nested_from_padded(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False) -> Tensor
 func NestedFromPadded(padded *torch.Tensor, cpuNestedShapeExample *torch.Tensor, options ...NestedFromPaddedOptions) (*torch.Tensor, error) {
-	c := begin(0x0851ae7d23124a44)
+	c := call.Begin(0x0851ae7d23124a44)
 	var o NestedFromPaddedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(padded)
-	c.putTensor(cpuNestedShapeExample)
-	c.putBoolOpt(o.FuseTransform0213)
+	call.PutObject(c, padded)
+	call.PutObject(c, cpuNestedShapeExample)
+	call.PutBoolOpt(c, o.FuseTransform0213)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedFromPaddedOutOptions holds the arguments of [NestedFromPaddedOut] that have a default.
 type NestedFromPaddedOutOptions struct {
-	FuseTransform0213 torch.Opt[bool]
+	FuseTransform0213 torch.Opt[bool] // default: false
 }
 
 // NestedFromPaddedOut is the operator _nested_from_padded.out.
 //
 //	_nested_from_padded.out(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False, *, Tensor(a!) out) -> Tensor(a!)
 func NestedFromPaddedOut(padded *torch.Tensor, cpuNestedShapeExample *torch.Tensor, out *torch.Tensor, options ...NestedFromPaddedOutOptions) (*torch.Tensor, error) {
-	c := begin(0x3176c8e3600d9546)
+	c := call.Begin(0x3176c8e3600d9546)
 	var o NestedFromPaddedOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(padded)
-	c.putTensor(cpuNestedShapeExample)
-	c.putBoolOpt(o.FuseTransform0213)
-	c.putTensor(out)
+	call.PutObject(c, padded)
+	call.PutObject(c, cpuNestedShapeExample)
+	call.PutBoolOpt(c, o.FuseTransform0213)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -285,140 +288,140 @@ func NestedFromPaddedOut(padded *torch.Tensor, cpuNestedShapeExample *torch.Tens
 //
 //	_nested_from_padded_and_nested_example(Tensor padded, Tensor nt_example) -> Tensor
 func NestedFromPaddedAndNestedExample(padded *torch.Tensor, ntExample *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3f30c4addc8fc916)
-	c.putTensor(padded)
-	c.putTensor(ntExample)
+	c := call.Begin(0x3f30c4addc8fc916)
+	call.PutObject(c, padded)
+	call.PutObject(c, ntExample)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedFromPaddedAndNestedExampleOut is the operator _nested_from_padded_and_nested_example.out.
 //
 //	_nested_from_padded_and_nested_example.out(Tensor padded, Tensor nt_example, *, Tensor(a!) out) -> Tensor(a!)
 func NestedFromPaddedAndNestedExampleOut(padded *torch.Tensor, ntExample *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3b5cefb6ece11cf4)
-	c.putTensor(padded)
-	c.putTensor(ntExample)
-	c.putTensor(out)
+	c := call.Begin(0x3b5cefb6ece11cf4)
+	call.PutObject(c, padded)
+	call.PutObject(c, ntExample)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // NestedFromPaddedTensorOptions holds the arguments of [NestedFromPaddedTensor] that have a default.
 type NestedFromPaddedTensorOptions struct {
-	RaggedIdx torch.Opt[int]
-	MinSeqlen *torch.Tensor
-	MaxSeqlen *torch.Tensor
-	SumS      torch.Opt[int]
+	RaggedIdx torch.Opt[int] // default: 1
+	MinSeqlen *torch.Tensor  // default: None
+	MaxSeqlen *torch.Tensor  // default: None
+	SumS      torch.Opt[int] // default: None
 }
 
 // NestedFromPaddedTensor is the operator _nested_from_padded_tensor.
 //
 //	_nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, int? sum_S=None) -> Tensor
 func NestedFromPaddedTensor(padded *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, options ...NestedFromPaddedTensorOptions) (*torch.Tensor, error) {
-	c := begin(0x9c4aa55c501b43df)
+	c := call.Begin(0x9c4aa55c501b43df)
 	var o NestedFromPaddedTensorOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(padded)
-	c.putTensor(offsets)
-	c.putTensor(dummy)
-	c.putIntOpt(o.RaggedIdx)
-	c.putTensor(o.MinSeqlen)
-	c.putTensor(o.MaxSeqlen)
-	c.putIntOpt(o.SumS)
+	call.PutObject(c, padded)
+	call.PutObject(c, offsets)
+	call.PutObject(c, dummy)
+	call.PutIntOpt(c, o.RaggedIdx)
+	call.PutObject(c, o.MinSeqlen)
+	call.PutObject(c, o.MaxSeqlen)
+	call.PutIntOpt(c, o.SumS)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedGetJaggedDummy is the operator _nested_get_jagged_dummy.
 //
 //	_nested_get_jagged_dummy(Tensor any) -> Tensor
 func NestedGetJaggedDummy(any_ *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x46f7d7e39a000b7c)
-	c.putTensor(any_)
+	c := call.Begin(0x46f7d7e39a000b7c)
+	call.PutObject(c, any_)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedGetLengths is the operator _nested_get_lengths.
 //
 //	_nested_get_lengths(Tensor self) -> Tensor
 func NestedGetLengths(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x44aaf87957c66c96)
-	c.putTensor(self)
+	c := call.Begin(0x44aaf87957c66c96)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedGetMaxSeqlen is the operator _nested_get_max_seqlen.
 //
 //	_nested_get_max_seqlen(Tensor self) -> Tensor
 func NestedGetMaxSeqlen(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xee2811372d102160)
-	c.putTensor(self)
+	c := call.Begin(0xee2811372d102160)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedGetMinSeqlen is the operator _nested_get_min_seqlen.
 //
 //	_nested_get_min_seqlen(Tensor self) -> Tensor
 func NestedGetMinSeqlen(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xf6b8127d0e848d5a)
-	c.putTensor(self)
+	c := call.Begin(0xf6b8127d0e848d5a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedGetOffsets is the operator _nested_get_offsets.
 //
 //	_nested_get_offsets(Tensor self) -> Tensor
 func NestedGetOffsets(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x59671d540818237f)
-	c.putTensor(self)
+	c := call.Begin(0x59671d540818237f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedGetRaggedIdx is the operator _nested_get_ragged_idx.
 //
 //	_nested_get_ragged_idx(Tensor self) -> int
 func NestedGetRaggedIdx(self *torch.Tensor) (int, error) {
-	c := begin(0xc10d0ac2ca50ba67)
-	c.putTensor(self)
+	c := call.Begin(0xc10d0ac2ca50ba67)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
 // NestedGetValues is the operator _nested_get_values.
 //
 //	_nested_get_values(Tensor(a) self) -> Tensor(a)
 func NestedGetValues(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x003e96355f610d9f)
-	c.putTensor(self)
+	c := call.Begin(0x003e96355f610d9f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedGetValuesCopy is the operator _nested_get_values_copy.
 //
 //	_nested_get_values_copy(Tensor self) -> Tensor
 func NestedGetValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x46b81b499450f895)
-	c.putTensor(self)
+	c := call.Begin(0x46b81b499450f895)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedGetValuesCopyOut is the operator _nested_get_values_copy.out.
 //
 //	_nested_get_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func NestedGetValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb76400dfbc235c9d)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xb76400dfbc235c9d)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -427,76 +430,76 @@ func NestedGetValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tenso
 //
 //	_nested_select_backward(Tensor grad_output, Tensor self, int dim, int index) -> Tensor
 func NestedSelectBackward(gradOutput *torch.Tensor, self *torch.Tensor, dim int, index int) (*torch.Tensor, error) {
-	c := begin(0x192bc9319ac41ab5)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putInt(index)
+	c := call.Begin(0x192bc9319ac41ab5)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutInt(c, index)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedSumBackwardOptions holds the arguments of [NestedSumBackward] that have a default.
 type NestedSumBackwardOptions struct {
-	Keepdim torch.Opt[bool]
+	Keepdim torch.Opt[bool] // default: false
 }
 
 // NestedSumBackward is the operator _nested_sum_backward.
 //
 //	_nested_sum_backward(Tensor grad, Tensor self, int[1]? dim, bool keepdim=False) -> Tensor
 func NestedSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int, options ...NestedSumBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x267881575996c4a4)
+	c := call.Begin(0x267881575996c4a4)
 	var o NestedSumBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(self)
-	c.putIntListOrNil(dim)
-	c.putBoolOpt(o.Keepdim)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
+	call.PutIntsOrNil(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedTensorFromMaskOptions holds the arguments of [NestedTensorFromMask] that have a default.
 type NestedTensorFromMaskOptions struct {
-	MaskCheck torch.Opt[bool]
+	MaskCheck torch.Opt[bool] // default: true
 }
 
 // NestedTensorFromMask is the operator _nested_tensor_from_mask.
 //
 //	_nested_tensor_from_mask(Tensor t, Tensor mask, bool mask_check=True) -> Tensor
 func NestedTensorFromMask(t_ *torch.Tensor, mask *torch.Tensor, options ...NestedTensorFromMaskOptions) (*torch.Tensor, error) {
-	c := begin(0x1f855fd3cfd71e83)
+	c := call.Begin(0x1f855fd3cfd71e83)
 	var o NestedTensorFromMaskOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(t_)
-	c.putTensor(mask)
-	c.putBoolOpt(o.MaskCheck)
+	call.PutObject(c, t_)
+	call.PutObject(c, mask)
+	call.PutBoolOpt(c, o.MaskCheck)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedTensorFromMaskOutOptions holds the arguments of [NestedTensorFromMaskOut] that have a default.
 type NestedTensorFromMaskOutOptions struct {
-	MaskCheck torch.Opt[bool]
+	MaskCheck torch.Opt[bool] // default: true
 }
 
 // NestedTensorFromMaskOut is the operator _nested_tensor_from_mask.out.
 //
 //	_nested_tensor_from_mask.out(Tensor t, Tensor mask, bool mask_check=True, *, Tensor(a!) out) -> Tensor(a!)
 func NestedTensorFromMaskOut(t_ *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...NestedTensorFromMaskOutOptions) (*torch.Tensor, error) {
-	c := begin(0xd95eee867781dcd7)
+	c := call.Begin(0xd95eee867781dcd7)
 	var o NestedTensorFromMaskOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(t_)
-	c.putTensor(mask)
-	c.putBoolOpt(o.MaskCheck)
-	c.putTensor(out)
+	call.PutObject(c, t_)
+	call.PutObject(c, mask)
+	call.PutBoolOpt(c, o.MaskCheck)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -505,62 +508,62 @@ func NestedTensorFromMaskOut(t_ *torch.Tensor, mask *torch.Tensor, out *torch.Te
 //
 //	_nested_tensor_from_mask_left_aligned(Tensor t, Tensor mask) -> bool
 func NestedTensorFromMaskLeftAligned(t_ *torch.Tensor, mask *torch.Tensor) (bool, error) {
-	c := begin(0x6ec8af79a9b636ca)
-	c.putTensor(t_)
-	c.putTensor(mask)
+	c := call.Begin(0x6ec8af79a9b636ca)
+	call.PutObject(c, t_)
+	call.PutObject(c, mask)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // NestedTensorFromTensorListOptions holds the arguments of [NestedTensorFromTensorList] that have a default.
 type NestedTensorFromTensorListOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: None
 }
 
 // NestedTensorFromTensorList is the operator _nested_tensor_from_tensor_list.
 //
 //	_nested_tensor_from_tensor_list(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func NestedTensorFromTensorList(list []*torch.Tensor, options ...NestedTensorFromTensorListOptions) (*torch.Tensor, error) {
-	c := begin(0x5cf1982df6848012)
+	c := call.Begin(0x5cf1982df6848012)
 	var o NestedTensorFromTensorListOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(list)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObjects(c, list)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedTensorFromTensorListOutOptions holds the arguments of [NestedTensorFromTensorListOut] that have a default.
 type NestedTensorFromTensorListOutOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: None
 }
 
 // NestedTensorFromTensorListOut is the operator _nested_tensor_from_tensor_list.out.
 //
 //	_nested_tensor_from_tensor_list.out(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, *, Tensor(a!) out) -> Tensor(a!)
 func NestedTensorFromTensorListOut(list []*torch.Tensor, out *torch.Tensor, options ...NestedTensorFromTensorListOutOptions) (*torch.Tensor, error) {
-	c := begin(0x8c03364b2d9f1128)
+	c := call.Begin(0x8c03364b2d9f1128)
 	var o NestedTensorFromTensorListOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(list)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putTensor(out)
+	call.PutObjects(c, list)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -569,19 +572,19 @@ func NestedTensorFromTensorListOut(list []*torch.Tensor, out *torch.Tensor, opti
 //
 //	_nested_tensor_size(Tensor self) -> Tensor
 func NestedTensorSize(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1a23fdeaf769118b)
-	c.putTensor(self)
+	c := call.Begin(0x1a23fdeaf769118b)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedTensorSizeOut is the operator _nested_tensor_size.out.
 //
 //	_nested_tensor_size.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func NestedTensorSizeOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xbd3cce858f185eff)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xbd3cce858f185eff)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -590,30 +593,30 @@ func NestedTensorSizeOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, 
 //
 //	_nested_tensor_softmax_with_shape(Tensor self, Tensor query) -> Tensor
 func NestedTensorSoftmaxWithShape(self *torch.Tensor, query *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x58c48e924e660cf4)
-	c.putTensor(self)
-	c.putTensor(query)
+	c := call.Begin(0x58c48e924e660cf4)
+	call.PutObject(c, self)
+	call.PutObject(c, query)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedTensorStorageOffsets is the operator _nested_tensor_storage_offsets.
 //
 //	_nested_tensor_storage_offsets(Tensor self) -> Tensor
 func NestedTensorStorageOffsets(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4b38d9df91cf5314)
-	c.putTensor(self)
+	c := call.Begin(0x4b38d9df91cf5314)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedTensorStorageOffsetsOut is the operator _nested_tensor_storage_offsets.out.
 //
 //	_nested_tensor_storage_offsets.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func NestedTensorStorageOffsetsOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x750362fb329e53a2)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x750362fb329e53a2)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -622,19 +625,19 @@ func NestedTensorStorageOffsetsOut(self *torch.Tensor, out *torch.Tensor) (*torc
 //
 //	_nested_tensor_strides(Tensor self) -> Tensor
 func NestedTensorStrides(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x79068a0ec92bce34)
-	c.putTensor(self)
+	c := call.Begin(0x79068a0ec92bce34)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedTensorStridesOut is the operator _nested_tensor_strides.out.
 //
 //	_nested_tensor_strides.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func NestedTensorStridesOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc9ad01e1dfb9c442)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xc9ad01e1dfb9c442)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -643,166 +646,166 @@ func NestedTensorStridesOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tenso
 //
 //	_nested_view_from_buffer(Tensor(a) self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor(a)
 func NestedViewFromBuffer(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xdb63b6db027530f9)
-	c.putTensor(self)
-	c.putTensor(nestedSize)
-	c.putTensor(nestedStrides)
-	c.putTensor(offsets)
+	c := call.Begin(0xdb63b6db027530f9)
+	call.PutObject(c, self)
+	call.PutObject(c, nestedSize)
+	call.PutObject(c, nestedStrides)
+	call.PutObject(c, offsets)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedViewFromBufferCopy is the operator _nested_view_from_buffer_copy.
 //
 //	_nested_view_from_buffer_copy(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor
 func NestedViewFromBufferCopy(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe522d91083a1194b)
-	c.putTensor(self)
-	c.putTensor(nestedSize)
-	c.putTensor(nestedStrides)
-	c.putTensor(offsets)
+	c := call.Begin(0xe522d91083a1194b)
+	call.PutObject(c, self)
+	call.PutObject(c, nestedSize)
+	call.PutObject(c, nestedStrides)
+	call.PutObject(c, offsets)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedViewFromBufferCopyOut is the operator _nested_view_from_buffer_copy.out.
 //
 //	_nested_view_from_buffer_copy.out(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets, *, Tensor(a!) out) -> Tensor(a!)
 func NestedViewFromBufferCopyOut(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa993207e1793c513)
-	c.putTensor(self)
-	c.putTensor(nestedSize)
-	c.putTensor(nestedStrides)
-	c.putTensor(offsets)
-	c.putTensor(out)
+	c := call.Begin(0xa993207e1793c513)
+	call.PutObject(c, self)
+	call.PutObject(c, nestedSize)
+	call.PutObject(c, nestedStrides)
+	call.PutObject(c, offsets)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // NestedViewFromJaggedOptions holds the arguments of [NestedViewFromJagged] that have a default.
 type NestedViewFromJaggedOptions struct {
-	Lengths   *torch.Tensor
-	RaggedIdx torch.Opt[int]
-	MinSeqlen *torch.Tensor
-	MaxSeqlen *torch.Tensor
+	Lengths   *torch.Tensor  // default: None
+	RaggedIdx torch.Opt[int] // default: 1
+	MinSeqlen *torch.Tensor  // default: None
+	MaxSeqlen *torch.Tensor  // default: None
 }
 
 // NestedViewFromJagged is the operator _nested_view_from_jagged.
 //
 //	_nested_view_from_jagged(Tensor(a) self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor(a)
 func NestedViewFromJagged(self *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, options ...NestedViewFromJaggedOptions) (*torch.Tensor, error) {
-	c := begin(0x77ee80e190856c8f)
+	c := call.Begin(0x77ee80e190856c8f)
 	var o NestedViewFromJaggedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(offsets)
-	c.putTensor(dummy)
-	c.putTensor(o.Lengths)
-	c.putIntOpt(o.RaggedIdx)
-	c.putTensor(o.MinSeqlen)
-	c.putTensor(o.MaxSeqlen)
+	call.PutObject(c, self)
+	call.PutObject(c, offsets)
+	call.PutObject(c, dummy)
+	call.PutObject(c, o.Lengths)
+	call.PutIntOpt(c, o.RaggedIdx)
+	call.PutObject(c, o.MinSeqlen)
+	call.PutObject(c, o.MaxSeqlen)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedViewFromJaggedCopyOptions holds the arguments of [NestedViewFromJaggedCopy] that have a default.
 type NestedViewFromJaggedCopyOptions struct {
-	Lengths   *torch.Tensor
-	RaggedIdx torch.Opt[int]
-	MinSeqlen *torch.Tensor
-	MaxSeqlen *torch.Tensor
+	Lengths   *torch.Tensor  // default: None
+	RaggedIdx torch.Opt[int] // default: 1
+	MinSeqlen *torch.Tensor  // default: None
+	MaxSeqlen *torch.Tensor  // default: None
 }
 
 // NestedViewFromJaggedCopy is the operator _nested_view_from_jagged_copy.
 //
 //	_nested_view_from_jagged_copy(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor
 func NestedViewFromJaggedCopy(self *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, options ...NestedViewFromJaggedCopyOptions) (*torch.Tensor, error) {
-	c := begin(0x69d17ec20e6cbfe9)
+	c := call.Begin(0x69d17ec20e6cbfe9)
 	var o NestedViewFromJaggedCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(offsets)
-	c.putTensor(dummy)
-	c.putTensor(o.Lengths)
-	c.putIntOpt(o.RaggedIdx)
-	c.putTensor(o.MinSeqlen)
-	c.putTensor(o.MaxSeqlen)
+	call.PutObject(c, self)
+	call.PutObject(c, offsets)
+	call.PutObject(c, dummy)
+	call.PutObject(c, o.Lengths)
+	call.PutIntOpt(c, o.RaggedIdx)
+	call.PutObject(c, o.MinSeqlen)
+	call.PutObject(c, o.MaxSeqlen)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NestedViewFromJaggedCopyOutOptions holds the arguments of [NestedViewFromJaggedCopyOut] that have a default.
 type NestedViewFromJaggedCopyOutOptions struct {
-	Lengths   *torch.Tensor
-	RaggedIdx torch.Opt[int]
-	MinSeqlen *torch.Tensor
-	MaxSeqlen *torch.Tensor
+	Lengths   *torch.Tensor  // default: None
+	RaggedIdx torch.Opt[int] // default: 1
+	MinSeqlen *torch.Tensor  // default: None
+	MaxSeqlen *torch.Tensor  // default: None
 }
 
 // NestedViewFromJaggedCopyOut is the operator _nested_view_from_jagged_copy.out.
 //
 //	_nested_view_from_jagged_copy.out(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, *, Tensor(a!) out) -> Tensor(a!)
 func NestedViewFromJaggedCopyOut(self *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, out *torch.Tensor, options ...NestedViewFromJaggedCopyOutOptions) (*torch.Tensor, error) {
-	c := begin(0xeb9c58b3a8255815)
+	c := call.Begin(0xeb9c58b3a8255815)
 	var o NestedViewFromJaggedCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(offsets)
-	c.putTensor(dummy)
-	c.putTensor(o.Lengths)
-	c.putIntOpt(o.RaggedIdx)
-	c.putTensor(o.MinSeqlen)
-	c.putTensor(o.MaxSeqlen)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, offsets)
+	call.PutObject(c, dummy)
+	call.PutObject(c, o.Lengths)
+	call.PutIntOpt(c, o.RaggedIdx)
+	call.PutObject(c, o.MinSeqlen)
+	call.PutObject(c, o.MaxSeqlen)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // NewZerosWithSameFeatureMetaOptions holds the arguments of [NewZerosWithSameFeatureMeta] that have a default.
 type NewZerosWithSameFeatureMetaOptions struct {
-	SelfNumBatchDims torch.Opt[int]
+	SelfNumBatchDims torch.Opt[int] // default: 0
 }
 
 // NewZerosWithSameFeatureMeta is the operator _new_zeros_with_same_feature_meta.
 //
 //	_new_zeros_with_same_feature_meta(Tensor self, Tensor other, *, int self_num_batch_dims=0) -> Tensor
 func NewZerosWithSameFeatureMeta(self *torch.Tensor, other *torch.Tensor, options ...NewZerosWithSameFeatureMetaOptions) (*torch.Tensor, error) {
-	c := begin(0x541a1c274a8fab67)
+	c := call.Begin(0x541a1c274a8fab67)
 	var o NewZerosWithSameFeatureMetaOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntOpt(o.SelfNumBatchDims)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutIntOpt(c, o.SelfNumBatchDims)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NewZerosWithSameFeatureMetaOutOptions holds the arguments of [NewZerosWithSameFeatureMetaOut] that have a default.
 type NewZerosWithSameFeatureMetaOutOptions struct {
-	SelfNumBatchDims torch.Opt[int]
+	SelfNumBatchDims torch.Opt[int] // default: 0
 }
 
 // NewZerosWithSameFeatureMetaOut is the operator _new_zeros_with_same_feature_meta.out.
 //
 //	_new_zeros_with_same_feature_meta.out(Tensor self, Tensor other, *, int self_num_batch_dims=0, Tensor(a!) out) -> Tensor(a!)
 func NewZerosWithSameFeatureMetaOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor, options ...NewZerosWithSameFeatureMetaOutOptions) (*torch.Tensor, error) {
-	c := begin(0xca301fc32f3afc3f)
+	c := call.Begin(0xca301fc32f3afc3f)
 	var o NewZerosWithSameFeatureMetaOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putIntOpt(o.SelfNumBatchDims)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutIntOpt(c, o.SelfNumBatchDims)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -811,54 +814,54 @@ func NewZerosWithSameFeatureMetaOut(self *torch.Tensor, other *torch.Tensor, out
 //
 //	_nnpack_available() -> bool
 func NnpackAvailable() (bool, error) {
-	c := begin(0x9f882cb984bd1ef1)
+	c := call.Begin(0x9f882cb984bd1ef1)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // NnpackSpatialConvolutionOptions holds the arguments of [NnpackSpatialConvolution] that have a default.
 type NnpackSpatialConvolutionOptions struct {
-	Stride []int
+	Stride []int // default: [1, 1]
 }
 
 // NnpackSpatialConvolution is the operator _nnpack_spatial_convolution.
 //
 //	_nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, int[2] padding, int[2] stride=1) -> Tensor
 func NnpackSpatialConvolution(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, options ...NnpackSpatialConvolutionOptions) (*torch.Tensor, error) {
-	c := begin(0xddab0d765e26113d)
+	c := call.Begin(0xddab0d765e26113d)
 	var o NnpackSpatialConvolutionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntListOrNil(o.Stride)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutIntsOrNil(c, o.Stride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // NnpackSpatialConvolutionOutOptions holds the arguments of [NnpackSpatialConvolutionOut] that have a default.
 type NnpackSpatialConvolutionOutOptions struct {
-	Stride []int
+	Stride []int // default: [1, 1]
 }
 
 // NnpackSpatialConvolutionOut is the operator _nnpack_spatial_convolution.out.
 //
 //	_nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, int[2] padding, int[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)
 func NnpackSpatialConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, out *torch.Tensor, options ...NnpackSpatialConvolutionOutOptions) (*torch.Tensor, error) {
-	c := begin(0xa182eba741257875)
+	c := call.Begin(0xa182eba741257875)
 	var o NnpackSpatialConvolutionOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(bias)
-	c.putIntList(padding)
-	c.putIntListOrNil(o.Stride)
-	c.putTensor(out)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, bias)
+	call.PutInts(c, padding)
+	call.PutIntsOrNil(c, o.Stride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -867,8 +870,8 @@ func NnpackSpatialConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias
 //
 //	_nnz(Tensor self) -> int
 func Nnz(self *torch.Tensor) (int, error) {
-	c := begin(0xef914d280752bcf0)
-	c.putTensor(self)
+	c := call.Begin(0xef914d280752bcf0)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }

@@ -2,30 +2,33 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // PackPaddedSequence is the operator _pack_padded_sequence.
 //
 //	_pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first) -> (Tensor, Tensor)
 func PackPaddedSequence(input *torch.Tensor, lengths *torch.Tensor, batchFirst bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x851fae91e5b78e40)
-	c.putTensor(input)
-	c.putTensor(lengths)
-	c.putBool(batchFirst)
+	c := call.Begin(0x851fae91e5b78e40)
+	call.PutObject(c, input)
+	call.PutObject(c, lengths)
+	call.PutBool(c, batchFirst)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PackPaddedSequenceOut is the operator _pack_padded_sequence.out.
 //
 //	_pack_padded_sequence.out(Tensor input, Tensor lengths, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func PackPaddedSequenceOut(input *torch.Tensor, lengths *torch.Tensor, batchFirst bool, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x28c58f8b8bf07b6b)
-	c.putTensor(input)
-	c.putTensor(lengths)
-	c.putBool(batchFirst)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0x28c58f8b8bf07b6b)
+	call.PutObject(c, input)
+	call.PutObject(c, lengths)
+	call.PutBool(c, batchFirst)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -34,147 +37,147 @@ func PackPaddedSequenceOut(input *torch.Tensor, lengths *torch.Tensor, batchFirs
 //
 //	_pack_padded_sequence_backward(Tensor grad, int[] input_size, Tensor batch_sizes, bool batch_first) -> Tensor
 func PackPaddedSequenceBackward(grad *torch.Tensor, inputSize []int, batchSizes *torch.Tensor, batchFirst bool) (*torch.Tensor, error) {
-	c := begin(0xd12495be7781e9fb)
-	c.putTensor(grad)
-	c.putIntList(inputSize)
-	c.putTensor(batchSizes)
-	c.putBool(batchFirst)
+	c := call.Begin(0xd12495be7781e9fb)
+	call.PutObject(c, grad)
+	call.PutInts(c, inputSize)
+	call.PutObject(c, batchSizes)
+	call.PutBool(c, batchFirst)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PadCircular is the operator _pad_circular.
 //
 //	_pad_circular(Tensor self, int[] pad) -> Tensor
 func PadCircular(self *torch.Tensor, pad []int) (*torch.Tensor, error) {
-	c := begin(0x41afaaaf54ed0cd4)
-	c.putTensor(self)
-	c.putIntList(pad)
+	c := call.Begin(0x41afaaaf54ed0cd4)
+	call.PutObject(c, self)
+	call.PutInts(c, pad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PadEnumOptions holds the arguments of [PadEnum] that have a default.
 type PadEnumOptions struct {
-	Value torch.Opt[float64]
+	Value torch.Opt[float64] // default: None
 }
 
 // PadEnum is the operator _pad_enum.
 //
 //	_pad_enum(Tensor self, int[] pad, int mode, float? value=None) -> Tensor
 func PadEnum(self *torch.Tensor, pad []int, mode int, options ...PadEnumOptions) (*torch.Tensor, error) {
-	c := begin(0xc13f4e569e1bacb4)
+	c := call.Begin(0xc13f4e569e1bacb4)
 	var o PadEnumOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(pad)
-	c.putInt(mode)
-	c.putFloatOpt(o.Value)
+	call.PutObject(c, self)
+	call.PutInts(c, pad)
+	call.PutInt(c, mode)
+	call.PutFloatOpt(c, o.Value)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PadPackedSequence is the operator _pad_packed_sequence.
 //
 //	_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value, int total_length) -> (Tensor, Tensor)
 func PadPackedSequence(data *torch.Tensor, batchSizes *torch.Tensor, batchFirst bool, paddingValue torch.Scalar, totalLength int) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x941922d8e48bce17)
-	c.putTensor(data)
-	c.putTensor(batchSizes)
-	c.putBool(batchFirst)
-	c.putScalar(paddingValue)
-	c.putInt(totalLength)
+	c := call.Begin(0x941922d8e48bce17)
+	call.PutObject(c, data)
+	call.PutObject(c, batchSizes)
+	call.PutBool(c, batchFirst)
+	call.PutScalar(c, paddingValue)
+	call.PutInt(c, totalLength)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PaddedDenseToJaggedForwardOptions holds the arguments of [PaddedDenseToJaggedForward] that have a default.
 type PaddedDenseToJaggedForwardOptions struct {
-	TotalL torch.Opt[int]
+	TotalL torch.Opt[int] // default: None
 }
 
 // PaddedDenseToJaggedForward is the operator _padded_dense_to_jagged_forward.
 //
 //	_padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, int? total_L=None) -> Tensor
 func PaddedDenseToJaggedForward(dense *torch.Tensor, offsets []*torch.Tensor, options ...PaddedDenseToJaggedForwardOptions) (*torch.Tensor, error) {
-	c := begin(0x14bb14a41e3a4e7b)
+	c := call.Begin(0x14bb14a41e3a4e7b)
 	var o PaddedDenseToJaggedForwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(dense)
-	c.putTensorList(offsets)
-	c.putIntOpt(o.TotalL)
+	call.PutObject(c, dense)
+	call.PutObjects(c, offsets)
+	call.PutIntOpt(c, o.TotalL)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PdistBackward is the operator _pdist_backward.
 //
 //	_pdist_backward(Tensor grad_output, Tensor self, float p, Tensor pdist) -> Tensor
 func PdistBackward(gradOutput *torch.Tensor, self *torch.Tensor, p float64, pdist *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4e9f8d89b1bec680)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putTensor(pdist)
+	c := call.Begin(0x4e9f8d89b1bec680)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutObject(c, pdist)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PdistBackwardOut is the operator _pdist_backward.out.
 //
 //	_pdist_backward.out(Tensor grad_output, Tensor self, float p, Tensor pdist, *, Tensor(a!) out) -> Tensor(a!)
 func PdistBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, p float64, pdist *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb69832ada3154dbe)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putFloat(p)
-	c.putTensor(pdist)
-	c.putTensor(out)
+	c := call.Begin(0xb69832ada3154dbe)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutFloat(c, p)
+	call.PutObject(c, pdist)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // PdistForwardOptions holds the arguments of [PdistForward] that have a default.
 type PdistForwardOptions struct {
-	P torch.Opt[float64]
+	P torch.Opt[float64] // default: 2.0
 }
 
 // PdistForward is the operator _pdist_forward.
 //
 //	_pdist_forward(Tensor self, float p=2) -> Tensor
 func PdistForward(self *torch.Tensor, options ...PdistForwardOptions) (*torch.Tensor, error) {
-	c := begin(0x0e087440f768dbae)
+	c := call.Begin(0x0e087440f768dbae)
 	var o PdistForwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.P)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.P)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PdistForwardOutOptions holds the arguments of [PdistForwardOut] that have a default.
 type PdistForwardOutOptions struct {
-	P torch.Opt[float64]
+	P torch.Opt[float64] // default: 2.0
 }
 
 // PdistForwardOut is the operator _pdist_forward.out.
 //
 //	_pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)
 func PdistForwardOut(self *torch.Tensor, out *torch.Tensor, options ...PdistForwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xf8705389bd68c134)
+	c := call.Begin(0xf8705389bd68c134)
 	var o PdistForwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putFloatOpt(o.P)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutFloatOpt(c, o.P)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -183,212 +186,212 @@ func PdistForwardOut(self *torch.Tensor, out *torch.Tensor, options ...PdistForw
 //
 //	_philox_key_fold_in(Tensor key, int data) -> Tensor
 func PhiloxKeyFoldIn(key *torch.Tensor, data int) (*torch.Tensor, error) {
-	c := begin(0x11476209a9d0c9fa)
-	c.putTensor(key)
-	c.putInt(data)
+	c := call.Begin(0x11476209a9d0c9fa)
+	call.PutObject(c, key)
+	call.PutInt(c, data)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PhiloxKeyFoldInTensor is the operator _philox_key_fold_in.Tensor.
 //
 //	_philox_key_fold_in.Tensor(Tensor key, Tensor data) -> Tensor
 func PhiloxKeyFoldInTensor(key *torch.Tensor, data *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x374fd484dabe9b63)
-	c.putTensor(key)
-	c.putTensor(data)
+	c := call.Begin(0x374fd484dabe9b63)
+	call.PutObject(c, key)
+	call.PutObject(c, data)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PhiloxKeySplit is the operator _philox_key_split.
 //
 //	_philox_key_split(Tensor key, int num_splits) -> Tensor
 func PhiloxKeySplit(key *torch.Tensor, numSplits int) (*torch.Tensor, error) {
-	c := begin(0x9a40948c78a86565)
-	c.putTensor(key)
-	c.putInt(numSplits)
+	c := call.Begin(0x9a40948c78a86565)
+	call.PutObject(c, key)
+	call.PutInt(c, numSplits)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PhiloxNormalOptions holds the arguments of [PhiloxNormal] that have a default.
 type PhiloxNormalOptions struct {
-	Mean torch.Opt[float64]
-	Std  torch.Opt[float64]
+	Mean torch.Opt[float64] // default: 0.0
+	Std  torch.Opt[float64] // default: 1.0
 }
 
 // PhiloxNormal is the operator _philox_normal.
 //
 //	_philox_normal(Tensor self, Tensor key, float mean=0, float std=1) -> Tensor
 func PhiloxNormal(self *torch.Tensor, key *torch.Tensor, options ...PhiloxNormalOptions) (*torch.Tensor, error) {
-	c := begin(0x25a1b7e02979bebe)
+	c := call.Begin(0x25a1b7e02979bebe)
 	var o PhiloxNormalOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(key)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
+	call.PutObject(c, self)
+	call.PutObject(c, key)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PhiloxNormalOutOptions holds the arguments of [PhiloxNormalOut] that have a default.
 type PhiloxNormalOutOptions struct {
-	Mean torch.Opt[float64]
-	Std  torch.Opt[float64]
+	Mean torch.Opt[float64] // default: 0.0
+	Std  torch.Opt[float64] // default: 1.0
 }
 
 // PhiloxNormalOut is the operator _philox_normal.out.
 //
 //	_philox_normal.out(Tensor self, Tensor key, float mean=0, float std=1, *, Tensor(a!) out) -> Tensor(a!)
 func PhiloxNormalOut(self *torch.Tensor, key *torch.Tensor, out *torch.Tensor, options ...PhiloxNormalOutOptions) (*torch.Tensor, error) {
-	c := begin(0xd1942a7c037ecaa8)
+	c := call.Begin(0xd1942a7c037ecaa8)
 	var o PhiloxNormalOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(key)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, key)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // PhiloxNormalInPlaceOptions holds the arguments of [PhiloxNormalInPlace] that have a default.
 type PhiloxNormalInPlaceOptions struct {
-	Mean torch.Opt[float64]
-	Std  torch.Opt[float64]
+	Mean torch.Opt[float64] // default: 0.0
+	Std  torch.Opt[float64] // default: 1.0
 }
 
 // PhiloxNormalInPlace is the operator _philox_normal_.
 //
 //	_philox_normal_(Tensor(a!) self, Tensor key, float mean=0, float std=1) -> Tensor(a!)
 func PhiloxNormalInPlace(self *torch.Tensor, key *torch.Tensor, options ...PhiloxNormalInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0xca4be30bc1eead62)
+	c := call.Begin(0xca4be30bc1eead62)
 	var o PhiloxNormalInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(key)
-	c.putFloatOpt(o.Mean)
-	c.putFloatOpt(o.Std)
+	call.PutObject(c, self)
+	call.PutObject(c, key)
+	call.PutFloatOpt(c, o.Mean)
+	call.PutFloatOpt(c, o.Std)
 	c.Run()
 	return self, c.End()
 }
 
 // PhiloxUniformOptions holds the arguments of [PhiloxUniform] that have a default.
 type PhiloxUniformOptions struct {
-	Low  torch.Opt[float64]
-	High torch.Opt[float64]
+	Low  torch.Opt[float64] // default: 0.0
+	High torch.Opt[float64] // default: 1.0
 }
 
 // PhiloxUniform is the operator _philox_uniform.
 //
 //	_philox_uniform(Tensor self, Tensor key, float low=0, float high=1) -> Tensor
 func PhiloxUniform(self *torch.Tensor, key *torch.Tensor, options ...PhiloxUniformOptions) (*torch.Tensor, error) {
-	c := begin(0x121800b618fe5ec5)
+	c := call.Begin(0x121800b618fe5ec5)
 	var o PhiloxUniformOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(key)
-	c.putFloatOpt(o.Low)
-	c.putFloatOpt(o.High)
+	call.PutObject(c, self)
+	call.PutObject(c, key)
+	call.PutFloatOpt(c, o.Low)
+	call.PutFloatOpt(c, o.High)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PhiloxUniformOutOptions holds the arguments of [PhiloxUniformOut] that have a default.
 type PhiloxUniformOutOptions struct {
-	Low  torch.Opt[float64]
-	High torch.Opt[float64]
+	Low  torch.Opt[float64] // default: 0.0
+	High torch.Opt[float64] // default: 1.0
 }
 
 // PhiloxUniformOut is the operator _philox_uniform.out.
 //
 //	_philox_uniform.out(Tensor self, Tensor key, float low=0, float high=1, *, Tensor(a!) out) -> Tensor(a!)
 func PhiloxUniformOut(self *torch.Tensor, key *torch.Tensor, out *torch.Tensor, options ...PhiloxUniformOutOptions) (*torch.Tensor, error) {
-	c := begin(0xf7cba45779a542f9)
+	c := call.Begin(0xf7cba45779a542f9)
 	var o PhiloxUniformOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(key)
-	c.putFloatOpt(o.Low)
-	c.putFloatOpt(o.High)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, key)
+	call.PutFloatOpt(c, o.Low)
+	call.PutFloatOpt(c, o.High)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // PhiloxUniformInPlaceOptions holds the arguments of [PhiloxUniformInPlace] that have a default.
 type PhiloxUniformInPlaceOptions struct {
-	Low  torch.Opt[float64]
-	High torch.Opt[float64]
+	Low  torch.Opt[float64] // default: 0.0
+	High torch.Opt[float64] // default: 1.0
 }
 
 // PhiloxUniformInPlace is the operator _philox_uniform_.
 //
 //	_philox_uniform_(Tensor(a!) self, Tensor key, float low=0, float high=1) -> Tensor(a!)
 func PhiloxUniformInPlace(self *torch.Tensor, key *torch.Tensor, options ...PhiloxUniformInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0x1705cba57f3983cb)
+	c := call.Begin(0x1705cba57f3983cb)
 	var o PhiloxUniformInPlaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(key)
-	c.putFloatOpt(o.Low)
-	c.putFloatOpt(o.High)
+	call.PutObject(c, self)
+	call.PutObject(c, key)
+	call.PutFloatOpt(c, o.Low)
+	call.PutFloatOpt(c, o.High)
 	c.Run()
 	return self, c.End()
 }
 
 // PinMemoryOptions holds the arguments of [PinMemory] that have a default.
 type PinMemoryOptions struct {
-	Device torch.Opt[torch.Device]
+	Device torch.Opt[torch.Device] // default: None
 }
 
 // PinMemory is the operator _pin_memory.
 //
 //	_pin_memory(Tensor self, Device? device=None) -> Tensor
 func PinMemory(self *torch.Tensor, options ...PinMemoryOptions) (*torch.Tensor, error) {
-	c := begin(0xf3d3b7521e2b49bc)
+	c := call.Begin(0xf3d3b7521e2b49bc)
 	var o PinMemoryOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putDeviceOpt(o.Device)
+	call.PutObject(c, self)
+	call.PutDeviceOpt(c, o.Device)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PinMemoryOutOptions holds the arguments of [PinMemoryOut] that have a default.
 type PinMemoryOutOptions struct {
-	Device torch.Opt[torch.Device]
+	Device torch.Opt[torch.Device] // default: None
 }
 
 // PinMemoryOut is the operator _pin_memory.out.
 //
 //	_pin_memory.out(Tensor self, Device? device=None, *, Tensor(a!) out) -> Tensor(a!)
 func PinMemoryOut(self *torch.Tensor, out *torch.Tensor, options ...PinMemoryOutOptions) (*torch.Tensor, error) {
-	c := begin(0x50ebc46617a3b992)
+	c := call.Begin(0x50ebc46617a3b992)
 	var o PinMemoryOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putDeviceOpt(o.Device)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -397,31 +400,31 @@ func PinMemoryOut(self *torch.Tensor, out *torch.Tensor, options ...PinMemoryOut
 //
 //	_prelu_kernel(Tensor self, Tensor weight) -> Tensor
 func PreluKernel(self *torch.Tensor, weight *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x84f64c245dc98ff1)
-	c.putTensor(self)
-	c.putTensor(weight)
+	c := call.Begin(0x84f64c245dc98ff1)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // PreluKernelBackward is the operator _prelu_kernel_backward.
 //
 //	_prelu_kernel_backward(Tensor grad_output, Tensor self, Tensor weight) -> (Tensor, Tensor)
 func PreluKernelBackward(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x941e00801e9b82d1)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(weight)
+	c := call.Begin(0x941e00801e9b82d1)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // Print is the operator _print.
 //
 //	_print(str s) -> ()
 func Print(s string) error {
-	c := begin(0x42cab0149aa2d797)
-	c.putString(s)
+	c := call.Begin(0x42cab0149aa2d797)
+	call.PutString(c, s)
 	c.Run()
 	return c.End()
 }
@@ -430,9 +433,9 @@ func Print(s string) error {
 //
 //	_propagate_xla_data(Tensor input, Tensor output) -> ()
 func PropagateXlaData(input *torch.Tensor, output *torch.Tensor) error {
-	c := begin(0x469d001e2dcbcda5)
-	c.putTensor(input)
-	c.putTensor(output)
+	c := call.Begin(0x469d001e2dcbcda5)
+	call.PutObject(c, input)
+	call.PutObject(c, output)
 	c.Run()
 	return c.End()
 }

@@ -2,54 +2,57 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // RemoveBatchDim is the operator _remove_batch_dim.
 //
 //	_remove_batch_dim(Tensor self, int level, int batch_size, int out_dim) -> Tensor
 func RemoveBatchDim(self *torch.Tensor, level int, batchSize int, outDim int) (*torch.Tensor, error) {
-	c := begin(0x93c4a7c14ca8eca6)
-	c.putTensor(self)
-	c.putInt(level)
-	c.putInt(batchSize)
-	c.putInt(outDim)
+	c := call.Begin(0x93c4a7c14ca8eca6)
+	call.PutObject(c, self)
+	call.PutInt(c, level)
+	call.PutInt(c, batchSize)
+	call.PutInt(c, outDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ReshapeAlias is the operator _reshape_alias.
 //
 //	_reshape_alias(Tensor(a) self, int[] size, int[] stride) -> Tensor(a)
 func ReshapeAlias(self *torch.Tensor, size []int, stride []int) (*torch.Tensor, error) {
-	c := begin(0x3c7573a2711c4be9)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
+	c := call.Begin(0x3c7573a2711c4be9)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ReshapeAliasCopy is the operator _reshape_alias_copy.
 //
 //	_reshape_alias_copy(Tensor self, int[] size, int[] stride) -> Tensor
 func ReshapeAliasCopy(self *torch.Tensor, size []int, stride []int) (*torch.Tensor, error) {
-	c := begin(0xcf8b5c3e2118ff37)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
+	c := call.Begin(0xcf8b5c3e2118ff37)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ReshapeAliasCopyOut is the operator _reshape_alias_copy.out.
 //
 //	_reshape_alias_copy.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 func ReshapeAliasCopyOut(self *torch.Tensor, size []int, stride []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x2d05bde4c32d15d3)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putIntList(stride)
-	c.putTensor(out)
+	c := call.Begin(0x2d05bde4c32d15d3)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutInts(c, stride)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -58,45 +61,45 @@ func ReshapeAliasCopyOut(self *torch.Tensor, size []int, stride []int, out *torc
 //
 //	_reshape_copy(Tensor self, int[] size) -> Tensor
 func ReshapeCopy(self *torch.Tensor, size []int) (*torch.Tensor, error) {
-	c := begin(0x3154147df07cbe3d)
-	c.putTensor(self)
-	c.putIntList(size)
+	c := call.Begin(0x3154147df07cbe3d)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ReshapeFromTensor is the operator _reshape_from_tensor.
 //
 //	_reshape_from_tensor(Tensor self, Tensor shape) -> Tensor
 func ReshapeFromTensor(self *torch.Tensor, shape *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd2acf15948ee5541)
-	c.putTensor(self)
-	c.putTensor(shape)
+	c := call.Begin(0xd2acf15948ee5541)
+	call.PutObject(c, self)
+	call.PutObject(c, shape)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ResizeOutput is the operator _resize_output.
 //
 //	_resize_output(Tensor self, int[] size, Device device) -> Tensor
 func ResizeOutput(self *torch.Tensor, size []int, device torch.Device) (*torch.Tensor, error) {
-	c := begin(0x55849aebff42069d)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putDevice(device)
+	c := call.Begin(0x55849aebff42069d)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutDevice(c, device)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ResizeOutputOut is the operator _resize_output.out.
 //
 //	_resize_output.out(Tensor self, int[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
 func ResizeOutputOut(self *torch.Tensor, size []int, device torch.Device, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3b09c71486e40b49)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putDevice(device)
-	c.putTensor(out)
+	c := call.Begin(0x3b09c71486e40b49)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutDevice(c, device)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -105,10 +108,10 @@ func ResizeOutputOut(self *torch.Tensor, size []int, device torch.Device, out *t
 //
 //	_resize_output_(Tensor(a!) self, int[] size, Device device) -> Tensor(a!)
 func ResizeOutputInPlace(self *torch.Tensor, size []int, device torch.Device) (*torch.Tensor, error) {
-	c := begin(0x890d57d0e8fd57ed)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putDevice(device)
+	c := call.Begin(0x890d57d0e8fd57ed)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutDevice(c, device)
 	c.Run()
 	return self, c.End()
 }
@@ -117,10 +120,10 @@ func ResizeOutputInPlace(self *torch.Tensor, size []int, device torch.Device) (*
 //
 //	_rowwise_prune(Tensor weight, Tensor mask, ScalarType compressed_indices_dtype) -> (Tensor, Tensor)
 func RowwisePrune(weight *torch.Tensor, mask *torch.Tensor, compressedIndicesDtype torch.ScalarType) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x87794066b06e6538)
-	c.putTensor(weight)
-	c.putTensor(mask)
-	c.putScalarType(compressedIndicesDtype)
+	c := call.Begin(0x87794066b06e6538)
+	call.PutObject(c, weight)
+	call.PutObject(c, mask)
+	call.PutInt(c, compressedIndicesDtype)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }

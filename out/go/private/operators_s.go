@@ -2,66 +2,69 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // SafeSoftmaxOptions holds the arguments of [SafeSoftmax] that have a default.
 type SafeSoftmaxOptions struct {
-	Dtype torch.Opt[torch.ScalarType]
+	Dtype torch.Opt[torch.ScalarType] // default: None
 }
 
 // SafeSoftmax is the operator _safe_softmax.
 //
 //	_safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 func SafeSoftmax(self *torch.Tensor, dim int, options ...SafeSoftmaxOptions) (*torch.Tensor, error) {
-	c := begin(0x409220752caba14d)
+	c := call.Begin(0x409220752caba14d)
 	var o SafeSoftmaxOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SampleDirichletOptions holds the arguments of [SampleDirichlet] that have a default.
 type SampleDirichletOptions struct {
-	Generator *torch.Generator
+	Generator *torch.Generator // default: None
 }
 
 // SampleDirichlet is the operator _sample_dirichlet.
 //
 //	_sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor
 func SampleDirichlet(self *torch.Tensor, options ...SampleDirichletOptions) (*torch.Tensor, error) {
-	c := begin(0x2e8298608354edc0)
+	c := call.Begin(0x2e8298608354edc0)
 	var o SampleDirichletOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SampleDirichletOutOptions holds the arguments of [SampleDirichletOut] that have a default.
 type SampleDirichletOutOptions struct {
-	Generator *torch.Generator
+	Generator *torch.Generator // default: None
 }
 
 // SampleDirichletOut is the operator _sample_dirichlet.out.
 //
 //	_sample_dirichlet.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 func SampleDirichletOut(self *torch.Tensor, out *torch.Tensor, options ...SampleDirichletOutOptions) (*torch.Tensor, error) {
-	c := begin(0x88ed54e143399086)
+	c := call.Begin(0x88ed54e143399086)
 	var o SampleDirichletOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -70,109 +73,109 @@ func SampleDirichletOut(self *torch.Tensor, out *torch.Tensor, options ...Sample
 //
 //	_saturate_weight_to_fp16(Tensor weight) -> Tensor
 func SaturateWeightToFp16(weight *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x6458bd99cd1f70cc)
-	c.putTensor(weight)
+	c := call.Begin(0x6458bd99cd1f70cc)
+	call.PutObject(c, weight)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductAttentionMathOptions holds the arguments of [ScaledDotProductAttentionMath] that have a default.
 type ScaledDotProductAttentionMathOptions struct {
-	AttnMask    *torch.Tensor
-	DropoutP    torch.Opt[float64]
-	IsCausal    torch.Opt[bool]
-	DropoutMask *torch.Tensor
-	Scale       torch.Opt[float64]
-	EnableGqa   torch.Opt[bool]
+	AttnMask    *torch.Tensor      // default: None
+	DropoutP    torch.Opt[float64] // default: 0.0
+	IsCausal    torch.Opt[bool]    // default: false
+	DropoutMask *torch.Tensor      // default: None
+	Scale       torch.Opt[float64] // default: None
+	EnableGqa   torch.Opt[bool]    // default: false
 }
 
 // ScaledDotProductAttentionMath is the operator _scaled_dot_product_attention_math.
 //
 //	_scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
 func ScaledDotProductAttentionMath(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductAttentionMathOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xe2b50d78a27b2dbf)
+	c := call.Begin(0xe2b50d78a27b2dbf)
 	var o ScaledDotProductAttentionMathOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(o.AttnMask)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putTensor(o.DropoutMask)
-	c.putFloatOpt(o.Scale)
-	c.putBoolOpt(o.EnableGqa)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, o.AttnMask)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutObject(c, o.DropoutMask)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutBoolOpt(c, o.EnableGqa)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductAttentionMathForMpsOptions holds the arguments of [ScaledDotProductAttentionMathForMps] that have a default.
 type ScaledDotProductAttentionMathForMpsOptions struct {
-	AttnMask    *torch.Tensor
-	DropoutP    torch.Opt[float64]
-	IsCausal    torch.Opt[bool]
-	DropoutMask *torch.Tensor
-	Scale       torch.Opt[float64]
-	EnableGqa   torch.Opt[bool]
+	AttnMask    *torch.Tensor      // default: None
+	DropoutP    torch.Opt[float64] // default: 0.0
+	IsCausal    torch.Opt[bool]    // default: false
+	DropoutMask *torch.Tensor      // default: None
+	Scale       torch.Opt[float64] // default: None
+	EnableGqa   torch.Opt[bool]    // default: false
 }
 
 // ScaledDotProductAttentionMathForMps is the operator _scaled_dot_product_attention_math_for_mps.
 //
 //	_scaled_dot_product_attention_math_for_mps(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
 func ScaledDotProductAttentionMathForMps(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductAttentionMathForMpsOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xd09e66bae5dd2c72)
+	c := call.Begin(0xd09e66bae5dd2c72)
 	var o ScaledDotProductAttentionMathForMpsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(o.AttnMask)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putTensor(o.DropoutMask)
-	c.putFloatOpt(o.Scale)
-	c.putBoolOpt(o.EnableGqa)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, o.AttnMask)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutObject(c, o.DropoutMask)
+	call.PutFloatOpt(c, o.Scale)
+	call.PutBoolOpt(c, o.EnableGqa)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductCudnnAttentionOptions holds the arguments of [ScaledDotProductCudnnAttention] that have a default.
 type ScaledDotProductCudnnAttentionOptions struct {
-	DropoutP        torch.Opt[float64]
-	IsCausal        torch.Opt[bool]
-	ReturnDebugMask torch.Opt[bool]
-	Scale           torch.Opt[float64]
+	DropoutP        torch.Opt[float64] // default: 0.0
+	IsCausal        torch.Opt[bool]    // default: false
+	ReturnDebugMask torch.Opt[bool]    // default: false
+	Scale           torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductCudnnAttention is the operator _scaled_dot_product_cudnn_attention.
 //
 //	_scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 func ScaledDotProductCudnnAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, computeLogSumexp bool, options ...ScaledDotProductCudnnAttentionOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0xcde624a0d5f73fbe)
+	c := call.Begin(0xcde624a0d5f73fbe)
 	var o ScaledDotProductCudnnAttentionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(attnBias)
-	c.putBool(computeLogSumexp)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putBoolOpt(o.ReturnDebugMask)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, attnBias)
+	call.PutBool(c, computeLogSumexp)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutBoolOpt(c, o.ReturnDebugMask)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeInt(), c.takeInt(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeInt[int](c), call.TakeInt[int](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductCudnnAttentionBackwardOptions holds the arguments of [ScaledDotProductCudnnAttentionBackward] that have a default.
 type ScaledDotProductCudnnAttentionBackwardOptions struct {
-	Scale torch.Opt[float64]
+	Scale torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductCudnnAttentionBackward is the operator
@@ -180,63 +183,63 @@ type ScaledDotProductCudnnAttentionBackwardOptions struct {
 //
 //	_scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
 func ScaledDotProductCudnnAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, options ...ScaledDotProductCudnnAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xc96d478ca147e791)
+	c := call.Begin(0xc96d478ca147e791)
 	var o ScaledDotProductCudnnAttentionBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOut)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(out)
-	c.putTensor(logsumexp)
-	c.putTensor(philoxSeed)
-	c.putTensor(philoxOffset)
-	c.putTensor(attnBias)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, out)
+	call.PutObject(c, logsumexp)
+	call.PutObject(c, philoxSeed)
+	call.PutObject(c, philoxOffset)
+	call.PutObject(c, attnBias)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductEfficientAttentionOptions holds the arguments of [ScaledDotProductEfficientAttention] that have a default.
 type ScaledDotProductEfficientAttentionOptions struct {
-	DropoutP torch.Opt[float64]
-	IsCausal torch.Opt[bool]
-	Scale    torch.Opt[float64]
+	DropoutP torch.Opt[float64] // default: 0.0
+	IsCausal torch.Opt[bool]    // default: false
+	Scale    torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductEfficientAttention is the operator _scaled_dot_product_efficient_attention.
 //
 //	_scaled_dot_product_efficient_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, *, float? scale=None) -> (Tensor output, Tensor log_sumexp, Tensor philox_seed, Tensor philox_offset)
 func ScaledDotProductEfficientAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, computeLogSumexp bool, options ...ScaledDotProductEfficientAttentionOptions) (output *torch.Tensor, logSumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, err error) {
-	c := begin(0xdd64a4530820a435)
+	c := call.Begin(0xdd64a4530820a435)
 	var o ScaledDotProductEfficientAttentionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(attnBias)
-	c.putBool(computeLogSumexp)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, attnBias)
+	call.PutBool(c, computeLogSumexp)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductEfficientAttentionBackwardOptions holds the arguments of [ScaledDotProductEfficientAttentionBackward] that have a default.
 type ScaledDotProductEfficientAttentionBackwardOptions struct {
-	IsCausal torch.Opt[bool]
-	Scale    torch.Opt[float64]
+	IsCausal torch.Opt[bool]    // default: false
+	Scale    torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductEfficientAttentionBackward is the operator
@@ -244,62 +247,62 @@ type ScaledDotProductEfficientAttentionBackwardOptions struct {
 //
 //	_scaled_dot_product_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor attn_bias, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, float dropout_p, bool[4] grad_input_mask, bool is_causal=False, *, float? scale=None) -> (Tensor, Tensor, Tensor, Tensor)
 func ScaledDotProductEfficientAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, dropoutP float64, gradInputMask []bool, options ...ScaledDotProductEfficientAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x44c48ee71d5f9d1f)
+	c := call.Begin(0x44c48ee71d5f9d1f)
 	var o ScaledDotProductEfficientAttentionBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOut)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(attnBias)
-	c.putTensor(out)
-	c.putTensor(logsumexp)
-	c.putTensor(philoxSeed)
-	c.putTensor(philoxOffset)
-	c.putFloat(dropoutP)
-	c.putBoolList(gradInputMask)
-	c.putBoolOpt(o.IsCausal)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, attnBias)
+	call.PutObject(c, out)
+	call.PutObject(c, logsumexp)
+	call.PutObject(c, philoxSeed)
+	call.PutObject(c, philoxOffset)
+	call.PutFloat(c, dropoutP)
+	call.Put(c, gradInputMask)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductFlashAttentionOptions holds the arguments of [ScaledDotProductFlashAttention] that have a default.
 type ScaledDotProductFlashAttentionOptions struct {
-	DropoutP        torch.Opt[float64]
-	IsCausal        torch.Opt[bool]
-	ReturnDebugMask torch.Opt[bool]
-	Scale           torch.Opt[float64]
+	DropoutP        torch.Opt[float64] // default: 0.0
+	IsCausal        torch.Opt[bool]    // default: false
+	ReturnDebugMask torch.Opt[bool]    // default: false
+	Scale           torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductFlashAttention is the operator _scaled_dot_product_flash_attention.
 //
 //	_scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 func ScaledDotProductFlashAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFlashAttentionOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0x08467041428ca850)
+	c := call.Begin(0x08467041428ca850)
 	var o ScaledDotProductFlashAttentionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putBoolOpt(o.ReturnDebugMask)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutBoolOpt(c, o.ReturnDebugMask)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeInt(), c.takeInt(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeInt[int](c), call.TakeInt[int](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductFlashAttentionQuantizedOptions holds the arguments of [ScaledDotProductFlashAttentionQuantized] that have a default.
 type ScaledDotProductFlashAttentionQuantizedOptions struct {
-	DropoutP        torch.Opt[float64]
-	IsCausal        torch.Opt[bool]
-	ReturnDebugMask torch.Opt[bool]
-	Scale           torch.Opt[float64]
+	DropoutP        torch.Opt[float64] // default: 0.0
+	IsCausal        torch.Opt[bool]    // default: false
+	ReturnDebugMask torch.Opt[bool]    // default: false
+	Scale           torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductFlashAttentionQuantized is the operator
@@ -307,28 +310,28 @@ type ScaledDotProductFlashAttentionQuantizedOptions struct {
 //
 //	_scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 func ScaledDotProductFlashAttentionQuantized(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, qDescale *torch.Tensor, kDescale *torch.Tensor, vDescale *torch.Tensor, options ...ScaledDotProductFlashAttentionQuantizedOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0x1478e4306c9b70b1)
+	c := call.Begin(0x1478e4306c9b70b1)
 	var o ScaledDotProductFlashAttentionQuantizedOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(qDescale)
-	c.putTensor(kDescale)
-	c.putTensor(vDescale)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putBoolOpt(o.ReturnDebugMask)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, qDescale)
+	call.PutObject(c, kDescale)
+	call.PutObject(c, vDescale)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutBoolOpt(c, o.ReturnDebugMask)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeInt(), c.takeInt(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeInt[int](c), call.TakeInt[int](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductFlashAttentionBackwardOptions holds the arguments of [ScaledDotProductFlashAttentionBackward] that have a default.
 type ScaledDotProductFlashAttentionBackwardOptions struct {
-	Scale torch.Opt[float64]
+	Scale torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductFlashAttentionBackward is the operator
@@ -336,36 +339,36 @@ type ScaledDotProductFlashAttentionBackwardOptions struct {
 //
 //	_scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
 func ScaledDotProductFlashAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, options ...ScaledDotProductFlashAttentionBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, err error) {
-	c := begin(0x73ffa489a4ab14bd)
+	c := call.Begin(0x73ffa489a4ab14bd)
 	var o ScaledDotProductFlashAttentionBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOut)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(out)
-	c.putTensor(logsumexp)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putTensor(philoxSeed)
-	c.putTensor(philoxOffset)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, out)
+	call.PutObject(c, logsumexp)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutObject(c, philoxSeed)
+	call.PutObject(c, philoxOffset)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductFlashAttentionForCpuOptions holds the arguments of [ScaledDotProductFlashAttentionForCpu] that have a default.
 type ScaledDotProductFlashAttentionForCpuOptions struct {
-	DropoutP torch.Opt[float64]
-	IsCausal torch.Opt[bool]
-	AttnMask *torch.Tensor
-	Scale    torch.Opt[float64]
+	DropoutP torch.Opt[float64] // default: 0.0
+	IsCausal torch.Opt[bool]    // default: false
+	AttnMask *torch.Tensor      // default: None
+	Scale    torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductFlashAttentionForCpu is the operator
@@ -373,26 +376,26 @@ type ScaledDotProductFlashAttentionForCpuOptions struct {
 //
 //	_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)
 func ScaledDotProductFlashAttentionForCpu(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFlashAttentionForCpuOptions) (output *torch.Tensor, logsumexp *torch.Tensor, err error) {
-	c := begin(0xabdcf1d30e9727fb)
+	c := call.Begin(0xabdcf1d30e9727fb)
 	var o ScaledDotProductFlashAttentionForCpuOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putTensor(o.AttnMask)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutObject(c, o.AttnMask)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductFlashAttentionForCpuBackwardOptions holds the arguments of [ScaledDotProductFlashAttentionForCpuBackward] that have a default.
 type ScaledDotProductFlashAttentionForCpuBackwardOptions struct {
-	AttnMask *torch.Tensor
-	Scale    torch.Opt[float64]
+	AttnMask *torch.Tensor      // default: None
+	Scale    torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductFlashAttentionForCpuBackward is the operator
@@ -400,32 +403,32 @@ type ScaledDotProductFlashAttentionForCpuBackwardOptions struct {
 //
 //	_scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
 func ScaledDotProductFlashAttentionForCpuBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, dropoutP float64, isCausal bool, options ...ScaledDotProductFlashAttentionForCpuBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, err error) {
-	c := begin(0x5d4aa4fc7651d5f6)
+	c := call.Begin(0x5d4aa4fc7651d5f6)
 	var o ScaledDotProductFlashAttentionForCpuBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOut)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(out)
-	c.putTensor(logsumexp)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putTensor(o.AttnMask)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, out)
+	call.PutObject(c, logsumexp)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutObject(c, o.AttnMask)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductFusedAttentionOverrideableOptions holds the arguments of [ScaledDotProductFusedAttentionOverrideable] that have a default.
 type ScaledDotProductFusedAttentionOverrideableOptions struct {
-	AttnBias        *torch.Tensor
-	DropoutP        torch.Opt[float64]
-	IsCausal        torch.Opt[bool]
-	ReturnDebugMask torch.Opt[bool]
-	Scale           torch.Opt[float64]
+	AttnBias        *torch.Tensor      // default: None
+	DropoutP        torch.Opt[float64] // default: 0.0
+	IsCausal        torch.Opt[bool]    // default: false
+	ReturnDebugMask torch.Opt[bool]    // default: false
+	Scale           torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductFusedAttentionOverrideable is the operator
@@ -433,26 +436,26 @@ type ScaledDotProductFusedAttentionOverrideableOptions struct {
 //
 //	_scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 func ScaledDotProductFusedAttentionOverrideable(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFusedAttentionOverrideableOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0xe17d7e93fff6ce5b)
+	c := call.Begin(0xe17d7e93fff6ce5b)
 	var o ScaledDotProductFusedAttentionOverrideableOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(o.AttnBias)
-	c.putFloatOpt(o.DropoutP)
-	c.putBoolOpt(o.IsCausal)
-	c.putBoolOpt(o.ReturnDebugMask)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, o.AttnBias)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutBoolOpt(c, o.IsCausal)
+	call.PutBoolOpt(c, o.ReturnDebugMask)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeInt(), c.takeInt(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeInt[int](c), call.TakeInt[int](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledDotProductFusedAttentionOverrideableBackwardOptions holds the arguments of [ScaledDotProductFusedAttentionOverrideableBackward] that have a default.
 type ScaledDotProductFusedAttentionOverrideableBackwardOptions struct {
-	Scale torch.Opt[float64]
+	Scale torch.Opt[float64] // default: None
 }
 
 // ScaledDotProductFusedAttentionOverrideableBackward is the operator
@@ -460,311 +463,321 @@ type ScaledDotProductFusedAttentionOverrideableBackwardOptions struct {
 //
 //	_scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)
 func ScaledDotProductFusedAttentionOverrideableBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, gradInputMask []bool, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, options ...ScaledDotProductFusedAttentionOverrideableBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, gradAttnBias *torch.Tensor, err error) {
-	c := begin(0x0f8bfb975b49a34d)
+	c := call.Begin(0x0f8bfb975b49a34d)
 	var o ScaledDotProductFusedAttentionOverrideableBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOut)
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putTensor(attnBias)
-	c.putBoolList(gradInputMask)
-	c.putTensor(out)
-	c.putTensor(logsumexp)
-	c.putTensor(cumSeqQ)
-	c.putTensor(cumSeqK)
-	c.putInt(maxQ)
-	c.putInt(maxK)
-	c.putFloat(dropoutP)
-	c.putBool(isCausal)
-	c.putTensor(philoxSeed)
-	c.putTensor(philoxOffset)
-	c.putFloatOpt(o.Scale)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutObject(c, attnBias)
+	call.Put(c, gradInputMask)
+	call.PutObject(c, out)
+	call.PutObject(c, logsumexp)
+	call.PutObject(c, cumSeqQ)
+	call.PutObject(c, cumSeqK)
+	call.PutInt(c, maxQ)
+	call.PutInt(c, maxK)
+	call.PutFloat(c, dropoutP)
+	call.PutBool(c, isCausal)
+	call.PutObject(c, philoxSeed)
+	call.PutObject(c, philoxOffset)
+	call.PutFloatOpt(c, o.Scale)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledGroupedMmOptions holds the arguments of [ScaledGroupedMm] that have a default.
 type ScaledGroupedMmOptions struct {
-	Offs         *torch.Tensor
-	Bias         *torch.Tensor
-	ScaleResult  *torch.Tensor
-	OutDtype     torch.Opt[torch.ScalarType]
-	UseFastAccum torch.Opt[bool]
+	Offs         *torch.Tensor               // default: None
+	Bias         *torch.Tensor               // default: None
+	ScaleResult  *torch.Tensor               // default: None
+	OutDtype     torch.Opt[torch.ScalarType] // default: None
+	UseFastAccum torch.Opt[bool]             // default: false
 }
 
 // ScaledGroupedMm is the operator _scaled_grouped_mm.
 //
 //	_scaled_grouped_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? offs=None, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
 func ScaledGroupedMm(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, options ...ScaledGroupedMmOptions) (*torch.Tensor, error) {
-	c := begin(0x5a029d7226508b96)
+	c := call.Begin(0x5a029d7226508b96)
 	var o ScaledGroupedMmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensor(scaleA)
-	c.putTensor(scaleB)
-	c.putTensor(o.Offs)
-	c.putTensor(o.Bias)
-	c.putTensor(o.ScaleResult)
-	c.putScalarTypeOpt(o.OutDtype)
-	c.putBoolOpt(o.UseFastAccum)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObject(c, scaleA)
+	call.PutObject(c, scaleB)
+	call.PutObject(c, o.Offs)
+	call.PutObject(c, o.Bias)
+	call.PutObject(c, o.ScaleResult)
+	call.PutIntOpt(c, o.OutDtype)
+	call.PutBoolOpt(c, o.UseFastAccum)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledGroupedMmV2Options holds the arguments of [ScaledGroupedMmV2] that have a default.
 type ScaledGroupedMmV2Options struct {
-	Offs           *torch.Tensor
-	Bias           *torch.Tensor
-	OutDtype       torch.Opt[torch.ScalarType]
-	ContractionDim []int
-	UseFastAccum   torch.Opt[bool]
+	Offs           *torch.Tensor               // default: None
+	Bias           *torch.Tensor               // default: None
+	OutDtype       torch.Opt[torch.ScalarType] // default: None
+	ContractionDim []int                       // default: []
+	UseFastAccum   torch.Opt[bool]             // default: false
 }
 
-// ScaledGroupedMmV2 is the operator _scaled_grouped_mm_v2.
+// ScaledGroupedMmV2 multiplies groups of low-precision matrices, applying their scales.
 //
 //	_scaled_grouped_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html
 func ScaledGroupedMmV2(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, options ...ScaledGroupedMmV2Options) (*torch.Tensor, error) {
-	c := begin(0xbf2e3f9d2fea7002)
+	c := call.Begin(0xbf2e3f9d2fea7002)
 	var o ScaledGroupedMmV2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensorList(scaleA)
-	c.putIntList(recipeA)
-	c.putIntList(swizzleA)
-	c.putTensorList(scaleB)
-	c.putIntList(recipeB)
-	c.putIntList(swizzleB)
-	c.putTensor(o.Offs)
-	c.putTensor(o.Bias)
-	c.putScalarTypeOpt(o.OutDtype)
-	c.putIntListOrNil(o.ContractionDim)
-	c.putBoolOpt(o.UseFastAccum)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObjects(c, scaleA)
+	call.PutInts(c, recipeA)
+	call.PutInts(c, swizzleA)
+	call.PutObjects(c, scaleB)
+	call.PutInts(c, recipeB)
+	call.PutInts(c, swizzleB)
+	call.PutObject(c, o.Offs)
+	call.PutObject(c, o.Bias)
+	call.PutIntOpt(c, o.OutDtype)
+	call.PutIntsOrNil(c, o.ContractionDim)
+	call.PutBoolOpt(c, o.UseFastAccum)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledGroupedMmV2OutOptions holds the arguments of [ScaledGroupedMmV2Out] that have a default.
 type ScaledGroupedMmV2OutOptions struct {
-	Offs           *torch.Tensor
-	Bias           *torch.Tensor
-	OutDtype       torch.Opt[torch.ScalarType]
-	ContractionDim []int
-	UseFastAccum   torch.Opt[bool]
+	Offs           *torch.Tensor               // default: None
+	Bias           *torch.Tensor               // default: None
+	OutDtype       torch.Opt[torch.ScalarType] // default: None
+	ContractionDim []int                       // default: []
+	UseFastAccum   torch.Opt[bool]             // default: false
 }
 
-// ScaledGroupedMmV2Out is the operator _scaled_grouped_mm_v2.out.
+// ScaledGroupedMmV2Out multiplies groups of low-precision matrices, applying their scales. It
+// writes into given tensors.
 //
 //	_scaled_grouped_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html
 func ScaledGroupedMmV2Out(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, out *torch.Tensor, options ...ScaledGroupedMmV2OutOptions) (*torch.Tensor, error) {
-	c := begin(0x6b5ea496a3476fd0)
+	c := call.Begin(0x6b5ea496a3476fd0)
 	var o ScaledGroupedMmV2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensorList(scaleA)
-	c.putIntList(recipeA)
-	c.putIntList(swizzleA)
-	c.putTensorList(scaleB)
-	c.putIntList(recipeB)
-	c.putIntList(swizzleB)
-	c.putTensor(o.Offs)
-	c.putTensor(o.Bias)
-	c.putScalarTypeOpt(o.OutDtype)
-	c.putIntListOrNil(o.ContractionDim)
-	c.putBoolOpt(o.UseFastAccum)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObjects(c, scaleA)
+	call.PutInts(c, recipeA)
+	call.PutInts(c, swizzleA)
+	call.PutObjects(c, scaleB)
+	call.PutInts(c, recipeB)
+	call.PutInts(c, swizzleB)
+	call.PutObject(c, o.Offs)
+	call.PutObject(c, o.Bias)
+	call.PutIntOpt(c, o.OutDtype)
+	call.PutIntsOrNil(c, o.ContractionDim)
+	call.PutBoolOpt(c, o.UseFastAccum)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ScaledMmOptions holds the arguments of [ScaledMm] that have a default.
 type ScaledMmOptions struct {
-	Bias         *torch.Tensor
-	ScaleResult  *torch.Tensor
-	OutDtype     torch.Opt[torch.ScalarType]
-	UseFastAccum torch.Opt[bool]
+	Bias         *torch.Tensor               // default: None
+	ScaleResult  *torch.Tensor               // default: None
+	OutDtype     torch.Opt[torch.ScalarType] // default: None
+	UseFastAccum torch.Opt[bool]             // default: false
 }
 
 // ScaledMm is the operator _scaled_mm.
 //
 //	_scaled_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
 func ScaledMm(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, options ...ScaledMmOptions) (*torch.Tensor, error) {
-	c := begin(0xdabeb1849a542615)
+	c := call.Begin(0xdabeb1849a542615)
 	var o ScaledMmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensor(scaleA)
-	c.putTensor(scaleB)
-	c.putTensor(o.Bias)
-	c.putTensor(o.ScaleResult)
-	c.putScalarTypeOpt(o.OutDtype)
-	c.putBoolOpt(o.UseFastAccum)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObject(c, scaleA)
+	call.PutObject(c, scaleB)
+	call.PutObject(c, o.Bias)
+	call.PutObject(c, o.ScaleResult)
+	call.PutIntOpt(c, o.OutDtype)
+	call.PutBoolOpt(c, o.UseFastAccum)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledMmOutOptions holds the arguments of [ScaledMmOut] that have a default.
 type ScaledMmOutOptions struct {
-	Bias         *torch.Tensor
-	ScaleResult  *torch.Tensor
-	OutDtype     torch.Opt[torch.ScalarType]
-	UseFastAccum torch.Opt[bool]
+	Bias         *torch.Tensor               // default: None
+	ScaleResult  *torch.Tensor               // default: None
+	OutDtype     torch.Opt[torch.ScalarType] // default: None
+	UseFastAccum torch.Opt[bool]             // default: false
 }
 
 // ScaledMmOut is the operator _scaled_mm.out.
 //
 //	_scaled_mm.out(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
 func ScaledMmOut(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, out *torch.Tensor, options ...ScaledMmOutOptions) (*torch.Tensor, error) {
-	c := begin(0xec484546b351b251)
+	c := call.Begin(0xec484546b351b251)
 	var o ScaledMmOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensor(scaleA)
-	c.putTensor(scaleB)
-	c.putTensor(o.Bias)
-	c.putTensor(o.ScaleResult)
-	c.putScalarTypeOpt(o.OutDtype)
-	c.putBoolOpt(o.UseFastAccum)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObject(c, scaleA)
+	call.PutObject(c, scaleB)
+	call.PutObject(c, o.Bias)
+	call.PutObject(c, o.ScaleResult)
+	call.PutIntOpt(c, o.OutDtype)
+	call.PutBoolOpt(c, o.UseFastAccum)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ScaledMmV2Options holds the arguments of [ScaledMmV2] that have a default.
 type ScaledMmV2Options struct {
-	ContractionDim []int
-	UseFastAccum   torch.Opt[bool]
+	ContractionDim []int           // default: []
+	UseFastAccum   torch.Opt[bool] // default: false
 }
 
-// ScaledMmV2 is the operator _scaled_mm_v2.
+// ScaledMmV2 multiplies two low-precision matrices, applying their scales.
 //
 //	_scaled_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html
 func ScaledMmV2(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, bias *torch.Tensor, outDtype torch.Opt[torch.ScalarType], options ...ScaledMmV2Options) (*torch.Tensor, error) {
-	c := begin(0xd5416248e1211039)
+	c := call.Begin(0xd5416248e1211039)
 	var o ScaledMmV2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensorList(scaleA)
-	c.putIntList(recipeA)
-	c.putIntList(swizzleA)
-	c.putTensorList(scaleB)
-	c.putIntList(recipeB)
-	c.putIntList(swizzleB)
-	c.putTensor(bias)
-	c.putScalarTypeOpt(outDtype)
-	c.putIntListOrNil(o.ContractionDim)
-	c.putBoolOpt(o.UseFastAccum)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObjects(c, scaleA)
+	call.PutInts(c, recipeA)
+	call.PutInts(c, swizzleA)
+	call.PutObjects(c, scaleB)
+	call.PutInts(c, recipeB)
+	call.PutInts(c, swizzleB)
+	call.PutObject(c, bias)
+	call.PutIntOpt(c, outDtype)
+	call.PutIntsOrNil(c, o.ContractionDim)
+	call.PutBoolOpt(c, o.UseFastAccum)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ScaledMmV2OutOptions holds the arguments of [ScaledMmV2Out] that have a default.
 type ScaledMmV2OutOptions struct {
-	ContractionDim []int
-	UseFastAccum   torch.Opt[bool]
+	ContractionDim []int           // default: []
+	UseFastAccum   torch.Opt[bool] // default: false
 }
 
-// ScaledMmV2Out is the operator _scaled_mm_v2.out.
+// ScaledMmV2Out multiplies two low-precision matrices, applying their scales. It writes into given
+// tensors.
 //
 //	_scaled_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html
 func ScaledMmV2Out(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, bias *torch.Tensor, outDtype torch.Opt[torch.ScalarType], out *torch.Tensor, options ...ScaledMmV2OutOptions) (*torch.Tensor, error) {
-	c := begin(0xa8f9ee2ea27ad585)
+	c := call.Begin(0xa8f9ee2ea27ad585)
 	var o ScaledMmV2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensorList(scaleA)
-	c.putIntList(recipeA)
-	c.putIntList(swizzleA)
-	c.putTensorList(scaleB)
-	c.putIntList(recipeB)
-	c.putIntList(swizzleB)
-	c.putTensor(bias)
-	c.putScalarTypeOpt(outDtype)
-	c.putIntListOrNil(o.ContractionDim)
-	c.putBoolOpt(o.UseFastAccum)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObjects(c, scaleA)
+	call.PutInts(c, recipeA)
+	call.PutInts(c, swizzleA)
+	call.PutObjects(c, scaleB)
+	call.PutInts(c, recipeB)
+	call.PutInts(c, swizzleB)
+	call.PutObject(c, bias)
+	call.PutIntOpt(c, outDtype)
+	call.PutIntsOrNil(c, o.ContractionDim)
+	call.PutBoolOpt(c, o.UseFastAccum)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SegmentReduceBackwardOptions holds the arguments of [SegmentReduceBackward] that have a default.
 type SegmentReduceBackwardOptions struct {
-	Lengths *torch.Tensor
-	Offsets *torch.Tensor
-	Axis    torch.Opt[int]
-	Initial torch.Scalar
+	Lengths *torch.Tensor  // default: None
+	Offsets *torch.Tensor  // default: None
+	Axis    torch.Opt[int] // default: 0
+	Initial torch.Scalar   // default: None
 }
 
 // SegmentReduceBackward is the operator _segment_reduce_backward.
 //
 //	_segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor
 func SegmentReduceBackward(grad *torch.Tensor, output *torch.Tensor, data *torch.Tensor, reduce string, options ...SegmentReduceBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x0816c8d6efaf5868)
+	c := call.Begin(0x0816c8d6efaf5868)
 	var o SegmentReduceBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(output)
-	c.putTensor(data)
-	c.putString(reduce)
-	c.putTensor(o.Lengths)
-	c.putTensor(o.Offsets)
-	c.putIntOpt(o.Axis)
-	c.putScalarOrNil(o.Initial)
+	call.PutObject(c, grad)
+	call.PutObject(c, output)
+	call.PutObject(c, data)
+	call.PutString(c, reduce)
+	call.PutObject(c, o.Lengths)
+	call.PutObject(c, o.Offsets)
+	call.PutIntOpt(c, o.Axis)
+	call.PutScalarOrNil(c, o.Initial)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SegmentReduceBackwardOutOptions holds the arguments of [SegmentReduceBackwardOut] that have a default.
 type SegmentReduceBackwardOutOptions struct {
-	Lengths *torch.Tensor
-	Offsets *torch.Tensor
-	Axis    torch.Opt[int]
-	Initial torch.Scalar
+	Lengths *torch.Tensor  // default: None
+	Offsets *torch.Tensor  // default: None
+	Axis    torch.Opt[int] // default: 0
+	Initial torch.Scalar   // default: None
 }
 
 // SegmentReduceBackwardOut is the operator _segment_reduce_backward.out.
 //
 //	_segment_reduce_backward.out(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
 func SegmentReduceBackwardOut(grad *torch.Tensor, output *torch.Tensor, data *torch.Tensor, reduce string, out *torch.Tensor, options ...SegmentReduceBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xcf13835e55fe3d52)
+	c := call.Begin(0xcf13835e55fe3d52)
 	var o SegmentReduceBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(grad)
-	c.putTensor(output)
-	c.putTensor(data)
-	c.putString(reduce)
-	c.putTensor(o.Lengths)
-	c.putTensor(o.Offsets)
-	c.putIntOpt(o.Axis)
-	c.putScalarOrNil(o.Initial)
-	c.putTensor(out)
+	call.PutObject(c, grad)
+	call.PutObject(c, output)
+	call.PutObject(c, data)
+	call.PutString(c, reduce)
+	call.PutObject(c, o.Lengths)
+	call.PutObject(c, o.Offsets)
+	call.PutIntOpt(c, o.Axis)
+	call.PutScalarOrNil(c, o.Initial)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -773,26 +786,26 @@ func SegmentReduceBackwardOut(grad *torch.Tensor, output *torch.Tensor, data *to
 //
 //	_shape_as_tensor(Tensor self) -> Tensor
 func ShapeAsTensor(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x02cbcb9322b2662e)
-	c.putTensor(self)
+	c := call.Begin(0x02cbcb9322b2662e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SlowConv2dBackwardOut is the operator _slow_conv2d_backward.grad_input.
 //
 //	_slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func SlowConv2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, gradInput *torch.Tensor, gradWeight *torch.Tensor, gradBias *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8763e9ffc6d2039c)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putTensor(gradInput)
-	c.putTensor(gradWeight)
-	c.putTensor(gradBias)
+	c := call.Begin(0x8763e9ffc6d2039c)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutObject(c, gradInput)
+	call.PutObject(c, gradWeight)
+	call.PutObject(c, gradBias)
 	c.Run()
 	return gradInput, gradWeight, gradBias, c.End()
 }
@@ -801,33 +814,33 @@ func SlowConv2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, weight 
 //
 //	_slow_conv2d_backward.output_mask(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 func SlowConv2dBackwardOutputMask(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, outputMask []bool) (gradInput *torch.Tensor, gradWeight *torch.Tensor, gradBias *torch.Tensor, err error) {
-	c := begin(0x0bcbdeda5eb08086)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putBoolList(outputMask)
+	c := call.Begin(0x0bcbdeda5eb08086)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SlowConv2dBackwardOutputMaskOut is the operator _slow_conv2d_backward.output_mask_out.
 //
 //	_slow_conv2d_backward.output_mask_out(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func SlowConv2dBackwardOutputMaskOut(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, outputMask []bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xa7c6df48fd9ed246)
-	c.putTensor(gradOutput)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putBoolList(outputMask)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0xa7c6df48fd9ed246)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.Put(c, outputMask)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -836,29 +849,29 @@ func SlowConv2dBackwardOutputMaskOut(gradOutput *torch.Tensor, self *torch.Tenso
 //
 //	_slow_conv2d_forward(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding) -> Tensor
 func SlowConv2dForward(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int) (*torch.Tensor, error) {
-	c := begin(0xb23e412dfba6302d)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
+	c := call.Begin(0xb23e412dfba6302d)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SlowConv2dForwardOut is the operator _slow_conv2d_forward.output.
 //
 //	_slow_conv2d_forward.output(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, *, Tensor(a!) output) -> Tensor(a!)
 func SlowConv2dForwardOut(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, output *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x31f036eeeed8a8ed)
-	c.putTensor(self)
-	c.putTensor(weight)
-	c.putIntList(kernelSize)
-	c.putTensor(bias)
-	c.putIntList(stride)
-	c.putIntList(padding)
-	c.putTensor(output)
+	c := call.Begin(0x31f036eeeed8a8ed)
+	call.PutObject(c, self)
+	call.PutObject(c, weight)
+	call.PutInts(c, kernelSize)
+	call.PutObject(c, bias)
+	call.PutInts(c, stride)
+	call.PutInts(c, padding)
+	call.PutObject(c, output)
 	c.Run()
 	return output, c.End()
 }
@@ -867,27 +880,27 @@ func SlowConv2dForwardOut(self *torch.Tensor, weight *torch.Tensor, kernelSize [
 //
 //	_sobol_engine_draw(Tensor quasi, int n, Tensor sobolstate, int dimension, int num_generated, ScalarType? dtype) -> (Tensor, Tensor)
 func SobolEngineDraw(quasi *torch.Tensor, n int, sobolstate *torch.Tensor, dimension int, numGenerated int, dtype torch.Opt[torch.ScalarType]) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xf8860f0b99398ca3)
-	c.putTensor(quasi)
-	c.putInt(n)
-	c.putTensor(sobolstate)
-	c.putInt(dimension)
-	c.putInt(numGenerated)
-	c.putScalarTypeOpt(dtype)
+	c := call.Begin(0xf8860f0b99398ca3)
+	call.PutObject(c, quasi)
+	call.PutInt(c, n)
+	call.PutObject(c, sobolstate)
+	call.PutInt(c, dimension)
+	call.PutInt(c, numGenerated)
+	call.PutIntOpt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SobolEngineFfInPlace is the operator _sobol_engine_ff_.
 //
 //	_sobol_engine_ff_(Tensor(a!) self, int n, Tensor sobolstate, int dimension, int num_generated) -> Tensor(a!)
 func SobolEngineFfInPlace(self *torch.Tensor, n int, sobolstate *torch.Tensor, dimension int, numGenerated int) (*torch.Tensor, error) {
-	c := begin(0xaf50b89c5d6f8f21)
-	c.putTensor(self)
-	c.putInt(n)
-	c.putTensor(sobolstate)
-	c.putInt(dimension)
-	c.putInt(numGenerated)
+	c := call.Begin(0xaf50b89c5d6f8f21)
+	call.PutObject(c, self)
+	call.PutInt(c, n)
+	call.PutObject(c, sobolstate)
+	call.PutInt(c, dimension)
+	call.PutInt(c, numGenerated)
 	c.Run()
 	return self, c.End()
 }
@@ -896,9 +909,9 @@ func SobolEngineFfInPlace(self *torch.Tensor, n int, sobolstate *torch.Tensor, d
 //
 //	_sobol_engine_initialize_state_(Tensor(a!) self, int dimension) -> Tensor(a!)
 func SobolEngineInitializeStateInPlace(self *torch.Tensor, dimension int) (*torch.Tensor, error) {
-	c := begin(0x429db67755549d5a)
-	c.putTensor(self)
-	c.putInt(dimension)
+	c := call.Begin(0x429db67755549d5a)
+	call.PutObject(c, self)
+	call.PutInt(c, dimension)
 	c.Run()
 	return self, c.End()
 }
@@ -907,10 +920,10 @@ func SobolEngineInitializeStateInPlace(self *torch.Tensor, dimension int) (*torc
 //
 //	_sobol_engine_scramble_(Tensor(a!) self, Tensor ltm, int dimension) -> Tensor(a!)
 func SobolEngineScrambleInPlace(self *torch.Tensor, ltm *torch.Tensor, dimension int) (*torch.Tensor, error) {
-	c := begin(0x1028a410c4fe3fa9)
-	c.putTensor(self)
-	c.putTensor(ltm)
-	c.putInt(dimension)
+	c := call.Begin(0x1028a410c4fe3fa9)
+	call.PutObject(c, self)
+	call.PutObject(c, ltm)
+	call.PutInt(c, dimension)
 	c.Run()
 	return self, c.End()
 }
@@ -919,23 +932,23 @@ func SobolEngineScrambleInPlace(self *torch.Tensor, ltm *torch.Tensor, dimension
 //
 //	_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
 func Softmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
-	c := begin(0x0079e73f71d48303)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBool(halfToFloat)
+	c := call.Begin(0x0079e73f71d48303)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBool(c, halfToFloat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SoftmaxOut is the operator _softmax.out.
 //
 //	_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
 func SoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc91f35efe89de7c3)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBool(halfToFloat)
-	c.putTensor(out)
+	c := call.Begin(0xc91f35efe89de7c3)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBool(c, halfToFloat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -944,74 +957,79 @@ func SoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor
 //
 //	_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
 func SoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0x23db6d7d90dd3c2e)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putInt(dim)
-	c.putScalarType(inputDtype)
+	c := call.Begin(0x23db6d7d90dd3c2e)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutInt(c, dim)
+	call.PutInt(c, inputDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SoftmaxBackwardDataOut is the operator _softmax_backward_data.out.
 //
 //	_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) grad_input) -> Tensor(a!)
 func SoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType, gradInput *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe6d000dc133a06bf)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putInt(dim)
-	c.putScalarType(inputDtype)
-	c.putTensor(gradInput)
+	c := call.Begin(0xe6d000dc133a06bf)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutInt(c, dim)
+	call.PutInt(c, inputDtype)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
 // SparseAddmmOptions holds the arguments of [SparseAddmm] that have a default.
 type SparseAddmmOptions struct {
-	Beta  torch.Scalar
-	Alpha torch.Scalar
+	Beta  torch.Scalar // default: 1
+	Alpha torch.Scalar // default: 1
 }
 
-// SparseAddmm is the operator _sparse_addmm.
+// SparseAddmm adds alpha times a sparse matrix's product with a dense one to beta times self.
 //
 //	_sparse_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html
 func SparseAddmm(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, options ...SparseAddmmOptions) (*torch.Tensor, error) {
-	c := begin(0xa2fb20dc4b75c147)
+	c := call.Begin(0xa2fb20dc4b75c147)
 	var o SparseAddmmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseAddmmOutOptions holds the arguments of [SparseAddmmOut] that have a default.
 type SparseAddmmOutOptions struct {
-	Beta  torch.Scalar
-	Alpha torch.Scalar
+	Beta  torch.Scalar // default: 1
+	Alpha torch.Scalar // default: 1
 }
 
-// SparseAddmmOut is the operator _sparse_addmm.out.
+// SparseAddmmOut adds alpha times a sparse matrix's product with a dense one to beta times self.
+// It writes into given tensors.
 //
 //	_sparse_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html
 func SparseAddmmOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor, options ...SparseAddmmOutOptions) (*torch.Tensor, error) {
-	c := begin(0xbcbc6c139f75cfff)
+	c := call.Begin(0xbcbc6c139f75cfff)
 	var o SparseAddmmOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mat1)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarOrNil(o.Alpha)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1020,259 +1038,259 @@ func SparseAddmmOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, 
 //
 //	_sparse_broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
 func SparseBroadcastTo(self *torch.Tensor, size []int) (*torch.Tensor, error) {
-	c := begin(0x4c217afc2f29da4b)
-	c.putTensor(self)
-	c.putIntList(size)
+	c := call.Begin(0x4c217afc2f29da4b)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseBroadcastToCopy is the operator _sparse_broadcast_to_copy.
 //
 //	_sparse_broadcast_to_copy(Tensor self, int[] size) -> Tensor
 func SparseBroadcastToCopy(self *torch.Tensor, size []int) (*torch.Tensor, error) {
-	c := begin(0x360c4727fb954007)
-	c.putTensor(self)
-	c.putIntList(size)
+	c := call.Begin(0x360c4727fb954007)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseBroadcastToCopyOut is the operator _sparse_broadcast_to_copy.out.
 //
 //	_sparse_broadcast_to_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func SparseBroadcastToCopyOut(self *torch.Tensor, size []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xad8b37e0186b895b)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0xad8b37e0186b895b)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SparseBscTensorUnsafeOptions holds the arguments of [SparseBscTensorUnsafe] that have a default.
 type SparseBscTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: None
 }
 
 // SparseBscTensorUnsafe is the operator _sparse_bsc_tensor_unsafe.
 //
 //	_sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseBscTensorUnsafe(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseBscTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0xd7f79b66e442a2c6)
+	c := call.Begin(0xd7f79b66e442a2c6)
 	var o SparseBscTensorUnsafeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ccolIndices)
-	c.putTensor(rowIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, ccolIndices)
+	call.PutObject(c, rowIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseBsrTensorUnsafeOptions holds the arguments of [SparseBsrTensorUnsafe] that have a default.
 type SparseBsrTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: None
 }
 
 // SparseBsrTensorUnsafe is the operator _sparse_bsr_tensor_unsafe.
 //
 //	_sparse_bsr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseBsrTensorUnsafe(crowIndices *torch.Tensor, colIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseBsrTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0x7f1d5b79c5d818f7)
+	c := call.Begin(0x7f1d5b79c5d818f7)
 	var o SparseBsrTensorUnsafeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCompressedTensorUnsafeOptions holds the arguments of [SparseCompressedTensorUnsafe] that have a default.
 type SparseCompressedTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: None
 }
 
 // SparseCompressedTensorUnsafe is the operator _sparse_compressed_tensor_unsafe.
 //
 //	_sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseCompressedTensorUnsafe(compressedIndices *torch.Tensor, plainIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCompressedTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0x1c9816020aad786f)
+	c := call.Begin(0x1c9816020aad786f)
 	var o SparseCompressedTensorUnsafeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(compressedIndices)
-	c.putTensor(plainIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, compressedIndices)
+	call.PutObject(c, plainIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCompressedTensorWithDimsOptions holds the arguments of [SparseCompressedTensorWithDims] that have a default.
 type SparseCompressedTensorWithDimsOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: false
 }
 
 // SparseCompressedTensorWithDims is the operator _sparse_compressed_tensor_with_dims.
 //
 //	_sparse_compressed_tensor_with_dims(int nnz, int dense_dim, int[] size, int[] blocksize, ScalarType index_dtype, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseCompressedTensorWithDims(nnz int, denseDim int, size []int, blocksize []int, indexDtype torch.ScalarType, options ...SparseCompressedTensorWithDimsOptions) (*torch.Tensor, error) {
-	c := begin(0xf14eb96cdc1a9241)
+	c := call.Begin(0xf14eb96cdc1a9241)
 	var o SparseCompressedTensorWithDimsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(nnz)
-	c.putInt(denseDim)
-	c.putIntList(size)
-	c.putIntList(blocksize)
-	c.putScalarType(indexDtype)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, nnz)
+	call.PutInt(c, denseDim)
+	call.PutInts(c, size)
+	call.PutInts(c, blocksize)
+	call.PutInt(c, indexDtype)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCooTensorUnsafeOptions holds the arguments of [SparseCooTensorUnsafe] that have a default.
 type SparseCooTensorUnsafeOptions struct {
-	Dtype       torch.Opt[torch.ScalarType]
-	Layout      torch.Opt[torch.Layout]
-	Device      torch.Opt[torch.Device]
-	PinMemory   torch.Opt[bool]
-	IsCoalesced torch.Opt[bool]
+	Dtype       torch.Opt[torch.ScalarType] // default: None
+	Layout      torch.Opt[torch.Layout]     // default: None
+	Device      torch.Opt[torch.Device]     // default: None
+	PinMemory   torch.Opt[bool]             // default: None
+	IsCoalesced torch.Opt[bool]             // default: None
 }
 
 // SparseCooTensorUnsafe is the operator _sparse_coo_tensor_unsafe.
 //
 //	_sparse_coo_tensor_unsafe(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 func SparseCooTensorUnsafe(indices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCooTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0xa174023f74a8a7b7)
+	c := call.Begin(0xa174023f74a8a7b7)
 	var o SparseCooTensorUnsafeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(indices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putBoolOpt(o.IsCoalesced)
+	call.PutObject(c, indices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutBoolOpt(c, o.IsCoalesced)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCooTensorWithDimsOptions holds the arguments of [SparseCooTensorWithDims] that have a default.
 type SparseCooTensorWithDimsOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: false
 }
 
 // SparseCooTensorWithDims is the operator _sparse_coo_tensor_with_dims.
 //
 //	_sparse_coo_tensor_with_dims(int sparse_dim, int dense_dim, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseCooTensorWithDims(sparseDim int, denseDim int, size []int, options ...SparseCooTensorWithDimsOptions) (*torch.Tensor, error) {
-	c := begin(0xb4a9220d0347b7e0)
+	c := call.Begin(0xb4a9220d0347b7e0)
 	var o SparseCooTensorWithDimsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCooTensorWithDimsOut is the operator _sparse_coo_tensor_with_dims.out.
 //
 //	_sparse_coo_tensor_with_dims.out(int sparse_dim, int dense_dim, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func SparseCooTensorWithDimsOut(sparseDim int, denseDim int, size []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x51e1a6cc7f788fa0)
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0x51e1a6cc7f788fa0)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCooTensorWithDimsAndTensorsOptions holds the arguments of [SparseCooTensorWithDimsAndTensors] that have a default.
 type SparseCooTensorWithDimsAndTensorsOptions struct {
-	Dtype       torch.Opt[torch.ScalarType]
-	Layout      torch.Opt[torch.Layout]
-	Device      torch.Opt[torch.Device]
-	PinMemory   torch.Opt[bool]
-	IsCoalesced torch.Opt[bool]
+	Dtype       torch.Opt[torch.ScalarType] // default: None
+	Layout      torch.Opt[torch.Layout]     // default: None
+	Device      torch.Opt[torch.Device]     // default: None
+	PinMemory   torch.Opt[bool]             // default: false
+	IsCoalesced torch.Opt[bool]             // default: None
 }
 
 // SparseCooTensorWithDimsAndTensors is the operator _sparse_coo_tensor_with_dims_and_tensors.
 //
 //	_sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, int[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
 func SparseCooTensorWithDimsAndTensors(sparseDim int, denseDim int, size []int, indices *torch.Tensor, values *torch.Tensor, options ...SparseCooTensorWithDimsAndTensorsOptions) (*torch.Tensor, error) {
-	c := begin(0x62f9bcd11b3538c7)
+	c := call.Begin(0x62f9bcd11b3538c7)
 	var o SparseCooTensorWithDimsAndTensorsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
-	c.putIntList(size)
-	c.putTensor(indices)
-	c.putTensor(values)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putBoolOpt(o.IsCoalesced)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
+	call.PutInts(c, size)
+	call.PutObject(c, indices)
+	call.PutObject(c, values)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutBoolOpt(c, o.IsCoalesced)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCooTensorWithDimsAndTensorsOutOptions holds the arguments of [SparseCooTensorWithDimsAndTensorsOut] that have a default.
 type SparseCooTensorWithDimsAndTensorsOutOptions struct {
-	IsCoalesced torch.Opt[bool]
+	IsCoalesced torch.Opt[bool] // default: None
 }
 
 // SparseCooTensorWithDimsAndTensorsOut is the operator
@@ -1280,216 +1298,223 @@ type SparseCooTensorWithDimsAndTensorsOutOptions struct {
 //
 //	_sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, int[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)
 func SparseCooTensorWithDimsAndTensorsOut(sparseDim int, denseDim int, size []int, indices *torch.Tensor, values *torch.Tensor, out *torch.Tensor, options ...SparseCooTensorWithDimsAndTensorsOutOptions) (*torch.Tensor, error) {
-	c := begin(0x3bd3da0787258f4d)
+	c := call.Begin(0x3bd3da0787258f4d)
 	var o SparseCooTensorWithDimsAndTensorsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putInt(sparseDim)
-	c.putInt(denseDim)
-	c.putIntList(size)
-	c.putTensor(indices)
-	c.putTensor(values)
-	c.putBoolOpt(o.IsCoalesced)
-	c.putTensor(out)
+	call.PutInt(c, sparseDim)
+	call.PutInt(c, denseDim)
+	call.PutInts(c, size)
+	call.PutObject(c, indices)
+	call.PutObject(c, values)
+	call.PutBoolOpt(c, o.IsCoalesced)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCscTensorUnsafeOptions holds the arguments of [SparseCscTensorUnsafe] that have a default.
 type SparseCscTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: None
 }
 
 // SparseCscTensorUnsafe is the operator _sparse_csc_tensor_unsafe.
 //
 //	_sparse_csc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseCscTensorUnsafe(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCscTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0x644e2a30446c9617)
+	c := call.Begin(0x644e2a30446c9617)
 	var o SparseCscTensorUnsafeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ccolIndices)
-	c.putTensor(rowIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, ccolIndices)
+	call.PutObject(c, rowIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCsrProdDimDtypeOptions holds the arguments of [SparseCsrProdDimDtype] that have a default.
 type SparseCsrProdDimDtypeOptions struct {
-	Keepdim torch.Opt[bool]
-	Dtype   torch.Opt[torch.ScalarType]
+	Keepdim torch.Opt[bool]             // default: false
+	Dtype   torch.Opt[torch.ScalarType] // default: None
 }
 
 // SparseCsrProdDimDtype is the operator _sparse_csr_prod.dim_dtype.
 //
 //	_sparse_csr_prod.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func SparseCsrProdDimDtype(self *torch.Tensor, dim []int, options ...SparseCsrProdDimDtypeOptions) (*torch.Tensor, error) {
-	c := begin(0x7a8a53454a2b5d99)
+	c := call.Begin(0x7a8a53454a2b5d99)
 	var o SparseCsrProdDimDtypeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCsrProdDimDtypeOutOptions holds the arguments of [SparseCsrProdDimDtypeOut] that have a default.
 type SparseCsrProdDimDtypeOutOptions struct {
-	Keepdim torch.Opt[bool]
-	Dtype   torch.Opt[torch.ScalarType]
+	Keepdim torch.Opt[bool]             // default: false
+	Dtype   torch.Opt[torch.ScalarType] // default: None
 }
 
 // SparseCsrProdDimDtypeOut is the operator _sparse_csr_prod.dim_dtype_out.
 //
 //	_sparse_csr_prod.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func SparseCsrProdDimDtypeOut(self *torch.Tensor, dim []int, out *torch.Tensor, options ...SparseCsrProdDimDtypeOutOptions) (*torch.Tensor, error) {
-	c := begin(0x63c068197c1713d8)
+	c := call.Begin(0x63c068197c1713d8)
 	var o SparseCsrProdDimDtypeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCsrSumDimDtypeOptions holds the arguments of [SparseCsrSumDimDtype] that have a default.
 type SparseCsrSumDimDtypeOptions struct {
-	Keepdim torch.Opt[bool]
-	Dtype   torch.Opt[torch.ScalarType]
+	Keepdim torch.Opt[bool]             // default: false
+	Dtype   torch.Opt[torch.ScalarType] // default: None
 }
 
 // SparseCsrSumDimDtype is the operator _sparse_csr_sum.dim_dtype.
 //
 //	_sparse_csr_sum.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func SparseCsrSumDimDtype(self *torch.Tensor, dim []int, options ...SparseCsrSumDimDtypeOptions) (*torch.Tensor, error) {
-	c := begin(0x71328d1902a0a553)
+	c := call.Begin(0x71328d1902a0a553)
 	var o SparseCsrSumDimDtypeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseCsrSumDimDtypeOutOptions holds the arguments of [SparseCsrSumDimDtypeOut] that have a default.
 type SparseCsrSumDimDtypeOutOptions struct {
-	Keepdim torch.Opt[bool]
-	Dtype   torch.Opt[torch.ScalarType]
+	Keepdim torch.Opt[bool]             // default: false
+	Dtype   torch.Opt[torch.ScalarType] // default: None
 }
 
 // SparseCsrSumDimDtypeOut is the operator _sparse_csr_sum.dim_dtype_out.
 //
 //	_sparse_csr_sum.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func SparseCsrSumDimDtypeOut(self *torch.Tensor, dim []int, out *torch.Tensor, options ...SparseCsrSumDimDtypeOutOptions) (*torch.Tensor, error) {
-	c := begin(0x7e25936cb5845156)
+	c := call.Begin(0x7e25936cb5845156)
 	var o SparseCsrSumDimDtypeOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putBoolOpt(o.Keepdim)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutBoolOpt(c, o.Keepdim)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCsrTensorUnsafeOptions holds the arguments of [SparseCsrTensorUnsafe] that have a default.
 type SparseCsrTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType]
-	Layout    torch.Opt[torch.Layout]
-	Device    torch.Opt[torch.Device]
-	PinMemory torch.Opt[bool]
+	Dtype     torch.Opt[torch.ScalarType] // default: None
+	Layout    torch.Opt[torch.Layout]     // default: None
+	Device    torch.Opt[torch.Device]     // default: None
+	PinMemory torch.Opt[bool]             // default: None
 }
 
 // SparseCsrTensorUnsafe is the operator _sparse_csr_tensor_unsafe.
 //
 //	_sparse_csr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseCsrTensorUnsafe(crowIndices *torch.Tensor, colIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCsrTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0x4a426f84fc57366a)
+	c := call.Begin(0x4a426f84fc57366a)
 	var o SparseCsrTensorUnsafeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
-// SparseLogSoftmax is the operator _sparse_log_softmax.
+// SparseLogSoftmax takes the log_softmax of a sparse tensor's stored entries only.
 //
 //	_sparse_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html
 func SparseLogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
-	c := begin(0x95d52ca90ecb0c31)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBool(halfToFloat)
+	c := call.Begin(0x95d52ca90ecb0c31)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBool(c, halfToFloat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseLogSoftmaxIntOptions holds the arguments of [SparseLogSoftmaxInt] that have a default.
 type SparseLogSoftmaxIntOptions struct {
-	Dtype torch.Opt[torch.ScalarType]
+	Dtype torch.Opt[torch.ScalarType] // default: None
 }
 
-// SparseLogSoftmaxInt is the operator _sparse_log_softmax.int.
+// SparseLogSoftmaxInt takes the log_softmax of a sparse tensor's stored entries only.
 //
 //	_sparse_log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html
 func SparseLogSoftmaxInt(self *torch.Tensor, dim int, options ...SparseLogSoftmaxIntOptions) (*torch.Tensor, error) {
-	c := begin(0xccc544a8f9746160)
+	c := call.Begin(0xccc544a8f9746160)
 	var o SparseLogSoftmaxIntOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
-// SparseLogSoftmaxOut is the operator _sparse_log_softmax.out.
+// SparseLogSoftmaxOut takes the log_softmax of a sparse tensor's stored entries only. It writes
+// into given tensors.
 //
 //	_sparse_log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html
 func SparseLogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb5c5898caac65d65)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBool(halfToFloat)
-	c.putTensor(out)
+	c := call.Begin(0xb5c5898caac65d65)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBool(c, halfToFloat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1498,283 +1523,294 @@ func SparseLogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *tor
 //
 //	_sparse_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
 func SparseLogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x2e87bfc00583c695)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putInt(dim)
-	c.putTensor(self)
+	c := call.Begin(0x2e87bfc00583c695)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutInt(c, dim)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseLogSoftmaxBackwardDataOut is the operator _sparse_log_softmax_backward_data.out.
 //
 //	_sparse_log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func SparseLogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xf3081a4e13d97bbd)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putInt(dim)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xf3081a4e13d97bbd)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutInt(c, dim)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SparseMaskProjectionOptions holds the arguments of [SparseMaskProjection] that have a default.
 type SparseMaskProjectionOptions struct {
-	AccumulateMatches torch.Opt[bool]
+	AccumulateMatches torch.Opt[bool] // default: false
 }
 
 // SparseMaskProjection is the operator _sparse_mask_projection.
 //
 //	_sparse_mask_projection(Tensor self, Tensor mask, bool accumulate_matches=False) -> Tensor
 func SparseMaskProjection(self *torch.Tensor, mask *torch.Tensor, options ...SparseMaskProjectionOptions) (*torch.Tensor, error) {
-	c := begin(0x1084586f5e7a1372)
+	c := call.Begin(0x1084586f5e7a1372)
 	var o SparseMaskProjectionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putBoolOpt(o.AccumulateMatches)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutBoolOpt(c, o.AccumulateMatches)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseMaskProjectionOutOptions holds the arguments of [SparseMaskProjectionOut] that have a default.
 type SparseMaskProjectionOutOptions struct {
-	AccumulateMatches torch.Opt[bool]
+	AccumulateMatches torch.Opt[bool] // default: false
 }
 
 // SparseMaskProjectionOut is the operator _sparse_mask_projection.out.
 //
 //	_sparse_mask_projection.out(Tensor self, Tensor mask, bool accumulate_matches=False, *, Tensor(a!) out) -> Tensor(a!)
 func SparseMaskProjectionOut(self *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...SparseMaskProjectionOutOptions) (*torch.Tensor, error) {
-	c := begin(0xae556f5ea00a50bc)
+	c := call.Begin(0xae556f5ea00a50bc)
 	var o SparseMaskProjectionOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putBoolOpt(o.AccumulateMatches)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutBoolOpt(c, o.AccumulateMatches)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SparseMm is the operator _sparse_mm.
+// SparseMm multiplies a sparse matrix by a sparse or a dense one.
 //
 //	_sparse_mm(Tensor sparse, Tensor dense) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html
 func SparseMm(sparse *torch.Tensor, dense *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xec62bb4bd096e59b)
-	c.putTensor(sparse)
-	c.putTensor(dense)
+	c := call.Begin(0xec62bb4bd096e59b)
+	call.PutObject(c, sparse)
+	call.PutObject(c, dense)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
-// SparseMmReduce is the operator _sparse_mm.reduce.
+// SparseMmReduce multiplies a sparse matrix by a sparse or a dense one.
 //
 //	_sparse_mm.reduce(Tensor sparse, Tensor dense, str reduce) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html
 func SparseMmReduce(sparse *torch.Tensor, dense *torch.Tensor, reduce string) (*torch.Tensor, error) {
-	c := begin(0xd7c0304b804e2b68)
-	c.putTensor(sparse)
-	c.putTensor(dense)
-	c.putString(reduce)
+	c := call.Begin(0xd7c0304b804e2b68)
+	call.PutObject(c, sparse)
+	call.PutObject(c, dense)
+	call.PutString(c, reduce)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseMmReduceImpl is the operator _sparse_mm_reduce_impl.
 //
 //	_sparse_mm_reduce_impl(Tensor self, Tensor other, str reduce) -> (Tensor, Tensor)
 func SparseMmReduceImpl(self *torch.Tensor, other *torch.Tensor, reduce string) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xf8f0b6c7c334de8e)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putString(reduce)
+	c := call.Begin(0xf8f0b6c7c334de8e)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutString(c, reduce)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseMmReduceImplBackward is the operator _sparse_mm_reduce_impl_backward.
 //
 //	_sparse_mm_reduce_impl_backward(Tensor self, Tensor grad_out, Tensor weight, str reduce, Tensor arg_out, bool[2] output_mask) -> (Tensor, Tensor)
 func SparseMmReduceImplBackward(self *torch.Tensor, gradOut *torch.Tensor, weight *torch.Tensor, reduce string, argOut *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xa2c5540db39d9c17)
-	c.putTensor(self)
-	c.putTensor(gradOut)
-	c.putTensor(weight)
-	c.putString(reduce)
-	c.putTensor(argOut)
-	c.putBoolList(outputMask)
+	c := call.Begin(0xa2c5540db39d9c17)
+	call.PutObject(c, self)
+	call.PutObject(c, gradOut)
+	call.PutObject(c, weight)
+	call.PutString(c, reduce)
+	call.PutObject(c, argOut)
+	call.Put(c, outputMask)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSemiStructuredAddmmOptions holds the arguments of [SparseSemiStructuredAddmm] that have a default.
 type SparseSemiStructuredAddmmOptions struct {
-	Alpha    torch.Scalar
-	Beta     torch.Scalar
-	OutDtype torch.Opt[torch.ScalarType]
+	Alpha    torch.Scalar                // default: 1
+	Beta     torch.Scalar                // default: 1
+	OutDtype torch.Opt[torch.ScalarType] // default: None
 }
 
 // SparseSemiStructuredAddmm is the operator _sparse_semi_structured_addmm.
 //
 //	_sparse_semi_structured_addmm(Tensor input, Tensor mat1, Tensor mat1_meta, Tensor mat2, *, Scalar alpha=1, Scalar beta=1, ScalarType? out_dtype=None) -> Tensor
 func SparseSemiStructuredAddmm(input *torch.Tensor, mat1 *torch.Tensor, mat1Meta *torch.Tensor, mat2 *torch.Tensor, options ...SparseSemiStructuredAddmmOptions) (*torch.Tensor, error) {
-	c := begin(0xaa9f7e2772a743ab)
+	c := call.Begin(0xaa9f7e2772a743ab)
 	var o SparseSemiStructuredAddmmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(mat1)
-	c.putTensor(mat1Meta)
-	c.putTensor(mat2)
-	c.putScalarOrNil(o.Alpha)
-	c.putScalarOrNil(o.Beta)
-	c.putScalarTypeOpt(o.OutDtype)
+	call.PutObject(c, input)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat1Meta)
+	call.PutObject(c, mat2)
+	call.PutScalarOrNil(c, o.Alpha)
+	call.PutScalarOrNil(c, o.Beta)
+	call.PutIntOpt(c, o.OutDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSemiStructuredApply is the operator _sparse_semi_structured_apply.
 //
 //	_sparse_semi_structured_apply(Tensor input, Tensor thread_masks) -> (Tensor, Tensor)
 func SparseSemiStructuredApply(input *torch.Tensor, threadMasks *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x9b96325bfbba0e14)
-	c.putTensor(input)
-	c.putTensor(threadMasks)
+	c := call.Begin(0x9b96325bfbba0e14)
+	call.PutObject(c, input)
+	call.PutObject(c, threadMasks)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSemiStructuredApplyDense is the operator _sparse_semi_structured_apply_dense.
 //
 //	_sparse_semi_structured_apply_dense(Tensor input, Tensor thread_masks) -> Tensor
 func SparseSemiStructuredApplyDense(input *torch.Tensor, threadMasks *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9c2712b2b07e8c9f)
-	c.putTensor(input)
-	c.putTensor(threadMasks)
+	c := call.Begin(0x9c2712b2b07e8c9f)
+	call.PutObject(c, input)
+	call.PutObject(c, threadMasks)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSemiStructuredLinearOptions holds the arguments of [SparseSemiStructuredLinear] that have a default.
 type SparseSemiStructuredLinearOptions struct {
-	Bias       *torch.Tensor
-	Activation torch.Opt[string]
-	OutDtype   torch.Opt[torch.ScalarType]
+	Bias       *torch.Tensor               // default: None
+	Activation torch.Opt[string]           // default: None
+	OutDtype   torch.Opt[torch.ScalarType] // default: None
 }
 
 // SparseSemiStructuredLinear is the operator _sparse_semi_structured_linear.
 //
 //	_sparse_semi_structured_linear(Tensor input, Tensor weight, Tensor meta, *, Tensor? bias=None, str? activation=None, ScalarType? out_dtype=None) -> Tensor
 func SparseSemiStructuredLinear(input *torch.Tensor, weight *torch.Tensor, meta *torch.Tensor, options ...SparseSemiStructuredLinearOptions) (*torch.Tensor, error) {
-	c := begin(0xd1d214b7cc555be8)
+	c := call.Begin(0xd1d214b7cc555be8)
 	var o SparseSemiStructuredLinearOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putTensor(weight)
-	c.putTensor(meta)
-	c.putTensor(o.Bias)
-	c.putStringOpt(o.Activation)
-	c.putScalarTypeOpt(o.OutDtype)
+	call.PutObject(c, input)
+	call.PutObject(c, weight)
+	call.PutObject(c, meta)
+	call.PutObject(c, o.Bias)
+	call.PutStringOpt(c, o.Activation)
+	call.PutIntOpt(c, o.OutDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSemiStructuredMmOptions holds the arguments of [SparseSemiStructuredMm] that have a default.
 type SparseSemiStructuredMmOptions struct {
-	OutDtype torch.Opt[torch.ScalarType]
+	OutDtype torch.Opt[torch.ScalarType] // default: None
 }
 
 // SparseSemiStructuredMm is the operator _sparse_semi_structured_mm.
 //
 //	_sparse_semi_structured_mm(Tensor mat1, Tensor mat1_meta, Tensor mat2, *, ScalarType? out_dtype=None) -> Tensor
 func SparseSemiStructuredMm(mat1 *torch.Tensor, mat1Meta *torch.Tensor, mat2 *torch.Tensor, options ...SparseSemiStructuredMmOptions) (*torch.Tensor, error) {
-	c := begin(0x3d47f30e34673465)
+	c := call.Begin(0x3d47f30e34673465)
 	var o SparseSemiStructuredMmOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(mat1)
-	c.putTensor(mat1Meta)
-	c.putTensor(mat2)
-	c.putScalarTypeOpt(o.OutDtype)
+	call.PutObject(c, mat1)
+	call.PutObject(c, mat1Meta)
+	call.PutObject(c, mat2)
+	call.PutIntOpt(c, o.OutDtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSemiStructuredTileOptions holds the arguments of [SparseSemiStructuredTile] that have a default.
 type SparseSemiStructuredTileOptions struct {
-	Algorithm  torch.Opt[string]
-	UseCutlass torch.Opt[bool]
+	Algorithm  torch.Opt[string] // default: ""
+	UseCutlass torch.Opt[bool]   // default: true
 }
 
 // SparseSemiStructuredTile is the operator _sparse_semi_structured_tile.
 //
 //	_sparse_semi_structured_tile(Tensor input, str algorithm="", bool use_cutlass=True) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func SparseSemiStructuredTile(input *torch.Tensor, options ...SparseSemiStructuredTileOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xad23f8eebdcb8857)
+	c := call.Begin(0xad23f8eebdcb8857)
 	var o SparseSemiStructuredTileOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(input)
-	c.putStringOpt(o.Algorithm)
-	c.putBoolOpt(o.UseCutlass)
+	call.PutObject(c, input)
+	call.PutStringOpt(c, o.Algorithm)
+	call.PutBoolOpt(c, o.UseCutlass)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
-// SparseSoftmax is the operator _sparse_softmax.
+// SparseSoftmax takes the softmax of a sparse tensor's stored entries only.
 //
 //	_sparse_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html
 func SparseSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
-	c := begin(0x19c5d3e61722ab32)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBool(halfToFloat)
+	c := call.Begin(0x19c5d3e61722ab32)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBool(c, halfToFloat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSoftmaxIntOptions holds the arguments of [SparseSoftmaxInt] that have a default.
 type SparseSoftmaxIntOptions struct {
-	Dtype torch.Opt[torch.ScalarType]
+	Dtype torch.Opt[torch.ScalarType] // default: None
 }
 
-// SparseSoftmaxInt is the operator _sparse_softmax.int.
+// SparseSoftmaxInt takes the softmax of a sparse tensor's stored entries only.
 //
 //	_sparse_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html
 func SparseSoftmaxInt(self *torch.Tensor, dim int, options ...SparseSoftmaxIntOptions) (*torch.Tensor, error) {
-	c := begin(0x280fc4bbb9c7adfb)
+	c := call.Begin(0x280fc4bbb9c7adfb)
 	var o SparseSoftmaxIntOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putScalarTypeOpt(o.Dtype)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutIntOpt(c, o.Dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
-// SparseSoftmaxOut is the operator _sparse_softmax.out.
+// SparseSoftmaxOut takes the softmax of a sparse tensor's stored entries only. It writes into
+// given tensors.
 //
 //	_sparse_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html
 func SparseSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xecf3d48079ff9160)
-	c.putTensor(self)
-	c.putInt(dim)
-	c.putBool(halfToFloat)
-	c.putTensor(out)
+	c := call.Begin(0xecf3d48079ff9160)
+	call.PutObject(c, self)
+	call.PutInt(c, dim)
+	call.PutBool(c, halfToFloat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1783,25 +1819,25 @@ func SparseSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.
 //
 //	_sparse_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
 func SparseSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe8c39b1e769d6986)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putInt(dim)
-	c.putTensor(self)
+	c := call.Begin(0xe8c39b1e769d6986)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutInt(c, dim)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSoftmaxBackwardDataOut is the operator _sparse_softmax_backward_data.out.
 //
 //	_sparse_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func SparseSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xecbaf843a00159d0)
-	c.putTensor(gradOutput)
-	c.putTensor(output)
-	c.putInt(dim)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xecbaf843a00159d0)
+	call.PutObject(c, gradOutput)
+	call.PutObject(c, output)
+	call.PutInt(c, dim)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -1810,250 +1846,268 @@ func SparseSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor
 //
 //	_sparse_sparse_matmul(Tensor self, Tensor other) -> Tensor
 func SparseSparseMatmul(self *torch.Tensor, other *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x6d70b6be42eb0d6d)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0x6d70b6be42eb0d6d)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSparseMatmulOut is the operator _sparse_sparse_matmul.out.
 //
 //	_sparse_sparse_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func SparseSparseMatmulOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9301b612dbd83e0d)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0x9301b612dbd83e0d)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SparseSum is the operator _sparse_sum.
+// SparseSum adds up a sparse tensor's entries, overall or along dimensions.
 //
 //	_sparse_sum(Tensor self) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html
 func SparseSum(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x8ed4e2f1dfbf5ab8)
-	c.putTensor(self)
+	c := call.Begin(0x8ed4e2f1dfbf5ab8)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
-// SparseSumDim is the operator _sparse_sum.dim.
+// SparseSumDim adds up a sparse tensor's entries, overall or along dimensions.
 //
 //	_sparse_sum.dim(Tensor self, int[1] dim) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html
 func SparseSumDim(self *torch.Tensor, dim []int) (*torch.Tensor, error) {
-	c := begin(0xc4eecbf919e98b78)
-	c.putTensor(self)
-	c.putIntList(dim)
+	c := call.Begin(0xc4eecbf919e98b78)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
-// SparseSumDimDtype is the operator _sparse_sum.dim_dtype.
+// SparseSumDimDtype adds up a sparse tensor's entries, overall or along dimensions.
 //
 //	_sparse_sum.dim_dtype(Tensor self, int[1] dim, *, ScalarType dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html
 func SparseSumDimDtype(self *torch.Tensor, dim []int, dtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0xe78430337d44defe)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putScalarType(dtype)
+	c := call.Begin(0xe78430337d44defe)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
-// SparseSumDimOut is the operator _sparse_sum.dim_out.
+// SparseSumDimOut adds up a sparse tensor's entries, overall or along dimensions. It writes into
+// given tensors.
 //
 //	_sparse_sum.dim_out(Tensor self, int[1] dim, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html
 func SparseSumDimOut(self *torch.Tensor, dim []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x260ab06d1c0ed0db)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putTensor(out)
+	c := call.Begin(0x260ab06d1c0ed0db)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
-// SparseSumDtype is the operator _sparse_sum.dtype.
+// SparseSumDtype adds up a sparse tensor's entries, overall or along dimensions.
 //
 //	_sparse_sum.dtype(Tensor self, *, ScalarType dtype) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html
 func SparseSumDtype(self *torch.Tensor, dtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0x6baebf94ab6ab125)
-	c.putTensor(self)
-	c.putScalarType(dtype)
+	c := call.Begin(0x6baebf94ab6ab125)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSumBackward is the operator _sparse_sum_backward.
 //
 //	_sparse_sum_backward(Tensor grad, Tensor self, int[] dim) -> Tensor
 func SparseSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int) (*torch.Tensor, error) {
-	c := begin(0x9d6c6948f8a76749)
-	c.putTensor(grad)
-	c.putTensor(self)
-	c.putIntList(dim)
+	c := call.Begin(0x9d6c6948f8a76749)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SparseSumBackwardOut is the operator _sparse_sum_backward.out.
 //
 //	_sparse_sum_backward.out(Tensor grad, Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
 func SparseSumBackwardOut(grad *torch.Tensor, self *torch.Tensor, dim []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xde679cd59dcf0451)
-	c.putTensor(grad)
-	c.putTensor(self)
-	c.putIntList(dim)
-	c.putTensor(out)
+	c := call.Begin(0xde679cd59dcf0451)
+	call.PutObject(c, grad)
+	call.PutObject(c, self)
+	call.PutInts(c, dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SpdiagsOptions holds the arguments of [Spdiags] that have a default.
 type SpdiagsOptions struct {
-	Layout torch.Opt[torch.Layout]
+	Layout torch.Opt[torch.Layout] // default: None
 }
 
-// Spdiags is the operator _spdiags.
+// Spdiags builds a sparse matrix from diagonals and their offsets.
 //
 //	_spdiags(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html
 func Spdiags(diagonals *torch.Tensor, offsets *torch.Tensor, shape []int, options ...SpdiagsOptions) (*torch.Tensor, error) {
-	c := begin(0x5ab04c7ac366ca38)
+	c := call.Begin(0x5ab04c7ac366ca38)
 	var o SpdiagsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(diagonals)
-	c.putTensor(offsets)
-	c.putIntList(shape)
-	c.putLayoutOpt(o.Layout)
+	call.PutObject(c, diagonals)
+	call.PutObject(c, offsets)
+	call.PutInts(c, shape)
+	call.PutIntOpt(c, o.Layout)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // SpdiagsOutOptions holds the arguments of [SpdiagsOut] that have a default.
 type SpdiagsOutOptions struct {
-	Layout torch.Opt[torch.Layout]
+	Layout torch.Opt[torch.Layout] // default: None
 }
 
-// SpdiagsOut is the operator _spdiags.out.
+// SpdiagsOut builds a sparse matrix from diagonals and their offsets. It writes into given
+// tensors.
 //
 //	_spdiags.out(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None, *, Tensor(a!) out) -> Tensor(a!)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html
 func SpdiagsOut(diagonals *torch.Tensor, offsets *torch.Tensor, shape []int, out *torch.Tensor, options ...SpdiagsOutOptions) (*torch.Tensor, error) {
-	c := begin(0x514e805dbf7c388e)
+	c := call.Begin(0x514e805dbf7c388e)
 	var o SpdiagsOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(diagonals)
-	c.putTensor(offsets)
-	c.putIntList(shape)
-	c.putLayoutOpt(o.Layout)
-	c.putTensor(out)
+	call.PutObject(c, diagonals)
+	call.PutObject(c, offsets)
+	call.PutInts(c, shape)
+	call.PutIntOpt(c, o.Layout)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // SpsolveOptions holds the arguments of [Spsolve] that have a default.
 type SpsolveOptions struct {
-	Left torch.Opt[bool]
+	Left torch.Opt[bool] // default: true
 }
 
-// Spsolve is the operator _spsolve.
+// Spsolve finds the X for which AX equals B, where A is a sparse CSR matrix.
 //
 //	_spsolve(Tensor A, Tensor B, *, bool left=True) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse.spsolve.html
 func Spsolve(a *torch.Tensor, b *torch.Tensor, options ...SpsolveOptions) (*torch.Tensor, error) {
-	c := begin(0xdb7db9264a479795)
+	c := call.Begin(0xdb7db9264a479795)
 	var o SpsolveOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(a)
-	c.putTensor(b)
-	c.putBoolOpt(o.Left)
+	call.PutObject(c, a)
+	call.PutObject(c, b)
+	call.PutBoolOpt(c, o.Left)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // StackOptions holds the arguments of [Stack] that have a default.
 type StackOptions struct {
-	Dim torch.Opt[int]
+	Dim torch.Opt[int] // default: 0
 }
 
 // Stack is the operator _stack.
 //
 //	_stack(Tensor[] tensors, int dim=0) -> Tensor
 func Stack(tensors []*torch.Tensor, options ...StackOptions) (*torch.Tensor, error) {
-	c := begin(0xd3052e8a30a30fc2)
+	c := call.Begin(0xd3052e8a30a30fc2)
 	var o StackOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // StackOutOptions holds the arguments of [StackOut] that have a default.
 type StackOutOptions struct {
-	Dim torch.Opt[int]
+	Dim torch.Opt[int] // default: 0
 }
 
 // StackOut is the operator _stack.out.
 //
 //	_stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 func StackOut(tensors []*torch.Tensor, out *torch.Tensor, options ...StackOutOptions) (*torch.Tensor, error) {
-	c := begin(0x349b12f54bc47f28)
+	c := call.Begin(0x349b12f54bc47f28)
 	var o StackOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensorList(tensors)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out)
+	call.PutObjects(c, tensors)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // StandardGammaOptions holds the arguments of [StandardGamma] that have a default.
 type StandardGammaOptions struct {
-	Generator *torch.Generator
+	Generator *torch.Generator // default: None
 }
 
 // StandardGamma is the operator _standard_gamma.
 //
 //	_standard_gamma(Tensor self, Generator? generator=None) -> Tensor
 func StandardGamma(self *torch.Tensor, options ...StandardGammaOptions) (*torch.Tensor, error) {
-	c := begin(0x8f3ff67ddf20acac)
+	c := call.Begin(0x8f3ff67ddf20acac)
 	var o StandardGammaOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // StandardGammaOutOptions holds the arguments of [StandardGammaOut] that have a default.
 type StandardGammaOutOptions struct {
-	Generator *torch.Generator
+	Generator *torch.Generator // default: None
 }
 
 // StandardGammaOut is the operator _standard_gamma.out.
 //
 //	_standard_gamma.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 func StandardGammaOut(self *torch.Tensor, out *torch.Tensor, options ...StandardGammaOutOptions) (*torch.Tensor, error) {
-	c := begin(0xe5ee0e174cc91dc2)
+	c := call.Begin(0xe5ee0e174cc91dc2)
 	var o StandardGammaOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putGenerator(o.Generator)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutObject(c, o.Generator)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -2062,21 +2116,21 @@ func StandardGammaOut(self *torch.Tensor, out *torch.Tensor, options ...Standard
 //
 //	_standard_gamma_grad(Tensor self, Tensor output) -> Tensor
 func StandardGammaGrad(self *torch.Tensor, output *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x5ea1056581c707bc)
-	c.putTensor(self)
-	c.putTensor(output)
+	c := call.Begin(0x5ea1056581c707bc)
+	call.PutObject(c, self)
+	call.PutObject(c, output)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // StandardGammaGradOut is the operator _standard_gamma_grad.out.
 //
 //	_standard_gamma_grad.out(Tensor self, Tensor output, *, Tensor(a!) out) -> Tensor(a!)
 func StandardGammaGradOut(self *torch.Tensor, output *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x183b426776900d82)
-	c.putTensor(self)
-	c.putTensor(output)
-	c.putTensor(out)
+	c := call.Begin(0x183b426776900d82)
+	call.PutObject(c, self)
+	call.PutObject(c, output)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

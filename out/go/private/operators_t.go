@@ -2,50 +2,53 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // TestAmbiguousDefaultsAOptions holds the arguments of [TestAmbiguousDefaultsA] that have a default.
 type TestAmbiguousDefaultsAOptions struct {
-	A torch.Opt[int]
-	B torch.Opt[int]
+	A torch.Opt[int] // default: 1
+	B torch.Opt[int] // default: 1
 }
 
 // TestAmbiguousDefaultsA is the operator _test_ambiguous_defaults.a.
 //
 //	_test_ambiguous_defaults.a(Tensor dummy, int a=1, int b=1) -> Tensor
 func TestAmbiguousDefaultsA(dummy *torch.Tensor, options ...TestAmbiguousDefaultsAOptions) (*torch.Tensor, error) {
-	c := begin(0x24d1dfccf94310fe)
+	c := call.Begin(0x24d1dfccf94310fe)
 	var o TestAmbiguousDefaultsAOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(dummy)
-	c.putIntOpt(o.A)
-	c.putIntOpt(o.B)
+	call.PutObject(c, dummy)
+	call.PutIntOpt(c, o.A)
+	call.PutIntOpt(c, o.B)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestAmbiguousDefaultsBOptions holds the arguments of [TestAmbiguousDefaultsB] that have a default.
 type TestAmbiguousDefaultsBOptions struct {
-	A torch.Opt[int]
-	B torch.Opt[string]
+	A torch.Opt[int]    // default: 2
+	B torch.Opt[string] // default: "2"
 }
 
 // TestAmbiguousDefaultsB is the operator _test_ambiguous_defaults.b.
 //
 //	_test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor
 func TestAmbiguousDefaultsB(dummy *torch.Tensor, options ...TestAmbiguousDefaultsBOptions) (*torch.Tensor, error) {
-	c := begin(0x6e6f1ab1899cffff)
+	c := call.Begin(0x6e6f1ab1899cffff)
 	var o TestAmbiguousDefaultsBOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(dummy)
-	c.putIntOpt(o.A)
-	c.putStringOpt(o.B)
+	call.PutObject(c, dummy)
+	call.PutIntOpt(c, o.A)
+	call.PutStringOpt(c, o.B)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestAutogradMultipleDispatchFullcoverage is the operator
@@ -53,10 +56,10 @@ func TestAmbiguousDefaultsB(dummy *torch.Tensor, options ...TestAmbiguousDefault
 //
 //	_test_autograd_multiple_dispatch.fullcoverage(Tensor self) -> Tensor
 func TestAutogradMultipleDispatchFullcoverage(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xfc07f6eedd2d129f)
-	c.putTensor(self)
+	c := call.Begin(0xfc07f6eedd2d129f)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestAutogradMultipleDispatchFullcoverageOut is the operator
@@ -64,9 +67,9 @@ func TestAutogradMultipleDispatchFullcoverage(self *torch.Tensor) (*torch.Tensor
 //
 //	_test_autograd_multiple_dispatch.fullcoverage_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func TestAutogradMultipleDispatchFullcoverageOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x510a57bc5851c9d0)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x510a57bc5851c9d0)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -75,31 +78,31 @@ func TestAutogradMultipleDispatchFullcoverageOut(self *torch.Tensor, out *torch.
 //
 //	_test_autograd_multiple_dispatch.ntonly(Tensor self, bool b) -> Tensor
 func TestAutogradMultipleDispatchNtonly(self *torch.Tensor, b bool) (*torch.Tensor, error) {
-	c := begin(0xfbc978b59ac59d8e)
-	c.putTensor(self)
-	c.putBool(b)
+	c := call.Begin(0xfbc978b59ac59d8e)
+	call.PutObject(c, self)
+	call.PutBool(c, b)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestAutogradMultipleDispatchView is the operator _test_autograd_multiple_dispatch_view.
 //
 //	_test_autograd_multiple_dispatch_view(Tensor(a) self) -> Tensor(a)
 func TestAutogradMultipleDispatchView(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xaae7e25e3e249c22)
-	c.putTensor(self)
+	c := call.Begin(0xaae7e25e3e249c22)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestAutogradMultipleDispatchViewCopy is the operator _test_autograd_multiple_dispatch_view_copy.
 //
 //	_test_autograd_multiple_dispatch_view_copy(Tensor self) -> Tensor
 func TestAutogradMultipleDispatchViewCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x98182e87e7bd8f16)
-	c.putTensor(self)
+	c := call.Begin(0x98182e87e7bd8f16)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestAutogradMultipleDispatchViewCopyOut is the operator
@@ -107,9 +110,9 @@ func TestAutogradMultipleDispatchViewCopy(self *torch.Tensor) (*torch.Tensor, er
 //
 //	_test_autograd_multiple_dispatch_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func TestAutogradMultipleDispatchViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x52e954284dcf4510)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x52e954284dcf4510)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -118,31 +121,31 @@ func TestAutogradMultipleDispatchViewCopyOut(self *torch.Tensor, out *torch.Tens
 //
 //	_test_check_tensor(Tensor self) -> Tensor
 func TestCheckTensor(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x893ed65e158dc12d)
-	c.putTensor(self)
+	c := call.Begin(0x893ed65e158dc12d)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestFunctorchFallback is the operator _test_functorch_fallback.
 //
 //	_test_functorch_fallback(Tensor self, Tensor other) -> Tensor
 func TestFunctorchFallback(self *torch.Tensor, other *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa03086c2e455e5c9)
-	c.putTensor(self)
-	c.putTensor(other)
+	c := call.Begin(0xa03086c2e455e5c9)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestFunctorchFallbackOut is the operator _test_functorch_fallback.out.
 //
 //	_test_functorch_fallback.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func TestFunctorchFallbackOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xaf325153c8902ee9)
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putTensor(out)
+	c := call.Begin(0xaf325153c8902ee9)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -151,21 +154,21 @@ func TestFunctorchFallbackOut(self *torch.Tensor, other *torch.Tensor, out *torc
 //
 //	_test_optional_filled_intlist(Tensor values, int[2]? addends) -> Tensor
 func TestOptionalFilledIntlist(values *torch.Tensor, addends []int) (*torch.Tensor, error) {
-	c := begin(0x78e2aec2dd56cc1c)
-	c.putTensor(values)
-	c.putIntListOrNil(addends)
+	c := call.Begin(0x78e2aec2dd56cc1c)
+	call.PutObject(c, values)
+	call.PutIntsOrNil(c, addends)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestOptionalFilledIntlistOut is the operator _test_optional_filled_intlist.out.
 //
 //	_test_optional_filled_intlist.out(Tensor values, int[2]? addends, *, Tensor(a!) out) -> Tensor(a!)
 func TestOptionalFilledIntlistOut(values *torch.Tensor, addends []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x5244b6ad34f8d2b2)
-	c.putTensor(values)
-	c.putIntListOrNil(addends)
-	c.putTensor(out)
+	c := call.Begin(0x5244b6ad34f8d2b2)
+	call.PutObject(c, values)
+	call.PutIntsOrNil(c, addends)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -174,21 +177,21 @@ func TestOptionalFilledIntlistOut(values *torch.Tensor, addends []int, out *torc
 //
 //	_test_optional_floatlist(Tensor values, float[]? addends) -> Tensor
 func TestOptionalFloatlist(values *torch.Tensor, addends []float64) (*torch.Tensor, error) {
-	c := begin(0xa498a1ac52924845)
-	c.putTensor(values)
-	c.putFloatListOrNil(addends)
+	c := call.Begin(0xa498a1ac52924845)
+	call.PutObject(c, values)
+	call.PutOrNil(c, addends)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestOptionalFloatlistOut is the operator _test_optional_floatlist.out.
 //
 //	_test_optional_floatlist.out(Tensor values, float[]? addends, *, Tensor(a!) out) -> Tensor(a!)
 func TestOptionalFloatlistOut(values *torch.Tensor, addends []float64, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xbf75f86c8d183a99)
-	c.putTensor(values)
-	c.putFloatListOrNil(addends)
-	c.putTensor(out)
+	c := call.Begin(0xbf75f86c8d183a99)
+	call.PutObject(c, values)
+	call.PutOrNil(c, addends)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -197,106 +200,106 @@ func TestOptionalFloatlistOut(values *torch.Tensor, addends []float64, out *torc
 //
 //	_test_optional_intlist(Tensor values, int[]? addends) -> Tensor
 func TestOptionalIntlist(values *torch.Tensor, addends []int) (*torch.Tensor, error) {
-	c := begin(0x56a20a88d8ac40f3)
-	c.putTensor(values)
-	c.putIntListOrNil(addends)
+	c := call.Begin(0x56a20a88d8ac40f3)
+	call.PutObject(c, values)
+	call.PutIntsOrNil(c, addends)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestOptionalIntlistOut is the operator _test_optional_intlist.out.
 //
 //	_test_optional_intlist.out(Tensor values, int[]? addends, *, Tensor(a!) out) -> Tensor(a!)
 func TestOptionalIntlistOut(values *torch.Tensor, addends []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x6de7600d4f25b177)
-	c.putTensor(values)
-	c.putIntListOrNil(addends)
-	c.putTensor(out)
+	c := call.Begin(0x6de7600d4f25b177)
+	call.PutObject(c, values)
+	call.PutIntsOrNil(c, addends)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // TestParallelMaterializeOptions holds the arguments of [TestParallelMaterialize] that have a default.
 type TestParallelMaterializeOptions struct {
-	SkipFirst torch.Opt[bool]
+	SkipFirst torch.Opt[bool] // default: false
 }
 
 // TestParallelMaterialize is the operator _test_parallel_materialize.
 //
 //	_test_parallel_materialize(Tensor self, int num_parallel, bool skip_first=False) -> Tensor
 func TestParallelMaterialize(self *torch.Tensor, numParallel int, options ...TestParallelMaterializeOptions) (*torch.Tensor, error) {
-	c := begin(0x2b5ec689e2257897)
+	c := call.Begin(0x2b5ec689e2257897)
 	var o TestParallelMaterializeOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putInt(numParallel)
-	c.putBoolOpt(o.SkipFirst)
+	call.PutObject(c, self)
+	call.PutInt(c, numParallel)
+	call.PutBoolOpt(c, o.SkipFirst)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestSerializationSubcmulOptions holds the arguments of [TestSerializationSubcmul] that have a default.
 type TestSerializationSubcmulOptions struct {
-	Alpha torch.Scalar
+	Alpha torch.Scalar // default: 1
 }
 
 // TestSerializationSubcmul is the operator _test_serialization_subcmul.
 //
 //	_test_serialization_subcmul(Tensor self, Tensor other, Scalar alpha=1) -> Tensor
 func TestSerializationSubcmul(self *torch.Tensor, other *torch.Tensor, options ...TestSerializationSubcmulOptions) (*torch.Tensor, error) {
-	c := begin(0x778a7026373f6616)
+	c := call.Begin(0x778a7026373f6616)
 	var o TestSerializationSubcmulOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensor(other)
-	c.putScalarOrNil(o.Alpha)
+	call.PutObject(c, self)
+	call.PutObject(c, other)
+	call.PutScalarOrNil(c, o.Alpha)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestStringDefaultOptions holds the arguments of [TestStringDefault] that have a default.
 type TestStringDefaultOptions struct {
-	A torch.Opt[string]
-	B torch.Opt[string]
+	A torch.Opt[string] // default: ""'\"
+	B torch.Opt[string] // default: ""'\"
 }
 
 // TestStringDefault is the operator _test_string_default.
 //
 //	_test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor
 func TestStringDefault(dummy *torch.Tensor, options ...TestStringDefaultOptions) (*torch.Tensor, error) {
-	c := begin(0x558455fa82d0994f)
+	c := call.Begin(0x558455fa82d0994f)
 	var o TestStringDefaultOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(dummy)
-	c.putStringOpt(o.A)
-	c.putStringOpt(o.B)
+	call.PutObject(c, dummy)
+	call.PutStringOpt(c, o.A)
+	call.PutStringOpt(c, o.B)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestWarnInAutograd is the operator _test_warn_in_autograd.
 //
 //	_test_warn_in_autograd(Tensor self) -> Tensor
 func TestWarnInAutograd(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x324b8b5b197582cd)
-	c.putTensor(self)
+	c := call.Begin(0x324b8b5b197582cd)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TestWarnInAutogradOut is the operator _test_warn_in_autograd.out.
 //
 //	_test_warn_in_autograd.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func TestWarnInAutogradOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd7eb7a4d258d09a5)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0xd7eb7a4d258d09a5)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -305,80 +308,80 @@ func TestWarnInAutogradOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor
 //
 //	_thnn_differentiable_gru_cell_backward(Tensor grad_hy, Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias, Tensor? hidden_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func ThnnDifferentiableGruCellBackward(gradHy *torch.Tensor, inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *torch.Tensor, inputBias *torch.Tensor, hiddenBias *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x810e08b23a876daa)
-	c.putTensor(gradHy)
-	c.putTensor(inputGates)
-	c.putTensor(hiddenGates)
-	c.putTensor(hx)
-	c.putTensor(inputBias)
-	c.putTensor(hiddenBias)
+	c := call.Begin(0x810e08b23a876daa)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, inputGates)
+	call.PutObject(c, hiddenGates)
+	call.PutObject(c, hx)
+	call.PutObject(c, inputBias)
+	call.PutObject(c, hiddenBias)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ThnnDifferentiableLstmCellBackward is the operator _thnn_differentiable_lstm_cell_backward.
 //
 //	_thnn_differentiable_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor input_gates, Tensor hidden_gates, Tensor? input_bias, Tensor? hidden_bias, Tensor cx, Tensor cy) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func ThnnDifferentiableLstmCellBackward(gradHy *torch.Tensor, gradCy *torch.Tensor, inputGates *torch.Tensor, hiddenGates *torch.Tensor, inputBias *torch.Tensor, hiddenBias *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x3672f709f92bedb0)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putTensor(inputGates)
-	c.putTensor(hiddenGates)
-	c.putTensor(inputBias)
-	c.putTensor(hiddenBias)
-	c.putTensor(cx)
-	c.putTensor(cy)
+	c := call.Begin(0x3672f709f92bedb0)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutObject(c, inputGates)
+	call.PutObject(c, hiddenGates)
+	call.PutObject(c, inputBias)
+	call.PutObject(c, hiddenBias)
+	call.PutObject(c, cx)
+	call.PutObject(c, cy)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ThnnFusedGruCellOptions holds the arguments of [ThnnFusedGruCell] that have a default.
 type ThnnFusedGruCellOptions struct {
-	InputBias  *torch.Tensor
-	HiddenBias *torch.Tensor
+	InputBias  *torch.Tensor // default: None
+	HiddenBias *torch.Tensor // default: None
 }
 
 // ThnnFusedGruCell is the operator _thnn_fused_gru_cell.
 //
 //	_thnn_fused_gru_cell(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor)
 func ThnnFusedGruCell(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *torch.Tensor, options ...ThnnFusedGruCellOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x2bb083b5025f5c97)
+	c := call.Begin(0x2bb083b5025f5c97)
 	var o ThnnFusedGruCellOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(inputGates)
-	c.putTensor(hiddenGates)
-	c.putTensor(hx)
-	c.putTensor(o.InputBias)
-	c.putTensor(o.HiddenBias)
+	call.PutObject(c, inputGates)
+	call.PutObject(c, hiddenGates)
+	call.PutObject(c, hx)
+	call.PutObject(c, o.InputBias)
+	call.PutObject(c, o.HiddenBias)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ThnnFusedGruCellOutOptions holds the arguments of [ThnnFusedGruCellOut] that have a default.
 type ThnnFusedGruCellOutOptions struct {
-	InputBias  *torch.Tensor
-	HiddenBias *torch.Tensor
+	InputBias  *torch.Tensor // default: None
+	HiddenBias *torch.Tensor // default: None
 }
 
 // ThnnFusedGruCellOut is the operator _thnn_fused_gru_cell.out.
 //
 //	_thnn_fused_gru_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func ThnnFusedGruCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...ThnnFusedGruCellOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x27a88bceb7398e28)
+	c := call.Begin(0x27a88bceb7398e28)
 	var o ThnnFusedGruCellOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(inputGates)
-	c.putTensor(hiddenGates)
-	c.putTensor(hx)
-	c.putTensor(o.InputBias)
-	c.putTensor(o.HiddenBias)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, inputGates)
+	call.PutObject(c, hiddenGates)
+	call.PutObject(c, hx)
+	call.PutObject(c, o.InputBias)
+	call.PutObject(c, o.HiddenBias)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -387,78 +390,78 @@ func ThnnFusedGruCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx
 //
 //	_thnn_fused_gru_cell_backward(Tensor grad_hy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func ThnnFusedGruCellBackward(gradHy *torch.Tensor, workspace *torch.Tensor, hasBias bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x9d58c5ec24629c44)
-	c.putTensor(gradHy)
-	c.putTensor(workspace)
-	c.putBool(hasBias)
+	c := call.Begin(0x9d58c5ec24629c44)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, workspace)
+	call.PutBool(c, hasBias)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ThnnFusedGruCellBackwardOut is the operator _thnn_fused_gru_cell_backward.out.
 //
 //	_thnn_fused_gru_cell_backward.out(Tensor grad_hy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
 func ThnnFusedGruCellBackwardOut(gradHy *torch.Tensor, workspace *torch.Tensor, hasBias bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x076bea22ed01d6f0)
-	c.putTensor(gradHy)
-	c.putTensor(workspace)
-	c.putBool(hasBias)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
-	c.putTensor(out3)
-	c.putTensor(out4)
+	c := call.Begin(0x076bea22ed01d6f0)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, workspace)
+	call.PutBool(c, hasBias)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
+	call.PutObject(c, out3)
+	call.PutObject(c, out4)
 	c.Run()
 	return out0, out1, out2, out3, out4, c.End()
 }
 
 // ThnnFusedLstmCellOptions holds the arguments of [ThnnFusedLstmCell] that have a default.
 type ThnnFusedLstmCellOptions struct {
-	InputBias  *torch.Tensor
-	HiddenBias *torch.Tensor
+	InputBias  *torch.Tensor // default: None
+	HiddenBias *torch.Tensor // default: None
 }
 
 // ThnnFusedLstmCell is the operator _thnn_fused_lstm_cell.
 //
 //	_thnn_fused_lstm_cell(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor, Tensor)
 func ThnnFusedLstmCell(inputGates *torch.Tensor, hiddenGates *torch.Tensor, cx *torch.Tensor, options ...ThnnFusedLstmCellOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xa349c5e64833f043)
+	c := call.Begin(0xa349c5e64833f043)
 	var o ThnnFusedLstmCellOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(inputGates)
-	c.putTensor(hiddenGates)
-	c.putTensor(cx)
-	c.putTensor(o.InputBias)
-	c.putTensor(o.HiddenBias)
+	call.PutObject(c, inputGates)
+	call.PutObject(c, hiddenGates)
+	call.PutObject(c, cx)
+	call.PutObject(c, o.InputBias)
+	call.PutObject(c, o.HiddenBias)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ThnnFusedLstmCellOutOptions holds the arguments of [ThnnFusedLstmCellOut] that have a default.
 type ThnnFusedLstmCellOutOptions struct {
-	InputBias  *torch.Tensor
-	HiddenBias *torch.Tensor
+	InputBias  *torch.Tensor // default: None
+	HiddenBias *torch.Tensor // default: None
 }
 
 // ThnnFusedLstmCellOut is the operator _thnn_fused_lstm_cell.out.
 //
 //	_thnn_fused_lstm_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func ThnnFusedLstmCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, cx *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, options ...ThnnFusedLstmCellOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x9be844de31b578d4)
+	c := call.Begin(0x9be844de31b578d4)
 	var o ThnnFusedLstmCellOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(inputGates)
-	c.putTensor(hiddenGates)
-	c.putTensor(cx)
-	c.putTensor(o.InputBias)
-	c.putTensor(o.HiddenBias)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	call.PutObject(c, inputGates)
+	call.PutObject(c, hiddenGates)
+	call.PutObject(c, cx)
+	call.PutObject(c, o.InputBias)
+	call.PutObject(c, o.HiddenBias)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -467,99 +470,99 @@ func ThnnFusedLstmCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, c
 //
 //	_thnn_fused_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func ThnnFusedLstmCellBackward(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor, workspace *torch.Tensor, hasBias bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x6e59a3e6839db669)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putTensor(cx)
-	c.putTensor(cy)
-	c.putTensor(workspace)
-	c.putBool(hasBias)
+	c := call.Begin(0x6e59a3e6839db669)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutObject(c, cx)
+	call.PutObject(c, cy)
+	call.PutObject(c, workspace)
+	call.PutBool(c, hasBias)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ThnnFusedLstmCellBackwardImpl is the operator _thnn_fused_lstm_cell_backward_impl.
 //
 //	_thnn_fused_lstm_cell_backward_impl(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor)
 func ThnnFusedLstmCellBackwardImpl(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor, workspace *torch.Tensor, hasBias bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xf012d042f3e266f0)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putTensor(cx)
-	c.putTensor(cy)
-	c.putTensor(workspace)
-	c.putBool(hasBias)
+	c := call.Begin(0xf012d042f3e266f0)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutObject(c, cx)
+	call.PutObject(c, cy)
+	call.PutObject(c, workspace)
+	call.PutBool(c, hasBias)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ThnnFusedLstmCellBackwardImplOut is the operator _thnn_fused_lstm_cell_backward_impl.out.
 //
 //	_thnn_fused_lstm_cell_backward_impl.out(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func ThnnFusedLstmCellBackwardImplOut(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor, workspace *torch.Tensor, hasBias bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x3eeb1390ee37c7ef)
-	c.putTensor(gradHy)
-	c.putTensor(gradCy)
-	c.putTensor(cx)
-	c.putTensor(cy)
-	c.putTensor(workspace)
-	c.putBool(hasBias)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x3eeb1390ee37c7ef)
+	call.PutObject(c, gradHy)
+	call.PutObject(c, gradCy)
+	call.PutObject(c, cx)
+	call.PutObject(c, cy)
+	call.PutObject(c, workspace)
+	call.PutBool(c, hasBias)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
 // ToCopyOptions holds the arguments of [ToCopy] that have a default.
 type ToCopyOptions struct {
-	Dtype        torch.Opt[torch.ScalarType]
-	Layout       torch.Opt[torch.Layout]
-	Device       torch.Opt[torch.Device]
-	PinMemory    torch.Opt[bool]
-	NonBlocking  torch.Opt[bool]
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	Dtype        torch.Opt[torch.ScalarType]   // default: None
+	Layout       torch.Opt[torch.Layout]       // default: None
+	Device       torch.Opt[torch.Device]       // default: None
+	PinMemory    torch.Opt[bool]               // default: None
+	NonBlocking  torch.Opt[bool]               // default: false
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
 }
 
 // ToCopy is the operator _to_copy.
 //
 //	_to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
 func ToCopy(self *torch.Tensor, options ...ToCopyOptions) (*torch.Tensor, error) {
-	c := begin(0xa743116a6d25170b)
+	c := call.Begin(0xa743116a6d25170b)
 	var o ToCopyOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putLayoutOpt(o.Layout)
-	c.putDeviceOpt(o.Device)
-	c.putBoolOpt(o.PinMemory)
-	c.putBoolOpt(o.NonBlocking)
-	c.putMemoryFormatOpt(o.MemoryFormat)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutIntOpt(c, o.Layout)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutBoolOpt(c, o.PinMemory)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutIntOpt(c, o.MemoryFormat)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ToCopyOutOptions holds the arguments of [ToCopyOut] that have a default.
 type ToCopyOutOptions struct {
-	NonBlocking  torch.Opt[bool]
-	MemoryFormat torch.Opt[torch.MemoryFormat]
+	NonBlocking  torch.Opt[bool]               // default: false
+	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
 }
 
 // ToCopyOut is the operator _to_copy.out.
 //
 //	_to_copy.out(Tensor self, *, bool non_blocking=False, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func ToCopyOut(self *torch.Tensor, out *torch.Tensor, options ...ToCopyOutOptions) (*torch.Tensor, error) {
-	c := begin(0xebcc9a7c1d9cc01d)
+	c := call.Begin(0xebcc9a7c1d9cc01d)
 	var o ToCopyOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.NonBlocking)
-	c.putMemoryFormatOpt(o.MemoryFormat)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.NonBlocking)
+	call.PutIntOpt(c, o.MemoryFormat)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -568,102 +571,102 @@ func ToCopyOut(self *torch.Tensor, out *torch.Tensor, options ...ToCopyOutOption
 //
 //	_to_cpu(Tensor[] tensors) -> Tensor[]
 func ToCpu(tensors []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x65f4fb94b6b0e06c)
-	c.putTensorList(tensors)
+	c := call.Begin(0x65f4fb94b6b0e06c)
+	call.PutObjects(c, tensors)
 	c.Run()
-	return c.takeTensorList(), c.End()
+	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
 // ToDenseOptions holds the arguments of [ToDense] that have a default.
 type ToDenseOptions struct {
-	Dtype      torch.Opt[torch.ScalarType]
-	MaskedGrad torch.Opt[bool]
+	Dtype      torch.Opt[torch.ScalarType] // default: None
+	MaskedGrad torch.Opt[bool]             // default: None
 }
 
 // ToDense is the operator _to_dense.
 //
 //	_to_dense(Tensor self, ScalarType? dtype=None, bool? masked_grad=None) -> Tensor
 func ToDense(self *torch.Tensor, options ...ToDenseOptions) (*torch.Tensor, error) {
-	c := begin(0x861779f0e554ed88)
+	c := call.Begin(0x861779f0e554ed88)
 	var o ToDenseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putBoolOpt(o.MaskedGrad)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutBoolOpt(c, o.MaskedGrad)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ToDenseOutOptions holds the arguments of [ToDenseOut] that have a default.
 type ToDenseOutOptions struct {
-	Dtype      torch.Opt[torch.ScalarType]
-	MaskedGrad torch.Opt[bool]
+	Dtype      torch.Opt[torch.ScalarType] // default: None
+	MaskedGrad torch.Opt[bool]             // default: None
 }
 
 // ToDenseOut is the operator _to_dense.out.
 //
 //	_to_dense.out(Tensor self, ScalarType? dtype=None, bool? masked_grad=None, *, Tensor(a!) out) -> Tensor(a!)
 func ToDenseOut(self *torch.Tensor, out *torch.Tensor, options ...ToDenseOutOptions) (*torch.Tensor, error) {
-	c := begin(0x101a8cfd9ac4c362)
+	c := call.Begin(0x101a8cfd9ac4c362)
 	var o ToDenseOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putScalarTypeOpt(o.Dtype)
-	c.putBoolOpt(o.MaskedGrad)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Dtype)
+	call.PutBoolOpt(c, o.MaskedGrad)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseOptions holds the arguments of [ToSparse] that have a default.
 type ToSparseOptions struct {
-	Layout    torch.Opt[torch.Layout]
-	Blocksize []int
-	DenseDim  torch.Opt[int]
+	Layout    torch.Opt[torch.Layout] // default: None
+	Blocksize []int                   // default: None
+	DenseDim  torch.Opt[int]          // default: None
 }
 
 // ToSparse is the operator _to_sparse.
 //
 //	_to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
 func ToSparse(self *torch.Tensor, options ...ToSparseOptions) (*torch.Tensor, error) {
-	c := begin(0x87229145ad643296)
+	c := call.Begin(0x87229145ad643296)
 	var o ToSparseOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putLayoutOpt(o.Layout)
-	c.putIntListOrNil(o.Blocksize)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Layout)
+	call.PutIntsOrNil(c, o.Blocksize)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ToSparseOutOptions holds the arguments of [ToSparseOut] that have a default.
 type ToSparseOutOptions struct {
-	Layout    torch.Opt[torch.Layout]
-	Blocksize []int
-	DenseDim  torch.Opt[int]
+	Layout    torch.Opt[torch.Layout] // default: None
+	Blocksize []int                   // default: None
+	DenseDim  torch.Opt[int]          // default: None
 }
 
 // ToSparseOut is the operator _to_sparse.out.
 //
 //	_to_sparse.out(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None, Tensor(a!) out) -> Tensor(a!)
 func ToSparseOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseOutOptions) (*torch.Tensor, error) {
-	c := begin(0x7ce5ebc2c2f0b148)
+	c := call.Begin(0x7ce5ebc2c2f0b148)
 	var o ToSparseOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putLayoutOpt(o.Layout)
-	c.putIntListOrNil(o.Blocksize)
-	c.putIntOpt(o.DenseDim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.Layout)
+	call.PutIntsOrNil(c, o.Blocksize)
+	call.PutIntOpt(c, o.DenseDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -672,189 +675,189 @@ func ToSparseOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseOutOp
 //
 //	_to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
 func ToSparseSparseDim(self *torch.Tensor, sparseDim int) (*torch.Tensor, error) {
-	c := begin(0x76d2fac5b5fd04e7)
-	c.putTensor(self)
-	c.putInt(sparseDim)
+	c := call.Begin(0x76d2fac5b5fd04e7)
+	call.PutObject(c, self)
+	call.PutInt(c, sparseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ToSparseSparseDimOut is the operator _to_sparse.sparse_dim_out.
 //
 //	_to_sparse.sparse_dim_out(Tensor self, int sparse_dim, *, Tensor(a!) out) -> Tensor(a!)
 func ToSparseSparseDimOut(self *torch.Tensor, sparseDim int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xed4b9e0eeb541bbe)
-	c.putTensor(self)
-	c.putInt(sparseDim)
-	c.putTensor(out)
+	c := call.Begin(0xed4b9e0eeb541bbe)
+	call.PutObject(c, self)
+	call.PutInt(c, sparseDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseBscOptions holds the arguments of [ToSparseBsc] that have a default.
 type ToSparseBscOptions struct {
-	DenseDim torch.Opt[int]
+	DenseDim torch.Opt[int] // default: None
 }
 
 // ToSparseBsc is the operator _to_sparse_bsc.
 //
 //	_to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 func ToSparseBsc(self *torch.Tensor, blocksize []int, options ...ToSparseBscOptions) (*torch.Tensor, error) {
-	c := begin(0x4eb1613255de8337)
+	c := call.Begin(0x4eb1613255de8337)
 	var o ToSparseBscOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(blocksize)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutInts(c, blocksize)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ToSparseBscOutOptions holds the arguments of [ToSparseBscOut] that have a default.
 type ToSparseBscOutOptions struct {
-	DenseDim torch.Opt[int]
+	DenseDim torch.Opt[int] // default: None
 }
 
 // ToSparseBscOut is the operator _to_sparse_bsc.out.
 //
 //	_to_sparse_bsc.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func ToSparseBscOut(self *torch.Tensor, blocksize []int, out *torch.Tensor, options ...ToSparseBscOutOptions) (*torch.Tensor, error) {
-	c := begin(0x82a6541db8955d77)
+	c := call.Begin(0x82a6541db8955d77)
 	var o ToSparseBscOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(blocksize)
-	c.putIntOpt(o.DenseDim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, blocksize)
+	call.PutIntOpt(c, o.DenseDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseBsrOptions holds the arguments of [ToSparseBsr] that have a default.
 type ToSparseBsrOptions struct {
-	DenseDim torch.Opt[int]
+	DenseDim torch.Opt[int] // default: None
 }
 
 // ToSparseBsr is the operator _to_sparse_bsr.
 //
 //	_to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 func ToSparseBsr(self *torch.Tensor, blocksize []int, options ...ToSparseBsrOptions) (*torch.Tensor, error) {
-	c := begin(0x80161c956929a9f0)
+	c := call.Begin(0x80161c956929a9f0)
 	var o ToSparseBsrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(blocksize)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutInts(c, blocksize)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ToSparseBsrOutOptions holds the arguments of [ToSparseBsrOut] that have a default.
 type ToSparseBsrOutOptions struct {
-	DenseDim torch.Opt[int]
+	DenseDim torch.Opt[int] // default: None
 }
 
 // ToSparseBsrOut is the operator _to_sparse_bsr.out.
 //
 //	_to_sparse_bsr.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func ToSparseBsrOut(self *torch.Tensor, blocksize []int, out *torch.Tensor, options ...ToSparseBsrOutOptions) (*torch.Tensor, error) {
-	c := begin(0xcd3ae4d3fd70d4ca)
+	c := call.Begin(0xcd3ae4d3fd70d4ca)
 	var o ToSparseBsrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(blocksize)
-	c.putIntOpt(o.DenseDim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, blocksize)
+	call.PutIntOpt(c, o.DenseDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseCscOptions holds the arguments of [ToSparseCsc] that have a default.
 type ToSparseCscOptions struct {
-	DenseDim torch.Opt[int]
+	DenseDim torch.Opt[int] // default: None
 }
 
 // ToSparseCsc is the operator _to_sparse_csc.
 //
 //	_to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 func ToSparseCsc(self *torch.Tensor, options ...ToSparseCscOptions) (*torch.Tensor, error) {
-	c := begin(0x08678aba185a22ca)
+	c := call.Begin(0x08678aba185a22ca)
 	var o ToSparseCscOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ToSparseCscOutOptions holds the arguments of [ToSparseCscOut] that have a default.
 type ToSparseCscOutOptions struct {
-	DenseDim torch.Opt[int]
+	DenseDim torch.Opt[int] // default: None
 }
 
 // ToSparseCscOut is the operator _to_sparse_csc.out.
 //
 //	_to_sparse_csc.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func ToSparseCscOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCscOutOptions) (*torch.Tensor, error) {
-	c := begin(0x167c357608df4a1c)
+	c := call.Begin(0x167c357608df4a1c)
 	var o ToSparseCscOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.DenseDim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.DenseDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseCsrOptions holds the arguments of [ToSparseCsr] that have a default.
 type ToSparseCsrOptions struct {
-	DenseDim torch.Opt[int]
+	DenseDim torch.Opt[int] // default: None
 }
 
 // ToSparseCsr is the operator _to_sparse_csr.
 //
 //	_to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 func ToSparseCsr(self *torch.Tensor, options ...ToSparseCsrOptions) (*torch.Tensor, error) {
-	c := begin(0xd66ce59535b0036b)
+	c := call.Begin(0xd66ce59535b0036b)
 	var o ToSparseCsrOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.DenseDim)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.DenseDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ToSparseCsrOutOptions holds the arguments of [ToSparseCsrOut] that have a default.
 type ToSparseCsrOutOptions struct {
-	DenseDim torch.Opt[int]
+	DenseDim torch.Opt[int] // default: None
 }
 
 // ToSparseCsrOut is the operator _to_sparse_csr.out.
 //
 //	_to_sparse_csr.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func ToSparseCsrOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCsrOutOptions) (*torch.Tensor, error) {
-	c := begin(0xa767643501fcc94f)
+	c := call.Begin(0xa767643501fcc94f)
 	var o ToSparseCsrOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntOpt(o.DenseDim)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutIntOpt(c, o.DenseDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -863,269 +866,269 @@ func ToSparseCsrOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCs
 //
 //	_to_sparse_semi_structured(Tensor dense) -> (Tensor, Tensor)
 func ToSparseSemiStructured(dense *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x78f480ca8fcc96cf)
-	c.putTensor(dense)
+	c := call.Begin(0x78f480ca8fcc96cf)
+	call.PutObject(c, dense)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TransformBiasRescaleQkv is the operator _transform_bias_rescale_qkv.
 //
 //	_transform_bias_rescale_qkv(Tensor qkv, Tensor qkv_bias, int num_heads) -> (Tensor, Tensor, Tensor)
 func TransformBiasRescaleQkv(qkv *torch.Tensor, qkvBias *torch.Tensor, numHeads int) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x19c0a28e610b73e3)
-	c.putTensor(qkv)
-	c.putTensor(qkvBias)
-	c.putInt(numHeads)
+	c := call.Begin(0x19c0a28e610b73e3)
+	call.PutObject(c, qkv)
+	call.PutObject(c, qkvBias)
+	call.PutInt(c, numHeads)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TransformBiasRescaleQkvOut is the operator _transform_bias_rescale_qkv.out.
 //
 //	_transform_bias_rescale_qkv.out(Tensor qkv, Tensor qkv_bias, int num_heads, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func TransformBiasRescaleQkvOut(qkv *torch.Tensor, qkvBias *torch.Tensor, numHeads int, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x82d619c4027797f0)
-	c.putTensor(qkv)
-	c.putTensor(qkvBias)
-	c.putInt(numHeads)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	c := call.Begin(0x82d619c4027797f0)
+	call.PutObject(c, qkv)
+	call.PutObject(c, qkvBias)
+	call.PutInt(c, numHeads)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
 // TransformerEncoderLayerFwdOptions holds the arguments of [TransformerEncoderLayerFwd] that have a default.
 type TransformerEncoderLayerFwdOptions struct {
-	Mask     *torch.Tensor
-	MaskType torch.Opt[int]
+	Mask     *torch.Tensor  // default: None
+	MaskType torch.Opt[int] // default: None
 }
 
 // TransformerEncoderLayerFwd is the operator _transformer_encoder_layer_fwd.
 //
 //	_transformer_encoder_layer_fwd(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None) -> Tensor
 func TransformerEncoderLayerFwd(src *torch.Tensor, embedDim int, numHeads int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, useGelu bool, normFirst bool, eps float64, normWeight1 *torch.Tensor, normBias1 *torch.Tensor, normWeight2 *torch.Tensor, normBias2 *torch.Tensor, ffnWeight1 *torch.Tensor, ffnBias1 *torch.Tensor, ffnWeight2 *torch.Tensor, ffnBias2 *torch.Tensor, options ...TransformerEncoderLayerFwdOptions) (*torch.Tensor, error) {
-	c := begin(0x679e22117bdd4f5b)
+	c := call.Begin(0x679e22117bdd4f5b)
 	var o TransformerEncoderLayerFwdOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(src)
-	c.putInt(embedDim)
-	c.putInt(numHeads)
-	c.putTensor(qkvWeight)
-	c.putTensor(qkvBias)
-	c.putTensor(projWeight)
-	c.putTensor(projBias)
-	c.putBool(useGelu)
-	c.putBool(normFirst)
-	c.putFloat(eps)
-	c.putTensor(normWeight1)
-	c.putTensor(normBias1)
-	c.putTensor(normWeight2)
-	c.putTensor(normBias2)
-	c.putTensor(ffnWeight1)
-	c.putTensor(ffnBias1)
-	c.putTensor(ffnWeight2)
-	c.putTensor(ffnBias2)
-	c.putTensor(o.Mask)
-	c.putIntOpt(o.MaskType)
+	call.PutObject(c, src)
+	call.PutInt(c, embedDim)
+	call.PutInt(c, numHeads)
+	call.PutObject(c, qkvWeight)
+	call.PutObject(c, qkvBias)
+	call.PutObject(c, projWeight)
+	call.PutObject(c, projBias)
+	call.PutBool(c, useGelu)
+	call.PutBool(c, normFirst)
+	call.PutFloat(c, eps)
+	call.PutObject(c, normWeight1)
+	call.PutObject(c, normBias1)
+	call.PutObject(c, normWeight2)
+	call.PutObject(c, normBias2)
+	call.PutObject(c, ffnWeight1)
+	call.PutObject(c, ffnBias1)
+	call.PutObject(c, ffnWeight2)
+	call.PutObject(c, ffnBias2)
+	call.PutObject(c, o.Mask)
+	call.PutIntOpt(c, o.MaskType)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TransformerEncoderLayerFwdOutOptions holds the arguments of [TransformerEncoderLayerFwdOut] that have a default.
 type TransformerEncoderLayerFwdOutOptions struct {
-	Mask     *torch.Tensor
-	MaskType torch.Opt[int]
+	Mask     *torch.Tensor  // default: None
+	MaskType torch.Opt[int] // default: None
 }
 
 // TransformerEncoderLayerFwdOut is the operator _transformer_encoder_layer_fwd.out.
 //
 //	_transformer_encoder_layer_fwd.out(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
 func TransformerEncoderLayerFwdOut(src *torch.Tensor, embedDim int, numHeads int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, useGelu bool, normFirst bool, eps float64, normWeight1 *torch.Tensor, normBias1 *torch.Tensor, normWeight2 *torch.Tensor, normBias2 *torch.Tensor, ffnWeight1 *torch.Tensor, ffnBias1 *torch.Tensor, ffnWeight2 *torch.Tensor, ffnBias2 *torch.Tensor, out *torch.Tensor, options ...TransformerEncoderLayerFwdOutOptions) (*torch.Tensor, error) {
-	c := begin(0xd7acc337cdb39423)
+	c := call.Begin(0xd7acc337cdb39423)
 	var o TransformerEncoderLayerFwdOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(src)
-	c.putInt(embedDim)
-	c.putInt(numHeads)
-	c.putTensor(qkvWeight)
-	c.putTensor(qkvBias)
-	c.putTensor(projWeight)
-	c.putTensor(projBias)
-	c.putBool(useGelu)
-	c.putBool(normFirst)
-	c.putFloat(eps)
-	c.putTensor(normWeight1)
-	c.putTensor(normBias1)
-	c.putTensor(normWeight2)
-	c.putTensor(normBias2)
-	c.putTensor(ffnWeight1)
-	c.putTensor(ffnBias1)
-	c.putTensor(ffnWeight2)
-	c.putTensor(ffnBias2)
-	c.putTensor(o.Mask)
-	c.putIntOpt(o.MaskType)
-	c.putTensor(out)
+	call.PutObject(c, src)
+	call.PutInt(c, embedDim)
+	call.PutInt(c, numHeads)
+	call.PutObject(c, qkvWeight)
+	call.PutObject(c, qkvBias)
+	call.PutObject(c, projWeight)
+	call.PutObject(c, projBias)
+	call.PutBool(c, useGelu)
+	call.PutBool(c, normFirst)
+	call.PutFloat(c, eps)
+	call.PutObject(c, normWeight1)
+	call.PutObject(c, normBias1)
+	call.PutObject(c, normWeight2)
+	call.PutObject(c, normBias2)
+	call.PutObject(c, ffnWeight1)
+	call.PutObject(c, ffnBias1)
+	call.PutObject(c, ffnWeight2)
+	call.PutObject(c, ffnBias2)
+	call.PutObject(c, o.Mask)
+	call.PutIntOpt(c, o.MaskType)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // TrilinearOptions holds the arguments of [Trilinear] that have a default.
 type TrilinearOptions struct {
-	UnrollDim torch.Opt[int]
+	UnrollDim torch.Opt[int] // default: 1
 }
 
 // Trilinear is the operator _trilinear.
 //
 //	_trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1) -> Tensor
 func Trilinear(i1 *torch.Tensor, i2 *torch.Tensor, i3 *torch.Tensor, expand1 []int, expand2 []int, expand3 []int, sumdim []int, options ...TrilinearOptions) (*torch.Tensor, error) {
-	c := begin(0x8bf0ebd04594250c)
+	c := call.Begin(0x8bf0ebd04594250c)
 	var o TrilinearOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(i1)
-	c.putTensor(i2)
-	c.putTensor(i3)
-	c.putIntList(expand1)
-	c.putIntList(expand2)
-	c.putIntList(expand3)
-	c.putIntList(sumdim)
-	c.putIntOpt(o.UnrollDim)
+	call.PutObject(c, i1)
+	call.PutObject(c, i2)
+	call.PutObject(c, i3)
+	call.PutInts(c, expand1)
+	call.PutInts(c, expand2)
+	call.PutInts(c, expand3)
+	call.PutInts(c, sumdim)
+	call.PutIntOpt(c, o.UnrollDim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TrilinearOutOptions holds the arguments of [TrilinearOut] that have a default.
 type TrilinearOutOptions struct {
-	UnrollDim torch.Opt[int]
+	UnrollDim torch.Opt[int] // default: 1
 }
 
 // TrilinearOut is the operator _trilinear.out.
 //
 //	_trilinear.out(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1, *, Tensor(a!) out) -> Tensor(a!)
 func TrilinearOut(i1 *torch.Tensor, i2 *torch.Tensor, i3 *torch.Tensor, expand1 []int, expand2 []int, expand3 []int, sumdim []int, out *torch.Tensor, options ...TrilinearOutOptions) (*torch.Tensor, error) {
-	c := begin(0xe8907e8068ccb7e2)
+	c := call.Begin(0xe8907e8068ccb7e2)
 	var o TrilinearOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(i1)
-	c.putTensor(i2)
-	c.putTensor(i3)
-	c.putIntList(expand1)
-	c.putIntList(expand2)
-	c.putIntList(expand3)
-	c.putIntList(sumdim)
-	c.putIntOpt(o.UnrollDim)
-	c.putTensor(out)
+	call.PutObject(c, i1)
+	call.PutObject(c, i2)
+	call.PutObject(c, i3)
+	call.PutInts(c, expand1)
+	call.PutInts(c, expand2)
+	call.PutInts(c, expand3)
+	call.PutInts(c, sumdim)
+	call.PutIntOpt(c, o.UnrollDim)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // TritonMultiHeadAttentionOptions holds the arguments of [TritonMultiHeadAttention] that have a default.
 type TritonMultiHeadAttentionOptions struct {
-	Mask *torch.Tensor
+	Mask *torch.Tensor // default: None
 }
 
 // TritonMultiHeadAttention is the operator _triton_multi_head_attention.
 //
 //	_triton_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None) -> Tensor
 func TritonMultiHeadAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, options ...TritonMultiHeadAttentionOptions) (*torch.Tensor, error) {
-	c := begin(0x045b9b454889f0d5)
+	c := call.Begin(0x045b9b454889f0d5)
 	var o TritonMultiHeadAttentionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putInt(embedDim)
-	c.putInt(numHead)
-	c.putTensor(qkvWeight)
-	c.putTensor(qkvBias)
-	c.putTensor(projWeight)
-	c.putTensor(projBias)
-	c.putTensor(o.Mask)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutInt(c, embedDim)
+	call.PutInt(c, numHead)
+	call.PutObject(c, qkvWeight)
+	call.PutObject(c, qkvBias)
+	call.PutObject(c, projWeight)
+	call.PutObject(c, projBias)
+	call.PutObject(c, o.Mask)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TritonMultiHeadAttentionOutOptions holds the arguments of [TritonMultiHeadAttentionOut] that have a default.
 type TritonMultiHeadAttentionOutOptions struct {
-	Mask *torch.Tensor
+	Mask *torch.Tensor // default: None
 }
 
 // TritonMultiHeadAttentionOut is the operator _triton_multi_head_attention.out.
 //
 //	_triton_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, *, Tensor(a!) out) -> Tensor(a!)
 func TritonMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, out *torch.Tensor, options ...TritonMultiHeadAttentionOutOptions) (*torch.Tensor, error) {
-	c := begin(0xb7e74dce89a0d221)
+	c := call.Begin(0xb7e74dce89a0d221)
 	var o TritonMultiHeadAttentionOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(query)
-	c.putTensor(key)
-	c.putTensor(value)
-	c.putInt(embedDim)
-	c.putInt(numHead)
-	c.putTensor(qkvWeight)
-	c.putTensor(qkvBias)
-	c.putTensor(projWeight)
-	c.putTensor(projBias)
-	c.putTensor(o.Mask)
-	c.putTensor(out)
+	call.PutObject(c, query)
+	call.PutObject(c, key)
+	call.PutObject(c, value)
+	call.PutInt(c, embedDim)
+	call.PutInt(c, numHead)
+	call.PutObject(c, qkvWeight)
+	call.PutObject(c, qkvBias)
+	call.PutObject(c, projWeight)
+	call.PutObject(c, projBias)
+	call.PutObject(c, o.Mask)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // TritonScaledDotAttentionOptions holds the arguments of [TritonScaledDotAttention] that have a default.
 type TritonScaledDotAttentionOptions struct {
-	DropoutP torch.Opt[float64]
+	DropoutP torch.Opt[float64] // default: 0.0
 }
 
 // TritonScaledDotAttention is the operator _triton_scaled_dot_attention.
 //
 //	_triton_scaled_dot_attention(Tensor q, Tensor k, Tensor v, float dropout_p=0.0) -> Tensor
 func TritonScaledDotAttention(q *torch.Tensor, k *torch.Tensor, v *torch.Tensor, options ...TritonScaledDotAttentionOptions) (*torch.Tensor, error) {
-	c := begin(0xe570e9fd0c113e4a)
+	c := call.Begin(0xe570e9fd0c113e4a)
 	var o TritonScaledDotAttentionOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(q)
-	c.putTensor(k)
-	c.putTensor(v)
-	c.putFloatOpt(o.DropoutP)
+	call.PutObject(c, q)
+	call.PutObject(c, k)
+	call.PutObject(c, v)
+	call.PutFloatOpt(c, o.DropoutP)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // TritonScaledDotAttentionOutOptions holds the arguments of [TritonScaledDotAttentionOut] that have a default.
 type TritonScaledDotAttentionOutOptions struct {
-	DropoutP torch.Opt[float64]
+	DropoutP torch.Opt[float64] // default: 0.0
 }
 
 // TritonScaledDotAttentionOut is the operator _triton_scaled_dot_attention.out.
 //
 //	_triton_scaled_dot_attention.out(Tensor q, Tensor k, Tensor v, float dropout_p=0.0, *, Tensor(a!) out) -> Tensor(a!)
 func TritonScaledDotAttentionOut(q *torch.Tensor, k *torch.Tensor, v *torch.Tensor, out *torch.Tensor, options ...TritonScaledDotAttentionOutOptions) (*torch.Tensor, error) {
-	c := begin(0x0b7b56d9e8e51c64)
+	c := call.Begin(0x0b7b56d9e8e51c64)
 	var o TritonScaledDotAttentionOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(q)
-	c.putTensor(k)
-	c.putTensor(v)
-	c.putFloatOpt(o.DropoutP)
-	c.putTensor(out)
+	call.PutObject(c, q)
+	call.PutObject(c, k)
+	call.PutObject(c, v)
+	call.PutFloatOpt(c, o.DropoutP)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }

@@ -2,101 +2,109 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // UniqueOptions holds the arguments of [Unique] that have a default.
 type UniqueOptions struct {
-	Sorted        torch.Opt[bool]
-	ReturnInverse torch.Opt[bool]
+	Sorted        torch.Opt[bool] // default: true
+	ReturnInverse torch.Opt[bool] // default: false
 }
 
 // Unique is the operator _unique.
 //
 //	_unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)
 func Unique(self *torch.Tensor, options ...UniqueOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xfe2cecdcfb90317c)
+	c := call.Begin(0xfe2cecdcfb90317c)
 	var o UniqueOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Sorted)
-	c.putBoolOpt(o.ReturnInverse)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Sorted)
+	call.PutBoolOpt(c, o.ReturnInverse)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UniqueOutOptions holds the arguments of [UniqueOut] that have a default.
 type UniqueOutOptions struct {
-	Sorted        torch.Opt[bool]
-	ReturnInverse torch.Opt[bool]
+	Sorted        torch.Opt[bool] // default: true
+	ReturnInverse torch.Opt[bool] // default: false
 }
 
 // UniqueOut is the operator _unique.out.
 //
 //	_unique.out(Tensor self, bool sorted=True, bool return_inverse=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func UniqueOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...UniqueOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x6d021166870b7ccb)
+	c := call.Begin(0x6d021166870b7ccb)
 	var o UniqueOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Sorted)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Sorted)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // Unique2Options holds the arguments of [Unique2] that have a default.
 type Unique2Options struct {
-	Sorted        torch.Opt[bool]
-	ReturnInverse torch.Opt[bool]
-	ReturnCounts  torch.Opt[bool]
+	Sorted        torch.Opt[bool] // default: true
+	ReturnInverse torch.Opt[bool] // default: false
+	ReturnCounts  torch.Opt[bool] // default: false
 }
 
-// Unique2 is the operator _unique2.
+// Unique2 finds the distinct elements, and on request their counts and an inverse index.
 //
 //	_unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique.html
 func Unique2(self *torch.Tensor, options ...Unique2Options) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x509a64e8d3f0a254)
+	c := call.Begin(0x509a64e8d3f0a254)
 	var o Unique2Options
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Sorted)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putBoolOpt(o.ReturnCounts)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Sorted)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutBoolOpt(c, o.ReturnCounts)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // Unique2OutOptions holds the arguments of [Unique2Out] that have a default.
 type Unique2OutOptions struct {
-	Sorted        torch.Opt[bool]
-	ReturnInverse torch.Opt[bool]
-	ReturnCounts  torch.Opt[bool]
+	Sorted        torch.Opt[bool] // default: true
+	ReturnInverse torch.Opt[bool] // default: false
+	ReturnCounts  torch.Opt[bool] // default: false
 }
 
-// Unique2Out is the operator _unique2.out.
+// Unique2Out finds the distinct elements, and on request their counts and an inverse index. It
+// writes into given tensors.
 //
 //	_unique2.out(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unique.html
 func Unique2Out(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, options ...Unique2OutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xf1c5a9495410b963)
+	c := call.Begin(0xf1c5a9495410b963)
 	var o Unique2OutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putBoolOpt(o.Sorted)
-	c.putBoolOpt(o.ReturnInverse)
-	c.putBoolOpt(o.ReturnCounts)
-	c.putTensor(out0)
-	c.putTensor(out1)
-	c.putTensor(out2)
+	call.PutObject(c, self)
+	call.PutBoolOpt(c, o.Sorted)
+	call.PutBoolOpt(c, o.ReturnInverse)
+	call.PutBoolOpt(c, o.ReturnCounts)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
+	call.PutObject(c, out2)
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -105,140 +113,140 @@ func Unique2Out(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2
 //
 //	_unpack_dual(Tensor(a) dual, int level) -> (Tensor(a) primal, Tensor tangent)
 func UnpackDual(dual *torch.Tensor, level int) (primal *torch.Tensor, tangent *torch.Tensor, err error) {
-	c := begin(0xde8c376ddd41f453)
-	c.putTensor(dual)
-	c.putInt(level)
+	c := call.Begin(0xde8c376ddd41f453)
+	call.PutObject(c, dual)
+	call.PutInt(c, level)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UnsafeIndexTensor is the operator _unsafe_index.Tensor.
 //
 //	_unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
 func UnsafeIndexTensor(self *torch.Tensor, indices []*torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xceec4d62f05b1b44)
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
+	c := call.Begin(0xceec4d62f05b1b44)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UnsafeIndexPutOptions holds the arguments of [UnsafeIndexPut] that have a default.
 type UnsafeIndexPutOptions struct {
-	Accumulate torch.Opt[bool]
+	Accumulate torch.Opt[bool] // default: false
 }
 
 // UnsafeIndexPut is the operator _unsafe_index_put.
 //
 //	_unsafe_index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
 func UnsafeIndexPut(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...UnsafeIndexPutOptions) (*torch.Tensor, error) {
-	c := begin(0x872e8b13bf7a3bce)
+	c := call.Begin(0x872e8b13bf7a3bce)
 	var o UnsafeIndexPutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(values)
-	c.putBoolOpt(o.Accumulate)
+	call.PutObject(c, self)
+	call.PutObjects(c, indices)
+	call.PutObject(c, values)
+	call.PutBoolOpt(c, o.Accumulate)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UnsafeMaskedIndex is the operator _unsafe_masked_index.
 //
 //	_unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor
 func UnsafeMaskedIndex(self *torch.Tensor, mask *torch.Tensor, indices []*torch.Tensor, fill torch.Scalar) (*torch.Tensor, error) {
-	c := begin(0x750177e98afe7377)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensorOrNoneList(indices)
-	c.putScalar(fill)
+	c := call.Begin(0x750177e98afe7377)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObjects(c, indices)
+	call.PutScalar(c, fill)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UnsafeMaskedIndexPutAccumulate is the operator _unsafe_masked_index_put_accumulate.
 //
 //	_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor
 func UnsafeMaskedIndexPutAccumulate(self *torch.Tensor, mask *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa043903b03db54cc)
-	c.putTensor(self)
-	c.putTensor(mask)
-	c.putTensorOrNoneList(indices)
-	c.putTensor(values)
+	c := call.Begin(0xa043903b03db54cc)
+	call.PutObject(c, self)
+	call.PutObject(c, mask)
+	call.PutObjects(c, indices)
+	call.PutObject(c, values)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UnsafeView is the operator _unsafe_view.
 //
 //	_unsafe_view(Tensor self, int[] size) -> Tensor
 func UnsafeView(self *torch.Tensor, size []int) (*torch.Tensor, error) {
-	c := begin(0x39c30d43e362d20d)
-	c.putTensor(self)
-	c.putIntList(size)
+	c := call.Begin(0x39c30d43e362d20d)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UnsafeViewOut is the operator _unsafe_view.out.
 //
 //	_unsafe_view.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func UnsafeViewOut(self *torch.Tensor, size []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x13829da245b9e69d)
-	c.putTensor(self)
-	c.putIntList(size)
-	c.putTensor(out)
+	c := call.Begin(0x13829da245b9e69d)
+	call.PutObject(c, self)
+	call.PutInts(c, size)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
 
 // UpsampleBicubic2dAaOptions holds the arguments of [UpsampleBicubic2dAa] that have a default.
 type UpsampleBicubic2dAaOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleBicubic2dAa is the operator _upsample_bicubic2d_aa.
 //
 //	_upsample_bicubic2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBicubic2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleBicubic2dAaOptions) (*torch.Tensor, error) {
-	c := begin(0xfb0c16f654024898)
+	c := call.Begin(0xfb0c16f654024898)
 	var o UpsampleBicubic2dAaOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleBicubic2dAaOutOptions holds the arguments of [UpsampleBicubic2dAaOut] that have a default.
 type UpsampleBicubic2dAaOutOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleBicubic2dAaOut is the operator _upsample_bicubic2d_aa.out.
 //
 //	_upsample_bicubic2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleBicubic2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleBicubic2dAaOutOptions) (*torch.Tensor, error) {
-	c := begin(0xfd455ddd29ab3b3e)
+	c := call.Begin(0xfd455ddd29ab3b3e)
 	var o UpsampleBicubic2dAaOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -247,111 +255,111 @@ func UpsampleBicubic2dAaOut(self *torch.Tensor, outputSize []int, alignCorners b
 //
 //	_upsample_bicubic2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleBicubic2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0x09f0a4fb5335388b)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0x09f0a4fb5335388b)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleBicubic2dAaBackwardOptions holds the arguments of [UpsampleBicubic2dAaBackward] that have a default.
 type UpsampleBicubic2dAaBackwardOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleBicubic2dAaBackward is the operator _upsample_bicubic2d_aa_backward.
 //
 //	_upsample_bicubic2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBicubic2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBicubic2dAaBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xdededcda0fe91712)
+	c := call.Begin(0xdededcda0fe91712)
 	var o UpsampleBicubic2dAaBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleBicubic2dAaBackwardOutOptions holds the arguments of [UpsampleBicubic2dAaBackwardOut] that have a default.
 type UpsampleBicubic2dAaBackwardOutOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleBicubic2dAaBackwardOut is the operator _upsample_bicubic2d_aa_backward.grad_input.
 //
 //	_upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleBicubic2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleBicubic2dAaBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x68f6ba61c8c244ea)
+	c := call.Begin(0x68f6ba61c8c244ea)
 	var o UpsampleBicubic2dAaBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleBilinear2dAaOptions holds the arguments of [UpsampleBilinear2dAa] that have a default.
 type UpsampleBilinear2dAaOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleBilinear2dAa is the operator _upsample_bilinear2d_aa.
 //
 //	_upsample_bilinear2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBilinear2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleBilinear2dAaOptions) (*torch.Tensor, error) {
-	c := begin(0x96a5ffb5f7faae47)
+	c := call.Begin(0x96a5ffb5f7faae47)
 	var o UpsampleBilinear2dAaOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleBilinear2dAaOutOptions holds the arguments of [UpsampleBilinear2dAaOut] that have a default.
 type UpsampleBilinear2dAaOutOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleBilinear2dAaOut is the operator _upsample_bilinear2d_aa.out.
 //
 //	_upsample_bilinear2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleBilinear2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleBilinear2dAaOutOptions) (*torch.Tensor, error) {
-	c := begin(0x7b256a9941f19d43)
+	c := call.Begin(0x7b256a9941f19d43)
 	var o UpsampleBilinear2dAaOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -360,111 +368,111 @@ func UpsampleBilinear2dAaOut(self *torch.Tensor, outputSize []int, alignCorners 
 //
 //	_upsample_bilinear2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleBilinear2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0xb3c8be3aacf0c038)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0xb3c8be3aacf0c038)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleBilinear2dAaBackwardOptions holds the arguments of [UpsampleBilinear2dAaBackward] that have a default.
 type UpsampleBilinear2dAaBackwardOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleBilinear2dAaBackward is the operator _upsample_bilinear2d_aa_backward.
 //
 //	_upsample_bilinear2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBilinear2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBilinear2dAaBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x84d4a9a935a776a5)
+	c := call.Begin(0x84d4a9a935a776a5)
 	var o UpsampleBilinear2dAaBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleBilinear2dAaBackwardOutOptions holds the arguments of [UpsampleBilinear2dAaBackwardOut] that have a default.
 type UpsampleBilinear2dAaBackwardOutOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleBilinear2dAaBackwardOut is the operator _upsample_bilinear2d_aa_backward.grad_input.
 //
 //	_upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleBilinear2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleBilinear2dAaBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xbf58a2c0798661df)
+	c := call.Begin(0xbf58a2c0798661df)
 	var o UpsampleBilinear2dAaBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleLanczos2dAaOptions holds the arguments of [UpsampleLanczos2dAa] that have a default.
 type UpsampleLanczos2dAaOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleLanczos2dAa is the operator _upsample_lanczos2d_aa.
 //
 //	_upsample_lanczos2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleLanczos2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleLanczos2dAaOptions) (*torch.Tensor, error) {
-	c := begin(0x84f4d01ec38ec8cb)
+	c := call.Begin(0x84f4d01ec38ec8cb)
 	var o UpsampleLanczos2dAaOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleLanczos2dAaOutOptions holds the arguments of [UpsampleLanczos2dAaOut] that have a default.
 type UpsampleLanczos2dAaOutOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleLanczos2dAaOut is the operator _upsample_lanczos2d_aa.out.
 //
 //	_upsample_lanczos2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleLanczos2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleLanczos2dAaOutOptions) (*torch.Tensor, error) {
-	c := begin(0x63dea1ff22b64057)
+	c := call.Begin(0x63dea1ff22b64057)
 	var o UpsampleLanczos2dAaOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -473,105 +481,105 @@ func UpsampleLanczos2dAaOut(self *torch.Tensor, outputSize []int, alignCorners b
 //
 //	_upsample_lanczos2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleLanczos2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0xb719e3339e752a94)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putBool(alignCorners)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0xb719e3339e752a94)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutBool(c, alignCorners)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleLanczos2dAaBackwardOptions holds the arguments of [UpsampleLanczos2dAaBackward] that have a default.
 type UpsampleLanczos2dAaBackwardOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleLanczos2dAaBackward is the operator _upsample_lanczos2d_aa_backward.
 //
 //	_upsample_lanczos2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleLanczos2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleLanczos2dAaBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xb0e830cf73933479)
+	c := call.Begin(0xb0e830cf73933479)
 	var o UpsampleLanczos2dAaBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleLanczos2dAaBackwardOutOptions holds the arguments of [UpsampleLanczos2dAaBackwardOut] that have a default.
 type UpsampleLanczos2dAaBackwardOutOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleLanczos2dAaBackwardOut is the operator _upsample_lanczos2d_aa_backward.grad_input.
 //
 //	_upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleLanczos2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleLanczos2dAaBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x68e7eea4ab36f3b3)
+	c := call.Begin(0x68e7eea4ab36f3b3)
 	var o UpsampleLanczos2dAaBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putBool(alignCorners)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutBool(c, alignCorners)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleNearestExact1dOptions holds the arguments of [UpsampleNearestExact1d] that have a default.
 type UpsampleNearestExact1dOptions struct {
-	Scales torch.Opt[float64]
+	Scales torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact1d is the operator _upsample_nearest_exact1d.
 //
 //	_upsample_nearest_exact1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
 func UpsampleNearestExact1d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact1dOptions) (*torch.Tensor, error) {
-	c := begin(0x536842ed89219130)
+	c := call.Begin(0x536842ed89219130)
 	var o UpsampleNearestExact1dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.Scales)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.Scales)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact1dOutOptions holds the arguments of [UpsampleNearestExact1dOut] that have a default.
 type UpsampleNearestExact1dOutOptions struct {
-	Scales torch.Opt[float64]
+	Scales torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact1dOut is the operator _upsample_nearest_exact1d.out.
 //
 //	_upsample_nearest_exact1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearestExact1dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact1dOutOptions) (*torch.Tensor, error) {
-	c := begin(0x10c5480b7b0fba92)
+	c := call.Begin(0x10c5480b7b0fba92)
 	var o UpsampleNearestExact1dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.Scales)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.Scales)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -580,102 +588,102 @@ func UpsampleNearestExact1dOut(self *torch.Tensor, outputSize []int, out *torch.
 //
 //	_upsample_nearest_exact1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearestExact1dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0x4818816b34cd84d8)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0x4818816b34cd84d8)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact1dBackwardOptions holds the arguments of [UpsampleNearestExact1dBackward] that have a default.
 type UpsampleNearestExact1dBackwardOptions struct {
-	Scales torch.Opt[float64]
+	Scales torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact1dBackward is the operator _upsample_nearest_exact1d_backward.
 //
 //	_upsample_nearest_exact1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
 func UpsampleNearestExact1dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact1dBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xc6d606423af8e3ca)
+	c := call.Begin(0xc6d606423af8e3ca)
 	var o UpsampleNearestExact1dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.Scales)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.Scales)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact1dBackwardOutOptions holds the arguments of [UpsampleNearestExact1dBackwardOut] that have a default.
 type UpsampleNearestExact1dBackwardOutOptions struct {
-	Scales torch.Opt[float64]
+	Scales torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact1dBackwardOut is the operator _upsample_nearest_exact1d_backward.grad_input.
 //
 //	_upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearestExact1dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact1dBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x5f44d575e017d8ea)
+	c := call.Begin(0x5f44d575e017d8ea)
 	var o UpsampleNearestExact1dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.Scales)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.Scales)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleNearestExact2dOptions holds the arguments of [UpsampleNearestExact2d] that have a default.
 type UpsampleNearestExact2dOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact2d is the operator _upsample_nearest_exact2d.
 //
 //	_upsample_nearest_exact2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearestExact2d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact2dOptions) (*torch.Tensor, error) {
-	c := begin(0xf7b209c5c6214b9c)
+	c := call.Begin(0xf7b209c5c6214b9c)
 	var o UpsampleNearestExact2dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact2dOutOptions holds the arguments of [UpsampleNearestExact2dOut] that have a default.
 type UpsampleNearestExact2dOutOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact2dOut is the operator _upsample_nearest_exact2d.out.
 //
 //	_upsample_nearest_exact2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearestExact2dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact2dOutOptions) (*torch.Tensor, error) {
-	c := begin(0x56a12bb9be176c7a)
+	c := call.Begin(0x56a12bb9be176c7a)
 	var o UpsampleNearestExact2dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -684,110 +692,110 @@ func UpsampleNearestExact2dOut(self *torch.Tensor, outputSize []int, out *torch.
 //
 //	_upsample_nearest_exact2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearestExact2dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0xe8780f9dd08d72dd)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0xe8780f9dd08d72dd)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact2dBackwardOptions holds the arguments of [UpsampleNearestExact2dBackward] that have a default.
 type UpsampleNearestExact2dBackwardOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact2dBackward is the operator _upsample_nearest_exact2d_backward.
 //
 //	_upsample_nearest_exact2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearestExact2dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact2dBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x7f997e825ea63fd6)
+	c := call.Begin(0x7f997e825ea63fd6)
 	var o UpsampleNearestExact2dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact2dBackwardOutOptions holds the arguments of [UpsampleNearestExact2dBackwardOut] that have a default.
 type UpsampleNearestExact2dBackwardOutOptions struct {
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact2dBackwardOut is the operator _upsample_nearest_exact2d_backward.grad_input.
 //
 //	_upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearestExact2dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact2dBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xeb5314aa0b3ac978)
+	c := call.Begin(0xeb5314aa0b3ac978)
 	var o UpsampleNearestExact2dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleNearestExact3dOptions holds the arguments of [UpsampleNearestExact3d] that have a default.
 type UpsampleNearestExact3dOptions struct {
-	ScalesD torch.Opt[float64]
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesD torch.Opt[float64] // default: None
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact3d is the operator _upsample_nearest_exact3d.
 //
 //	_upsample_nearest_exact3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearestExact3d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact3dOptions) (*torch.Tensor, error) {
-	c := begin(0xbfa2ddc19374301c)
+	c := call.Begin(0xbfa2ddc19374301c)
 	var o UpsampleNearestExact3dOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact3dOutOptions holds the arguments of [UpsampleNearestExact3dOut] that have a default.
 type UpsampleNearestExact3dOutOptions struct {
-	ScalesD torch.Opt[float64]
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesD torch.Opt[float64] // default: None
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact3dOut is the operator _upsample_nearest_exact3d.out.
 //
 //	_upsample_nearest_exact3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearestExact3dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact3dOutOptions) (*torch.Tensor, error) {
-	c := begin(0xf66ea91902a2334e)
+	c := call.Begin(0xf66ea91902a2334e)
 	var o UpsampleNearestExact3dOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(self)
-	c.putIntList(outputSize)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(out)
+	call.PutObject(c, self)
+	call.PutInts(c, outputSize)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -796,63 +804,63 @@ func UpsampleNearestExact3dOut(self *torch.Tensor, outputSize []int, out *torch.
 //
 //	_upsample_nearest_exact3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearestExact3dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0x431d8c330a986512)
-	c.putTensor(input)
-	c.putIntListOrNil(outputSize)
-	c.putFloatListOrNil(scaleFactors)
+	c := call.Begin(0x431d8c330a986512)
+	call.PutObject(c, input)
+	call.PutIntsOrNil(c, outputSize)
+	call.PutOrNil(c, scaleFactors)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact3dBackwardOptions holds the arguments of [UpsampleNearestExact3dBackward] that have a default.
 type UpsampleNearestExact3dBackwardOptions struct {
-	ScalesD torch.Opt[float64]
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesD torch.Opt[float64] // default: None
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact3dBackward is the operator _upsample_nearest_exact3d_backward.
 //
 //	_upsample_nearest_exact3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearestExact3dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact3dBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x09cb0a89ef06fd3e)
+	c := call.Begin(0x09cb0a89ef06fd3e)
 	var o UpsampleNearestExact3dBackwardOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // UpsampleNearestExact3dBackwardOutOptions holds the arguments of [UpsampleNearestExact3dBackwardOut] that have a default.
 type UpsampleNearestExact3dBackwardOutOptions struct {
-	ScalesD torch.Opt[float64]
-	ScalesH torch.Opt[float64]
-	ScalesW torch.Opt[float64]
+	ScalesD torch.Opt[float64] // default: None
+	ScalesH torch.Opt[float64] // default: None
+	ScalesW torch.Opt[float64] // default: None
 }
 
 // UpsampleNearestExact3dBackwardOut is the operator _upsample_nearest_exact3d_backward.grad_input.
 //
 //	_upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearestExact3dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact3dBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x3a65411d39c47e26)
+	c := call.Begin(0x3a65411d39c47e26)
 	var o UpsampleNearestExact3dBackwardOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(gradOutput)
-	c.putIntList(outputSize)
-	c.putIntList(inputSize)
-	c.putFloatOpt(o.ScalesD)
-	c.putFloatOpt(o.ScalesH)
-	c.putFloatOpt(o.ScalesW)
-	c.putTensor(gradInput)
+	call.PutObject(c, gradOutput)
+	call.PutInts(c, outputSize)
+	call.PutInts(c, inputSize)
+	call.PutFloatOpt(c, o.ScalesD)
+	call.PutFloatOpt(c, o.ScalesH)
+	call.PutFloatOpt(c, o.ScalesW)
+	call.PutObject(c, gradInput)
 	c.Run()
 	return gradInput, c.End()
 }
@@ -861,63 +869,63 @@ func UpsampleNearestExact3dBackwardOut(gradOutput *torch.Tensor, outputSize []in
 //
 //	_use_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
 func UseCudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int) (bool, error) {
-	c := begin(0xb0be22144365c970)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putInt(blank)
+	c := call.Begin(0xb0be22144365c970)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutInt(c, blank)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // UseCudnnCtcLossTensor is the operator _use_cudnn_ctc_loss.Tensor.
 //
 //	_use_cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool
 func UseCudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int) (bool, error) {
-	c := begin(0x3e047cb27538186b)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putTensor(inputLengths)
-	c.putTensor(targetLengths)
-	c.putInt(blank)
+	c := call.Begin(0x3e047cb27538186b)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutObject(c, inputLengths)
+	call.PutObject(c, targetLengths)
+	call.PutInt(c, blank)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // UseCudnnRnnFlattenWeight is the operator _use_cudnn_rnn_flatten_weight.
 //
 //	_use_cudnn_rnn_flatten_weight() -> bool
 func UseCudnnRnnFlattenWeight() (bool, error) {
-	c := begin(0x6a47d8e62a63e735)
+	c := call.Begin(0x6a47d8e62a63e735)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // UseMiopenCtcLoss is the operator _use_miopen_ctc_loss.
 //
 //	_use_miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
 func UseMiopenCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int) (bool, error) {
-	c := begin(0x68471234f9860012)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putIntList(inputLengths)
-	c.putIntList(targetLengths)
-	c.putInt(blank)
+	c := call.Begin(0x68471234f9860012)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutInts(c, inputLengths)
+	call.PutInts(c, targetLengths)
+	call.PutInt(c, blank)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }
 
 // UseMiopenCtcLossTensor is the operator _use_miopen_ctc_loss.Tensor.
 //
 //	_use_miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool
 func UseMiopenCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int) (bool, error) {
-	c := begin(0xf1bce5790186d175)
-	c.putTensor(logProbs)
-	c.putTensor(targets)
-	c.putTensor(inputLengths)
-	c.putTensor(targetLengths)
-	c.putInt(blank)
+	c := call.Begin(0xf1bce5790186d175)
+	call.PutObject(c, logProbs)
+	call.PutObject(c, targets)
+	call.PutObject(c, inputLengths)
+	call.PutObject(c, targetLengths)
+	call.PutInt(c, blank)
 	c.Run()
-	return c.takeBool(), c.End()
+	return call.TakeBool(c), c.End()
 }

@@ -2,159 +2,162 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // ValidateCompressedSparseIndices is the operator _validate_compressed_sparse_indices.
 //
 //	_validate_compressed_sparse_indices(bool is_crow, Tensor compressed_idx, Tensor plain_idx, int cdim, int dim, int nnz) -> ()
 func ValidateCompressedSparseIndices(isCrow bool, compressedIdx *torch.Tensor, plainIdx *torch.Tensor, cdim int, dim int, nnz int) error {
-	c := begin(0xe6bdba6633499b7e)
-	c.putBool(isCrow)
-	c.putTensor(compressedIdx)
-	c.putTensor(plainIdx)
-	c.putInt(cdim)
-	c.putInt(dim)
-	c.putInt(nnz)
+	c := call.Begin(0xe6bdba6633499b7e)
+	call.PutBool(c, isCrow)
+	call.PutObject(c, compressedIdx)
+	call.PutObject(c, plainIdx)
+	call.PutInt(c, cdim)
+	call.PutInt(c, dim)
+	call.PutInt(c, nnz)
 	c.Run()
 	return c.End()
 }
 
 // ValidateSparseBscTensorArgsOptions holds the arguments of [ValidateSparseBscTensorArgs] that have a default.
 type ValidateSparseBscTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool]
+	CheckPinning torch.Opt[bool] // default: None
 }
 
 // ValidateSparseBscTensorArgs is the operator _validate_sparse_bsc_tensor_args.
 //
 //	_validate_sparse_bsc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 func ValidateSparseBscTensorArgs(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseBscTensorArgsOptions) error {
-	c := begin(0xe22123e8201f8932)
+	c := call.Begin(0xe22123e8201f8932)
 	var o ValidateSparseBscTensorArgsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ccolIndices)
-	c.putTensor(rowIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putBoolOpt(o.CheckPinning)
+	call.PutObject(c, ccolIndices)
+	call.PutObject(c, rowIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutBoolOpt(c, o.CheckPinning)
 	c.Run()
 	return c.End()
 }
 
 // ValidateSparseBsrTensorArgsOptions holds the arguments of [ValidateSparseBsrTensorArgs] that have a default.
 type ValidateSparseBsrTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool]
+	CheckPinning torch.Opt[bool] // default: None
 }
 
 // ValidateSparseBsrTensorArgs is the operator _validate_sparse_bsr_tensor_args.
 //
 //	_validate_sparse_bsr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 func ValidateSparseBsrTensorArgs(crowIndices *torch.Tensor, colIndices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseBsrTensorArgsOptions) error {
-	c := begin(0xcbe9f1ec09ac457b)
+	c := call.Begin(0xcbe9f1ec09ac457b)
 	var o ValidateSparseBsrTensorArgsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putBoolOpt(o.CheckPinning)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutBoolOpt(c, o.CheckPinning)
 	c.Run()
 	return c.End()
 }
 
 // ValidateSparseCompressedTensorArgsOptions holds the arguments of [ValidateSparseCompressedTensorArgs] that have a default.
 type ValidateSparseCompressedTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool]
+	CheckPinning torch.Opt[bool] // default: None
 }
 
 // ValidateSparseCompressedTensorArgs is the operator _validate_sparse_compressed_tensor_args.
 //
 //	_validate_sparse_compressed_tensor_args(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, Layout layout, bool? check_pinning=None) -> ()
 func ValidateSparseCompressedTensorArgs(compressedIndices *torch.Tensor, plainIndices *torch.Tensor, values *torch.Tensor, size []int, layout torch.Layout, options ...ValidateSparseCompressedTensorArgsOptions) error {
-	c := begin(0xdedf834abd793f6b)
+	c := call.Begin(0xdedf834abd793f6b)
 	var o ValidateSparseCompressedTensorArgsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(compressedIndices)
-	c.putTensor(plainIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putLayout(layout)
-	c.putBoolOpt(o.CheckPinning)
+	call.PutObject(c, compressedIndices)
+	call.PutObject(c, plainIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutInt(c, layout)
+	call.PutBoolOpt(c, o.CheckPinning)
 	c.Run()
 	return c.End()
 }
 
 // ValidateSparseCooTensorArgsOptions holds the arguments of [ValidateSparseCooTensorArgs] that have a default.
 type ValidateSparseCooTensorArgsOptions struct {
-	IsCoalesced  torch.Opt[bool]
-	CheckPinning torch.Opt[bool]
+	IsCoalesced  torch.Opt[bool] // default: None
+	CheckPinning torch.Opt[bool] // default: None
 }
 
 // ValidateSparseCooTensorArgs is the operator _validate_sparse_coo_tensor_args.
 //
 //	_validate_sparse_coo_tensor_args(Tensor indices, Tensor values, int[] size, bool? is_coalesced=None, bool? check_pinning=None) -> ()
 func ValidateSparseCooTensorArgs(indices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseCooTensorArgsOptions) error {
-	c := begin(0x9ea957882872d59b)
+	c := call.Begin(0x9ea957882872d59b)
 	var o ValidateSparseCooTensorArgsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(indices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putBoolOpt(o.IsCoalesced)
-	c.putBoolOpt(o.CheckPinning)
+	call.PutObject(c, indices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutBoolOpt(c, o.IsCoalesced)
+	call.PutBoolOpt(c, o.CheckPinning)
 	c.Run()
 	return c.End()
 }
 
 // ValidateSparseCscTensorArgsOptions holds the arguments of [ValidateSparseCscTensorArgs] that have a default.
 type ValidateSparseCscTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool]
+	CheckPinning torch.Opt[bool] // default: None
 }
 
 // ValidateSparseCscTensorArgs is the operator _validate_sparse_csc_tensor_args.
 //
 //	_validate_sparse_csc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 func ValidateSparseCscTensorArgs(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseCscTensorArgsOptions) error {
-	c := begin(0xbe5ba67a6e1bc9eb)
+	c := call.Begin(0xbe5ba67a6e1bc9eb)
 	var o ValidateSparseCscTensorArgsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(ccolIndices)
-	c.putTensor(rowIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putBoolOpt(o.CheckPinning)
+	call.PutObject(c, ccolIndices)
+	call.PutObject(c, rowIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutBoolOpt(c, o.CheckPinning)
 	c.Run()
 	return c.End()
 }
 
 // ValidateSparseCsrTensorArgsOptions holds the arguments of [ValidateSparseCsrTensorArgs] that have a default.
 type ValidateSparseCsrTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool]
+	CheckPinning torch.Opt[bool] // default: None
 }
 
 // ValidateSparseCsrTensorArgs is the operator _validate_sparse_csr_tensor_args.
 //
 //	_validate_sparse_csr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 func ValidateSparseCsrTensorArgs(crowIndices *torch.Tensor, colIndices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseCsrTensorArgsOptions) error {
-	c := begin(0x07989f98d84a6a56)
+	c := call.Begin(0x07989f98d84a6a56)
 	var o ValidateSparseCsrTensorArgsOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(crowIndices)
-	c.putTensor(colIndices)
-	c.putTensor(values)
-	c.putIntList(size)
-	c.putBoolOpt(o.CheckPinning)
+	call.PutObject(c, crowIndices)
+	call.PutObject(c, colIndices)
+	call.PutObject(c, values)
+	call.PutInts(c, size)
+	call.PutBoolOpt(c, o.CheckPinning)
 	c.Run()
 	return c.End()
 }
@@ -163,29 +166,29 @@ func ValidateSparseCsrTensorArgs(crowIndices *torch.Tensor, colIndices *torch.Te
 //
 //	_values(Tensor(a) self) -> Tensor(a)
 func Values(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x972573975f8bfd2a)
-	c.putTensor(self)
+	c := call.Begin(0x972573975f8bfd2a)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ValuesCopy is the operator _values_copy.
 //
 //	_values_copy(Tensor self) -> Tensor
 func ValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x839540d34485207e)
-	c.putTensor(self)
+	c := call.Begin(0x839540d34485207e)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // ValuesCopyOut is the operator _values_copy.out.
 //
 //	_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9a7879a63e365808)
-	c.putTensor(self)
-	c.putTensor(out)
+	c := call.Begin(0x9a7879a63e365808)
+	call.PutObject(c, self)
+	call.PutObject(c, out)
 	c.Run()
 	return out, c.End()
 }
@@ -194,8 +197,8 @@ func ValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error)
 //
 //	_version(Tensor self) -> int
 func Version(self *torch.Tensor) (int, error) {
-	c := begin(0x69b0282a42efc1c2)
-	c.putTensor(self)
+	c := call.Begin(0x69b0282a42efc1c2)
+	call.PutObject(c, self)
 	c.Run()
-	return c.takeInt(), c.End()
+	return call.TakeInt[int](c), c.End()
 }

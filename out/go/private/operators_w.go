@@ -2,135 +2,138 @@
 
 package private
 
-import torch "atenbind/torch"
+import (
+	"atenbind/torch"
+	"atenbind/torch/internal/call"
+)
 
 // WeightInt4packMm is the operator _weight_int4pack_mm.
 //
 //	_weight_int4pack_mm(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
 func WeightInt4packMm(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScaleAndZeros *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1f06045f4476dc7b)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putInt(qGroupSize)
-	c.putTensor(qScaleAndZeros)
+	c := call.Begin(0x1f06045f4476dc7b)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutInt(c, qGroupSize)
+	call.PutObject(c, qScaleAndZeros)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WeightInt4packMmForCpu is the operator _weight_int4pack_mm_for_cpu.
 //
 //	_weight_int4pack_mm_for_cpu(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
 func WeightInt4packMmForCpu(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScaleAndZeros *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9eb5d7b2ab02d8a8)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putInt(qGroupSize)
-	c.putTensor(qScaleAndZeros)
+	c := call.Begin(0x9eb5d7b2ab02d8a8)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutInt(c, qGroupSize)
+	call.PutObject(c, qScaleAndZeros)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WeightInt4packMmWithScalesAndZeros is the operator _weight_int4pack_mm_with_scales_and_zeros.
 //
 //	_weight_int4pack_mm_with_scales_and_zeros(Tensor self, Tensor mat2, int qGroupSize, Tensor qScale, Tensor qZeros) -> Tensor
 func WeightInt4packMmWithScalesAndZeros(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScale *torch.Tensor, qZeros *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xef546760d75f71ef)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putInt(qGroupSize)
-	c.putTensor(qScale)
-	c.putTensor(qZeros)
+	c := call.Begin(0xef546760d75f71ef)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutInt(c, qGroupSize)
+	call.PutObject(c, qScale)
+	call.PutObject(c, qZeros)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WeightInt8packMm is the operator _weight_int8pack_mm.
 //
 //	_weight_int8pack_mm(Tensor self, Tensor mat2, Tensor scales) -> Tensor
 func WeightInt8packMm(self *torch.Tensor, mat2 *torch.Tensor, scales *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x54fb223475d4f49f)
-	c.putTensor(self)
-	c.putTensor(mat2)
-	c.putTensor(scales)
+	c := call.Begin(0x54fb223475d4f49f)
+	call.PutObject(c, self)
+	call.PutObject(c, mat2)
+	call.PutObject(c, scales)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WeightNormOptions holds the arguments of [WeightNorm] that have a default.
 type WeightNormOptions struct {
-	Dim torch.Opt[int]
+	Dim torch.Opt[int] // default: 0
 }
 
 // WeightNorm is the operator _weight_norm.
 //
 //	_weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
 func WeightNorm(v *torch.Tensor, g *torch.Tensor, options ...WeightNormOptions) (*torch.Tensor, error) {
-	c := begin(0x63bf115189e8efb4)
+	c := call.Begin(0x63bf115189e8efb4)
 	var o WeightNormOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(v)
-	c.putTensor(g)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, v)
+	call.PutObject(c, g)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WeightNormDifferentiableBackward is the operator _weight_norm_differentiable_backward.
 //
 //	_weight_norm_differentiable_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
 func WeightNormDifferentiableBackward(gradW *torch.Tensor, savedV *torch.Tensor, savedG *torch.Tensor, savedNorms *torch.Tensor, dim int) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x925b4de9ea284c87)
-	c.putTensor(gradW)
-	c.putTensor(savedV)
-	c.putTensor(savedG)
-	c.putTensor(savedNorms)
-	c.putInt(dim)
+	c := call.Begin(0x925b4de9ea284c87)
+	call.PutObject(c, gradW)
+	call.PutObject(c, savedV)
+	call.PutObject(c, savedG)
+	call.PutObject(c, savedNorms)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WeightNormInterfaceOptions holds the arguments of [WeightNormInterface] that have a default.
 type WeightNormInterfaceOptions struct {
-	Dim torch.Opt[int]
+	Dim torch.Opt[int] // default: 0
 }
 
 // WeightNormInterface is the operator _weight_norm_interface.
 //
 //	_weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)
 func WeightNormInterface(v *torch.Tensor, g *torch.Tensor, options ...WeightNormInterfaceOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xcacf69aa339d597f)
+	c := call.Begin(0xcacf69aa339d597f)
 	var o WeightNormInterfaceOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(v)
-	c.putTensor(g)
-	c.putIntOpt(o.Dim)
+	call.PutObject(c, v)
+	call.PutObject(c, g)
+	call.PutIntOpt(c, o.Dim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WeightNormInterfaceOutOptions holds the arguments of [WeightNormInterfaceOut] that have a default.
 type WeightNormInterfaceOutOptions struct {
-	Dim torch.Opt[int]
+	Dim torch.Opt[int] // default: 0
 }
 
 // WeightNormInterfaceOut is the operator _weight_norm_interface.out.
 //
 //	_weight_norm_interface.out(Tensor v, Tensor g, int dim=0, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func WeightNormInterfaceOut(v *torch.Tensor, g *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...WeightNormInterfaceOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x37427e5c80e0103c)
+	c := call.Begin(0x37427e5c80e0103c)
 	var o WeightNormInterfaceOutOptions
-	if c.hasOptions(len(options)) {
+	if c.HasOptions(len(options)) {
 		o = options[0]
 	}
-	c.putTensor(v)
-	c.putTensor(g)
-	c.putIntOpt(o.Dim)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	call.PutObject(c, v)
+	call.PutObject(c, g)
+	call.PutIntOpt(c, o.Dim)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -139,28 +142,28 @@ func WeightNormInterfaceOut(v *torch.Tensor, g *torch.Tensor, out0 *torch.Tensor
 //
 //	_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
 func WeightNormInterfaceBackward(gradW *torch.Tensor, savedV *torch.Tensor, savedG *torch.Tensor, savedNorms *torch.Tensor, dim int) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xeb3f61f7cb196620)
-	c.putTensor(gradW)
-	c.putTensor(savedV)
-	c.putTensor(savedG)
-	c.putTensor(savedNorms)
-	c.putInt(dim)
+	c := call.Begin(0xeb3f61f7cb196620)
+	call.PutObject(c, gradW)
+	call.PutObject(c, savedV)
+	call.PutObject(c, savedG)
+	call.PutObject(c, savedNorms)
+	call.PutInt(c, dim)
 	c.Run()
-	return c.takeTensor(), c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WeightNormInterfaceBackwardOut is the operator _weight_norm_interface_backward.out.
 //
 //	_weight_norm_interface_backward.out(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func WeightNormInterfaceBackwardOut(gradW *torch.Tensor, savedV *torch.Tensor, savedG *torch.Tensor, savedNorms *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xd2871a12e0285f1f)
-	c.putTensor(gradW)
-	c.putTensor(savedV)
-	c.putTensor(savedG)
-	c.putTensor(savedNorms)
-	c.putInt(dim)
-	c.putTensor(out0)
-	c.putTensor(out1)
+	c := call.Begin(0xd2871a12e0285f1f)
+	call.PutObject(c, gradW)
+	call.PutObject(c, savedV)
+	call.PutObject(c, savedG)
+	call.PutObject(c, savedNorms)
+	call.PutInt(c, dim)
+	call.PutObject(c, out0)
+	call.PutObject(c, out1)
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -169,27 +172,27 @@ func WeightNormInterfaceBackwardOut(gradW *torch.Tensor, savedV *torch.Tensor, s
 //
 //	_wrapped_linear_prepack(Tensor weight, Tensor weight_scale, Tensor weight_zero_point, Tensor bias) -> Tensor
 func WrappedLinearPrepack(weight *torch.Tensor, weightScale *torch.Tensor, weightZeroPoint *torch.Tensor, bias *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xdfca92561f738d9d)
-	c.putTensor(weight)
-	c.putTensor(weightScale)
-	c.putTensor(weightZeroPoint)
-	c.putTensor(bias)
+	c := call.Begin(0xdfca92561f738d9d)
+	call.PutObject(c, weight)
+	call.PutObject(c, weightScale)
+	call.PutObject(c, weightZeroPoint)
+	call.PutObject(c, bias)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // WrappedQuantizedLinearPrepacked is the operator _wrapped_quantized_linear_prepacked.
 //
 //	_wrapped_quantized_linear_prepacked(Tensor input, Tensor input_scale, Tensor input_zero_point, Tensor packed_weight, Tensor output_scale, Tensor output_zero_point, int out_channel) -> Tensor
 func WrappedQuantizedLinearPrepacked(input *torch.Tensor, inputScale *torch.Tensor, inputZeroPoint *torch.Tensor, packedWeight *torch.Tensor, outputScale *torch.Tensor, outputZeroPoint *torch.Tensor, outChannel int) (*torch.Tensor, error) {
-	c := begin(0x897754d3676cb57c)
-	c.putTensor(input)
-	c.putTensor(inputScale)
-	c.putTensor(inputZeroPoint)
-	c.putTensor(packedWeight)
-	c.putTensor(outputScale)
-	c.putTensor(outputZeroPoint)
-	c.putInt(outChannel)
+	c := call.Begin(0x897754d3676cb57c)
+	call.PutObject(c, input)
+	call.PutObject(c, inputScale)
+	call.PutObject(c, inputZeroPoint)
+	call.PutObject(c, packedWeight)
+	call.PutObject(c, outputScale)
+	call.PutObject(c, outputZeroPoint)
+	call.PutInt(c, outChannel)
 	c.Run()
-	return c.takeTensor(), c.End()
+	return call.TakeObject[torch.Tensor](c), c.End()
 }

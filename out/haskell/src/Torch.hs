@@ -15,10 +15,14 @@ module Torch
     Storage,
     Stream,
     Tensor,
-    isAbsent,
+    FunctionContext,
+    Hook,
+    Timeline,
+    DeviceEvent,
 
     -- * Lifetimes
     Object,
+    isAbsent,
     free,
     scope,
     keep,
@@ -63,16 +67,7 @@ module Torch
         UnsignedValue,
         ScriptObjectValue
       ),
-
-    -- * Enumerations
     Enumeration (enumValue),
-    DeviceType (..),
-    Layout (..),
-    MemoryFormat (..),
-    QScheme (..),
-    Reduction (..),
-    ScalarType (..),
-    ErrorKind (..),
 
     -- * Host data
     Element,
@@ -88,6 +83,13 @@ module Torch
     fromPtr,
     copyToPtr,
 
+    -- * Shared memory
+    shareForeignPtr,
+    withData,
+    DLManagedTensor,
+    toDLPack,
+    fromDLPack,
+
     -- * Indexing
     Index (At, All, Slice, NewAxis, Ellipsis, Indices, ByTensor, ByBool, ByBools, ByLists),
     getItem,
@@ -98,6 +100,27 @@ module Torch
     loadSafetensors,
     loadSafetensorsMetadata,
     saveSafetensors,
+
+    -- * Enumerations
+    DeviceType (..),
+    Layout (..),
+    MemoryFormat (..),
+    QScheme (..),
+    Reduction (..),
+    ScalarType (..),
+    ErrorKind (..),
+    AttentionBackend (..),
+
+    -- * Callbacks
+    BackwardFunction,
+    Block,
+    CycleScale,
+    EpochFactor,
+    ForwardFunction,
+    GradientHook,
+    LossClosure,
+    Segment,
+    WarningHandler,
 
     -- * Properties, autograd, devices and models
     module Torch.Runtime,
@@ -118,17 +141,19 @@ module Torch
   )
 where
 
+import Torch.Internal.CallbackTypes
 import Torch.Internal.Collector (collect)
-import Torch.Internal.Context hiding (Context (..), currentContext, ensureLoaded)
+import Torch.Internal.Context hiding (Context (..), currentContext, ensureLoaded, inCallback)
 import Torch.Internal.Element (Bfloat16Bits (..), Element, Float16Bits (..), StorableElement)
 import Torch.Internal.Enums
 import Torch.Internal.Error (TorchError (errorKind, errorMessage, errorOperator), errorBacktrace)
-import Torch.Internal.Host
+import Torch.Internal.Host hiding (bufferOf)
 import Torch.Internal.Indexing
+import Torch.Internal.Instances ()
 import Torch.Internal.ObjectTypes
 import Torch.Internal.Objects (Object (free), isAbsent)
-import Torch.Internal.Printing ()
 import Torch.Internal.Safetensors
+import Torch.Internal.Sharing
 import Torch.Internal.Values hiding (scalarValue)
 import Torch.Operators.A
 import Torch.Operators.B

@@ -2,6 +2,7 @@
 
 #include "call.h"
 
+#include "loans.h"
 #include "scopes.h"
 
 #include <atenbind/values.h>
@@ -17,6 +18,16 @@ std::string word_at(const char *words, int index) {
   return {words, strcspn(words, " ")};
 }
 
+int place_of_word(std::string_view words, std::string_view wanted) {
+  for (int index = 0; !words.empty(); index++) {
+    size_t end = std::min(words.find(' '), words.size());
+    if (words.substr(0, end) == wanted)
+      return index;
+    words.remove_prefix(std::min(end + 1, words.size()));
+  }
+  return -1;
+}
+
 const char *describe(const atb_value &value) {
   static const char *const kNames[] = {
       "nothing",          "None",     "a bool",   "an integer", "a float",
@@ -24,6 +35,8 @@ const char *describe(const atb_value &value) {
       "a list",           "a tuple",  "a dict"};
   if (is_none(value))
     return "None";
+  if (value.tag == ATB_LOAN)
+    return "a callback or a loan";
   if (value.tag == ATB_UNSIGNED || value.tag == ATB_OBJECT)
     return kNames[value.tag == ATB_OBJECT ? ATB_HANDLE : ATB_INT];
   return value.tag < 0 || value.tag > ATB_STRINGS ? "an invalid value"
@@ -79,6 +92,37 @@ void *Call::add_block(size_t count, size_t size) {
 void Call::refuse(atb_error_kind kind, const std::string &problem) const {
   std::string name = current_ < 0 ? *inner_parameter_ : word_at(function_.parameters, current_);
   fail(kind, "argument '" + name + "' " + problem);
+}
+
+bool Call::has(std::string_view parameter) const {
+  return place_of_word(function_.parameters, parameter) >= 0;
+}
+
+Any Call::named(std::string_view parameter) {
+  int index = place_of_word(function_.parameters, parameter);
+  if (index < 0)
+    fail(ATB_KIND_LOAD, "its declaration has no parameter '" + std::string(parameter) + "'");
+  return {this, argument(index)};
+}
+
+void Call::begin_loans() {
+  loans_ = &hold<std::vector<std::shared_ptr<Loan>>>();
+  for (int i = 0; i < function_.parameter_count; i++)
+    if (const atb_value &value = frame_.arguments[i]; value.tag == ATB_LOAN && value.integer)
+      loans_->push_back(std::make_shared<Loan>(value.lender, value.handle));
+}
+
+void Call::end_loans() noexcept {
+  if (loans_)
+    loans_->clear();
+}
+
+const std::shared_ptr<Loan> &Call::loan(const atb_value &value, const char *expected) const {
+  if (loans_ && value.tag == ATB_LOAN && value.lender)
+    for (const auto &loan : *loans_)
+      if (loan->token() == value.handle && loan->lender() == value.lender)
+        return loan;
+  refuse_type(value, expected);
 }
 
 void Call::check_enums() {

@@ -8,8 +8,12 @@
 #include "handles.h"
 
 #include <cstddef>
+#include <string_view>
 
 namespace atb {
+
+struct Any;
+class Loan;
 
 class Call {
 public:
@@ -24,6 +28,18 @@ public:
     const atb_value &given = frame_.arguments[index];
     return given.tag == ATB_OMITTED && function_.defaults ? function_.defaults[index] : given;
   }
+
+  // For a function that serves several declarations, and so finds its arguments by name.
+  bool has(std::string_view parameter) const;
+  Any named(std::string_view parameter);
+
+  // Takes over the tokens among the arguments. Each goes back to the host once the call has ended
+  // them and nothing else holds it.
+  [[gnu::noinline]] void begin_loans();
+  [[gnu::noinline]] void end_loans() noexcept;
+  const std::shared_ptr<Loan> &loan(const atb_value &value, const char *expected) const;
+
+  atb_scope scope() const { return frame_.scope; }
 
   // Errors are about a parameter of the script or operator that the call leads to.
   void speak_of(const std::string &parameter) {
@@ -102,6 +118,7 @@ private:
   Pins pins_;
   c10::SmallVector<atb_handle, 8> made_;
   Holder *held_ = nullptr;
+  std::vector<std::shared_ptr<Loan>> *loans_ = nullptr;
   Block *blocks_ = nullptr;
   size_t used_ = 0;
   alignas(std::max_align_t) char room_[1024];

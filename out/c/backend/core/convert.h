@@ -19,6 +19,7 @@
 #endif
 
 #include <array>
+#include <tuple>
 #include <vector>
 
 namespace atb {
@@ -29,6 +30,9 @@ struct Bytes {
   void *data;
   size_t size;
 };
+
+// A dict, in its order.
+template <class K, class V> using Dict = std::vector<std::pair<K, V>>;
 
 using OptionalTensors = c10::List<Optional<at::Tensor>>;
 
@@ -56,6 +60,7 @@ at::ArrayRef<std::string> read(Call &, const atb_value &, As<at::ArrayRef<std::s
 at::TensorList read(Call &, const atb_value &, As<at::TensorList>);
 const at::ITensorListRef &read(Call &, const atb_value &, As<at::ITensorListRef>);
 const OptionalTensors &read(Call &, const atb_value &, As<OptionalTensors>);
+c10::IValue read(Call &, const atb_value &, As<c10::IValue>);
 #ifdef ATB_HAS_DIMNAME
 at::Dimname read(Call &, const atb_value &, As<at::Dimname>);
 at::DimnameList read(Call &, const atb_value &, As<at::DimnameList>);
@@ -133,6 +138,39 @@ template <class T> decltype(auto) as(const Any &any) {
   return read(*any.call, any.value, As<T>{});
 }
 
+template <class T> std::vector<T> read(Call &call, const atb_value &value, As<std::vector<T>>) {
+  List list(call, value);
+  std::vector<T> items;
+  for (size_t i = 0; i < list.size(); i++)
+    items.push_back(as<T>(list[i]));
+  return items;
+}
+
+template <class K, class V> Dict<K, V> read(Call &call, const atb_value &value, As<Dict<K, V>>) {
+  if (value.tag != ATB_DICT || value.count % 2)
+    call.refuse_type(value, "a dict");
+  atb_value flat = value;
+  flat.tag = ATB_LIST;
+  List list(call, flat);
+  Dict<K, V> entries;
+  for (size_t i = 0; i < list.size(); i += 2)
+    entries.emplace_back(as<K>(list[i]), as<V>(list[i + 1]));
+  return entries;
+}
+
+template <class... T, size_t... I>
+std::tuple<T...> read_tuple(const List &list, std::index_sequence<I...>) {
+  return {as<T>(list[I])...};
+}
+
+template <class... T>
+std::tuple<T...> read(Call &call, const atb_value &value, As<std::tuple<T...>>) {
+  List list(call, value);
+  if (list.size() != sizeof...(T))
+    call.refuse(ATB_KIND_VALUE, "needs " + std::to_string(sizeof...(T)) + " items");
+  return read_tuple<T...>(list, std::index_sequence_for<T...>{});
+}
+
 // A `write` fills in `out` as it goes, so that the call can free what a failure leaves.
 void write(Call &, atb_value &out, bool);
 void write(Call &, atb_value &out, int64_t);
@@ -166,7 +204,28 @@ atb_value *write_items(atb_value &out, int64_t tag, size_t count);
 template <class T> [[gnu::noinline]] void write(Call &call, atb_value &out, std::vector<T> &&list) {
   atb_value *items = write_items(out, ATB_LIST, list.size());
   for (size_t i = 0; i < list.size(); i++)
-    write(call, items[i], std::move(list[i]));
+    write(call, items[i], T(std::move(list[i])));
+}
+
+template <class K, class V> void write(Call &call, atb_value &out, Dict<K, V> &&dict) {
+  atb_value *items = write_items(out, ATB_DICT, 2 * dict.size());
+  for (auto &[key, value] : dict) {
+    write(call, *items++, std::move(key));
+    write(call, *items++, std::move(value));
+  }
+}
+
+// Only inside something else: a function's own tuple is its several results.
+template <class... T> void write(Call &call, atb_value &out, std::tuple<T...> &&tuple) {
+  atb_value *items = write_items(out, ATB_TUPLE, sizeof...(T));
+  std::apply([&](auto &...each) { (write(call, *items++, std::move(each)), ...); }, tuple);
+}
+
+template <class T> void write(Call &call, atb_value &out, Optional<T> &&value) {
+  if (value)
+    write(call, out, std::move(*value));
+  else
+    out = atb_value{ATB_NONE, {}, {}};
 }
 
 } // namespace atb

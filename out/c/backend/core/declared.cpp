@@ -54,6 +54,8 @@ Adapter adapt_extension(const atb_function &function) {
 }
 
 Adapter adapt_operator(const atb_function &function) {
+  if (function.flags & ATB_IS_RUNTIME && strchr(function.name, '.'))
+    fail(ATB_KIND_LOAD, "the shim's C++ for this function does not fit its declaration");
   if (!function.schema || !is_registered(function.name))
     fail(ATB_KIND_NOT_IMPLEMENTED,
          c10::str("there is no ", function.name, " in " ATB_HERE "; " ATB_THERE));
@@ -116,7 +118,7 @@ bool is_available(const Route &route) {
   try {
     if (!route.target)
       find_adapter(*route.function);
-    return true;
+    return route.invoke != refuse_left_out;
   } catch (const std::bad_alloc &) {
     throw;
   } catch (const std::exception &) {

@@ -6,6 +6,7 @@
 #include "../memory/allocator.h"
 #include "../memory/pressure.h"
 #include "boxed.h"
+#include "denormals.h"
 #include "exit.h"
 #include "heavy.h"
 #include "modes.h"
@@ -13,6 +14,7 @@
 #include "routes.h"
 #include "scopes.h"
 #include "thread_count.h"
+#include "warnings.h"
 
 namespace atb {
 namespace {
@@ -22,11 +24,18 @@ std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
 [[gnu::cold, gnu::noinline]] atb_error *report(atb_frame &frame, const Call &call) noexcept {
   const atb_function &function = call.function();
   atb_error *error = capture_error(function.name, call.lacking_backend());
+  try {
+    if (needs_attention() & kWarningsWaiting)
+      deliver_warnings(this_thread());
+  } catch (...) { // NOLINT(bugprone-empty-catch): the call's own error comes first
+  }
   if (error->kind != ATB_KIND_OUT_OF_MEMORY)
     return error;
-  bool can_repeat = function.flags & ATB_IS_RUNTIME
-                        ? (function.flags & ATB_IS_REPEATABLE) != 0
-                        : !function.mutates && is_repeatable(function.name);
+  // A repeated call would pass its tokens twice.
+  bool can_repeat =
+      function.flags & ATB_IS_RUNTIME
+          ? (function.flags & (ATB_IS_REPEATABLE | ATB_IS_BORROWER)) == ATB_IS_REPEATABLE
+          : !function.mutates && is_repeatable(function.name);
   frame.flags |= can_repeat ? ATB_RETRY : ATB_COLLECT;
   return error;
 }
@@ -47,22 +56,32 @@ std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
   Thread &thread = this_thread();
   Inside inside(thread);
   if (frame->flags & ATB_MAY_DECLINE && is_heavy(*route.function, frame->arguments)) {
-    frame->flags |= ATB_DECLINED;
+    frame->flags |= ATB_DECLINED | (route.function->flags & ATB_IS_WAITING ? ATB_WAITS : 0);
     return nullptr;
   }
   release_deferred();
   atb_error *error = nullptr;
   Call call(*frame, *route.function);
+  bool borrows = route.function->flags & ATB_IS_BORROWER;
   try {
+    if (C10_UNLIKELY(borrows))
+      call.begin_loans();
     follow_thread_count(thread);
     if (C10_UNLIKELY(route.function->enum_sizes))
       call.check_enums();
     ModeGuard guard(thread, frame->modes);
+    Denormals flushed(true);
     route.invoke(call, route.target);
+    if (C10_UNLIKELY(needs_attention() & kWarningsWaiting))
+      deliver_warnings(thread);
     call.finish();
   } catch (...) {
     error = report(*frame, call);
   }
+  if (C10_UNLIKELY(borrows))
+    call.end_loans();
+  if (C10_UNLIKELY(needs_attention() & kLoansReturned))
+    frame->flags |= ATB_RETURNED;
   stay_ahead_of_destructors(thread, first_calls[frame->function % std::size(first_calls)]);
   frame->flags |= collection_flags(thread);
   return error;
@@ -106,7 +125,10 @@ const atb_backend *atb_open_backend(const atb_function *const *tables) {
                                         error_backtrace,
                                         free_error,
                                         collected,
-                                        prepare_exit};
+                                        prepare_exit,
+                                        stop_callbacks,
+                                        take_returned,
+                                        error_cause};
     if (*loaded != TORCH_VERSION) // the front refuses it, and nothing else is safe to call
       return &backend;
     join_tables(tables);

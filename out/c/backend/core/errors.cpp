@@ -3,6 +3,7 @@
 #include "errors.h"
 
 #include "../memory/pressure.h"
+#include "loans.h"
 #include "versions.h"
 
 #include <c10/util/Exception.h>
@@ -26,6 +27,7 @@ struct Error {
   std::string message, backtrace;
   std::exception_ptr exception; // a c10::Error, kept because naming its frames takes milliseconds
   std::once_flag named;
+  SharedLoan cause;
 };
 
 atb_error no_memory{ATB_KIND_OUT_OF_MEMORY, "", "out of memory", false, nullptr};
@@ -59,9 +61,13 @@ bool tells_of_no_memory(const std::string &message) {
   return false;
 }
 
-atb_error_kind describe_current(std::string &message, std::exception_ptr &with_frames) {
+atb_error_kind describe_current(std::string &message, std::exception_ptr &with_frames,
+                                SharedLoan &cause) {
   try {
     throw;
+  } catch (const HostError &error) {
+    message = error.what();
+    cause = error.cause;
   } catch (const Failure &failure) {
     message = failure.what();
     return failure.kind;
@@ -111,7 +117,7 @@ void fail(atb_error_kind kind, const std::string &message) {
 atb_error *capture_error(const char *function, const std::string &lacking) noexcept {
   try {
     auto error = std::make_unique<Error>();
-    atb_error_kind kind = describe_current(error->message, error->exception);
+    atb_error_kind kind = describe_current(error->message, error->exception, error->cause);
     split_off_backtrace(*error);
     if (tells_of_no_memory(error->message))
       kind = ATB_KIND_OUT_OF_MEMORY;
@@ -139,6 +145,11 @@ const char *error_backtrace(const atb_error *fields) noexcept {
     return "";
   }
   return error->backtrace.c_str();
+}
+
+uint64_t error_cause(const atb_error *error, atb_trampoline lender) noexcept {
+  const SharedLoan &cause = static_cast<Error *>(error->internal)->cause;
+  return cause && cause->lender() == lender ? cause->token() : 0;
 }
 
 void free_error(atb_error *error) noexcept {

@@ -17,6 +17,7 @@ namespace atb {
 atb_error *capture_error(const char *function, const std::string &lacking = {}) noexcept;
 
 const char *error_backtrace(const atb_error *error) noexcept;
+uint64_t error_cause(const atb_error *error, atb_trampoline lender) noexcept;
 void free_error(atb_error *error) noexcept;
 
 } // namespace atb

@@ -48,7 +48,7 @@ uint64_t elements_in_list(const atb_value &list) {
 
 bool is_heavy(const atb_function &function, const atb_value *arguments) noexcept {
   if (function.flags & ATB_IS_RUNTIME && !(function.flags & ATB_IS_SIZED))
-    return function.flags & ATB_IS_HEAVY;
+    return function.flags & (ATB_IS_HEAVY | ATB_IS_WAITING);
   uint64_t elements = 0;
   for (const atb_value *value = arguments; value < arguments + function.parameter_count; value++)
     if (value->tag == ATB_HANDLE)

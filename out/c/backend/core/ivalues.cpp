@@ -275,6 +275,10 @@ c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type) {
   return convert(any, type, 0);
 }
 
+c10::IValue read(Call &call, const atb_value &value, As<c10::IValue>) {
+  return convert({&call, value}, nullptr, 0);
+}
+
 void write(Call &call, atb_value &out, c10::IValue &&value) {
   write_value(call, out, std::move(value), 0);
 }

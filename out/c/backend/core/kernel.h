@@ -12,12 +12,14 @@ namespace atb {
 
 using Erased = void (*)();
 
+constexpr int kAnyCount = -1;
+
 struct Kernel {
   const char *name;               // null ends a table
   void (*invoke)(Call &, Erased); // null if this libtorch has no such function that we can call
   Erased function;
-  int parameter_count, result_count;
-  const char *schema; // an operator's, as this libtorch declares it
+  int parameter_count, result_count; // or kAnyCount
+  const char *schema;                // an operator's, as this libtorch declares it
 };
 
 // The tables of all kernels, ending with null.
@@ -83,7 +85,31 @@ template <class R, class... A, size_t... I> struct Invoker<R(A...), std::index_s
   }
 };
 
+// A function that takes the call reads its own arguments. One that returns nothing may also add its
+// own results.
+template <class R> struct Invoker<R(Call &)> {
+  static constexpr int kParameters = kAnyCount;
+  static constexpr int kResults = std::is_void_v<R> ? kAnyCount : kResultCount<R>;
+
+  static void invoke(Call &call, Erased erased) {
+    auto *function = reinterpret_cast<R (*)(Call &)>(erased);
+    if constexpr (std::is_void_v<R>)
+      function(call);
+    else
+      Results<R>::add(call, function(call));
+  }
+};
+
+// Stands in for a function of a part that the build left out. `part` returns that part's name.
+[[noreturn]] void refuse_left_out(Call &, Erased part);
+
 } // namespace atb
+
+#define ATB_LEFT_OUT(name, part)                                                                   \
+  {                                                                                                \
+    name, atb::refuse_left_out, reinterpret_cast<atb::Erased>(&(part)), atb::kAnyCount,            \
+        atb::kAnyCount, nullptr                                                                    \
+  }
 
 #define ATB_KERNEL(name, function)                                                                 \
   {                                                                                                \

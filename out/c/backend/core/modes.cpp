@@ -166,6 +166,16 @@ ForeignCode::~ForeignCode() {
   torch::jit::setGraphExecutorOptimize(saved_->optimizes);
 }
 
+atb_modes current_modes() {
+  atb_modes modes = (c10::GradMode::is_enabled() ? 0 : ATB_MODE_NO_GRAD) |
+                    (c10::InferenceMode::is_enabled() ? ATB_MODE_INFERENCE : 0);
+  for (c10::DeviceType type : {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS})
+    if (runtime::is_autocast_enabled(type))
+      modes = with_autocast(modes, static_cast<int64_t>(type),
+                            static_cast<int64_t>(get_autocast_dtype(type)));
+  return modes;
+}
+
 atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) noexcept {
   try {
     *modes = with_autocast(*modes, device_type, dtype);

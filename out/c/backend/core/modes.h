@@ -61,6 +61,9 @@ private:
   std::unique_ptr<Saved> saved_;
 };
 
+// What libtorch has on this thread now, for a callback to run in.
+atb_modes current_modes();
+
 atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) noexcept;
 
 } // namespace atb

@@ -39,12 +39,18 @@ bool same_schema(std::string_view ours, std::string_view theirs) {
 }
 
 bool serves(const Kernel &kernel, const atb_function &function) {
-  return kernel.parameter_count == function.parameter_count &&
-         kernel.result_count == function.result_count &&
+  auto fits = [](int its, int ours) { return its == kAnyCount || its == ours; };
+  return fits(kernel.parameter_count, function.parameter_count) &&
+         fits(kernel.result_count, function.result_count) &&
          (!kernel.schema || (function.schema && same_schema(function.schema, kernel.schema)));
 }
 
 } // namespace
+
+void refuse_left_out(Call &, Erased part) {
+  fail(ATB_KIND_NOT_IMPLEMENTED, c10::str("the shim was built without this; build it with -D",
+                                          reinterpret_cast<const char *(*)()>(part)(), "=enabled"));
+}
 
 Route &find_route(uint64_t id) {
   uint64_t index = id >> 32;

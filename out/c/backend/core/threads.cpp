@@ -3,6 +3,7 @@
 #include "threads.h"
 
 #include "exit.h"
+#include "warnings.h"
 
 #include <pthread.h>
 
@@ -45,6 +46,7 @@ Thread &enrol_thread() noexcept {
   record.keys = &c10::impl::raw_local_dispatch_key_set;
   pthread_setspecific(key, &record);
   watch_for_exit();
+  catch_warnings_of_this_thread();
   return *(own_record = &record);
 }
 

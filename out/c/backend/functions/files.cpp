@@ -60,6 +60,24 @@ void fail_on_file(const std::string &path) {
   fail(ATB_KIND_RUNTIME, path + ": " + std::generic_category().message(errno));
 }
 
+Source open_source(const std::string &path, MapFile map) {
+  struct stat status {};
+  if (stat(checked_path(path), &status) != 0)
+    fail_on_file(path);
+  if (!S_ISREG(status.st_mode))
+    fail(ATB_KIND_RUNTIME,
+         path + (S_ISDIR(status.st_mode)
+                     ? " is a folder; name a file in it"
+                     : " is not a regular file; read it yourself, and load from its bytes"));
+  // The path may name another file by now, so the descriptor is asked again.
+  int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0)
+    fail_on_file(path);
+  auto size = static_cast<uint64_t>(fstat(descriptor, &status) == 0 ? status.st_size : 0);
+  return {descriptor, size, path,
+          map == MapFile::Always || (map == MapFile::IfReadOnly && !(status.st_mode & 0222))};
+}
+
 void replace_file(const std::string &path, const std::function<bool(FILE *)> &write) {
   struct stat old {};
   bool exists = stat(checked_path(path), &old) == 0;

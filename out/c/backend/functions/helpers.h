@@ -13,6 +13,9 @@ std::string dtype_name(at::ScalarType dtype);
 // Fails unless the tensor is strided, and has elements that can be read.
 void require_data(const Tensor &tensor);
 
+// Fails unless the data is exactly the elements of that shape.
+void require_filled_shape(Bytes data, at::ScalarType dtype, at::IntArrayRef shape);
+
 // The same values, in memory that holds them as they are. A conjugate, negated or zero tensor
 // keeps part of its value in a flag.
 Tensor with_own_data(const Tensor &tensor);

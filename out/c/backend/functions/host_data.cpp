@@ -40,13 +40,17 @@ Tensor with_own_data(const Tensor &tensor) {
                                  : tensor.resolve_conj().resolve_neg();
 }
 
-Tensor from_host(Bytes data, at::ScalarType dtype, at::IntArrayRef shape) {
+void require_filled_shape(Bytes data, at::ScalarType dtype, at::IntArrayRef shape) {
   if (c10::isQIntType(dtype))
     fail(ATB_KIND_VALUE, "host data cannot be quantized: make a float tensor, and quantize that");
   uint64_t count = 0, size = c10::elementSize(dtype);
   if (std::any_of(shape.begin(), shape.end(), [](int64_t extent) { return extent < 0; }) ||
       c10::safe_multiplies_u64(shape, &count) || data.size % size || data.size / size != count)
     fail(ATB_KIND_VALUE, c10::str(data.size / size, " elements do not fill the shape ", shape));
+}
+
+Tensor from_host(Bytes data, at::ScalarType dtype, at::IntArrayRef shape) {
+  require_filled_shape(data, dtype, shape);
   Tensor tensor = at::empty(shape, at::TensorOptions(dtype));
   auto *to = static_cast<uint8_t *>(tensor.data_ptr());
   const auto *from = static_cast<const uint8_t *>(data.data);

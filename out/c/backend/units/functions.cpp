@@ -18,5 +18,7 @@
 #include "../functions/indexing.cpp"
 #include "../functions/printing.cpp"
 #include "../functions/script_objects.cpp"
+#include "../functions/source.cpp"
+#include "../functions/stored_tensors.cpp"
 #include "../functions/tensors.cpp"
 // NOLINTEND(bugprone-suspicious-include)

@@ -5,5 +5,7 @@
 #include "../parts/models/exported_models.cpp"
 #include "../parts/models/fit_inputs.cpp"
 #include "../parts/models/input_rules.cpp"
+#include "../parts/models/script_files.cpp"
+#include "../parts/models/script_members.cpp"
 #include "../parts/models/script_modules.cpp"
 // NOLINTEND(bugprone-suspicious-include)

@@ -81,10 +81,18 @@ enum {
   ATB_STRINGS, // const char *, each ending with a NUL
   // A result has one of these only if the frame has ATB_ALL_TAGS.
   ATB_UNSIGNED, // integer holds the bits of a uint64_t; a result is so only above INT64_MAX
-  ATB_OBJECT    // handle, in an untyped result where it is no tensor; count is one of the below
+  ATB_OBJECT,   // handle, in an untyped result where it is no tensor; count is one of the below
+  ATB_LOAN      // only a whole argument: integer is a token, and lender the host's trampoline
 };
 
 enum { ATB_OBJECT_SCRIPT, ATB_OBJECT_GENERATOR, ATB_OBJECT_STORAGE, ATB_OBJECT_STREAM };
+
+// A scope and a set of modes; both are explained below.
+typedef uint64_t atb_scope;
+typedef uint64_t atb_modes;
+
+// Runs the callback that a token names. See "Loans" below.
+typedef void (*atb_trampoline)(uint64_t token, atb_scope scope, atb_modes modes);
 
 // Three 64-bit words on every platform.
 typedef struct atb_value {
@@ -98,6 +106,7 @@ typedef struct atb_value {
   union {
     int64_t count;
     double imaginary;
+    atb_trampoline lender;
   };
 } atb_value;
 
@@ -111,7 +120,6 @@ ATB_API void atb_memory_free(const void *memory);
 
 // A scope owns the handles that are made in it, and releases them when it closes. Zero is no
 // scope, and a closed scope counts as none. Several threads may use one scope.
-typedef uint64_t atb_scope;
 
 ATB_API atb_scope atb_scope_open(atb_scope parent);
 
@@ -129,7 +137,6 @@ ATB_API bool atb_unscope(atb_handle handle);
 
 // Grad mode, inference mode and autocast, as one value. Zero is libtorch's default. The shim
 // applies them for the length of each call, so they never stay on a thread.
-typedef uint64_t atb_modes;
 
 ATB_API atb_modes atb_modes_with_grad(atb_modes modes, bool enabled);
 ATB_API atb_modes atb_modes_with_inference(atb_modes modes, bool enabled);
@@ -157,7 +164,9 @@ enum {
   ATB_ALL_TAGS = 16,  // set by the caller: it can read ATB_UNSIGNED and ATB_OBJECT
   ATB_WAIT = 32, // over the budget, and another caller got ATB_COLLECT: wait for its collection
   ATB_MAY_DECLINE = 64, // set by the caller: it wants to know before a heavy call is run
-  ATB_DECLINED = 128    // nothing was run, and there is no error: repeat it without ATB_MAY_DECLINE
+  ATB_DECLINED = 128,   // nothing was run, and there is no error: repeat it without ATB_MAY_DECLINE
+  ATB_RETURNED = 256,   // loans wait for atb_take_returned
+  ATB_WAITS = 512 // with ATB_DECLINED: the call waits for a peer, so it must not queue for its turn
 };
 
 typedef struct atb_frame {
@@ -177,8 +186,25 @@ ATB_API atb_error *atb_call(atb_frame *frame);
 ATB_API void atb_collected(void);
 
 // For a host to call just before exit(), if its main thread may never have called the shim. It
-// lets the shim stop the other threads' calls before libtorch is torn down.
+// lets the shim stop the other threads' calls before libtorch is torn down. From then on, no other
+// thread runs a callback.
 ATB_API void atb_prepare_exit(void);
+
+// Loans ------------------------------------------------------------------------------------------
+
+// A host lends a callback, a buffer or an error as a token of its choice, which is not zero. Each
+// token that is passed to a call comes back exactly once, unless the call is declined. libtorch
+// lets go of things on any thread, so they come back through a queue, and never by a call.
+//
+// The trampoline may run on any thread. It makes its scope and modes current, and on that thread
+// calls its callback type's `receive` function, the callback, and then `reply` or callback_fail.
+
+// Moves up to `room` of a host's tokens out of the queue, and returns their number.
+ATB_API int64_t atb_take_returned(atb_trampoline lender, uint64_t *tokens, int64_t room);
+
+// The token that this host gave to callback_fail, if that caused the error, or else zero. It is not
+// returned before the error is freed.
+ATB_API uint64_t atb_error_cause(const atb_error *error, atb_trampoline lender);
 
 #ifdef __cplusplus
 }

@@ -139,4 +139,26 @@ enum {
   ATB_KIND_LOAD = 9,
 };
 
+// AttentionBackend
+typedef int32_t atb_attention_backend;
+enum {
+  ATB_ATTENTION_BACKEND_MATH = 0,
+  ATB_ATTENTION_BACKEND_FLASH = 1,
+  ATB_ATTENTION_BACKEND_EFFICIENT = 2,
+  ATB_ATTENTION_BACKEND_CUDNN = 3,
+};
+
+// ReduceOp
+typedef int32_t atb_reduce_op;
+enum {
+  ATB_REDUCE_OP_SUM = 0,
+  ATB_REDUCE_OP_AVERAGE = 1,
+  ATB_REDUCE_OP_PRODUCT = 2,
+  ATB_REDUCE_OP_MIN = 3,
+  ATB_REDUCE_OP_MAX = 4,
+  ATB_REDUCE_OP_BIT_AND = 5,
+  ATB_REDUCE_OP_BIT_OR = 6,
+  ATB_REDUCE_OP_BIT_XOR = 7,
+};
+
 #endif

@@ -5,33 +5,50 @@
 #include "enums.h"
 #include "values.h"
 
+typedef atb_handle atb_borrow;
+typedef atb_handle atb_data_parallel;
+typedef atb_handle atb_device_event;
 typedef atb_handle atb_exported_model;
+typedef atb_handle atb_function_context;
 typedef atb_handle atb_generator;
+typedef atb_handle atb_grad_scaler;
+typedef atb_handle atb_hook;
+typedef atb_handle atb_module;
+typedef atb_handle atb_optimizer;
+typedef atb_handle atb_process_group;
+typedef atb_handle atb_scheduler;
 typedef atb_handle atb_script_module;
 typedef atb_handle atb_script_object;
 typedef atb_handle atb_storage;
 typedef atb_handle atb_stream;
 typedef atb_handle atb_tensor;
+typedef atb_handle atb_timeline;
+typedef atb_handle atb_work;
 
 // The items of a list that is returned are freed with atb_memory_free, as are its strings.
 typedef struct { atb_value const *items; int64_t count; } atb_any_list;
 typedef struct { bool const *items; int64_t count; } atb_bool_list;
 typedef struct { double const *items; int64_t count; } atb_float_list;
 typedef struct { int64_t const *items; int64_t count; } atb_int_list;
+typedef struct { atb_module const *items; int64_t count; } atb_module_list;
 typedef struct { atb_scalar const *items; int64_t count; } atb_scalar_list;
+typedef struct { atb_scheduler const *items; int64_t count; } atb_scheduler_list;
 typedef struct { const char *const *items; int64_t count; } atb_string_list;
 typedef struct { atb_tensor const *items; int64_t count; } atb_tensor_list;
 typedef struct { atb_tensor const *items; int64_t count; } atb_tensor_or_none_list;
 
+typedef struct { int32_t state; atb_attention_backend value; } atb_optional_attention_backend;
 typedef struct { int32_t state; bool value; } atb_optional_bool;
 typedef struct { int32_t state; atb_bytes value; } atb_optional_bytes;
 typedef struct { int32_t state; atb_device value; } atb_optional_device;
 typedef struct { int32_t state; atb_device_type value; } atb_optional_device_type;
+typedef struct { int32_t state; atb_error_kind value; } atb_optional_error_kind;
 typedef struct { int32_t state; double value; } atb_optional_float;
 typedef struct { int32_t state; int64_t value; } atb_optional_int;
 typedef struct { int32_t state; atb_layout value; } atb_optional_layout;
 typedef struct { int32_t state; atb_memory_format value; } atb_optional_memory_format;
 typedef struct { int32_t state; atb_q_scheme value; } atb_optional_q_scheme;
+typedef struct { int32_t state; atb_reduce_op value; } atb_optional_reduce_op;
 typedef struct { int32_t state; atb_reduction value; } atb_optional_reduction;
 typedef struct { int32_t state; atb_scalar_type value; } atb_optional_scalar_type;
 typedef struct { int32_t state; const char *value; } atb_optional_string;
@@ -39,9 +56,81 @@ typedef struct { int32_t state; atb_any_list value; } atb_optional_any_list;
 typedef struct { int32_t state; atb_bool_list value; } atb_optional_bool_list;
 typedef struct { int32_t state; atb_float_list value; } atb_optional_float_list;
 typedef struct { int32_t state; atb_int_list value; } atb_optional_int_list;
+typedef struct { int32_t state; atb_module_list value; } atb_optional_module_list;
 typedef struct { int32_t state; atb_scalar_list value; } atb_optional_scalar_list;
+typedef struct { int32_t state; atb_scheduler_list value; } atb_optional_scheduler_list;
 typedef struct { int32_t state; atb_string_list value; } atb_optional_string_list;
 typedef struct { int32_t state; atb_tensor_list value; } atb_optional_tensor_list;
 typedef struct { int32_t state; atb_tensor_or_none_list value; } atb_optional_tensor_or_none_list;
+
+// atb_backward_function takes a gradient for each output of a custom function, and returns one, or
+// none, for each input. It ends with `return atb_backward_function_reply(...)`.
+typedef struct {
+  atb_error *(*function)(void *data, atb_function_context context, atb_tensor_list gradients);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_backward_function;
+
+// atb_block is code that runs before the call which takes it returns, in the caller's scope.
+typedef struct {
+  atb_error *(*function)(void *data);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_block;
+
+// atb_cycle_scale gives the height of a cycle, from 0 to 1, for its number or for the number of
+// steps. It ends with `return atb_cycle_scale_reply(...)`.
+typedef struct {
+  atb_error *(*function)(void *data, double position);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_cycle_scale;
+
+// atb_epoch_factor gives the factor on the learning rate for an epoch. It ends with `return
+// atb_epoch_factor_reply(...)`.
+typedef struct {
+  atb_error *(*function)(void *data, int64_t epoch);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_epoch_factor;
+
+// atb_forward_function computes the outputs of a custom function, with gradients off. It ends with
+// `return atb_forward_function_reply(...)`.
+typedef struct {
+  atb_error *(*function)(void *data, atb_function_context context, atb_tensor_list inputs);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_forward_function;
+
+// atb_gradient_hook sees a gradient, and returns another to use in its place, or none. It ends
+// with `return atb_gradient_hook_reply(...)`.
+typedef struct {
+  atb_error *(*function)(void *data, atb_tensor gradient);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_gradient_hook;
+
+// atb_loss_closure clears the gradients, computes the loss, calls backward on it, and returns it.
+// It ends with `return atb_loss_closure_reply(...)`.
+typedef struct {
+  atb_error *(*function)(void *data);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_loss_closure;
+
+// atb_segment is a part of a model that may be run again. It ends with `return
+// atb_segment_reply(...)`.
+typedef struct {
+  atb_error *(*function)(void *data, atb_tensor_list inputs);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_segment;
+
+// atb_warning_handler receives a warning of libtorch's.
+typedef struct {
+  atb_error *(*function)(void *data, const char *message);
+  void *data;
+  void (*release)(void *data); // as in atb_loan
+} atb_warning_handler;
 
 #endif

@@ -74,6 +74,13 @@ typedef struct {
   int64_t size;
 } atb_bytes;
 
+// Something of the caller's that the shim keeps for as long as libtorch needs it. Then `release`,
+// if it is not NULL, gets `data`. That happens at the end of a later typed call, on any thread.
+typedef struct {
+  void *data;
+  void (*release)(void *data);
+} atb_loan;
+
 // An atb_optional_* has a `state` and a `value`. A zeroed one takes the argument's default, or is
 // None if there is no default.
 enum { ATB_GIVEN = 2 };

@@ -16,10 +16,13 @@ static void call_frame(uintptr_t address) {
 }
 
 static void free_handle(atb_handle handle) { atb_free(handle); }
+
+void serve_atenbind_torch(uint64_t token, atb_scope scope, atb_modes modes);
 */
 import "C"
 
 import (
+	"reflect"
 	"runtime"
 	"unsafe"
 )
@@ -43,6 +46,7 @@ const (
 
 	TagUnsigned = C.ATB_UNSIGNED
 	TagObject   = C.ATB_OBJECT
+	tagLoan     = C.ATB_LOAN
 )
 
 // What a Value with TagObject is, if it is no script's object.
@@ -60,6 +64,8 @@ const (
 	flagWait       = C.ATB_WAIT
 	flagMayDecline = C.ATB_MAY_DECLINE
 	flagDeclined   = C.ATB_DECLINED
+	flagReturned   = C.ATB_RETURNED
+	flagWaits      = C.ATB_WAITS
 )
 
 // An int is passed as an int64_t, so this fails to compile where it is narrower.
@@ -68,10 +74,14 @@ const _ = unsafe.Sizeof(int(0)) - 8
 // Hooks let this package make and read the types of the package above it.
 var Hooks struct {
 	NewError       func(kind int, operator, message string, native *NativeError) error
+	NewValueError  func(message string) error
 	PutAny         func(f *Frame, slot *Value, value any)
 	PutScalar      func(f *Frame, slot *Value, value any)
-	HeavyCallLimit func() int
+	PutTree        func(f *Frame, slot *Value, value reflect.Value)
 	TakeAny        func(f *Frame, slot *Value) any
+	TakeTree       func(f *Frame, slot *Value, into reflect.Value)
+	HeavyCallLimit func() int
+	FailCallback   func(cause any, message string) error
 }
 
 // A NativeError is kept so that its backtrace, which is slow to make, is made only on request.
@@ -88,6 +98,10 @@ func (e *NativeError) Backtrace() string {
 func takeError(e *failure) error {
 	if e == nil {
 		return nil
+	}
+	if token := C.atb_error_cause(e, trampoline()); token != 0 {
+		defer freeError(e)
+		return loanOf(uint64(token)).value.(error)
 	}
 	kind, function, message := int(e.kind), C.GoString(e.function), C.GoString(e.message)
 	if e.has_backtrace == 0 {
@@ -110,9 +124,12 @@ func invoke(memory *frameMemory, flags uint64) {
 	C.call_frame(C.uintptr_t(uintptr(unsafe.Pointer(memory))))
 }
 
-// afterFailure repeats a call once if a collection may help it, and returns its error.
-func afterFailure(memory *frameMemory) error {
-	if memory.flags&flagRetry != 0 {
+// afterFailure repeats a call once if a collection may help it, and returns its error. The tokens
+// of a call that lent something are on their way back, and cannot be passed again.
+func afterFailure(memory *frameMemory, hasLent bool) error {
+	if memory.flags&flagRetry != 0 && hasLent {
+		memory.flags |= flagCollect
+	} else if memory.flags&flagRetry != 0 {
 		freeError(memory.failure)
 		Collect()
 		invoke(memory, 0)
@@ -127,6 +144,12 @@ func freeHandle(handle uint64)         { C.free_handle(C.atb_handle(handle)) }
 func freeError(e *failure)             { C.atb_error_free(e) }
 func unscopeHandle(handle uint64) bool { return bool(C.atb_unscope(C.atb_handle(handle))) }
 func noteCollection()                  { C.atb_collected() }
+
+func trampoline() C.atb_trampoline { return C.atb_trampoline(C.serve_atenbind_torch) }
+
+func takeReturned(room []uint64) []uint64 {
+	return room[:C.atb_take_returned(trampoline(), (*C.uint64_t)(unsafe.Pointer(&room[0])), C.int64_t(len(room)))]
+}
 
 func keepHandle(scope, handle uint64) bool {
 	return bool(C.atb_scope_keep(C.atb_scope(scope), C.atb_handle(handle)))

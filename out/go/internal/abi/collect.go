@@ -47,6 +47,7 @@ func collect() {
 		time.Sleep(50 * time.Microsecond)
 		metrics.Read(counts[1:])
 	}
+	endReturnedLoans()
 	noteCollection()
 	collections.Add(1)
 }

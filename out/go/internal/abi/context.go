@@ -13,6 +13,7 @@ import (
 type settings struct {
 	scope, modes uint64
 	orderedDicts bool
+	inCallback   bool
 }
 
 // A goroutine has no storage of its own, so one that is inside a block has an entry in a table.

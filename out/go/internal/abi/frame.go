@@ -17,8 +17,11 @@ func (v *Value) data() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer
 // Float reads a float, or the real part of a complex number.
 func (v *Value) Float() float64 { return math.Float64frombits(uint64(v.First)) }
 
+// Bytes are those of a string or of bytes. They last until End.
+func (v *Value) Bytes() []byte { return unsafe.Slice((*byte)(v.data()), v.Second) }
+
 // Text copies a string.
-func (v *Value) Text() string { return string(unsafe.Slice((*byte)(v.data()), v.Second)) }
+func (v *Value) Text() string { return string(v.Bytes()) }
 
 // Items are those of a list, a tuple or a dict.
 func (v *Value) Items() []Value { return unsafe.Slice((*Value)(v.data()), v.Second) }
@@ -53,6 +56,7 @@ type Frame struct {
 	hasPlace           bool      // among the heavy calls
 	held               []*Object // so that none is collected during the call
 	err, loadErr       error
+	lent               []uint64 // tokens
 	spilled            []unsafe.Pointer
 	pinner             runtime.Pinner
 	Depth              int // of the dynamic value that is being written
@@ -147,14 +151,17 @@ func (f *Frame) Run() {
 		around := currentSettings()
 		f.memory.scope, f.memory.modes = around.scope, around.modes
 		if invoke(f.memory, flagMayDecline); f.memory.flags&flagDeclined != 0 {
-			if f.hasPlace = !isCleaner(); f.hasPlace {
+			// A call that waits for a peer would keep its place from the call that the peer waits for.
+			if f.hasPlace = f.memory.flags&flagWaits == 0 && !around.inCallback && !isCleaner(); f.hasPlace {
 				takePlace()
 			}
 			invoke(f.memory, 0)
 		}
 		if f.memory.failure != nil {
-			f.err = afterFailure(f.memory)
+			f.err = afterFailure(f.memory, len(f.lent) > 0)
 		}
+	} else {
+		endLoans(f.lent) // the shim never saw them
 	}
 	f.succeeded = f.err == nil
 }
@@ -183,7 +190,8 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 	return object
 }
 
-// End finishes the call, once its results have been taken.
+// End finishes the call, once its results have been taken. If a callback left by a panic that is no
+// error, or by Goexit, End carries that on.
 func (f *Frame) End() error {
 	err, flags, hasPlace := f.err, f.memory.flags, f.hasPlace
 	if f.untidy || err != nil {
@@ -194,6 +202,9 @@ func (f *Frame) End() error {
 	}
 	f.given, f.taken, f.used, f.hasPlace, f.held = 0, 0, 0, false, f.held[:0]
 	frames.Put(f)
+	if flags&flagReturned != 0 {
+		endReturnedLoans()
+	}
 	if flags&flagCollect != 0 && err != nil { // memory ran out, so an earlier collection will not do
 		Collect()
 	} else if flags&(flagCollect|flagWait) != 0 {
@@ -201,6 +212,9 @@ func (f *Frame) End() error {
 	}
 	if hasPlace { // only now, so that no heavy call starts over the budget
 		leavePlace()
+	}
+	if interrupted, ok := err.(*escape); ok {
+		interrupted.resume()
 	}
 	return err
 }
@@ -215,5 +229,5 @@ func (f *Frame) tidy() {
 		deallocate(memory)
 	}
 	f.pinner.Unpin()
-	f.spilled, f.untidy, f.err = f.spilled[:0], false, f.loadErr
+	f.spilled, f.lent, f.untidy, f.err = f.spilled[:0], f.lent[:0], false, f.loadErr
 }

@@ -17,6 +17,14 @@ type Object struct {
 	guard unsafe.Pointer
 }
 
+// A Handle is a type that is defined as Object.
+type Handle interface {
+	~struct {
+		handle uint64
+		guard  unsafe.Pointer
+	}
+}
+
 // A guard frees the handle in its cell when it is collected. Registering a cleanup costs as much
 // as a small operator, so a guard whose object is freed by hand goes on to serve another.
 type guard struct{ cell *uint64 }

@@ -35,6 +35,16 @@ func leavePlace() {
 	admit(limit)
 }
 
+// withPlaceFreed lets one more heavy call run during a callback, which may wait for a goroutine that
+// needs the place of the callback's own caller.
+func withPlaceFreed(body func()) {
+	leavePlace()
+	body()
+	places.Lock()
+	defer places.Unlock()
+	places.taken++
+}
+
 // The limit may have changed, so that more than one, or none, can go on.
 func admit(limit int) {
 	for ; places.taken < limit && len(places.waiting) > 0; places.waiting = places.waiting[1:] {

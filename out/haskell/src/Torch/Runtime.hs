@@ -90,6 +90,140 @@ module Torch.Runtime
     callOperatorWith,
     callOperatorOptions,
     CallOperatorOptions (callOperatorKeywords),
+    setWarningHandler,
+    functionContextSaveForBackward,
+    functionContextSavedTensors,
+    functionContextNeedsInputGrad,
+    functionContextMarkNonDifferentiable,
+    functionContextMarkDirty,
+    hookRemove,
+    applyFunction,
+    registerHook,
+    checkpoint,
+    timelineTable,
+    timelineTableWith,
+    timelineTableOptions,
+    TimelineTableOptions (timelineTableRows),
+    timelineTotals,
+    timelineSaveChromeTrace,
+    profile,
+    profileWith,
+    profileOptions,
+    ProfileOptions (profileRecordShapes),
+    loadSafetensorsFromBytes,
+    loadSafetensorsFromBytesWith,
+    loadSafetensorsFromBytesOptions,
+    LoadSafetensorsFromBytesOptions (loadSafetensorsFromBytesDevice),
+    safetensorsMetadataFromBytes,
+    newStream,
+    newStreamWith,
+    newStreamOptions,
+    NewStreamOptions (newStreamHighPriority),
+    streamSynchronize,
+    streamIsDone,
+    streamWaitEvent,
+    streamWaitStream,
+    streamRecordEvent,
+    streamRecordEventWith,
+    streamRecordEventOptions,
+    StreamRecordEventOptions (streamRecordEventTiming),
+    deviceEventSynchronize,
+    deviceEventIsDone,
+    deviceEventMillisecondsTo,
+    withStream,
+    rngState,
+    rngStateWith,
+    rngStateOptions,
+    RngStateOptions (rngStateDevice),
+    setRngState,
+    setRngStateWith,
+    setRngStateOptions,
+    SetRngStateOptions (setRngStateDevice),
+    setDeterministicAlgorithms,
+    setDeterministicAlgorithmsWith,
+    setDeterministicAlgorithmsOptions,
+    SetDeterministicAlgorithmsOptions (setDeterministicAlgorithmsWarnOnly),
+    usesDeterministicAlgorithms,
+    setAnomalyDetection,
+    usesAnomalyDetection,
+    setCudnnBenchmark,
+    usesCudnnBenchmark,
+    setCudnnDeterministic,
+    usesCudnnDeterministic,
+    setCudnnTf32,
+    usesCudnnTf32,
+    setMatmulTf32,
+    usesMatmulTf32,
+    setMatmulPrecision,
+    matmulPrecision,
+    setAttentionBackend,
+    usesAttentionBackend,
+    setFlushDenormal,
+    setDefaultDtype,
+    defaultDtype,
+    scriptModuleRunWithKeywords,
+    scriptModuleRunWithKeywordsWith,
+    scriptModuleRunWithKeywordsOptions,
+    ScriptModuleRunWithKeywordsOptions (scriptModuleRunWithKeywordsMethod),
+    scriptModuleMethods,
+    scriptModuleMethodParameters,
+    scriptModuleMethodParametersWith,
+    scriptModuleMethodParametersOptions,
+    ScriptModuleMethodParametersOptions (scriptModuleMethodParametersMethod),
+    scriptModuleIsTraining,
+    scriptModuleBuffers,
+    scriptModuleStateDict,
+    scriptModuleLoadStateDict,
+    scriptModuleLoadStateDictWith,
+    scriptModuleLoadStateDictOptions,
+    ScriptModuleLoadStateDictOptions (scriptModuleLoadStateDictStrict),
+    scriptModuleAttributeNames,
+    scriptModuleAttribute,
+    scriptModuleSetAttribute,
+    scriptModuleSubmoduleNames,
+    scriptModuleSubmodule,
+    scriptModuleSetSubmodule,
+    scriptModuleCopy,
+    scriptModuleMoveTo,
+    scriptModuleMoveToWith,
+    scriptModuleMoveToOptions,
+    ScriptModuleMoveToOptions (scriptModuleMoveToDevice, scriptModuleMoveToDtype),
+    scriptModuleFreeze,
+    scriptModuleFreezeWith,
+    scriptModuleFreezeOptions,
+    ScriptModuleFreezeOptions (scriptModuleFreezePreserved, scriptModuleFreezeOptimizeNumerics),
+    scriptModuleExtraFiles,
+    scriptModuleSave,
+    scriptModuleSaveWith,
+    scriptModuleSaveOptions,
+    ScriptModuleSaveOptions (scriptModuleSaveExtraFiles),
+    loadScriptModuleFromBytes,
+    loadScriptModuleFromBytesWith,
+    loadScriptModuleFromBytesOptions,
+    LoadScriptModuleFromBytesOptions (loadScriptModuleFromBytesDevice),
+    loadExportedModelFromBytes,
+    loadExportedModelFromBytesWith,
+    loadExportedModelFromBytesOptions,
+    LoadExportedModelFromBytesOptions (loadExportedModelFromBytesName, loadExportedModelFromBytesRunners),
+    loadTensors,
+    loadTensorsWith,
+    loadTensorsOptions,
+    LoadTensorsOptions (loadTensorsDevice),
+    loadTensorsFromBytes,
+    loadTensorsFromBytesWith,
+    loadTensorsFromBytesOptions,
+    LoadTensorsFromBytesOptions (loadTensorsFromBytesDevice),
+    mapTensors,
+    loadCheckpoint,
+    loadCheckpointWith,
+    loadCheckpointOptions,
+    LoadCheckpointOptions (loadCheckpointDevice),
+    loadCheckpointFromBytes,
+    loadCheckpointFromBytesWith,
+    loadCheckpointFromBytesOptions,
+    LoadCheckpointFromBytesOptions (loadCheckpointFromBytesDevice),
+    mapCheckpoint,
+    saveCheckpoint,
     hasCuda,
     hasEigensparse,
     hasHip,
@@ -136,69 +270,72 @@ where
 
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
+import qualified Torch.Internal.Callbacks as Callbacks
 import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @shape@ returns the size of each dimension.
+--
 -- > shape(Tensor self) -> int[]
 --
--- @shape@ returns the size of each dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.shape.html>.
 shape :: Tensor -> IO [Int]
 shape self =
   Shim.call 0xbbcda86c68fb1acb [Arg.Tensor self] (Result.list Result.int)
 
--- |
+-- | @strides@ returns the step of each dimension, in elements.
+--
 -- > strides(Tensor self) -> int[]
 --
--- @strides@ returns the step of each dimension, in elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html>.
 strides :: Tensor -> IO [Int]
 strides self =
   Shim.call 0x7f5064bbce17e1b0 [Arg.Tensor self] (Result.list Result.int)
 
--- |
--- > dtype(Tensor self) -> ScalarType
+-- | @dtype@ returns the type of the elements.
 --
--- @dtype@ returns the type of the elements.
+-- > dtype(Tensor self) -> ScalarType
 dtype :: Tensor -> IO ScalarType
 dtype self =
   Shim.call 0xb4444f75a0b68e11 [Arg.Tensor self] Result.enum
 
--- |
+-- | @deviceOf@ returns the device that holds the elements.
+--
 -- > device_of(Tensor self) -> Device
 --
--- @deviceOf@ returns the device that holds the elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.device.html>.
 deviceOf :: Tensor -> IO Device
 deviceOf self =
   Shim.call 0x4599a499a29a565c [Arg.Tensor self] Result.device
 
--- |
--- > layout_of(Tensor self) -> Layout
+-- | @layoutOf@ returns how the elements are laid out.
 --
--- @layoutOf@ returns how the elements are laid out.
+-- > layout_of(Tensor self) -> Layout
 layoutOf :: Tensor -> IO Layout
 layoutOf self =
   Shim.call 0x45eae5938b7b3e30 [Arg.Tensor self] Result.enum
 
--- |
--- > storage_of(Tensor self) -> Storage
+-- | @storageOf@ returns the memory behind a tensor, which its views share.
 --
--- @storageOf@ returns the memory behind a tensor, which its views share.
+-- > storage_of(Tensor self) -> Storage
 storageOf :: Tensor -> IO Storage
 storageOf self =
   Shim.call 0xcf4fa9b27208c22e [Arg.Tensor self] Result.object
 
--- |
+-- | @elementSize@ returns the size of one element in bytes.
+--
 -- > element_size(Tensor self) -> int
 --
--- @elementSize@ returns the size of one element in bytes.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.element_size.html>.
 elementSize :: Tensor -> IO Int
 elementSize self =
   Shim.call 0x5d440130d5a3281f [Arg.Tensor self] Result.int
 
 -- | The arguments that 'toDevice' leaves at their defaults.
 data ToDeviceOptions = ToDeviceOptions
-  { toDeviceNonBlocking :: Bool
+  { -- | Default: @False@.
+    toDeviceNonBlocking :: Bool
   }
 
 -- | The defaults of 'toDevice'.
@@ -208,7 +345,9 @@ toDeviceOptions =
     { toDeviceNonBlocking = False
     }
 
--- | 'toDevice' with options.
+-- | 'toDevice' with options, such as 'toDeviceOptions'.
+-- It returns the tensor on a device, copying it if it is elsewhere.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDeviceWith :: ToDeviceOptions -> Tensor -> Device -> IO Tensor
 toDeviceWith (ToDeviceOptions nonBlocking) self device =
   Shim.call
@@ -216,16 +355,19 @@ toDeviceWith (ToDeviceOptions nonBlocking) self device =
     [Arg.Tensor self, Arg.Device device, Arg.Bool nonBlocking]
     Result.tensor
 
--- |
+-- | @toDevice@ returns the tensor on a device, copying it if it is elsewhere.
+--
 -- > to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
 --
--- @toDevice@ returns the tensor on a device, copying it if it is elsewhere.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDevice :: Tensor -> Device -> IO Tensor
 toDevice = toDeviceWith toDeviceOptions
 
 -- | The arguments that 'toText' leaves at their defaults.
 data ToTextOptions = ToTextOptions
-  { toTextPrecision :: Int,
+  { -- | Default: @4@.
+    toTextPrecision :: Int,
+    -- | Default: @1000@.
     toTextThreshold :: Int
   }
 
@@ -237,7 +379,8 @@ toTextOptions =
       toTextThreshold = 1000
     }
 
--- | 'toText' with options.
+-- | 'toText' with options, such as 'toTextOptions'.
+-- It prints a tensor. One with more than threshold elements shows only its edges.
 toTextWith :: ToTextOptions -> Tensor -> IO String
 toTextWith (ToTextOptions precision threshold) self =
   Shim.call
@@ -245,33 +388,35 @@ toTextWith (ToTextOptions precision threshold) self =
     [Arg.Tensor self, Arg.Int precision, Arg.Int threshold]
     Result.string
 
--- |
--- > to_text(Tensor self, int precision=4, int threshold=1000) -> str
+-- | @toText@ prints a tensor. One with more than threshold elements shows only its edges.
 --
--- @toText@ prints a tensor. One with more than threshold elements shows only its edges.
+-- > to_text(Tensor self, int precision=4, int threshold=1000) -> str
 toText :: Tensor -> IO String
 toText = toTextWith toTextOptions
 
--- |
--- > storage_bytes(Storage self) -> int
+-- | @storageBytes@ returns the size of a storage in bytes.
 --
--- @storageBytes@ returns the size of a storage in bytes.
+-- > storage_bytes(Storage self) -> int
 storageBytes :: Storage -> IO Int
 storageBytes self =
   Shim.call 0x639337bdf40c9d62 [Arg.Object self] Result.int
 
--- |
+-- | @requiresGrad@ tells whether autograd records what is done with a tensor.
+--
 -- > requires_grad(Tensor self) -> bool
 --
--- @requiresGrad@ tells whether autograd records what is done with a tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad.html>.
 requiresGrad :: Tensor -> IO Bool
 requiresGrad self =
   Shim.call 0x25f85885c6052135 [Arg.Tensor self] Result.bool
 
 -- | The arguments that 'backward' leaves at their defaults.
 data BackwardOptions = BackwardOptions
-  { backwardGradient :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    backwardGradient :: Maybe Tensor,
+    -- | Default: @Nothing@.
     backwardRetainGraph :: Maybe Bool,
+    -- | Default: @False@.
     backwardCreateGraph :: Bool
   }
 
@@ -284,7 +429,9 @@ backwardOptions =
       backwardCreateGraph = False
     }
 
--- | 'backward' with options.
+-- | 'backward' with options, such as 'backwardOptions'.
+-- It adds the gradient of a tensor to each leaf that it was computed from.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
 backwardWith :: BackwardOptions -> Tensor -> IO ()
 backwardWith (BackwardOptions gradient retainGraph createGraph) self =
   Shim.call
@@ -296,34 +443,39 @@ backwardWith (BackwardOptions gradient retainGraph createGraph) self =
     ]
     Result.none
 
--- |
+-- | @backward@ adds the gradient of a tensor to each leaf that it was computed from.
+--
 -- > backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 --
--- @backward@ adds the gradient of a tensor to each leaf that it was computed from.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
 backward :: Tensor -> IO ()
 backward = backwardWith backwardOptions
 
--- |
+-- | @grad@ returns the gradient that backward has left on a tensor, if there is one.
+--
 -- > grad(Tensor self) -> Tensor?
 --
--- @grad@ returns the gradient that backward has left on a tensor, if there is one.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.grad.html>.
 grad :: Tensor -> IO (Maybe Tensor)
 grad self =
   Shim.call 0x871207dc3199692a [Arg.Tensor self] (Result.maybe Result.tensor)
 
--- |
--- > clear_grad(Tensor self) -> ()
+-- | @clearGrad@ drops the gradient of a tensor.
 --
--- @clearGrad@ drops the gradient of a tensor.
+-- > clear_grad(Tensor self) -> ()
 clearGrad :: Tensor -> IO ()
 clearGrad self =
   Shim.call 0xf847a120d651a752 [Arg.Tensor self] Result.none
 
 -- | The arguments that 'autogradGrad' leaves at their defaults.
 data AutogradGradOptions = AutogradGradOptions
-  { autogradGradGradOutputs :: Maybe [Maybe Tensor],
+  { -- | Default: @Nothing@.
+    autogradGradGradOutputs :: Maybe [Maybe Tensor],
+    -- | Default: @Nothing@.
     autogradGradRetainGraph :: Maybe Bool,
+    -- | Default: @False@.
     autogradGradCreateGraph :: Bool,
+    -- | Default: @False@.
     autogradGradAllowUnused :: Bool
   }
 
@@ -337,7 +489,10 @@ autogradGradOptions =
       autogradGradAllowUnused = False
     }
 
--- | 'autogradGrad' with options.
+-- | 'autogradGrad' with options, such as 'autogradGradOptions'.
+-- It returns the gradients of outputs with respect to inputs. With create_graph they can be
+-- differentiated again.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
 autogradGradWith :: AutogradGradOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 autogradGradWith (AutogradGradOptions gradOutputs retainGraph createGraph allowUnused) outputs inputs =
   Shim.call
@@ -351,49 +506,53 @@ autogradGradWith (AutogradGradOptions gradOutputs retainGraph createGraph allowU
     ]
     (Result.list Result.tensor)
 
--- |
+-- | @autogradGrad@ returns the gradients of outputs with respect to inputs. With create_graph they
+-- can be differentiated again.
+--
 -- > autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
 --
--- @autogradGrad@ returns the gradients of outputs with respect to inputs. With create_graph they
--- can be differentiated again.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
 autogradGrad :: [Tensor] -> [Tensor] -> IO [Tensor]
 autogradGrad = autogradGradWith autogradGradOptions
 
--- |
+-- | @isGradEnabled@ tells whether autograd records the caller\'s operators.
+--
 -- > is_grad_enabled() -> bool
 --
--- @isGradEnabled@ tells whether autograd records the caller\'s operators.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.is_grad_enabled.html>.
 isGradEnabled :: IO Bool
 isGradEnabled =
   Shim.call 0x540cab2966d90fce [] Result.bool
 
--- |
+-- | @isInferenceModeEnabled@ tells whether the caller is in inference mode.
+--
 -- > is_inference_mode_enabled() -> bool
 --
--- @isInferenceModeEnabled@ tells whether the caller is in inference mode.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.is_inference_mode_enabled.html>.
 isInferenceModeEnabled :: IO Bool
 isInferenceModeEnabled =
   Shim.call 0xc9c2554d2a4ba265 [] Result.bool
 
--- |
--- > is_autocast_enabled(DeviceType device_type) -> bool
+-- | @isAutocastEnabled@ tells whether the caller has autocast on for a kind of device.
 --
--- @isAutocastEnabled@ tells whether the caller has autocast on for a kind of device.
+-- > is_autocast_enabled(DeviceType device_type) -> bool
 isAutocastEnabled :: DeviceType -> IO Bool
 isAutocastEnabled deviceType =
   Shim.call 0x717c4849831e38e8 [Arg.Enum deviceType] Result.bool
 
--- |
+-- | @manualSeed@ seeds the default generator of every device.
+--
 -- > manual_seed(int seed) -> ()
 --
--- @manualSeed@ seeds the default generator of every device.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.manual_seed.html>.
 manualSeed :: Int -> IO ()
 manualSeed seed =
   Shim.call 0x0050b7aa5aac8055 [Arg.Int seed] Result.none
 
 -- | The arguments that 'newGenerator' leaves at their defaults.
 data NewGeneratorOptions = NewGeneratorOptions
-  { newGeneratorDevice :: Maybe Device
+  { -- | Default: @Nothing@.
+    newGeneratorDevice :: Maybe Device
   }
 
 -- | The defaults of 'newGenerator'.
@@ -403,212 +562,202 @@ newGeneratorOptions =
     { newGeneratorDevice = Nothing
     }
 
--- | 'newGenerator' with options.
+-- | 'newGenerator' with options, such as 'newGeneratorOptions'.
+-- It returns a source of random numbers that is apart from the default one.
 newGeneratorWith :: NewGeneratorOptions -> Int -> IO Generator
 newGeneratorWith (NewGeneratorOptions device) seed =
   Shim.call 0x8937d7abd0e5f095 [Arg.Int seed, Arg.Maybe Arg.Device device] Result.object
 
--- |
--- > new_generator(int seed, Device? device=None) -> Generator
+-- | @newGenerator@ returns a source of random numbers that is apart from the default one.
 --
--- @newGenerator@ returns a source of random numbers that is apart from the default one.
+-- > new_generator(int seed, Device? device=None) -> Generator
 newGenerator :: Int -> IO Generator
 newGenerator = newGeneratorWith newGeneratorOptions
 
--- |
--- > generator_seed(Generator self) -> int
+-- | @generatorSeed@ returns the seed that a generator was last given.
 --
--- @generatorSeed@ returns the seed that a generator was last given.
+-- > generator_seed(Generator self) -> int
 generatorSeed :: Generator -> IO Int
 generatorSeed self =
   Shim.call 0x96b4f6b4bc959846 [Arg.Object self] Result.int
 
--- |
--- > generator_set_seed(Generator self, int seed) -> ()
+-- | @generatorSetSeed@ starts a generator again from a seed.
 --
--- @generatorSetSeed@ starts a generator again from a seed.
+-- > generator_set_seed(Generator self, int seed) -> ()
 generatorSetSeed :: Generator -> Int -> IO ()
 generatorSetSeed self seed =
   Shim.call 0xb329e5732cc4b562 [Arg.Object self, Arg.Int seed] Result.none
 
--- |
--- > generator_state(Generator self) -> Tensor
+-- | @generatorState@ returns the state of a generator as a tensor of bytes.
 --
--- @generatorState@ returns the state of a generator as a tensor of bytes.
+-- > generator_state(Generator self) -> Tensor
 generatorState :: Generator -> IO Tensor
 generatorState self =
   Shim.call 0x422e4ebd4bbbf7fa [Arg.Object self] Result.tensor
 
--- |
--- > generator_set_state(Generator self, Tensor state) -> ()
+-- | @generatorSetState@ puts a generator back in an earlier state.
 --
--- @generatorSetState@ puts a generator back in an earlier state.
+-- > generator_set_state(Generator self, Tensor state) -> ()
 generatorSetState :: Generator -> Tensor -> IO ()
 generatorSetState self state =
   Shim.call 0x26d722a5ca42d0b4 [Arg.Object self, Arg.Tensor state] Result.none
 
--- |
--- > libtorch_version() -> str
+-- | @libtorchVersion@ returns the release of libtorch, such as 2.14.1.
 --
--- @libtorchVersion@ returns the release of libtorch, such as 2.14.1.
+-- > libtorch_version() -> str
 libtorchVersion :: IO String
 libtorchVersion =
   Shim.call 0xed3f5fad4b2229ee [] Result.string
 
--- |
--- > libtorch_config() -> str
+-- | @libtorchConfig@ returns libtorch\'s account of how it was built.
 --
--- @libtorchConfig@ returns libtorch\'s account of how it was built.
+-- > libtorch_config() -> str
 libtorchConfig :: IO String
 libtorchConfig =
   Shim.call 0xb836ff37e2de80f2 [] Result.string
 
--- |
+-- | @numThreads@ returns how many threads one operator may use.
+--
 -- > num_threads() -> int
 --
--- @numThreads@ returns how many threads one operator may use.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.get_num_threads.html>.
 numThreads :: IO Int
 numThreads =
   Shim.call 0x22fb9fcc2aed5c94 [] Result.int
 
--- |
+-- | @setNumThreads@ sets how many threads one operator may use, for every caller.
+--
 -- > set_num_threads(int count) -> ()
 --
--- @setNumThreads@ sets how many threads one operator may use, for every caller.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_num_threads.html>.
 setNumThreads :: Int -> IO ()
 setNumThreads count =
   Shim.call 0x73730df582376966 [Arg.Int count] Result.none
 
--- |
+-- | @numInteropThreads@ returns how many threads run the parallel parts of a model.
+--
 -- > num_interop_threads() -> int
 --
--- @numInteropThreads@ returns how many threads run the parallel parts of a model.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.get_num_interop_threads.html>.
 numInteropThreads :: IO Int
 numInteropThreads =
   Shim.call 0xe434bf2191d3c34a [] Result.int
 
--- |
+-- | @setNumInteropThreads@ sets how many threads run the parallel parts of a model. It works once,
+-- before any has run.
+--
 -- > set_num_interop_threads(int count) -> ()
 --
--- @setNumInteropThreads@ sets how many threads run the parallel parts of a model. It works once,
--- before any has run.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_num_interop_threads.html>.
 setNumInteropThreads :: Int -> IO ()
 setNumInteropThreads count =
   Shim.call 0xa51e074983af0854 [Arg.Int count] Result.none
 
--- |
--- > live_handles() -> int
+-- | @liveHandles@ counts the tensors and other objects that have not been released.
 --
--- @liveHandles@ counts the tensors and other objects that have not been released.
+-- > live_handles() -> int
 liveHandles :: IO Int
 liveHandles =
   Shim.call 0xa241281f8c990b1a [] Result.int
 
--- |
--- > live_bytes() -> int
+-- | @liveBytes@ adds up the memory of the live tensors, counting a storage once however many views
+-- it has.
 --
--- @liveBytes@ adds up the memory of the live tensors, counting a storage once however many views it
--- has.
+-- > live_bytes() -> int
 liveBytes :: IO Int
 liveBytes =
   Shim.call 0xe0f96f3ef812fa16 [] Result.int
 
--- |
--- > memory_budget() -> int
+-- | @memoryBudget@ returns by how many bytes tensors may grow before the garbage collector is run.
 --
--- @memoryBudget@ returns by how many bytes tensors may grow before the garbage collector is run.
+-- > memory_budget() -> int
 memoryBudget :: IO Int
 memoryBudget =
   Shim.call 0xc0c90222677a5d25 [] Result.int
 
--- |
--- > set_memory_budget(int bytes) -> ()
+-- | @setMemoryBudget@ sets by how many bytes tensors may grow before the garbage collector is run.
+-- 0 is the default, which follows what is live and the memory limit.
 --
--- @setMemoryBudget@ sets by how many bytes tensors may grow before the garbage collector is run. 0
--- is the default, which follows what is live and the memory limit.
+-- > set_memory_budget(int bytes) -> ()
 setMemoryBudget :: Int -> IO ()
 setMemoryBudget bytes =
   Shim.call 0xc70202d2cbc6a325 [Arg.Int bytes] Result.none
 
--- |
--- > heavy_call_limit() -> int
---
--- @heavyCallLimit@ returns how many heavy calls may run at once, in a language whose tasks
+-- | @heavyCallLimit@ returns how many heavy calls may run at once, in a language whose tasks
 -- outnumber its threads.
+--
+-- > heavy_call_limit() -> int
 heavyCallLimit :: IO Int
 heavyCallLimit =
   Shim.call 0x22181862128e0670 [] Result.int
 
--- |
--- > set_heavy_call_limit(int count) -> ()
---
--- @setHeavyCallLimit@ sets how many heavy calls may run at once, in a language whose tasks
+-- | @setHeavyCallLimit@ sets how many heavy calls may run at once, in a language whose tasks
 -- outnumber its threads. 0 is the default, one for each processor and at least four.
+--
+-- > set_heavy_call_limit(int count) -> ()
 setHeavyCallLimit :: Int -> IO ()
 setHeavyCallLimit count =
   Shim.call 0xc855b2793fa5bbf8 [Arg.Int count] Result.none
 
--- |
--- > is_operator_available(str name) -> bool
---
--- @isOperatorAvailable@ tells whether this libtorch can run an operator, such as rms_norm or
+-- | @isOperatorAvailable@ tells whether this libtorch can run an operator, such as rms_norm or
 -- all.dims. A bare name stands for any of its overloads.
+--
+-- > is_operator_available(str name) -> bool
 isOperatorAvailable :: String -> IO Bool
 isOperatorAvailable name =
   Shim.call 0xa612548e18c98c7e [Arg.String name] Result.bool
 
--- |
--- > parse_device(str name) -> Device
+-- | @parseDevice@ reads the name of a device, such as cuda:1.
 --
--- @parseDevice@ reads the name of a device, such as cuda:1.
+-- > parse_device(str name) -> Device
 parseDevice :: String -> IO Device
 parseDevice name =
   Shim.call 0x7c90d7ce6bf085c9 [Arg.String name] Result.device
 
--- |
--- > device_name(Device device) -> str
+-- | @deviceName@ returns the name of a device, such as cuda:1.
 --
--- @deviceName@ returns the name of a device, such as cuda:1.
+-- > device_name(Device device) -> str
 deviceName :: Device -> IO String
 deviceName device =
   Shim.call 0xc2d26077621ebfba [Arg.Device device] Result.string
 
--- |
+-- | @deviceAvailable@ tells whether there is a usable device of a kind.
+--
 -- > device_available(DeviceType device_type) -> bool
 --
--- @deviceAvailable@ tells whether there is a usable device of a kind.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.is_available.html>.
 deviceAvailable :: DeviceType -> IO Bool
 deviceAvailable deviceType =
   Shim.call 0xf12682d03a825d6b [Arg.Enum deviceType] Result.bool
 
--- |
+-- | @deviceCount@ counts the usable devices of a kind.
+--
 -- > device_count(DeviceType device_type) -> int
 --
--- @deviceCount@ counts the usable devices of a kind.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.device_count.html>.
 deviceCount :: DeviceType -> IO Int
 deviceCount deviceType =
   Shim.call 0xdacf1e8050d9e704 [Arg.Enum deviceType] Result.int
 
--- |
+-- | @synchronize@ waits for all the work that is queued on a device.
+--
 -- > synchronize(Device device) -> ()
 --
--- @synchronize@ waits for all the work that is queued on a device.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.synchronize.html>.
 synchronize :: Device -> IO ()
 synchronize device =
   Shim.call 0x404e08de1dafb523 [Arg.Device device] Result.none
 
--- |
--- > empty_cache(DeviceType device_type) -> ()
+-- | @emptyCache@ gives the unused memory that libtorch has cached back to the system.
 --
--- @emptyCache@ gives the unused memory that libtorch has cached back to the system.
+-- > empty_cache(DeviceType device_type) -> ()
 emptyCache :: DeviceType -> IO ()
 emptyCache deviceType =
   Shim.call 0x5ce1a251076e2db9 [Arg.Enum deviceType] Result.none
 
--- |
--- > memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
+-- | @memoryStats@ returns the bytes that a device\'s allocator has handed out and reserved.
 --
--- @memoryStats@ returns the bytes that a device\'s allocator has handed out and reserved.
+-- > memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
 memoryStats :: Device -> IO (Int, Int, Int, Int)
 memoryStats device =
   Shim.call
@@ -616,25 +765,26 @@ memoryStats device =
     [Arg.Device device]
     ((,,,) <$> Result.int <*> Result.int <*> Result.int <*> Result.int)
 
--- |
+-- | @currentStream@ returns the stream that operators on a device are queued on.
+--
 -- > current_stream(Device device) -> Stream
 --
--- @currentStream@ returns the stream that operators on a device are queued on.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.current_stream.html>.
 currentStream :: Device -> IO Stream
 currentStream device =
   Shim.call 0x2ed3a23eaafac5cf [Arg.Device device] Result.object
 
--- |
--- > stream_device(Stream self) -> Device
+-- | @streamDevice@ returns the device of a stream.
 --
--- @streamDevice@ returns the device of a stream.
+-- > stream_device(Stream self) -> Device
 streamDevice :: Stream -> IO Device
 streamDevice self =
   Shim.call 0xb488d1854544a13c [Arg.Object self] Result.device
 
 -- | The arguments that 'loadScriptModule' leaves at their defaults.
 data LoadScriptModuleOptions = LoadScriptModuleOptions
-  { loadScriptModuleDevice :: Maybe Device
+  { -- | Default: @Nothing@.
+    loadScriptModuleDevice :: Maybe Device
   }
 
 -- | The defaults of 'loadScriptModule'.
@@ -644,22 +794,26 @@ loadScriptModuleOptions =
     { loadScriptModuleDevice = Nothing
     }
 
--- | 'loadScriptModule' with options.
+-- | 'loadScriptModule' with options, such as 'loadScriptModuleOptions'.
+-- It loads a TorchScript file. The file is a program, so load only one that you trust.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html>.
 loadScriptModuleWith :: LoadScriptModuleOptions -> String -> IO ScriptModule
 loadScriptModuleWith (LoadScriptModuleOptions device) path =
   Shim.call 0xabdc556a023ae1fb [Arg.String path, Arg.Maybe Arg.Device device] Result.object
 
--- |
+-- | @loadScriptModule@ loads a TorchScript file. The file is a program, so load only one that you
+-- trust.
+--
 -- > load_script_module(str path, Device? device=None) -> ScriptModule
 --
--- @loadScriptModule@ loads a TorchScript file. The file is a program, so load only one that you
--- trust.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html>.
 loadScriptModule :: String -> IO ScriptModule
 loadScriptModule = loadScriptModuleWith loadScriptModuleOptions
 
 -- | The arguments that 'scriptModuleRun' leaves at their defaults.
 data ScriptModuleRunOptions = ScriptModuleRunOptions
-  { scriptModuleRunMethod :: String
+  { -- | Default: @\"forward\"@.
+    scriptModuleRunMethod :: String
   }
 
 -- | The defaults of 'scriptModuleRun'.
@@ -669,7 +823,8 @@ scriptModuleRunOptions =
     { scriptModuleRunMethod = "forward"
     }
 
--- | 'scriptModuleRun' with options.
+-- | 'scriptModuleRun' with options, such as 'scriptModuleRunOptions'.
+-- It calls a method of a TorchScript module. With forward, the module\'s hooks run too.
 scriptModuleRunWith :: ScriptModuleRunOptions -> ScriptModule -> [Value] -> IO Value
 scriptModuleRunWith (ScriptModuleRunOptions method) self inputs =
   Shim.call
@@ -677,27 +832,24 @@ scriptModuleRunWith (ScriptModuleRunOptions method) self inputs =
     [Arg.Object self, Arg.List Arg.Value inputs, Arg.String method]
     Result.value
 
--- |
--- > script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
---
--- @scriptModuleRun@ calls a method of a TorchScript module. With forward, the module\'s hooks run
+-- | @scriptModuleRun@ calls a method of a TorchScript module. With forward, the module\'s hooks run
 -- too.
+--
+-- > script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 scriptModuleRun :: ScriptModule -> [Value] -> IO Value
 scriptModuleRun = scriptModuleRunWith scriptModuleRunOptions
 
--- |
--- > script_module_set_training(ScriptModule self, bool training) -> ()
+-- | @scriptModuleSetTraining@ switches a TorchScript module between training and evaluation.
 --
--- @scriptModuleSetTraining@ switches a TorchScript module between training and evaluation.
+-- > script_module_set_training(ScriptModule self, bool training) -> ()
 scriptModuleSetTraining :: ScriptModule -> Bool -> IO ()
 scriptModuleSetTraining self training =
   Shim.call 0x7077fdc25e7257a5 [Arg.Object self, Arg.Bool training] Result.none
 
--- |
--- > script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
---
--- @scriptModuleParameters@ returns the parameters of a TorchScript module, with a tied one under
+-- | @scriptModuleParameters@ returns the parameters of a TorchScript module, with a tied one under
 -- its first name only.
+--
+-- > script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
 scriptModuleParameters :: ScriptModule -> IO ([String], [Tensor])
 scriptModuleParameters self =
   Shim.call
@@ -705,35 +857,31 @@ scriptModuleParameters self =
     [Arg.Object self]
     ((,) <$> Result.list Result.string <*> Result.list Result.tensor)
 
--- |
--- > script_object_type_name(ScriptObject self) -> str
+-- | @scriptObjectTypeName@ returns the name of the class or enum that a script\'s value belongs to.
 --
--- @scriptObjectTypeName@ returns the name of the class or enum that a script\'s value belongs to.
+-- > script_object_type_name(ScriptObject self) -> str
 scriptObjectTypeName :: ScriptObject -> IO String
 scriptObjectTypeName self =
   Shim.call 0xe4462dd59c4fc7ff [Arg.Object self] Result.string
 
--- |
--- > script_object_attribute_names(ScriptObject self) -> str[]
+-- | @scriptObjectAttributeNames@ lists the attributes of a script\'s object. A member of an enum
+-- has name and value.
 --
--- @scriptObjectAttributeNames@ lists the attributes of a script\'s object. A member of an enum has
--- name and value.
+-- > script_object_attribute_names(ScriptObject self) -> str[]
 scriptObjectAttributeNames :: ScriptObject -> IO [String]
 scriptObjectAttributeNames self =
   Shim.call 0xcc5dd71b26f471fd [Arg.Object self] (Result.list Result.string)
 
--- |
--- > script_object_attribute(ScriptObject self, str name) -> Any
+-- | @scriptObjectAttribute@ returns an attribute or a property of a script\'s object.
 --
--- @scriptObjectAttribute@ returns an attribute or a property of a script\'s object.
+-- > script_object_attribute(ScriptObject self, str name) -> Any
 scriptObjectAttribute :: ScriptObject -> String -> IO Value
 scriptObjectAttribute self name =
   Shim.call 0xea1a93de1a586238 [Arg.Object self, Arg.String name] Result.value
 
--- |
--- > script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
+-- | @scriptObjectRun@ calls a method of a script\'s object.
 --
--- @scriptObjectRun@ calls a method of a script\'s object.
+-- > script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
 scriptObjectRun :: ScriptObject -> String -> [Value] -> IO Value
 scriptObjectRun self method inputs =
   Shim.call
@@ -743,7 +891,9 @@ scriptObjectRun self method inputs =
 
 -- | The arguments that 'loadExportedModel' leaves at their defaults.
 data LoadExportedModelOptions = LoadExportedModelOptions
-  { loadExportedModelName :: String,
+  { -- | Default: @\"model\"@.
+    loadExportedModelName :: String,
+    -- | Default: @1@.
     loadExportedModelRunners :: Int
   }
 
@@ -755,23 +905,23 @@ loadExportedModelOptions =
       loadExportedModelRunners = 1
     }
 
--- | 'loadExportedModel' with options.
+-- | 'loadExportedModel' with options, such as 'loadExportedModelOptions'.
+-- It loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine
+-- code, so load only one that you trust.
 loadExportedModelWith :: LoadExportedModelOptions -> String -> IO ExportedModel
 loadExportedModelWith (LoadExportedModelOptions name runners) path =
   Shim.call 0xe325bd3dbf5ef51c [Arg.String path, Arg.String name, Arg.Int runners] Result.object
 
--- |
--- > load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
---
--- @loadExportedModel@ loads an AOTInductor .pt2 file, to serve up to runners calls at once. The
+-- | @loadExportedModel@ loads an AOTInductor .pt2 file, to serve up to runners calls at once. The
 -- file holds machine code, so load only one that you trust.
+--
+-- > load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
 loadExportedModel :: String -> IO ExportedModel
 loadExportedModel = loadExportedModelWith loadExportedModelOptions
 
--- |
--- > exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
+-- | @exportedModelRun@ runs an exported model on its flattened inputs.
 --
--- @exportedModelRun@ runs an exported model on its flattened inputs.
+-- > exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
 exportedModelRun :: ExportedModel -> [Tensor] -> IO [Tensor]
 exportedModelRun self inputs =
   Shim.call
@@ -779,17 +929,17 @@ exportedModelRun self inputs =
     [Arg.Object self, Arg.List Arg.Tensor inputs]
     (Result.list Result.tensor)
 
--- |
--- > load_library(str path) -> ()
+-- | @loadLibrary@ loads a shared library, which registers its operators.
 --
--- @loadLibrary@ loads a shared library, which registers its operators.
+-- > load_library(str path) -> ()
 loadLibrary :: String -> IO ()
 loadLibrary path =
   Shim.call 0x0571b763353df6f7 [Arg.String path] Result.none
 
 -- | The arguments that 'callOperator' leaves at their defaults.
 data CallOperatorOptions = CallOperatorOptions
-  { callOperatorKeywords :: [String]
+  { -- | Default: @[]@.
+    callOperatorKeywords :: [String]
   }
 
 -- | The defaults of 'callOperator'.
@@ -799,7 +949,8 @@ callOperatorOptions =
     { callOperatorKeywords = []
     }
 
--- | 'callOperator' with options.
+-- | 'callOperator' with options, such as 'callOperatorOptions'.
+-- It calls a registered operator, such as aten::add.Tensor. The keywords name the last arguments.
 callOperatorWith :: CallOperatorOptions -> String -> [Value] -> IO [Value]
 callOperatorWith (CallOperatorOptions keywords) name arguments =
   Shim.call
@@ -807,338 +958,1317 @@ callOperatorWith (CallOperatorOptions keywords) name arguments =
     [Arg.String name, Arg.List Arg.Value arguments, Arg.List Arg.String keywords]
     (Result.list Result.value)
 
--- |
--- > call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
+-- | @callOperator@ calls a registered operator, such as aten::add.Tensor. The keywords name the
+-- last arguments.
 --
--- @callOperator@ calls a registered operator, such as aten::add.Tensor. The keywords name the last
--- arguments.
+-- > call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
 callOperator :: String -> [Value] -> IO [Value]
 callOperator = callOperatorWith callOperatorOptions
 
--- |
--- > has_cuda() -> bool
+-- | @setWarningHandler@ has each warning go to a handler, as the call that caused it ends. The
+-- handler\'s error becomes the call\'s. With none, each distinct warning is printed once.
 --
--- @hasCuda@ tells whether libtorch can use CUDA.
+-- > set_warning_handler(WarningHandler? handler) -> ()
+setWarningHandler :: Maybe WarningHandler -> IO ()
+setWarningHandler handler =
+  Shim.callLending 0x8f1d73c59a7d2637 [Arg.Maybe Callbacks.warningHandler handler] Result.none
+
+-- | @functionContextSaveForBackward@ keeps tensors for backward, which fails if one has been
+-- changed in place since.
+--
+-- > function_context_save_for_backward(FunctionContext self, Tensor[] tensors) -> ()
+functionContextSaveForBackward :: FunctionContext -> [Tensor] -> IO ()
+functionContextSaveForBackward self tensors =
+  Shim.call 0xf17d72996ac58bbf [Arg.Object self, Arg.List Arg.Tensor tensors] Result.none
+
+-- | @functionContextSavedTensors@ returns what forward saved.
+--
+-- > function_context_saved_tensors(FunctionContext self) -> Tensor[]
+functionContextSavedTensors :: FunctionContext -> IO [Tensor]
+functionContextSavedTensors self =
+  Shim.call 0x33e2346fccc02bfc [Arg.Object self] (Result.list Result.tensor)
+
+-- | @functionContextNeedsInputGrad@ tells for each input whether its gradient is wanted.
+--
+-- > function_context_needs_input_grad(FunctionContext self) -> bool[]
+functionContextNeedsInputGrad :: FunctionContext -> IO [Bool]
+functionContextNeedsInputGrad self =
+  Shim.call 0x64a2a5788a3edf74 [Arg.Object self] (Result.list Result.bool)
+
+-- | @functionContextMarkNonDifferentiable@ declares outputs that have no gradient, such as indices.
+--
+-- > function_context_mark_non_differentiable(FunctionContext self, Tensor[] outputs) -> ()
+functionContextMarkNonDifferentiable :: FunctionContext -> [Tensor] -> IO ()
+functionContextMarkNonDifferentiable self outputs =
+  Shim.call 0x0f8098a2272b88f6 [Arg.Object self, Arg.List Arg.Tensor outputs] Result.none
+
+-- | @functionContextMarkDirty@ declares inputs that forward changes in place, and returns.
+--
+-- > function_context_mark_dirty(FunctionContext self, Tensor[] inputs) -> ()
+functionContextMarkDirty :: FunctionContext -> [Tensor] -> IO ()
+functionContextMarkDirty self inputs =
+  Shim.call 0x0f0ea13a97338c01 [Arg.Object self, Arg.List Arg.Tensor inputs] Result.none
+
+-- | @hookRemove@ takes the hook off its tensor.
+--
+-- > hook_remove(Hook self) -> ()
+hookRemove :: Hook -> IO ()
+hookRemove self =
+  Shim.call 0x535cdc5b8ba03314 [Arg.Object self] Result.none
+
+-- | @applyFunction@ runs forward, and has autograd use backward as its gradient. If that is made of
+-- differentiable operators, second derivatives work too.
+--
+-- > apply_function(ForwardFunction forward, BackwardFunction backward, Tensor[] inputs) -> Tensor[]
+applyFunction :: ForwardFunction -> BackwardFunction -> [Tensor] -> IO [Tensor]
+applyFunction forward backward' inputs =
+  Shim.callLending
+    0x9b83e8ec9f44c833
+    [ Callbacks.forwardFunction forward,
+      Callbacks.backwardFunction backward',
+      Arg.List Arg.Tensor inputs
+    ]
+    (Result.list Result.tensor)
+
+-- | @registerHook@ has a function called each time that a tensor\'s gradient is computed.
+--
+-- > register_hook(Tensor self, GradientHook hook) -> Hook
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.register_hook.html>.
+registerHook :: Tensor -> GradientHook -> IO Hook
+registerHook self hook =
+  Shim.callLending 0x316a7dcc60d19337 [Arg.Tensor self, Callbacks.gradientHook hook] Result.object
+
+-- | @checkpoint@ runs a segment without keeping its activations, and runs it again during backward,
+-- with the same random numbers and autocast.
+--
+-- > checkpoint(Segment segment, Tensor[] inputs) -> Tensor[]
+checkpoint :: Segment -> [Tensor] -> IO [Tensor]
+checkpoint segment inputs =
+  Shim.callLending
+    0xeebe959576d27dca
+    [Callbacks.segment segment, Arg.List Arg.Tensor inputs]
+    (Result.list Result.tensor)
+
+-- | The arguments that 'timelineTable' leaves at their defaults.
+data TimelineTableOptions = TimelineTableOptions
+  { -- | Default: @20@.
+    timelineTableRows :: Int
+  }
+
+-- | The defaults of 'timelineTable'.
+timelineTableOptions :: TimelineTableOptions
+timelineTableOptions =
+  TimelineTableOptions
+    { timelineTableRows = 20
+    }
+
+-- | 'timelineTable' with options, such as 'timelineTableOptions'.
+-- It prints the operators that took the most time of their own.
+timelineTableWith :: TimelineTableOptions -> Timeline -> IO String
+timelineTableWith (TimelineTableOptions rows) self =
+  Shim.call 0x6d561314a49fb787 [Arg.Object self, Arg.Int rows] Result.string
+
+-- | @timelineTable@ prints the operators that took the most time of their own.
+--
+-- > timeline_table(Timeline self, int rows=20) -> str
+timelineTable :: Timeline -> IO String
+timelineTable = timelineTableWith timelineTableOptions
+
+-- | @timelineTotals@ returns the rows of the table. An operator\'s own time leaves out the
+-- operators that it called.
+--
+-- > timeline_totals(Timeline self) -> (str[] names, int[] calls, float[] own_seconds, float[] total_seconds)
+timelineTotals :: Timeline -> IO ([String], [Int], [Double], [Double])
+timelineTotals self =
+  Shim.call
+    0xa180e6511bd3b7c5
+    [Arg.Object self]
+    ((,,,) <$> Result.list Result.string <*> Result.list Result.int <*> Result.list Result.double <*> Result.list Result.double)
+
+-- | @timelineSaveChromeTrace@ writes every event as JSON, for Perfetto or chrome:\/\/tracing.
+--
+-- > timeline_save_chrome_trace(Timeline self, str path) -> ()
+timelineSaveChromeTrace :: Timeline -> String -> IO ()
+timelineSaveChromeTrace self path =
+  Shim.call 0xba7584b823acf582 [Arg.Object self, Arg.String path] Result.none
+
+-- | The arguments that 'profile' leaves at their defaults.
+data ProfileOptions = ProfileOptions
+  { -- | Default: @False@.
+    profileRecordShapes :: Bool
+  }
+
+-- | The defaults of 'profile'.
+profileOptions :: ProfileOptions
+profileOptions =
+  ProfileOptions
+    { profileRecordShapes = False
+    }
+
+-- | 'profile' with options, such as 'profileOptions'.
+-- It runs a block, and records the operators that it calls and the kernels that they launch on
+-- CUDA.
+profileWith :: ProfileOptions -> Block -> IO Timeline
+profileWith (ProfileOptions recordShapes) body =
+  Shim.callLending 0x621a8f3adda84748 [Callbacks.block body, Arg.Bool recordShapes] Result.object
+
+-- | @profile@ runs a block, and records the operators that it calls and the kernels that they
+-- launch on CUDA.
+--
+-- > profile(Block body, bool record_shapes=False) -> Timeline
+profile :: Block -> IO Timeline
+profile = profileWith profileOptions
+
+-- | The arguments that 'loadSafetensorsFromBytes' leaves at their defaults.
+data LoadSafetensorsFromBytesOptions = LoadSafetensorsFromBytesOptions
+  { -- | Default: @Nothing@.
+    loadSafetensorsFromBytesDevice :: Maybe Device
+  }
+
+-- | The defaults of 'loadSafetensorsFromBytes'.
+loadSafetensorsFromBytesOptions :: LoadSafetensorsFromBytesOptions
+loadSafetensorsFromBytesOptions =
+  LoadSafetensorsFromBytesOptions
+    { loadSafetensorsFromBytesDevice = Nothing
+    }
+
+-- | 'loadSafetensorsFromBytes' with options, such as 'loadSafetensorsFromBytesOptions'.
+-- It reads the tensors in the contents of a safetensors file, and refuses any other format. The
+-- tensors are copies.
+loadSafetensorsFromBytesWith :: LoadSafetensorsFromBytesOptions -> ByteString -> IO [(String, Tensor)]
+loadSafetensorsFromBytesWith (LoadSafetensorsFromBytesOptions device) data' =
+  Shim.call
+    0x1762e24cd58a78fa
+    [Arg.Bytes data', Arg.Maybe Arg.Device device]
+    (Result.dict Result.string Result.tensor)
+
+-- | @loadSafetensorsFromBytes@ reads the tensors in the contents of a safetensors file, and refuses
+-- any other format. The tensors are copies.
+--
+-- > load_safetensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
+loadSafetensorsFromBytes :: ByteString -> IO [(String, Tensor)]
+loadSafetensorsFromBytes = loadSafetensorsFromBytesWith loadSafetensorsFromBytesOptions
+
+-- | @safetensorsMetadataFromBytes@ reads the metadata in the contents of a safetensors file.
+--
+-- > safetensors_metadata_from_bytes(Bytes data) -> Dict(str, str)
+safetensorsMetadataFromBytes :: ByteString -> IO [(String, String)]
+safetensorsMetadataFromBytes data' =
+  Shim.call 0xc619ff2402f34e72 [Arg.Bytes data'] (Result.dict Result.string Result.string)
+
+-- | The arguments that 'newStream' leaves at their defaults.
+data NewStreamOptions = NewStreamOptions
+  { -- | Default: @False@.
+    newStreamHighPriority :: Bool
+  }
+
+-- | The defaults of 'newStream'.
+newStreamOptions :: NewStreamOptions
+newStreamOptions =
+  NewStreamOptions
+    { newStreamHighPriority = False
+    }
+
+-- | 'newStream' with options, such as 'newStreamOptions'.
+-- It returns a stream from a device\'s pool. The CPU has only one.
+newStreamWith :: NewStreamOptions -> Device -> IO Stream
+newStreamWith (NewStreamOptions highPriority) device =
+  Shim.call 0xf6a571000ce4b29b [Arg.Device device, Arg.Bool highPriority] Result.object
+
+-- | @newStream@ returns a stream from a device\'s pool. The CPU has only one.
+--
+-- > new_stream(Device device, bool high_priority=False) -> Stream
+newStream :: Device -> IO Stream
+newStream = newStreamWith newStreamOptions
+
+-- | @streamSynchronize@ waits for the work that is queued on a stream.
+--
+-- > stream_synchronize(Stream self) -> ()
+streamSynchronize :: Stream -> IO ()
+streamSynchronize self =
+  Shim.call 0xb5aa3f2a30652c1c [Arg.Object self] Result.none
+
+-- | @streamIsDone@ tells whether the work that is queued on a stream has ended.
+--
+-- > stream_is_done(Stream self) -> bool
+streamIsDone :: Stream -> IO Bool
+streamIsDone self =
+  Shim.call 0x0a82744ebd98e67d [Arg.Object self] Result.bool
+
+-- | @streamWaitEvent@ makes a stream\'s later work wait for an event.
+--
+-- > stream_wait_event(Stream self, DeviceEvent event) -> ()
+streamWaitEvent :: Stream -> DeviceEvent -> IO ()
+streamWaitEvent self event =
+  Shim.call 0xe4ce00df622e075b [Arg.Object self, Arg.Object event] Result.none
+
+-- | @streamWaitStream@ makes a stream\'s later work wait for what is queued on another now.
+--
+-- > stream_wait_stream(Stream self, Stream other) -> ()
+streamWaitStream :: Stream -> Stream -> IO ()
+streamWaitStream self other =
+  Shim.call 0xeaa4a9cdb5b2b2fc [Arg.Object self, Arg.Object other] Result.none
+
+-- | The arguments that 'streamRecordEvent' leaves at their defaults.
+data StreamRecordEventOptions = StreamRecordEventOptions
+  { -- | Default: @False@.
+    streamRecordEventTiming :: Bool
+  }
+
+-- | The defaults of 'streamRecordEvent'.
+streamRecordEventOptions :: StreamRecordEventOptions
+streamRecordEventOptions =
+  StreamRecordEventOptions
+    { streamRecordEventTiming = False
+    }
+
+-- | 'streamRecordEvent' with options, such as 'streamRecordEventOptions'.
+-- It marks the present end of a stream\'s work.
+streamRecordEventWith :: StreamRecordEventOptions -> Stream -> IO DeviceEvent
+streamRecordEventWith (StreamRecordEventOptions timing) self =
+  Shim.call 0x99ca500d1d4fbb37 [Arg.Object self, Arg.Bool timing] Result.object
+
+-- | @streamRecordEvent@ marks the present end of a stream\'s work.
+--
+-- > stream_record_event(Stream self, bool timing=False) -> DeviceEvent
+streamRecordEvent :: Stream -> IO DeviceEvent
+streamRecordEvent = streamRecordEventWith streamRecordEventOptions
+
+-- | @deviceEventSynchronize@ waits for the work before an event.
+--
+-- > device_event_synchronize(DeviceEvent self) -> ()
+deviceEventSynchronize :: DeviceEvent -> IO ()
+deviceEventSynchronize self =
+  Shim.call 0x5d646372fda84aa4 [Arg.Object self] Result.none
+
+-- | @deviceEventIsDone@ tells whether the work before an event has ended.
+--
+-- > device_event_is_done(DeviceEvent self) -> bool
+deviceEventIsDone :: DeviceEvent -> IO Bool
+deviceEventIsDone self =
+  Shim.call 0x2da5da4d1faf9d29 [Arg.Object self] Result.bool
+
+-- | @deviceEventMillisecondsTo@ waits for two events that were recorded with timing, and returns
+-- the time between them.
+--
+-- > device_event_milliseconds_to(DeviceEvent self, DeviceEvent later) -> float
+deviceEventMillisecondsTo :: DeviceEvent -> DeviceEvent -> IO Double
+deviceEventMillisecondsTo self later =
+  Shim.call 0x63e20aff06800beb [Arg.Object self, Arg.Object later] Result.double
+
+-- | @withStream@ runs a block whose operators are queued on a stream.
+--
+-- > with_stream(Stream stream, Block body) -> ()
+withStream :: Stream -> Block -> IO ()
+withStream stream body =
+  Shim.callLending 0x29c1760b7871e2d3 [Arg.Object stream, Callbacks.block body] Result.none
+
+-- | The arguments that 'rngState' leaves at their defaults.
+data RngStateOptions = RngStateOptions
+  { -- | Default: @Nothing@.
+    rngStateDevice :: Maybe Device
+  }
+
+-- | The defaults of 'rngState'.
+rngStateOptions :: RngStateOptions
+rngStateOptions =
+  RngStateOptions
+    { rngStateDevice = Nothing
+    }
+
+-- | 'rngState' with options, such as 'rngStateOptions'.
+-- It returns the state of a device\'s default generator, by default the CPU\'s.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html>.
+rngStateWith :: RngStateOptions -> IO Tensor
+rngStateWith (RngStateOptions device) =
+  Shim.call 0x9191b1742c9db968 [Arg.Maybe Arg.Device device] Result.tensor
+
+-- | @rngState@ returns the state of a device\'s default generator, by default the CPU\'s.
+--
+-- > rng_state(Device? device=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html>.
+rngState :: IO Tensor
+rngState = rngStateWith rngStateOptions
+
+-- | The arguments that 'setRngState' leaves at their defaults.
+data SetRngStateOptions = SetRngStateOptions
+  { -- | Default: @Nothing@.
+    setRngStateDevice :: Maybe Device
+  }
+
+-- | The defaults of 'setRngState'.
+setRngStateOptions :: SetRngStateOptions
+setRngStateOptions =
+  SetRngStateOptions
+    { setRngStateDevice = Nothing
+    }
+
+-- | 'setRngState' with options, such as 'setRngStateOptions'.
+-- It puts a device\'s default generator back in an earlier state.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
+setRngStateWith :: SetRngStateOptions -> Tensor -> IO ()
+setRngStateWith (SetRngStateOptions device) state =
+  Shim.call 0xf2a9a7344fccee84 [Arg.Tensor state, Arg.Maybe Arg.Device device] Result.none
+
+-- | @setRngState@ puts a device\'s default generator back in an earlier state.
+--
+-- > set_rng_state(Tensor state, Device? device=None) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
+setRngState :: Tensor -> IO ()
+setRngState = setRngStateWith setRngStateOptions
+
+-- | The arguments that 'setDeterministicAlgorithms' leaves at their defaults.
+data SetDeterministicAlgorithmsOptions = SetDeterministicAlgorithmsOptions
+  { -- | Default: @False@.
+    setDeterministicAlgorithmsWarnOnly :: Bool
+  }
+
+-- | The defaults of 'setDeterministicAlgorithms'.
+setDeterministicAlgorithmsOptions :: SetDeterministicAlgorithmsOptions
+setDeterministicAlgorithmsOptions =
+  SetDeterministicAlgorithmsOptions
+    { setDeterministicAlgorithmsWarnOnly = False
+    }
+
+-- | 'setDeterministicAlgorithms' with options, such as 'setDeterministicAlgorithmsOptions'.
+-- It sets whether operators use deterministic kernels, and fail where they have none.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html>.
+setDeterministicAlgorithmsWith :: SetDeterministicAlgorithmsOptions -> Bool -> IO ()
+setDeterministicAlgorithmsWith (SetDeterministicAlgorithmsOptions warnOnly) enabled =
+  Shim.call 0xe7b828fd52199a7d [Arg.Bool enabled, Arg.Bool warnOnly] Result.none
+
+-- | @setDeterministicAlgorithms@ sets whether operators use deterministic kernels, and fail where
+-- they have none.
+--
+-- > set_deterministic_algorithms(bool enabled, bool warn_only=False) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html>.
+setDeterministicAlgorithms :: Bool -> IO ()
+setDeterministicAlgorithms = setDeterministicAlgorithmsWith setDeterministicAlgorithmsOptions
+
+-- | @usesDeterministicAlgorithms@ tells whether operators use deterministic kernels, and fail where
+-- they have none.
+--
+-- > uses_deterministic_algorithms() -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.are_deterministic_algorithms_enabled.html>.
+usesDeterministicAlgorithms :: IO Bool
+usesDeterministicAlgorithms =
+  Shim.call 0x24adf2a1c5c26e59 [] Result.bool
+
+-- | @setAnomalyDetection@ sets whether backward fails at the first operator whose gradient has a
+-- NaN.
+--
+-- > set_anomaly_detection(bool enabled) -> ()
+setAnomalyDetection :: Bool -> IO ()
+setAnomalyDetection enabled =
+  Shim.call 0xa33cccb3807e896a [Arg.Bool enabled] Result.none
+
+-- | @usesAnomalyDetection@ tells whether backward fails at the first operator whose gradient has a
+-- NaN.
+--
+-- > uses_anomaly_detection() -> bool
+usesAnomalyDetection :: IO Bool
+usesAnomalyDetection =
+  Shim.call 0x122f30b18e810609 [] Result.bool
+
+-- | @setCudnnBenchmark@ sets whether cuDNN times its convolutions, and keeps the fastest for each
+-- shape.
+--
+-- > set_cudnn_benchmark(bool enabled) -> ()
+setCudnnBenchmark :: Bool -> IO ()
+setCudnnBenchmark enabled =
+  Shim.call 0x3c81d89c16bc7095 [Arg.Bool enabled] Result.none
+
+-- | @usesCudnnBenchmark@ tells whether cuDNN times its convolutions, and keeps the fastest for each
+-- shape.
+--
+-- > uses_cudnn_benchmark() -> bool
+usesCudnnBenchmark :: IO Bool
+usesCudnnBenchmark =
+  Shim.call 0x1989059d450e496c [] Result.bool
+
+-- | @setCudnnDeterministic@ sets whether cuDNN uses only deterministic convolutions.
+--
+-- > set_cudnn_deterministic(bool enabled) -> ()
+setCudnnDeterministic :: Bool -> IO ()
+setCudnnDeterministic enabled =
+  Shim.call 0x6199d5d4401f9eae [Arg.Bool enabled] Result.none
+
+-- | @usesCudnnDeterministic@ tells whether cuDNN uses only deterministic convolutions.
+--
+-- > uses_cudnn_deterministic() -> bool
+usesCudnnDeterministic :: IO Bool
+usesCudnnDeterministic =
+  Shim.call 0xa534754297c8a51d [] Result.bool
+
+-- | @setCudnnTf32@ sets whether cuDNN may compute float32 convolutions in TF32.
+--
+-- > set_cudnn_tf32(bool enabled) -> ()
+setCudnnTf32 :: Bool -> IO ()
+setCudnnTf32 enabled =
+  Shim.call 0x1b259e968cb9b44f [Arg.Bool enabled] Result.none
+
+-- | @usesCudnnTf32@ tells whether cuDNN may compute float32 convolutions in TF32.
+--
+-- > uses_cudnn_tf32() -> bool
+usesCudnnTf32 :: IO Bool
+usesCudnnTf32 =
+  Shim.call 0x6a1965c7beaa7f9e [] Result.bool
+
+-- | @setMatmulTf32@ sets whether CUDA may compute float32 matrix products in TF32.
+--
+-- > set_matmul_tf32(bool enabled) -> ()
+setMatmulTf32 :: Bool -> IO ()
+setMatmulTf32 enabled =
+  Shim.call 0xe7a6567e640ba14f [Arg.Bool enabled] Result.none
+
+-- | @usesMatmulTf32@ tells whether CUDA may compute float32 matrix products in TF32.
+--
+-- > uses_matmul_tf32() -> bool
+usesMatmulTf32 :: IO Bool
+usesMatmulTf32 =
+  Shim.call 0x159cabb81dffbd2e [] Result.bool
+
+-- | @setMatmulPrecision@ sets how exact float32 matrix products must be, as highest, high or
+-- medium.
+--
+-- > set_matmul_precision(str precision) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_float32_matmul_precision.html>.
+setMatmulPrecision :: String -> IO ()
+setMatmulPrecision precision =
+  Shim.call 0x541af7447ac9a6f2 [Arg.String precision] Result.none
+
+-- | @matmulPrecision@ returns how exact float32 matrix products must be.
+--
+-- > matmul_precision() -> str
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.get_float32_matmul_precision.html>.
+matmulPrecision :: IO String
+matmulPrecision =
+  Shim.call 0x43b542ff36e18535 [] Result.string
+
+-- | @setAttentionBackend@ sets whether scaled_dot_product_attention may use a back end.
+--
+-- > set_attention_backend(AttentionBackend backend, bool enabled) -> ()
+setAttentionBackend :: AttentionBackend -> Bool -> IO ()
+setAttentionBackend backend enabled =
+  Shim.call 0x425251c851e138d3 [Arg.Enum backend, Arg.Bool enabled] Result.none
+
+-- | @usesAttentionBackend@ tells whether scaled_dot_product_attention may use a back end.
+--
+-- > uses_attention_backend(AttentionBackend backend) -> bool
+usesAttentionBackend :: AttentionBackend -> IO Bool
+usesAttentionBackend backend =
+  Shim.call 0x61adf309a45294ae [Arg.Enum backend] Result.bool
+
+-- | @setFlushDenormal@ sets whether operators take denormal numbers for zero, and tells whether the
+-- processor can. The host\'s own arithmetic is left alone.
+--
+-- > set_flush_denormal(bool enabled) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_flush_denormal.html>.
+setFlushDenormal :: Bool -> IO Bool
+setFlushDenormal enabled =
+  Shim.call 0xd00ec57b2d79d342 [Arg.Bool enabled] Result.bool
+
+-- | @setDefaultDtype@ sets the type of new floating-point tensors and layers.
+--
+-- > set_default_dtype(ScalarType dtype) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_default_dtype.html>.
+setDefaultDtype :: ScalarType -> IO ()
+setDefaultDtype dtype' =
+  Shim.call 0x8362d1b7e08b203d [Arg.Enum dtype'] Result.none
+
+-- | @defaultDtype@ returns the type of new floating-point tensors and layers.
+--
+-- > default_dtype() -> ScalarType
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.get_default_dtype.html>.
+defaultDtype :: IO ScalarType
+defaultDtype =
+  Shim.call 0xdaa51e432eee4010 [] Result.enum
+
+-- | The arguments that 'scriptModuleRunWithKeywords' leaves at their defaults.
+data ScriptModuleRunWithKeywordsOptions = ScriptModuleRunWithKeywordsOptions
+  { -- | Default: @\"forward\"@.
+    scriptModuleRunWithKeywordsMethod :: String
+  }
+
+-- | The defaults of 'scriptModuleRunWithKeywords'.
+scriptModuleRunWithKeywordsOptions :: ScriptModuleRunWithKeywordsOptions
+scriptModuleRunWithKeywordsOptions =
+  ScriptModuleRunWithKeywordsOptions
+    { scriptModuleRunWithKeywordsMethod = "forward"
+    }
+
+-- | 'scriptModuleRunWithKeywords' with options, such as 'scriptModuleRunWithKeywordsOptions'.
+-- It is run, with some arguments given by name.
+scriptModuleRunWithKeywordsWith :: ScriptModuleRunWithKeywordsOptions -> ScriptModule -> [Value] -> [(String, Value)] -> IO Value
+scriptModuleRunWithKeywordsWith (ScriptModuleRunWithKeywordsOptions method) self inputs keywords =
+  Shim.call
+    0xc1147e8dcffd1eae
+    [ Arg.Object self,
+      Arg.List Arg.Value inputs,
+      Arg.Dict Arg.String Arg.Value keywords,
+      Arg.String method
+    ]
+    Result.value
+
+-- | @scriptModuleRunWithKeywords@ is run, with some arguments given by name.
+--
+-- > script_module_run_with_keywords(ScriptModule self, Any[] inputs, Dict(str, Any) keywords, str method="forward") -> Any
+scriptModuleRunWithKeywords :: ScriptModule -> [Value] -> [(String, Value)] -> IO Value
+scriptModuleRunWithKeywords = scriptModuleRunWithKeywordsWith scriptModuleRunWithKeywordsOptions
+
+-- | @scriptModuleMethods@ returns the name and the signature of each method.
+--
+-- > script_module_methods(ScriptModule self) -> Dict(str, str)
+scriptModuleMethods :: ScriptModule -> IO [(String, String)]
+scriptModuleMethods self =
+  Shim.call 0x0f35bd09646e8cf4 [Arg.Object self] (Result.dict Result.string Result.string)
+
+-- | The arguments that 'scriptModuleMethodParameters' leaves at their defaults.
+data ScriptModuleMethodParametersOptions = ScriptModuleMethodParametersOptions
+  { -- | Default: @\"forward\"@.
+    scriptModuleMethodParametersMethod :: String
+  }
+
+-- | The defaults of 'scriptModuleMethodParameters'.
+scriptModuleMethodParametersOptions :: ScriptModuleMethodParametersOptions
+scriptModuleMethodParametersOptions =
+  ScriptModuleMethodParametersOptions
+    { scriptModuleMethodParametersMethod = "forward"
+    }
+
+-- | 'scriptModuleMethodParameters' with options, such as 'scriptModuleMethodParametersOptions'.
+-- It returns the name and the type of each of a method\'s parameters, and whether it has a
+-- default.
+scriptModuleMethodParametersWith :: ScriptModuleMethodParametersOptions -> ScriptModule -> IO [(String, String, Bool)]
+scriptModuleMethodParametersWith (ScriptModuleMethodParametersOptions method) self =
+  Shim.call
+    0x8d9b9996c4d55237
+    [Arg.Object self, Arg.String method]
+    (Result.list (Result.tuple ((,,) <$> Result.string <*> Result.string <*> Result.bool)))
+
+-- | @scriptModuleMethodParameters@ returns the name and the type of each of a method\'s parameters,
+-- and whether it has a default.
+--
+-- > script_module_method_parameters(ScriptModule self, str method="forward") -> ((str, str, bool)[])
+scriptModuleMethodParameters :: ScriptModule -> IO [(String, String, Bool)]
+scriptModuleMethodParameters = scriptModuleMethodParametersWith scriptModuleMethodParametersOptions
+
+-- | @scriptModuleIsTraining@ tells whether the module is in training mode. A frozen one is not.
+--
+-- > script_module_is_training(ScriptModule self) -> bool
+scriptModuleIsTraining :: ScriptModule -> IO Bool
+scriptModuleIsTraining self =
+  Shim.call 0x17e47ec18a041573 [Arg.Object self] Result.bool
+
+-- | @scriptModuleBuffers@ returns the buffers of the module and its submodules, with a shared one
+-- under its first name only.
+--
+-- > script_module_buffers(ScriptModule self) -> Dict(str, Tensor)
+scriptModuleBuffers :: ScriptModule -> IO [(String, Tensor)]
+scriptModuleBuffers self =
+  Shim.call 0x9a4cb4c60817bf6f [Arg.Object self] (Result.dict Result.string Result.tensor)
+
+-- | @scriptModuleStateDict@ returns the parameters and buffers under all their names, detached.
+-- They share the module\'s memory.
+--
+-- > script_module_state_dict(ScriptModule self) -> Dict(str, Tensor)
+scriptModuleStateDict :: ScriptModule -> IO [(String, Tensor)]
+scriptModuleStateDict self =
+  Shim.call 0x93bb5c8d42c13390 [Arg.Object self] (Result.dict Result.string Result.tensor)
+
+-- | The arguments that 'scriptModuleLoadStateDict' leaves at their defaults.
+data ScriptModuleLoadStateDictOptions = ScriptModuleLoadStateDictOptions
+  { -- | Default: @True@.
+    scriptModuleLoadStateDictStrict :: Bool
+  }
+
+-- | The defaults of 'scriptModuleLoadStateDict'.
+scriptModuleLoadStateDictOptions :: ScriptModuleLoadStateDictOptions
+scriptModuleLoadStateDictOptions =
+  ScriptModuleLoadStateDictOptions
+    { scriptModuleLoadStateDictStrict = True
+    }
+
+-- | 'scriptModuleLoadStateDict' with options, such as 'scriptModuleLoadStateDictOptions'.
+-- It copies values into the parameters and buffers. If a shape differs, or with strict a name, it
+-- fails and changes nothing.
+scriptModuleLoadStateDictWith :: ScriptModuleLoadStateDictOptions -> ScriptModule -> [(String, Tensor)] -> IO ([String], [String])
+scriptModuleLoadStateDictWith (ScriptModuleLoadStateDictOptions strict) self state =
+  Shim.call
+    0x9a33ed033f7b0427
+    [Arg.Object self, Arg.Dict Arg.String Arg.Tensor state, Arg.Bool strict]
+    ((,) <$> Result.list Result.string <*> Result.list Result.string)
+
+-- | @scriptModuleLoadStateDict@ copies values into the parameters and buffers. If a shape differs,
+-- or with strict a name, it fails and changes nothing.
+--
+-- > script_module_load_state_dict(ScriptModule self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)
+scriptModuleLoadStateDict :: ScriptModule -> [(String, Tensor)] -> IO ([String], [String])
+scriptModuleLoadStateDict = scriptModuleLoadStateDictWith scriptModuleLoadStateDictOptions
+
+-- | @scriptModuleAttributeNames@ lists the module\'s own parameters, buffers, other attributes and
+-- constants.
+--
+-- > script_module_attribute_names(ScriptModule self) -> str[]
+scriptModuleAttributeNames :: ScriptModule -> IO [String]
+scriptModuleAttributeNames self =
+  Shim.call 0x87bb230b7636f37f [Arg.Object self] (Result.list Result.string)
+
+-- | @scriptModuleAttribute@ returns a parameter, a buffer, another attribute or a constant.
+--
+-- > script_module_attribute(ScriptModule self, str name) -> Any
+scriptModuleAttribute :: ScriptModule -> String -> IO Value
+scriptModuleAttribute self name =
+  Shim.call 0xd9a88dc367c6cb7e [Arg.Object self, Arg.String name] Result.value
+
+-- | @scriptModuleSetAttribute@ replaces a parameter, a buffer or another attribute, with a value of
+-- its declared type.
+--
+-- > script_module_set_attribute(ScriptModule self, str name, Any value) -> ()
+scriptModuleSetAttribute :: ScriptModule -> String -> Value -> IO ()
+scriptModuleSetAttribute self name value =
+  Shim.call 0xfa79cfe859cdce72 [Arg.Object self, Arg.String name, Arg.Value value] Result.none
+
+-- | @scriptModuleSubmoduleNames@ lists the submodules at every depth, each before its own.
+--
+-- > script_module_submodule_names(ScriptModule self) -> str[]
+scriptModuleSubmoduleNames :: ScriptModule -> IO [String]
+scriptModuleSubmoduleNames self =
+  Shim.call 0xd1c676736c7b8b15 [Arg.Object self] (Result.list Result.string)
+
+-- | @scriptModuleSubmodule@ returns a submodule, which stays a part of this module.
+--
+-- > script_module_submodule(ScriptModule self, str name) -> ScriptModule
+scriptModuleSubmodule :: ScriptModule -> String -> IO ScriptModule
+scriptModuleSubmodule self name =
+  Shim.call 0xb80f076284b5444e [Arg.Object self, Arg.String name] Result.object
+
+-- | @scriptModuleSetSubmodule@ replaces a submodule with a copy of another, which must have the
+-- same class in the same loaded file, or fit the interface that was declared.
+--
+-- > script_module_set_submodule(ScriptModule self, str name, ScriptModule replacement) -> ()
+scriptModuleSetSubmodule :: ScriptModule -> String -> ScriptModule -> IO ()
+scriptModuleSetSubmodule self name replacement =
+  Shim.call
+    0xd9d58fa802e32d23
+    [Arg.Object self, Arg.String name, Arg.Object replacement]
+    Result.none
+
+-- | @scriptModuleCopy@ returns a module with the same code, and its own tensors and attributes.
+--
+-- > script_module_copy(ScriptModule self) -> ScriptModule
+scriptModuleCopy :: ScriptModule -> IO ScriptModule
+scriptModuleCopy self =
+  Shim.call 0x11b1c0c83fa825b3 [Arg.Object self] Result.object
+
+-- | The arguments that 'scriptModuleMoveTo' leaves at their defaults.
+data ScriptModuleMoveToOptions = ScriptModuleMoveToOptions
+  { -- | Default: @Nothing@.
+    scriptModuleMoveToDevice :: Maybe Device,
+    -- | Default: @Nothing@.
+    scriptModuleMoveToDtype :: Maybe ScalarType
+  }
+
+-- | The defaults of 'scriptModuleMoveTo'.
+scriptModuleMoveToOptions :: ScriptModuleMoveToOptions
+scriptModuleMoveToOptions =
+  ScriptModuleMoveToOptions
+    { scriptModuleMoveToDevice = Nothing,
+      scriptModuleMoveToDtype = Nothing
+    }
+
+-- | 'scriptModuleMoveTo' with options, such as 'scriptModuleMoveToOptions'.
+-- It moves the parameters and buffers to a device, and casts the floating-point and complex ones,
+-- in place.
+scriptModuleMoveToWith :: ScriptModuleMoveToOptions -> ScriptModule -> IO ()
+scriptModuleMoveToWith (ScriptModuleMoveToOptions device dtype') self =
+  Shim.call
+    0x67d86be5f0beae90
+    [Arg.Object self, Arg.Maybe Arg.Device device, Arg.Maybe Arg.Enum dtype']
+    Result.none
+
+-- | @scriptModuleMoveTo@ moves the parameters and buffers to a device, and casts the floating-point
+-- and complex ones, in place.
+--
+-- > script_module_move_to(ScriptModule self, Device? device=None, ScalarType? dtype=None) -> ()
+scriptModuleMoveTo :: ScriptModule -> IO ()
+scriptModuleMoveTo = scriptModuleMoveToWith scriptModuleMoveToOptions
+
+-- | The arguments that 'scriptModuleFreeze' leaves at their defaults.
+data ScriptModuleFreezeOptions = ScriptModuleFreezeOptions
+  { -- | Default: @[]@.
+    scriptModuleFreezePreserved :: [String],
+    -- | Default: @True@.
+    scriptModuleFreezeOptimizeNumerics :: Bool
+  }
+
+-- | The defaults of 'scriptModuleFreeze'.
+scriptModuleFreezeOptions :: ScriptModuleFreezeOptions
+scriptModuleFreezeOptions =
+  ScriptModuleFreezeOptions
+    { scriptModuleFreezePreserved = [],
+      scriptModuleFreezeOptimizeNumerics = True
+    }
+
+-- | 'scriptModuleFreeze' with options, such as 'scriptModuleFreezeOptions'.
+-- It returns a copy for inference, whose weights are constants. It keeps forward, and the methods
+-- and attributes that are preserved. The module must be in evaluation mode.
+scriptModuleFreezeWith :: ScriptModuleFreezeOptions -> ScriptModule -> IO ScriptModule
+scriptModuleFreezeWith (ScriptModuleFreezeOptions preserved optimizeNumerics) self =
+  Shim.call
+    0xed999f284bf23849
+    [Arg.Object self, Arg.List Arg.String preserved, Arg.Bool optimizeNumerics]
+    Result.object
+
+-- | @scriptModuleFreeze@ returns a copy for inference, whose weights are constants. It keeps
+-- forward, and the methods and attributes that are preserved. The module must be in evaluation
+-- mode.
+--
+-- > script_module_freeze(ScriptModule self, str[] preserved=[], bool optimize_numerics=True) -> ScriptModule
+scriptModuleFreeze :: ScriptModule -> IO ScriptModule
+scriptModuleFreeze = scriptModuleFreezeWith scriptModuleFreezeOptions
+
+-- | @scriptModuleExtraFiles@ returns the extra files that the module was loaded with, each as a
+-- string, or as a uint8 tensor if it is not UTF-8.
+--
+-- > script_module_extra_files(ScriptModule self) -> Dict(str, Any)
+scriptModuleExtraFiles :: ScriptModule -> IO [(String, Value)]
+scriptModuleExtraFiles self =
+  Shim.call 0xdfb2fa919325fd81 [Arg.Object self] (Result.dict Result.string Result.value)
+
+-- | The arguments that 'scriptModuleSave' leaves at their defaults.
+data ScriptModuleSaveOptions = ScriptModuleSaveOptions
+  { -- | Default: @Nothing@.
+    scriptModuleSaveExtraFiles :: Maybe [(String, Value)]
+  }
+
+-- | The defaults of 'scriptModuleSave'.
+scriptModuleSaveOptions :: ScriptModuleSaveOptions
+scriptModuleSaveOptions =
+  ScriptModuleSaveOptions
+    { scriptModuleSaveExtraFiles = Nothing
+    }
+
+-- | 'scriptModuleSave' with options, such as 'scriptModuleSaveOptions'.
+-- It writes a TorchScript file, with these extra files (strings or uint8 tensors) or else those
+-- that it was loaded with. The old file is replaced only once the new one is whole.
+scriptModuleSaveWith :: ScriptModuleSaveOptions -> ScriptModule -> String -> IO ()
+scriptModuleSaveWith (ScriptModuleSaveOptions extraFiles) self path =
+  Shim.call
+    0x5b8ba099fce31acd
+    [Arg.Object self, Arg.String path, Arg.Maybe (Arg.Dict Arg.String Arg.Value) extraFiles]
+    Result.none
+
+-- | @scriptModuleSave@ writes a TorchScript file, with these extra files (strings or uint8 tensors)
+-- or else those that it was loaded with. The old file is replaced only once the new one is whole.
+--
+-- > script_module_save(ScriptModule self, str path, Dict(str, Any)? extra_files=None) -> ()
+scriptModuleSave :: ScriptModule -> String -> IO ()
+scriptModuleSave = scriptModuleSaveWith scriptModuleSaveOptions
+
+-- | The arguments that 'loadScriptModuleFromBytes' leaves at their defaults.
+data LoadScriptModuleFromBytesOptions = LoadScriptModuleFromBytesOptions
+  { -- | Default: @Nothing@.
+    loadScriptModuleFromBytesDevice :: Maybe Device
+  }
+
+-- | The defaults of 'loadScriptModuleFromBytes'.
+loadScriptModuleFromBytesOptions :: LoadScriptModuleFromBytesOptions
+loadScriptModuleFromBytesOptions =
+  LoadScriptModuleFromBytesOptions
+    { loadScriptModuleFromBytesDevice = Nothing
+    }
+
+-- | 'loadScriptModuleFromBytes' with options, such as 'loadScriptModuleFromBytesOptions'.
+-- It is load_script_module for a file\'s contents. They are a program, so load only what you
+-- trust.
+loadScriptModuleFromBytesWith :: LoadScriptModuleFromBytesOptions -> ByteString -> IO ScriptModule
+loadScriptModuleFromBytesWith (LoadScriptModuleFromBytesOptions device) data' =
+  Shim.call 0xa456d1b5b1043117 [Arg.Bytes data', Arg.Maybe Arg.Device device] Result.object
+
+-- | @loadScriptModuleFromBytes@ is load_script_module for a file\'s contents. They are a program,
+-- so load only what you trust.
+--
+-- > load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
+loadScriptModuleFromBytes :: ByteString -> IO ScriptModule
+loadScriptModuleFromBytes = loadScriptModuleFromBytesWith loadScriptModuleFromBytesOptions
+
+-- | The arguments that 'loadExportedModelFromBytes' leaves at their defaults.
+data LoadExportedModelFromBytesOptions = LoadExportedModelFromBytesOptions
+  { -- | Default: @\"model\"@.
+    loadExportedModelFromBytesName :: String,
+    -- | Default: @1@.
+    loadExportedModelFromBytesRunners :: Int
+  }
+
+-- | The defaults of 'loadExportedModelFromBytes'.
+loadExportedModelFromBytesOptions :: LoadExportedModelFromBytesOptions
+loadExportedModelFromBytesOptions =
+  LoadExportedModelFromBytesOptions
+    { loadExportedModelFromBytesName = "model",
+      loadExportedModelFromBytesRunners = 1
+    }
+
+-- | 'loadExportedModelFromBytes' with options, such as 'loadExportedModelFromBytesOptions'.
+-- It is load_exported_model for a file\'s contents. They hold machine code, so load only what you
+-- trust.
+loadExportedModelFromBytesWith :: LoadExportedModelFromBytesOptions -> ByteString -> IO ExportedModel
+loadExportedModelFromBytesWith (LoadExportedModelFromBytesOptions name runners) data' =
+  Shim.call 0x2c1e441f9e44fbc0 [Arg.Bytes data', Arg.String name, Arg.Int runners] Result.object
+
+-- | @loadExportedModelFromBytes@ is load_exported_model for a file\'s contents. They hold machine
+-- code, so load only what you trust.
+--
+-- > load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
+loadExportedModelFromBytes :: ByteString -> IO ExportedModel
+loadExportedModelFromBytes = loadExportedModelFromBytesWith loadExportedModelFromBytesOptions
+
+-- | The arguments that 'loadTensors' leaves at their defaults.
+data LoadTensorsOptions = LoadTensorsOptions
+  { -- | Default: @Nothing@.
+    loadTensorsDevice :: Maybe Device
+  }
+
+-- | The defaults of 'loadTensors'.
+loadTensorsOptions :: LoadTensorsOptions
+loadTensorsOptions =
+  LoadTensorsOptions
+    { loadTensorsDevice = Nothing
+    }
+
+-- | 'loadTensors' with options, such as 'loadTensorsOptions'.
+-- It reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model\'s
+-- folder or index of shards. Nested ones get dotted names. They go to the CPU unless a device is
+-- given. Nothing in the file is run.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
+loadTensorsWith :: LoadTensorsOptions -> String -> IO [(String, Tensor)]
+loadTensorsWith (LoadTensorsOptions device) path =
+  Shim.call
+    0x5506046770a2a5ab
+    [Arg.String path, Arg.Maybe Arg.Device device]
+    (Result.dict Result.string Result.tensor)
+
+-- | @loadTensors@ reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of
+-- a model\'s folder or index of shards. Nested ones get dotted names. They go to the CPU unless a
+-- device is given. Nothing in the file is run.
+--
+-- > load_tensors(str path, Device? device=None) -> Dict(str, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
+loadTensors :: String -> IO [(String, Tensor)]
+loadTensors = loadTensorsWith loadTensorsOptions
+
+-- | The arguments that 'loadTensorsFromBytes' leaves at their defaults.
+data LoadTensorsFromBytesOptions = LoadTensorsFromBytesOptions
+  { -- | Default: @Nothing@.
+    loadTensorsFromBytesDevice :: Maybe Device
+  }
+
+-- | The defaults of 'loadTensorsFromBytes'.
+loadTensorsFromBytesOptions :: LoadTensorsFromBytesOptions
+loadTensorsFromBytesOptions =
+  LoadTensorsFromBytesOptions
+    { loadTensorsFromBytesDevice = Nothing
+    }
+
+-- | 'loadTensorsFromBytes' with options, such as 'loadTensorsFromBytesOptions'.
+-- It is load_tensors for a file\'s contents. The tensors are copies.
+loadTensorsFromBytesWith :: LoadTensorsFromBytesOptions -> ByteString -> IO [(String, Tensor)]
+loadTensorsFromBytesWith (LoadTensorsFromBytesOptions device) data' =
+  Shim.call
+    0x59cf94c66eac4893
+    [Arg.Bytes data', Arg.Maybe Arg.Device device]
+    (Result.dict Result.string Result.tensor)
+
+-- | @loadTensorsFromBytes@ is load_tensors for a file\'s contents. The tensors are copies.
+--
+-- > load_tensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
+loadTensorsFromBytes :: ByteString -> IO [(String, Tensor)]
+loadTensorsFromBytes = loadTensorsFromBytesWith loadTensorsFromBytesOptions
+
+-- | @mapTensors@ is load_tensors with the file mapped into memory, so that only what is used is
+-- read. While the tensors live, nothing may write to that file in place or truncate it.
+--
+-- > map_tensors(str path) -> Dict(str, Tensor)
+mapTensors :: String -> IO [(String, Tensor)]
+mapTensors path =
+  Shim.call 0x5b6cff1853c9a274 [Arg.String path] (Result.dict Result.string Result.tensor)
+
+-- | The arguments that 'loadCheckpoint' leaves at their defaults.
+data LoadCheckpointOptions = LoadCheckpointOptions
+  { -- | Default: @Nothing@.
+    loadCheckpointDevice :: Maybe Device
+  }
+
+-- | The defaults of 'loadCheckpoint'.
+loadCheckpointOptions :: LoadCheckpointOptions
+loadCheckpointOptions =
+  LoadCheckpointOptions
+    { loadCheckpointDevice = Nothing
+    }
+
+-- | 'loadCheckpoint' with options, such as 'loadCheckpointOptions'.
+-- It reads the whole nested value of any file that load_tensors reads. An instance of an unknown
+-- class becomes a dict of its attributes. Nothing in the file is run.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
+loadCheckpointWith :: LoadCheckpointOptions -> String -> IO Value
+loadCheckpointWith (LoadCheckpointOptions device) path =
+  Shim.call 0xc9d80d43ca630c1b [Arg.String path, Arg.Maybe Arg.Device device] Result.value
+
+-- | @loadCheckpoint@ reads the whole nested value of any file that load_tensors reads. An instance
+-- of an unknown class becomes a dict of its attributes. Nothing in the file is run.
+--
+-- > load_checkpoint(str path, Device? device=None) -> Any
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
+loadCheckpoint :: String -> IO Value
+loadCheckpoint = loadCheckpointWith loadCheckpointOptions
+
+-- | The arguments that 'loadCheckpointFromBytes' leaves at their defaults.
+data LoadCheckpointFromBytesOptions = LoadCheckpointFromBytesOptions
+  { -- | Default: @Nothing@.
+    loadCheckpointFromBytesDevice :: Maybe Device
+  }
+
+-- | The defaults of 'loadCheckpointFromBytes'.
+loadCheckpointFromBytesOptions :: LoadCheckpointFromBytesOptions
+loadCheckpointFromBytesOptions =
+  LoadCheckpointFromBytesOptions
+    { loadCheckpointFromBytesDevice = Nothing
+    }
+
+-- | 'loadCheckpointFromBytes' with options, such as 'loadCheckpointFromBytesOptions'.
+-- It is load_checkpoint for a file\'s contents. The tensors are copies.
+loadCheckpointFromBytesWith :: LoadCheckpointFromBytesOptions -> ByteString -> IO Value
+loadCheckpointFromBytesWith (LoadCheckpointFromBytesOptions device) data' =
+  Shim.call 0xe58eeafbfc6ff3ab [Arg.Bytes data', Arg.Maybe Arg.Device device] Result.value
+
+-- | @loadCheckpointFromBytes@ is load_checkpoint for a file\'s contents. The tensors are copies.
+--
+-- > load_checkpoint_from_bytes(Bytes data, Device? device=None) -> Any
+loadCheckpointFromBytes :: ByteString -> IO Value
+loadCheckpointFromBytes = loadCheckpointFromBytesWith loadCheckpointFromBytesOptions
+
+-- | @mapCheckpoint@ is load_checkpoint with the file mapped into memory. While the tensors live,
+-- nothing may write to that file in place or truncate it.
+--
+-- > map_checkpoint(str path) -> Any
+mapCheckpoint :: String -> IO Value
+mapCheckpoint path =
+  Shim.call 0x73ae2ad06c98ef96 [Arg.String path] Result.value
+
+-- | @saveCheckpoint@ writes tensors, numbers, strings and devices, in any nesting of lists, tuples
+-- and dicts, for load_checkpoint or Python\'s torch.load. The old file is replaced only once the
+-- new one is whole.
+--
+-- > save_checkpoint(str path, Any value) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.save.html>.
+saveCheckpoint :: String -> Value -> IO ()
+saveCheckpoint path value =
+  Shim.call 0x7bf71ec22049b404 [Arg.String path, Arg.Value value] Result.none
+
+-- | @hasCuda@ tells whether libtorch can use CUDA.
+--
+-- > has_cuda() -> bool
 hasCuda :: IO Bool
 hasCuda =
   Shim.call 0x502b45d2d57c04f1 [] Result.bool
 
--- |
--- > has_eigensparse() -> bool
+-- | @hasEigensparse@ tells whether libtorch can use EigenSparse.
 --
--- @hasEigensparse@ tells whether libtorch can use EigenSparse.
+-- > has_eigensparse() -> bool
 hasEigensparse :: IO Bool
 hasEigensparse =
   Shim.call 0x75b64771d427330a [] Result.bool
 
--- |
--- > has_hip() -> bool
+-- | @hasHip@ tells whether libtorch can use HIP.
 --
--- @hasHip@ tells whether libtorch can use HIP.
+-- > has_hip() -> bool
 hasHip :: IO Bool
 hasHip =
   Shim.call 0xa221fd7eb0985df7 [] Result.bool
 
--- |
--- > has_hpu() -> bool
+-- | @hasHpu@ tells whether libtorch can use HPU.
 --
--- @hasHpu@ tells whether libtorch can use HPU.
+-- > has_hpu() -> bool
 hasHpu :: IO Bool
 hasHpu =
   Shim.call 0xa631b933781c1995 [] Result.bool
 
--- |
--- > has_ipu() -> bool
+-- | @hasIpu@ tells whether libtorch can use IPU.
 --
--- @hasIpu@ tells whether libtorch can use IPU.
+-- > has_ipu() -> bool
 hasIpu :: IO Bool
 hasIpu =
   Shim.call 0x43d117f2ac1885d6 [] Result.bool
 
--- |
--- > has_kleidiai() -> bool
+-- | @hasKleidiai@ tells whether libtorch can use KleidiAI.
 --
--- @hasKleidiai@ tells whether libtorch can use KleidiAI.
+-- > has_kleidiai() -> bool
 hasKleidiai :: IO Bool
 hasKleidiai =
   Shim.call 0x95b019e0b0a9f7f6 [] Result.bool
 
--- |
--- > has_lapack() -> bool
+-- | @hasLapack@ tells whether libtorch can use LAPACK.
 --
--- @hasLapack@ tells whether libtorch can use LAPACK.
+-- > has_lapack() -> bool
 hasLapack :: IO Bool
 hasLapack =
   Shim.call 0xaca83c7744221eac [] Result.bool
 
--- |
--- > has_magma() -> bool
+-- | @hasMagma@ tells whether libtorch can use MAGMA.
 --
--- @hasMagma@ tells whether libtorch can use MAGMA.
+-- > has_magma() -> bool
 hasMagma :: IO Bool
 hasMagma =
   Shim.call 0xfe307e705513444b [] Result.bool
 
--- |
--- > has_maia() -> bool
+-- | @hasMaia@ tells whether libtorch can use MAIA.
 --
--- @hasMaia@ tells whether libtorch can use MAIA.
+-- > has_maia() -> bool
 hasMaia :: IO Bool
 hasMaia =
   Shim.call 0x77b499c64ba674a2 [] Result.bool
 
--- |
--- > has_mkl() -> bool
+-- | @hasMkl@ tells whether libtorch can use MKL.
 --
--- @hasMkl@ tells whether libtorch can use MKL.
+-- > has_mkl() -> bool
 hasMkl :: IO Bool
 hasMkl =
   Shim.call 0x520f84fa5ada344a [] Result.bool
 
--- |
--- > has_mkldnn() -> bool
+-- | @hasMkldnn@ tells whether libtorch can use MKLDNN.
 --
--- @hasMkldnn@ tells whether libtorch can use MKLDNN.
+-- > has_mkldnn() -> bool
 hasMkldnn :: IO Bool
 hasMkldnn =
   Shim.call 0xc613b664d9ffe412 [] Result.bool
 
--- |
--- > has_mps() -> bool
+-- | @hasMps@ tells whether libtorch can use MPS.
 --
--- @hasMps@ tells whether libtorch can use MPS.
+-- > has_mps() -> bool
 hasMps :: IO Bool
 hasMps =
   Shim.call 0x615c4b458218b25c [] Result.bool
 
--- |
--- > has_mtia() -> bool
+-- | @hasMtia@ tells whether libtorch can use MTIA.
 --
--- @hasMtia@ tells whether libtorch can use MTIA.
+-- > has_mtia() -> bool
 hasMtia :: IO Bool
 hasMtia =
   Shim.call 0x3eae7f96aece82a1 [] Result.bool
 
--- |
--- > has_openmp() -> bool
+-- | @hasOpenmp@ tells whether libtorch can use OpenMP.
 --
--- @hasOpenmp@ tells whether libtorch can use OpenMP.
+-- > has_openmp() -> bool
 hasOpenmp :: IO Bool
 hasOpenmp =
   Shim.call 0x9c46ef1813470053 [] Result.bool
 
--- |
--- > has_xla() -> bool
+-- | @hasXla@ tells whether libtorch can use XLA.
 --
--- @hasXla@ tells whether libtorch can use XLA.
+-- > has_xla() -> bool
 hasXla :: IO Bool
 hasXla =
   Shim.call 0x8d8aabcfe47f2135 [] Result.bool
 
--- |
--- > has_xpu() -> bool
+-- | @hasXpu@ tells whether libtorch can use XPU.
 --
--- @hasXpu@ tells whether libtorch can use XPU.
+-- > has_xpu() -> bool
 hasXpu :: IO Bool
 hasXpu =
   Shim.call 0x5065dadde6e49c45 [] Result.bool
 
--- |
--- > is_cpu(Tensor self) -> bool
+-- | @isCpu@ is libtorch\'s Tensor::is_cpu.
 --
--- @isCpu@ is libtorch\'s Tensor::is_cpu.
+-- > is_cpu(Tensor self) -> bool
 isCpu :: Tensor -> IO Bool
 isCpu self =
   Shim.call 0x357be2928c6c018b [Arg.Tensor self] Result.bool
 
--- |
+-- | @isCuda@ is libtorch\'s Tensor::is_cuda.
+--
 -- > is_cuda(Tensor self) -> bool
 --
--- @isCuda@ is libtorch\'s Tensor::is_cuda.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_cuda.html>.
 isCuda :: Tensor -> IO Bool
 isCuda self =
   Shim.call 0xf1a83d2ce061a886 [Arg.Tensor self] Result.bool
 
--- |
--- > is_fake(Tensor self) -> bool
+-- | @isFake@ is libtorch\'s Tensor::is_fake.
 --
--- @isFake@ is libtorch\'s Tensor::is_fake.
+-- > is_fake(Tensor self) -> bool
 isFake :: Tensor -> IO Bool
 isFake self =
   Shim.call 0x54c02f0e6a7c0e6c [Arg.Tensor self] Result.bool
 
--- |
--- > is_hip(Tensor self) -> bool
+-- | @isHip@ is libtorch\'s Tensor::is_hip.
 --
--- @isHip@ is libtorch\'s Tensor::is_hip.
+-- > is_hip(Tensor self) -> bool
 isHip :: Tensor -> IO Bool
 isHip self =
   Shim.call 0x7997053318c501b8 [Arg.Tensor self] Result.bool
 
--- |
--- > is_hpu(Tensor self) -> bool
+-- | @isHpu@ is libtorch\'s Tensor::is_hpu.
 --
--- @isHpu@ is libtorch\'s Tensor::is_hpu.
+-- > is_hpu(Tensor self) -> bool
 isHpu :: Tensor -> IO Bool
 isHpu self =
   Shim.call 0x58b2414adde59552 [Arg.Tensor self] Result.bool
 
--- |
--- > is_ipu(Tensor self) -> bool
+-- | @isIpu@ is libtorch\'s Tensor::is_ipu.
 --
--- @isIpu@ is libtorch\'s Tensor::is_ipu.
+-- > is_ipu(Tensor self) -> bool
 isIpu :: Tensor -> IO Bool
 isIpu self =
   Shim.call 0xe5498f1604ff5285 [Arg.Tensor self] Result.bool
 
--- |
--- > is_lazy(Tensor self) -> bool
+-- | @isLazy@ is libtorch\'s Tensor::is_lazy.
 --
--- @isLazy@ is libtorch\'s Tensor::is_lazy.
+-- > is_lazy(Tensor self) -> bool
 isLazy :: Tensor -> IO Bool
 isLazy self =
   Shim.call 0x1cbf6a3becfa94df [Arg.Tensor self] Result.bool
 
--- |
--- > is_maia(Tensor self) -> bool
+-- | @isMaia@ is libtorch\'s Tensor::is_maia.
 --
--- @isMaia@ is libtorch\'s Tensor::is_maia.
+-- > is_maia(Tensor self) -> bool
 isMaia :: Tensor -> IO Bool
 isMaia self =
   Shim.call 0x357ac5ffbc9c24ad [Arg.Tensor self] Result.bool
 
--- |
+-- | @isMeta@ is libtorch\'s Tensor::is_meta.
+--
 -- > is_meta(Tensor self) -> bool
 --
--- @isMeta@ is libtorch\'s Tensor::is_meta.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_meta.html>.
 isMeta :: Tensor -> IO Bool
 isMeta self =
   Shim.call 0x47806547037f0048 [Arg.Tensor self] Result.bool
 
--- |
--- > is_metal(Tensor self) -> bool
+-- | @isMetal@ is libtorch\'s Tensor::is_metal.
 --
--- @isMetal@ is libtorch\'s Tensor::is_metal.
+-- > is_metal(Tensor self) -> bool
 isMetal :: Tensor -> IO Bool
 isMetal self =
   Shim.call 0xeb7041f380ba7a0e [Arg.Tensor self] Result.bool
 
--- |
--- > is_mkldnn(Tensor self) -> bool
+-- | @isMkldnn@ is libtorch\'s Tensor::is_mkldnn.
 --
--- @isMkldnn@ is libtorch\'s Tensor::is_mkldnn.
+-- > is_mkldnn(Tensor self) -> bool
 isMkldnn :: Tensor -> IO Bool
 isMkldnn self =
   Shim.call 0x6901b210475f2819 [Arg.Tensor self] Result.bool
 
--- |
--- > is_mps(Tensor self) -> bool
+-- | @isMps@ is libtorch\'s Tensor::is_mps.
 --
--- @isMps@ is libtorch\'s Tensor::is_mps.
+-- > is_mps(Tensor self) -> bool
 isMps :: Tensor -> IO Bool
 isMps self =
   Shim.call 0x9ad365a450bd3f63 [Arg.Tensor self] Result.bool
 
--- |
--- > is_mtia(Tensor self) -> bool
+-- | @isMtia@ is libtorch\'s Tensor::is_mtia.
 --
--- @isMtia@ is libtorch\'s Tensor::is_mtia.
+-- > is_mtia(Tensor self) -> bool
 isMtia :: Tensor -> IO Bool
 isMtia self =
   Shim.call 0x07d6067b94a5586a [Arg.Tensor self] Result.bool
 
--- |
--- > is_nested(Tensor self) -> bool
+-- | @isNested@ is libtorch\'s Tensor::is_nested.
 --
--- @isNested@ is libtorch\'s Tensor::is_nested.
+-- > is_nested(Tensor self) -> bool
 isNested :: Tensor -> IO Bool
 isNested self =
   Shim.call 0xe63e99875d618afa [Arg.Tensor self] Result.bool
 
--- |
--- > is_non_overlapping_and_dense(Tensor self) -> bool
+-- | @isNonOverlappingAndDense@ is libtorch\'s Tensor::is_non_overlapping_and_dense.
 --
--- @isNonOverlappingAndDense@ is libtorch\'s Tensor::is_non_overlapping_and_dense.
+-- > is_non_overlapping_and_dense(Tensor self) -> bool
 isNonOverlappingAndDense :: Tensor -> IO Bool
 isNonOverlappingAndDense self =
   Shim.call 0xb39e33ab64249aa4 [Arg.Tensor self] Result.bool
 
--- |
--- > is_privateuseone(Tensor self) -> bool
+-- | @isPrivateuseone@ is libtorch\'s Tensor::is_privateuseone.
 --
--- @isPrivateuseone@ is libtorch\'s Tensor::is_privateuseone.
+-- > is_privateuseone(Tensor self) -> bool
 isPrivateuseone :: Tensor -> IO Bool
 isPrivateuseone self =
   Shim.call 0x29fda3d9cc7a1f2b [Arg.Tensor self] Result.bool
 
--- |
+-- | @isQuantized@ is libtorch\'s Tensor::is_quantized.
+--
 -- > is_quantized(Tensor self) -> bool
 --
--- @isQuantized@ is libtorch\'s Tensor::is_quantized.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_quantized.html>.
 isQuantized :: Tensor -> IO Bool
 isQuantized self =
   Shim.call 0x58448d639304b8b4 [Arg.Tensor self] Result.bool
 
--- |
+-- | @isSparse@ is libtorch\'s Tensor::is_sparse.
+--
 -- > is_sparse(Tensor self) -> bool
 --
--- @isSparse@ is libtorch\'s Tensor::is_sparse.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_sparse.html>.
 isSparse :: Tensor -> IO Bool
 isSparse self =
   Shim.call 0x763b35b401e7f939 [Arg.Tensor self] Result.bool
 
--- |
--- > is_sparse_csr(Tensor self) -> bool
+-- | @isSparseCsr@ is libtorch\'s Tensor::is_sparse_csr.
 --
--- @isSparseCsr@ is libtorch\'s Tensor::is_sparse_csr.
+-- > is_sparse_csr(Tensor self) -> bool
 isSparseCsr :: Tensor -> IO Bool
 isSparseCsr self =
   Shim.call 0x944007c55f728536 [Arg.Tensor self] Result.bool
 
--- |
--- > is_uniquely_owned(Tensor self) -> bool
+-- | @isUniquelyOwned@ is libtorch\'s Tensor::is_uniquely_owned.
 --
--- @isUniquelyOwned@ is libtorch\'s Tensor::is_uniquely_owned.
+-- > is_uniquely_owned(Tensor self) -> bool
 isUniquelyOwned :: Tensor -> IO Bool
 isUniquelyOwned self =
   Shim.call 0xe41ab085a7c3cc5b [Arg.Tensor self] Result.bool
 
--- |
--- > is_ve(Tensor self) -> bool
+-- | @isVe@ is libtorch\'s Tensor::is_ve.
 --
--- @isVe@ is libtorch\'s Tensor::is_ve.
+-- > is_ve(Tensor self) -> bool
 isVe :: Tensor -> IO Bool
 isVe self =
   Shim.call 0x0e642253721ab434 [Arg.Tensor self] Result.bool
 
--- |
--- > is_view(Tensor self) -> bool
+-- | @isView@ is libtorch\'s Tensor::is_view.
 --
--- @isView@ is libtorch\'s Tensor::is_view.
+-- > is_view(Tensor self) -> bool
 isView :: Tensor -> IO Bool
 isView self =
   Shim.call 0xdd836df18b92d56c [Arg.Tensor self] Result.bool
 
--- |
--- > is_vulkan(Tensor self) -> bool
+-- | @isVulkan@ is libtorch\'s Tensor::is_vulkan.
 --
--- @isVulkan@ is libtorch\'s Tensor::is_vulkan.
+-- > is_vulkan(Tensor self) -> bool
 isVulkan :: Tensor -> IO Bool
 isVulkan self =
   Shim.call 0xe1171034103d6232 [Arg.Tensor self] Result.bool
 
--- |
--- > is_xla(Tensor self) -> bool
+-- | @isXla@ is libtorch\'s Tensor::is_xla.
 --
--- @isXla@ is libtorch\'s Tensor::is_xla.
+-- > is_xla(Tensor self) -> bool
 isXla :: Tensor -> IO Bool
 isXla self =
   Shim.call 0xef2583870cf1b7fa [Arg.Tensor self] Result.bool
 
--- |
--- > is_xpu(Tensor self) -> bool
+-- | @isXpu@ is libtorch\'s Tensor::is_xpu.
 --
--- @isXpu@ is libtorch\'s Tensor::is_xpu.
+-- > is_xpu(Tensor self) -> bool
 isXpu :: Tensor -> IO Bool
 isXpu self =
   Shim.call 0x266b6401aad79b22 [Arg.Tensor self] Result.bool

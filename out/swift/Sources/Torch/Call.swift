@@ -55,7 +55,9 @@ package struct Call {
       try requireLibtorch()
       var frame = state.pointee.frame
       frame.modes = ModeBlock.currentModes
-      if let error = atb_call(&frame) { throw TorchError(error) }
+      let error = atb_call(&frame).map(Callback.cause)
+      if frame.flags & UInt64(ATB_RETURNED) != 0 { Loan.dropReturned() }
+      if let error { throw error }
     } catch {
       end()
       throw error
@@ -87,6 +89,20 @@ package struct Call {
     let items = allocate(list.count, of: atb_value.self)
     for index in list.indices { items.initializeElement(at: index, to: encodeItem(list[index])) }
     return atb_value(tag, items.baseAddress, count: items.count)
+  }
+
+  @inline(__always)
+  func encode<T>(optional: T?, _ encodeValue: (T) -> atb_value) -> atb_value {
+    optional.map(encodeValue) ?? atb_value(ATB_NONE, 0)
+  }
+
+  func encode(tuple: [atb_value]) -> atb_value { encode(tuple, tag: ATB_TUPLE) { $0 } }
+
+  func encode<Key, Item>(
+    entries: some Sequence<(key: Key, value: Item)>, key: (Key) -> atb_value,
+    value: (Item) -> atb_value
+  ) -> atb_value {
+    encode(entries.flatMap { [key($0.key), value($0.value)] }, tag: ATB_DICT) { $0 }
   }
 
   func encode(integers: [Int]) -> atb_value {
@@ -121,8 +137,7 @@ package struct Call {
     case .object(let object): encode(keeping: object)
     case .list(let items): encode(items) { encode($0) }
     case .tuple(let items): encode(items, tag: ATB_TUPLE) { encode($0) }
-    case .dictionary(let pairs):
-      encode(pairs.flatMap { [$0.key, $0.value] }, tag: ATB_DICT) { encode($0) }
+    case .dictionary(let pairs): encode(entries: pairs, key: encode, value: encode)
     }
   }
 }

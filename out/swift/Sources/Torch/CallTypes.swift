@@ -3,14 +3,24 @@
 internal import CTorch
 
 extension Call {
-  /// A Value can hold whatever the shim returns. A Scalar has no case for an integer above Int.max,
-  /// so the shim must refuse that to the other functions.
+  /// These return a Value, which can hold anything, or a script's object. A Scalar has no case for
+  /// an integer above Int.max, so the shim must refuse that to the other functions.
   static func returnsValues(_ function: UInt64) -> Bool {
     switch function {
     case 0xce2c6dc546bb88f3: true  // script_module_run
     case 0xea1a93de1a586238: true  // script_object_attribute
     case 0x5847de3bee7e7b25: true  // script_object_run
     case 0x5f2dc6303b77da5a: true  // call_operator
+    case 0xc1147e8dcffd1eae: true  // script_module_run_with_keywords
+    case 0xd9a88dc367c6cb7e: true  // script_module_attribute
+    case 0xdfb2fa919325fd81: true  // script_module_extra_files
+    case 0xc9d80d43ca630c1b: true  // load_checkpoint
+    case 0xe58eeafbfc6ff3ab: true  // load_checkpoint_from_bytes
+    case 0x73ae2ad06c98ef96: true  // map_checkpoint
+    case 0x9db4ba9e13d10fd0: true  // optim.optimizer_option
+    case 0x071eda15574862b5: true  // optim.optimizer_state_dict
+    case 0x8f1aea85effda9b9: true  // optim.grad_scaler_state_dict
+    case 0x6a9aa4fbf381ceda: true  // lr_scheduler.scheduler_state_dict
     default: false
     }
   }
@@ -30,6 +40,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putAttentionBackend(_ argument: AttentionBackend) -> Call {
+    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+  }
+
+  @inline(never)
+  package func takeAttentionBackend() -> AttentionBackend {
+    take { AttentionBackend(rawValue: Int($0.integer)) }
+  }
+
+  @inline(never)
   package func putBool(_ argument: Bool) -> Call {
     put(argument) { atb_value(ATB_BOOL, $0 ? 1 : 0) }
   }
@@ -40,8 +60,33 @@ extension Call {
   }
 
   @inline(never)
+  package func putBorrow(_ argument: Borrow) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeBorrow() -> Borrow {
+    take { Borrow(owning: $0.object) }
+  }
+
+  @inline(never)
   package func putBytes(_ argument: UnsafeRawBufferPointer) -> Call {
     put(argument) { atb_value(ATB_BYTES, $0.baseAddress, count: $0.count) }
+  }
+
+  @inline(never)
+  package func takeBytes() -> [UInt8] {
+    take { $0.bytes }
+  }
+
+  @inline(never)
+  package func putDataParallel(_ argument: Dist.DataParallel) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeDataParallel() -> Dist.DataParallel {
+    take { Dist.DataParallel(owning: $0.object) }
   }
 
   @inline(never)
@@ -55,6 +100,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putDeviceEvent(_ argument: DeviceEvent) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeDeviceEvent() -> DeviceEvent {
+    take { DeviceEvent(owning: $0.object) }
+  }
+
+  @inline(never)
   package func putDeviceType(_ argument: DeviceType) -> Call {
     put(argument) { atb_value(ATB_INT, $0.rawValue) }
   }
@@ -62,6 +117,16 @@ extension Call {
   @inline(never)
   package func takeDeviceType() -> DeviceType {
     take { DeviceType(rawValue: Int($0.integer)) }
+  }
+
+  @inline(never)
+  package func putErrorKind(_ argument: ErrorKind) -> Call {
+    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+  }
+
+  @inline(never)
+  package func takeErrorKind() -> ErrorKind {
+    take { ErrorKind(rawValue: Int($0.integer)) }
   }
 
   @inline(never)
@@ -85,6 +150,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putFunctionContext(_ argument: FunctionContext) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeFunctionContext() -> FunctionContext {
+    take { FunctionContext(owning: $0.object) }
+  }
+
+  @inline(never)
   package func putGenerator(_ argument: Generator) -> Call {
     put(argument) { atb_value($0) }
   }
@@ -92,6 +167,26 @@ extension Call {
   @inline(never)
   package func takeGenerator() -> Generator {
     take { Generator(owning: $0.object) }
+  }
+
+  @inline(never)
+  package func putGradScaler(_ argument: Optim.GradScaler) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeGradScaler() -> Optim.GradScaler {
+    take { Optim.GradScaler(owning: $0.object) }
+  }
+
+  @inline(never)
+  package func putHook(_ argument: Hook) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeHook() -> Hook {
+    take { Hook(owning: $0.object) }
   }
 
   @inline(never)
@@ -115,6 +210,11 @@ extension Call {
   }
 
   @inline(never)
+  package func putLoan(_ argument: Loan) -> Call {
+    put(argument) { atb_value(lending: $0) }
+  }
+
+  @inline(never)
   package func putMemoryFormat(_ argument: MemoryFormat) -> Call {
     put(argument) { atb_value(ATB_INT, $0.rawValue) }
   }
@@ -125,6 +225,36 @@ extension Call {
   }
 
   @inline(never)
+  package func putModule(_ argument: NN.Module) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeModule() -> NN.Module {
+    take { NN.Module(owning: $0.object) }
+  }
+
+  @inline(never)
+  package func putOptimizer(_ argument: Optim.Optimizer) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeOptimizer() -> Optim.Optimizer {
+    take { Optim.Optimizer(owning: $0.object) }
+  }
+
+  @inline(never)
+  package func putProcessGroup(_ argument: Dist.ProcessGroup) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeProcessGroup() -> Dist.ProcessGroup {
+    take { Dist.ProcessGroup(owning: $0.object) }
+  }
+
+  @inline(never)
   package func putQScheme(_ argument: QScheme) -> Call {
     put(argument) { atb_value(ATB_INT, $0.rawValue) }
   }
@@ -132,6 +262,16 @@ extension Call {
   @inline(never)
   package func takeQScheme() -> QScheme {
     take { QScheme(rawValue: Int($0.integer)) }
+  }
+
+  @inline(never)
+  package func putReduceOp(_ argument: Dist.ReduceOp) -> Call {
+    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+  }
+
+  @inline(never)
+  package func takeReduceOp() -> Dist.ReduceOp {
+    take { Dist.ReduceOp(rawValue: Int($0.integer)) }
   }
 
   @inline(never)
@@ -162,6 +302,16 @@ extension Call {
   @inline(never)
   package func takeScalarType() -> ScalarType {
     take { ScalarType(rawValue: Int($0.integer)) }
+  }
+
+  @inline(never)
+  package func putScheduler(_ argument: LRScheduler.Scheduler) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeScheduler() -> LRScheduler.Scheduler {
+    take { LRScheduler.Scheduler(owning: $0.object) }
   }
 
   @inline(never)
@@ -225,113 +375,153 @@ extension Call {
   }
 
   @inline(never)
+  package func putTimeline(_ argument: Timeline) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeTimeline() -> Timeline {
+    take { Timeline(owning: $0.object) }
+  }
+
+  @inline(never)
+  package func putWork(_ argument: Dist.Work) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeWork() -> Dist.Work {
+    take { Dist.Work(owning: $0.object) }
+  }
+
+  @inline(never)
   package func putOptionalBool(_ argument: Bool?) -> Call {
-    put(argument) { $0.map { atb_value(ATB_BOOL, $0 ? 1 : 0) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value(ATB_BOOL, $0 ? 1 : 0) } }
   }
 
   @inline(never)
   package func takeOptionalBool() -> Bool? {
-    take { $0.tag == ATB_NONE ? nil : $0.integer != 0 }
+    take { $0.optional { $0.integer != 0 } }
   }
 
   @inline(never)
   package func putOptionalDevice(_ argument: Device?) -> Call {
-    put(argument) { $0.map { atb_value($0) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value($0) } }
   }
 
   @inline(never)
   package func takeOptionalDevice() -> Device? {
-    take { $0.tag == ATB_NONE ? nil : $0.device }
+    take { $0.optional { $0.device } }
   }
 
   @inline(never)
   package func putOptionalFloat(_ argument: Double?) -> Call {
-    put(argument) { $0.map { atb_value(Scalar.float($0)) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value(Scalar.float($0)) } }
   }
 
   @inline(never)
   package func takeOptionalFloat() -> Double? {
-    take { $0.tag == ATB_NONE ? nil : $0.real }
+    take { $0.optional { $0.real } }
   }
 
   @inline(never)
   package func putOptionalGenerator(_ argument: Generator?) -> Call {
-    put(argument) { $0.map { atb_value($0) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value($0) } }
   }
 
   @inline(never)
   package func takeOptionalGenerator() -> Generator? {
-    take { $0.tag == ATB_NONE ? nil : Generator(owning: $0.object) }
+    take { $0.optional { Generator(owning: $0.object) } }
   }
 
   @inline(never)
   package func putOptionalInt(_ argument: Int?) -> Call {
-    put(argument) { $0.map { atb_value(ATB_INT, $0) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value(ATB_INT, $0) } }
   }
 
   @inline(never)
   package func takeOptionalInt() -> Int? {
-    take { $0.tag == ATB_NONE ? nil : Int($0.integer) }
+    take { $0.optional { Int($0.integer) } }
   }
 
   @inline(never)
   package func putOptionalLayout(_ argument: Layout?) -> Call {
-    put(argument) { $0.map { atb_value(ATB_INT, $0.rawValue) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value(ATB_INT, $0.rawValue) } }
   }
 
   @inline(never)
   package func takeOptionalLayout() -> Layout? {
-    take { $0.tag == ATB_NONE ? nil : Layout(rawValue: Int($0.integer)) }
+    take { $0.optional { Layout(rawValue: Int($0.integer)) } }
   }
 
   @inline(never)
   package func putOptionalMemoryFormat(_ argument: MemoryFormat?) -> Call {
-    put(argument) { $0.map { atb_value(ATB_INT, $0.rawValue) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value(ATB_INT, $0.rawValue) } }
   }
 
   @inline(never)
   package func takeOptionalMemoryFormat() -> MemoryFormat? {
-    take { $0.tag == ATB_NONE ? nil : MemoryFormat(rawValue: Int($0.integer)) }
+    take { $0.optional { MemoryFormat(rawValue: Int($0.integer)) } }
+  }
+
+  @inline(never)
+  package func putOptionalModule(_ argument: NN.Module?) -> Call {
+    put(argument) { encode(optional: $0) { atb_value($0) } }
+  }
+
+  @inline(never)
+  package func takeOptionalModule() -> NN.Module? {
+    take { $0.optional { NN.Module(owning: $0.object) } }
+  }
+
+  @inline(never)
+  package func putOptionalOptimizer(_ argument: Optim.Optimizer?) -> Call {
+    put(argument) { encode(optional: $0) { atb_value($0) } }
+  }
+
+  @inline(never)
+  package func takeOptionalOptimizer() -> Optim.Optimizer? {
+    take { $0.optional { Optim.Optimizer(owning: $0.object) } }
   }
 
   @inline(never)
   package func putOptionalScalar(_ argument: (any ScalarConvertible)?) -> Call {
-    put(argument) { $0.map { atb_value(number: $0) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value(number: $0) } }
   }
 
   @inline(never)
   package func takeOptionalScalar() -> Scalar? {
-    take { $0.tag == ATB_NONE ? nil : $0.scalar }
+    take { $0.optional { $0.scalar } }
   }
 
   @inline(never)
   package func putOptionalScalarType(_ argument: ScalarType?) -> Call {
-    put(argument) { $0.map { atb_value(ATB_INT, $0.rawValue) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value(ATB_INT, $0.rawValue) } }
   }
 
   @inline(never)
   package func takeOptionalScalarType() -> ScalarType? {
-    take { $0.tag == ATB_NONE ? nil : ScalarType(rawValue: Int($0.integer)) }
+    take { $0.optional { ScalarType(rawValue: Int($0.integer)) } }
   }
 
   @inline(never)
   package func putOptionalString(_ argument: String?) -> Call {
-    put(argument) { $0.map { encode(text: $0) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { encode(text: $0) } }
   }
 
   @inline(never)
   package func takeOptionalString() -> String? {
-    take { $0.tag == ATB_NONE ? nil : $0.text }
+    take { $0.optional { $0.text } }
   }
 
   @inline(never)
   package func putOptionalTensor(_ argument: Tensor?) -> Call {
-    put(argument) { $0.map { atb_value($0) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { atb_value($0) } }
   }
 
   @inline(never)
   package func takeOptionalTensor() -> Tensor? {
-    take { $0.tag == ATB_NONE ? nil : Tensor(owning: $0.object) }
+    take { $0.optional { Tensor(owning: $0.object) } }
   }
 
   @inline(never)
@@ -365,6 +555,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putFloatOrNoneList(_ argument: [Double?]) -> Call {
+    put(argument) { encode($0) { encode(optional: $0) { atb_value(Scalar.float($0)) } } }
+  }
+
+  @inline(never)
+  package func takeFloatOrNoneList() -> [Double?] {
+    take { $0.items.map { $0.optional { $0.real } } }
+  }
+
+  @inline(never)
   package func putIntList(_ argument: [Int]) -> Call {
     put(argument) { encode(integers: $0) }
   }
@@ -372,6 +572,16 @@ extension Call {
   @inline(never)
   package func takeIntList() -> [Int] {
     take { $0.items.map { Int($0.integer) } }
+  }
+
+  @inline(never)
+  package func putModuleList(_ argument: [NN.Module]) -> Call {
+    put(argument) { encode($0) { encode(keeping: $0) } }
+  }
+
+  @inline(never)
+  package func takeModuleList() -> [NN.Module] {
+    take { $0.items.map { NN.Module(owning: $0.object) } }
   }
 
   @inline(never)
@@ -385,6 +595,26 @@ extension Call {
   }
 
   @inline(never)
+  package func putSchedulerList(_ argument: [LRScheduler.Scheduler]) -> Call {
+    put(argument) { encode($0) { encode(keeping: $0) } }
+  }
+
+  @inline(never)
+  package func takeSchedulerList() -> [LRScheduler.Scheduler] {
+    take { $0.items.map { LRScheduler.Scheduler(owning: $0.object) } }
+  }
+
+  @inline(never)
+  package func putStringAnyDict(_ argument: Dict<String, Value>) -> Call {
+    put(argument) { encode(entries: $0) { encode(text: $0) } value: { encode($0) } }
+  }
+
+  @inline(never)
+  package func takeStringAnyDict() -> Dict<String, Value> {
+    take { Dict(returned: $0.entries { $0.text } value: { $0.dynamic }) }
+  }
+
+  @inline(never)
   package func putStringList(_ argument: [String]) -> Call {
     put(argument) { encode($0) { encode(text: $0) } }
   }
@@ -392,6 +622,56 @@ extension Call {
   @inline(never)
   package func takeStringList() -> [String] {
     take { $0.items.map { $0.text } }
+  }
+
+  @inline(never)
+  package func putStringModuleTuple2(_ argument: (String, NN.Module)) -> Call {
+    put(argument) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) }
+  }
+
+  @inline(never)
+  package func takeStringModuleTuple2() -> (String, NN.Module) {
+    take { ($0.items[0].text, NN.Module(owning: $0.items[1].object)) }
+  }
+
+  @inline(never)
+  package func putStringStringBoolTuple3(_ argument: (String, String, Bool)) -> Call {
+    put(argument) { encode(tuple: [encode(text: $0.0), encode(text: $0.1), atb_value(ATB_BOOL, $0.2 ? 1 : 0)]) }
+  }
+
+  @inline(never)
+  package func takeStringStringBoolTuple3() -> (String, String, Bool) {
+    take { ($0.items[0].text, $0.items[1].text, $0.items[2].integer != 0) }
+  }
+
+  @inline(never)
+  package func putStringStringDict(_ argument: Dict<String, String>) -> Call {
+    put(argument) { encode(entries: $0) { encode(text: $0) } value: { encode(text: $0) } }
+  }
+
+  @inline(never)
+  package func takeStringStringDict() -> Dict<String, String> {
+    take { Dict(returned: $0.entries { $0.text } value: { $0.text }) }
+  }
+
+  @inline(never)
+  package func putStringTensorDict(_ argument: Dict<String, Tensor>) -> Call {
+    put(argument) { encode(entries: $0) { encode(text: $0) } value: { encode(keeping: $0) } }
+  }
+
+  @inline(never)
+  package func takeStringTensorDict() -> Dict<String, Tensor> {
+    take { Dict(returned: $0.entries { $0.text } value: { Tensor(owning: $0.object) }) }
+  }
+
+  @inline(never)
+  package func putStringTensorTuple2(_ argument: (String, Tensor)) -> Call {
+    put(argument) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) }
+  }
+
+  @inline(never)
+  package func takeStringTensorTuple2() -> (String, Tensor) {
+    take { ($0.items[0].text, Tensor(owning: $0.items[1].object)) }
   }
 
   @inline(never)
@@ -406,41 +686,266 @@ extension Call {
 
   @inline(never)
   package func putTensorOrNoneList(_ argument: [Tensor?]) -> Call {
-    put(argument) { encode($0) { $0.map { encode(keeping: $0) } ?? atb_value(ATB_NONE, 0) } }
+    put(argument) { encode($0) { encode(optional: $0) { encode(keeping: $0) } } }
   }
 
   @inline(never)
   package func takeTensorOrNoneList() -> [Tensor?] {
-    take { $0.items.map { $0.tag == ATB_NONE ? nil : Tensor(owning: $0.object) } }
+    take { $0.items.map { $0.optional { Tensor(owning: $0.object) } } }
   }
 
   @inline(never)
   package func putOptionalFloatList(_ argument: [Double]?) -> Call {
-    put(argument) { $0.map { encode($0) { atb_value(Scalar.float($0)) } } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { encode($0) { atb_value(Scalar.float($0)) } } }
   }
 
   @inline(never)
   package func takeOptionalFloatList() -> [Double]? {
-    take { $0.tag == ATB_NONE ? nil : $0.items.map { $0.real } }
+    take { $0.optional { $0.items.map { $0.real } } }
   }
 
   @inline(never)
   package func putOptionalIntList(_ argument: [Int]?) -> Call {
-    put(argument) { $0.map { encode(integers: $0) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { encode(integers: $0) } }
   }
 
   @inline(never)
   package func takeOptionalIntList() -> [Int]? {
-    take { $0.tag == ATB_NONE ? nil : $0.items.map { Int($0.integer) } }
+    take { $0.optional { $0.items.map { Int($0.integer) } } }
+  }
+
+  @inline(never)
+  package func putOptionalModuleList(_ argument: [NN.Module]?) -> Call {
+    put(argument) { encode(optional: $0) { encode($0) { encode(keeping: $0) } } }
+  }
+
+  @inline(never)
+  package func takeOptionalModuleList() -> [NN.Module]? {
+    take { $0.optional { $0.items.map { NN.Module(owning: $0.object) } } }
+  }
+
+  @inline(never)
+  package func putOptionalStringAnyDict(_ argument: Dict<String, Value>?) -> Call {
+    put(argument) { encode(optional: $0) { encode(entries: $0) { encode(text: $0) } value: { encode($0) } } }
+  }
+
+  @inline(never)
+  package func takeOptionalStringAnyDict() -> Dict<String, Value>? {
+    take { $0.optional { Dict(returned: $0.entries { $0.text } value: { $0.dynamic }) } }
+  }
+
+  @inline(never)
+  package func putOptionalTensorList(_ argument: [Tensor]?) -> Call {
+    put(argument) { encode(optional: $0) { encode($0) { encode(keeping: $0) } } }
+  }
+
+  @inline(never)
+  package func takeOptionalTensorList() -> [Tensor]? {
+    take { $0.optional { $0.items.map { Tensor(owning: $0.object) } } }
   }
 
   @inline(never)
   package func putOptionalTensorOrNoneList(_ argument: [Tensor?]?) -> Call {
-    put(argument) { $0.map { encode($0) { $0.map { encode(keeping: $0) } ?? atb_value(ATB_NONE, 0) } } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { encode(optional: $0) { encode($0) { encode(optional: $0) { encode(keeping: $0) } } } }
   }
 
   @inline(never)
   package func takeOptionalTensorOrNoneList() -> [Tensor?]? {
-    take { $0.tag == ATB_NONE ? nil : $0.items.map { $0.tag == ATB_NONE ? nil : Tensor(owning: $0.object) } }
+    take { $0.optional { $0.items.map { $0.optional { Tensor(owning: $0.object) } } } }
+  }
+
+  @inline(never)
+  package func putStringModuleTuple2List(_ argument: [(String, NN.Module)]) -> Call {
+    put(argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } }
+  }
+
+  @inline(never)
+  package func takeStringModuleTuple2List() -> [(String, NN.Module)] {
+    take { $0.items.map { ($0.items[0].text, NN.Module(owning: $0.items[1].object)) } }
+  }
+
+  @inline(never)
+  package func putStringStringBoolTuple3List(_ argument: [(String, String, Bool)]) -> Call {
+    put(argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(text: $0.1), atb_value(ATB_BOOL, $0.2 ? 1 : 0)]) } }
+  }
+
+  @inline(never)
+  package func takeStringStringBoolTuple3List() -> [(String, String, Bool)] {
+    take { $0.items.map { ($0.items[0].text, $0.items[1].text, $0.items[2].integer != 0) } }
+  }
+
+  @inline(never)
+  package func putStringTensorTuple2List(_ argument: [(String, Tensor)]) -> Call {
+    put(argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } }
+  }
+
+  @inline(never)
+  package func takeStringTensorTuple2List() -> [(String, Tensor)] {
+    take { $0.items.map { ($0.items[0].text, Tensor(owning: $0.items[1].object)) } }
+  }
+
+  @inline(never)
+  package func putOptionalStringModuleTuple2List(_ argument: [(String, NN.Module)]?) -> Call {
+    put(argument) { encode(optional: $0) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } } }
+  }
+
+  @inline(never)
+  package func takeOptionalStringModuleTuple2List() -> [(String, NN.Module)]? {
+    take { $0.optional { $0.items.map { ($0.items[0].text, NN.Module(owning: $0.items[1].object)) } } }
+  }
+
+  @inline(never)
+  package func putOptionalStringTensorTuple2List(_ argument: [(String, Tensor)]?) -> Call {
+    put(argument) { encode(optional: $0) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } } }
+  }
+
+  @inline(never)
+  package func takeOptionalStringTensorTuple2List() -> [(String, Tensor)]? {
+    take { $0.optional { $0.items.map { ($0.items[0].text, Tensor(owning: $0.items[1].object)) } } }
+  }
+
+  @inline(never)
+  package func putBackwardFunction(_ argument: @escaping @Sendable (_ context: FunctionContext, _ gradients: [Tensor]) throws -> [Tensor?]) -> Call {
+    put(argument) { atb_value(lending: Callback(asBackwardFunction: $0)) }
+  }
+
+  @inline(never)
+  package func putBlock(_ argument: @escaping @Sendable () throws -> Void) -> Call {
+    put(argument) { atb_value(lending: Callback(asBlock: $0)) }
+  }
+
+  @inline(never)
+  package func putCycleScale(_ argument: @escaping @Sendable (_ position: Double) throws -> Double) -> Call {
+    put(argument) { atb_value(lending: Callback(asCycleScale: $0)) }
+  }
+
+  @inline(never)
+  package func putEpochFactor(_ argument: @escaping @Sendable (_ epoch: Int) throws -> Double) -> Call {
+    put(argument) { atb_value(lending: Callback(asEpochFactor: $0)) }
+  }
+
+  @inline(never)
+  package func putForwardFunction(_ argument: @escaping @Sendable (_ context: FunctionContext, _ inputs: [Tensor]) throws -> [Tensor]) -> Call {
+    put(argument) { atb_value(lending: Callback(asForwardFunction: $0)) }
+  }
+
+  @inline(never)
+  package func putGradientHook(_ argument: @escaping @Sendable (_ gradient: Tensor) throws -> Tensor?) -> Call {
+    put(argument) { atb_value(lending: Callback(asGradientHook: $0)) }
+  }
+
+  @inline(never)
+  package func putLossClosure(_ argument: @escaping @Sendable () throws -> Tensor) -> Call {
+    put(argument) { atb_value(lending: Callback(asLossClosure: $0)) }
+  }
+
+  @inline(never)
+  package func putSegment(_ argument: @escaping @Sendable (_ inputs: [Tensor]) throws -> [Tensor]) -> Call {
+    put(argument) { atb_value(lending: Callback(asSegment: $0)) }
+  }
+
+  @inline(never)
+  package func putWarningHandler(_ argument: @escaping @Sendable (_ message: String) throws -> Void) -> Call {
+    put(argument) { atb_value(lending: Callback(asWarningHandler: $0)) }
+  }
+
+  @inline(never)
+  package func putOptionalCycleScale(_ argument: (@Sendable (_ position: Double) throws -> Double)?) -> Call {
+    put(argument) { encode(optional: $0) { atb_value(lending: Callback(asCycleScale: $0)) } }
+  }
+
+  @inline(never)
+  package func putOptionalWarningHandler(_ argument: (@Sendable (_ message: String) throws -> Void)?) -> Call {
+    put(argument) { encode(optional: $0) { atb_value(lending: Callback(asWarningHandler: $0)) } }
+  }
+}
+
+extension Callback {
+  convenience init(asBackwardFunction body: @escaping @Sendable (_ context: FunctionContext, _ gradients: [Tensor]) throws -> [Tensor?]) {
+    self.init(running: {
+      let (context, gradients) = try Internal.backwardFunctionReceive()
+      let result = try body(context, gradients)
+      try Internal.backwardFunctionReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asBlock body: @escaping @Sendable () throws -> Void) {
+    self.init(running: {
+      try Internal.blockReceive()
+      try body()
+      try Internal.blockReply()
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asCycleScale body: @escaping @Sendable (_ position: Double) throws -> Double) {
+    self.init(running: {
+      let position = try Internal.cycleScaleReceive()
+      let result = try body(position)
+      try Internal.cycleScaleReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asEpochFactor body: @escaping @Sendable (_ epoch: Int) throws -> Double) {
+    self.init(running: {
+      let epoch = try Internal.epochFactorReceive()
+      let result = try body(epoch)
+      try Internal.epochFactorReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asForwardFunction body: @escaping @Sendable (_ context: FunctionContext, _ inputs: [Tensor]) throws -> [Tensor]) {
+    self.init(running: {
+      let (context, inputs) = try Internal.forwardFunctionReceive()
+      let result = try body(context, inputs)
+      try Internal.forwardFunctionReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asGradientHook body: @escaping @Sendable (_ gradient: Tensor) throws -> Tensor?) {
+    self.init(running: {
+      let gradient = try Internal.gradientHookReceive()
+      let result = try body(gradient)
+      try Internal.gradientHookReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asLossClosure body: @escaping @Sendable () throws -> Tensor) {
+    self.init(running: {
+      try Internal.lossClosureReceive()
+      let result = try body()
+      try Internal.lossClosureReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asSegment body: @escaping @Sendable (_ inputs: [Tensor]) throws -> [Tensor]) {
+    self.init(running: {
+      let inputs = try Internal.segmentReceive()
+      let result = try body(inputs)
+      try Internal.segmentReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asWarningHandler body: @escaping @Sendable (_ message: String) throws -> Void) {
+    self.init(running: {
+      let message = try Internal.warningHandlerReceive()
+      try body(message)
+      try Internal.warningHandlerReply()
+    })
   }
 }

@@ -52,7 +52,7 @@ extension atb_value {
     }
   }
 
-  var object: atb_handle { tag == ATB_HANDLE ? handle : 0 }
+  var object: atb_handle { tag == ATB_HANDLE || tag == ATB_OBJECT ? handle : 0 }
 
   var device: Device {
     Device(DeviceType(rawValue: Int(integer)), index: count < 0 ? nil : Int(count))
@@ -66,11 +66,24 @@ extension atb_value {
     UnsafeBufferPointer(start: data?.assumingMemoryBound(to: atb_value.self), count: Int(count))
   }
 
+  var bytes: [UInt8] { Array(UnsafeRawBufferPointer(start: data, count: Int(count))) }
+
+  @inline(__always)
+  func optional<T>(_ decode: (atb_value) -> T) -> T? { tag == ATB_NONE ? nil : decode(self) }
+
+  func entries<Key, Item>(
+    key: (atb_value) -> Key, value: (atb_value) -> Item
+  ) -> [(key: Key, value: Item)] {
+    (0..<items.count / 2).map { (key(items[2 * $0]), value(items[2 * $0 + 1])) }
+  }
+
   var scalar: Scalar {
     switch Int(tag) {
     case ATB_BOOL: .bool(integer != 0)
     case ATB_INT: .int(Int(integer))
     case ATB_FLOAT: .float(real)
+    // Only an operator that also returns a Value or a script's object gets this.
+    case ATB_UNSIGNED: .float(Double(UInt64(bitPattern: integer)))
     default: .complex(Complex128(real: real, imaginary: imaginary))
     }
   }
@@ -94,8 +107,7 @@ extension atb_value {
     case ATB_STRING: .string(text)
     case ATB_LIST: .list(items.map(\.dynamic))
     case ATB_TUPLE: .tuple(items.map(\.dynamic))
-    case ATB_DICT:
-      .dictionary((0..<items.count / 2).map { (items[2 * $0].dynamic, items[2 * $0 + 1].dynamic) })
+    case ATB_DICT: .dictionary(entries(key: \.dynamic, value: \.dynamic))
     default: .none
     }
   }

@@ -2,7 +2,7 @@
 
 internal import CTorch
 
-/// What every function of this package throws.
+/// What every function of this package throws, unless it passes on the error of a callback.
 public struct TorchError: Error, CustomStringConvertible {
   private final class Native: @unchecked Sendable {
     let pointer: UnsafeMutablePointer<atb_error>

@@ -9,7 +9,9 @@ public func data(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `deg2rad`.
+/// Turns degrees into radians.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
 ///
 ///     deg2rad(Tensor self) -> Tensor
 public func deg2rad(_ input: Tensor) throws -> Tensor {
@@ -18,7 +20,9 @@ public func deg2rad(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `deg2rad.out`.
+/// Turns degrees into radians. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
 ///
 ///     deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -30,7 +34,9 @@ public func deg2radOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `deg2rad_`.
+/// Turns degrees into radians. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
 ///
 ///     deg2rad_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -41,7 +47,9 @@ public func deg2radInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `dense_dim`.
+/// Counts the dimensions that are stored densely.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dense_dim.html>.
 ///
 ///     dense_dim(Tensor self) -> int
 public func denseDim(_ input: Tensor) throws -> Int {
@@ -50,7 +58,9 @@ public func denseDim(_ input: Tensor) throws -> Int {
     .run().takeInt()
 }
 
-/// The operator `dequantize.self`.
+/// Turns quantised values back into floats.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 ///
 ///     dequantize.self(Tensor self) -> Tensor
 public func dequantize(_ input: Tensor) throws -> Tensor {
@@ -59,7 +69,9 @@ public func dequantize(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `dequantize.self_out`.
+/// Turns quantised values back into floats. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 ///
 ///     dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -71,7 +83,9 @@ public func dequantizeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `dequantize.tensors`.
+/// Turns quantised values back into floats.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 ///
 ///     dequantize.tensors(Tensor[] tensors) -> Tensor[]
 public func dequantizeTensors(_ tensors: [Tensor]) throws -> [Tensor] {
@@ -80,12 +94,16 @@ public func dequantizeTensors(_ tensors: [Tensor]) throws -> [Tensor] {
     .run().takeTensorList()
 }
 
-/// The operator `dequantize.tensors`.
+/// Turns quantised values back into floats.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 public func dequantize(_ tensors: [Tensor]) throws -> [Tensor] {
   try Torch.dequantizeTensors(tensors)
 }
 
-/// The operator `dequantize.tensors_out`.
+/// Turns quantised values back into floats. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 ///
 ///     dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()
 public func dequantizeTensorsOut(_ tensors: [Tensor], out: [Tensor]) throws {
@@ -95,7 +113,9 @@ public func dequantizeTensorsOut(_ tensors: [Tensor], out: [Tensor]) throws {
     .run()
 }
 
-/// The operator `det`.
+/// Finds each square matrix's determinant.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.det.html>.
 ///
 ///     det(Tensor self) -> Tensor
 public func det(_ input: Tensor) throws -> Tensor {
@@ -104,7 +124,9 @@ public func det(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `detach`.
+/// Cuts a tensor off from autograd's graph, keeping the same memory.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html>.
 ///
 ///     detach(Tensor(a) self) -> Tensor(a)
 public func detach(_ input: Tensor) throws -> Tensor {
@@ -113,7 +135,9 @@ public func detach(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `detach_`.
+/// Cuts a tensor off from autograd's graph, keeping the same memory. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html>.
 ///
 ///     detach_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -124,7 +148,7 @@ public func detachInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `detach_copy`.
+/// Gives what detach does, but in new memory.
 ///
 ///     detach_copy(Tensor self) -> Tensor
 public func detachCopy(_ input: Tensor) throws -> Tensor {
@@ -133,7 +157,7 @@ public func detachCopy(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `detach_copy.out`.
+/// Gives what detach does, but in new memory. It writes into given tensors.
 ///
 ///     detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -145,7 +169,9 @@ public func detachCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `diag`.
+/// Turns a vector into a diagonal matrix, or takes a matrix's diagonal.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 ///
 ///     diag(Tensor self, int diagonal=0) -> Tensor
 public func diag(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
@@ -155,7 +181,10 @@ public func diag(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `diag.out`.
+/// Turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 ///
 ///     diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -168,7 +197,9 @@ public func diagOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
   return out
 }
 
-/// The operator `diag_embed`.
+/// Turns the last dimension into the diagonals of new matrices.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 ///
 ///     diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
 public func diagEmbed(
@@ -185,7 +216,9 @@ public func diagEmbed(
     .run().takeTensor()
 }
 
-/// The operator `diag_embed.out`.
+/// Turns the last dimension into the diagonals of new matrices. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 ///
 ///     diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -206,7 +239,9 @@ public func diagEmbedOut(
   return out
 }
 
-/// The operator `diagflat`.
+/// Puts all the elements on the diagonal of one new matrix.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
 ///
 ///     diagflat(Tensor self, int offset=0) -> Tensor
 public func diagflat(_ input: Tensor, offset: Int = 0) throws -> Tensor {
@@ -216,7 +251,9 @@ public func diagflat(_ input: Tensor, offset: Int = 0) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `diagonal`.
+/// Views the diagonal across two dimensions, as the last dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
 ///
 ///     diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
 public func diagonal(
@@ -275,7 +312,7 @@ public func diagonalBackwardOut(
   return out
 }
 
-/// The operator `diagonal_copy`.
+/// Gives what diagonal does, but in new memory.
 ///
 ///     diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
 public func diagonalCopy(
@@ -292,7 +329,7 @@ public func diagonalCopy(
     .run().takeTensor()
 }
 
-/// The operator `diagonal_copy.out`.
+/// Gives what diagonal does, but in new memory. It writes into given tensors.
 ///
 ///     diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -313,7 +350,9 @@ public func diagonalCopyOut(
   return out
 }
 
-/// The operator `diagonal_scatter`.
+/// Copies self, with src written over a diagonal.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 ///
 ///     diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
 public func diagonalScatter(
@@ -332,7 +371,9 @@ public func diagonalScatter(
     .run().takeTensor()
 }
 
-/// The operator `diagonal_scatter.out`.
+/// Copies self, with src written over a diagonal. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 ///
 ///     diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -355,7 +396,9 @@ public func diagonalScatterOut(
   return out
 }
 
-/// The operator `diff`.
+/// Subtracts each element from the next along a dimension, n times over.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 ///
 ///     diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
 public func diff(
@@ -374,7 +417,10 @@ public func diff(
     .run().takeTensor()
 }
 
-/// The operator `diff.out`.
+/// Subtracts each element from the next along a dimension, n times over. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 ///
 ///     diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -397,7 +443,9 @@ public func diffOut(
   return out
 }
 
-/// The operator `digamma`.
+/// Evaluates the derivative of log-gamma at each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
 ///
 ///     digamma(Tensor self) -> Tensor
 public func digamma(_ input: Tensor) throws -> Tensor {
@@ -406,7 +454,9 @@ public func digamma(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `digamma.out`.
+/// Evaluates the derivative of log-gamma at each element. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
 ///
 ///     digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -418,7 +468,9 @@ public func digammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `digamma_`.
+/// Evaluates the derivative of log-gamma at each element. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
 ///
 ///     digamma_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -429,7 +481,9 @@ public func digammaInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `dim`.
+/// Counts a tensor's dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dim.html>.
 ///
 ///     dim(Tensor self) -> int
 public func dim(_ input: Tensor) throws -> Int {
@@ -438,7 +492,9 @@ public func dim(_ input: Tensor) throws -> Int {
     .run().takeInt()
 }
 
-/// The operator `dist`.
+/// Measures the p-norm of the difference of two tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 ///
 ///     dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
 public func dist(_ input: Tensor, _ other: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
@@ -449,7 +505,9 @@ public func dist(_ input: Tensor, _ other: Tensor, p: any ScalarConvertible = 2)
     .run().takeTensor()
 }
 
-/// The operator `dist.out`.
+/// Measures the p-norm of the difference of two tensors. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 ///
 ///     dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -468,7 +526,9 @@ public func distOut(
   return out
 }
 
-/// The operator `div.Scalar`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div.Scalar(Tensor self, Scalar other) -> Tensor
 public func divScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
@@ -478,12 +538,16 @@ public func divScalar(_ input: Tensor, _ other: any ScalarConvertible) throws ->
     .run().takeTensor()
 }
 
-/// The operator `div.Scalar`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 public func div(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.divScalar(input, other)
 }
 
-/// The operator `div.Scalar_mode`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
 public func divScalarMode(
@@ -498,7 +562,9 @@ public func divScalarMode(
     .run().takeTensor()
 }
 
-/// The operator `div.Scalar_mode`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 public func div(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -507,7 +573,10 @@ public func div(
   try Torch.divScalarMode(input, other, roundingMode: roundingMode)
 }
 
-/// The operator `div.Scalar_mode_out`.
+/// Divides element by element, exactly unless a rounding mode is given. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -526,7 +595,10 @@ public func divScalarModeOut(
   return out
 }
 
-/// The operator `div.Scalar_out`.
+/// Divides element by element, exactly unless a rounding mode is given. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -543,7 +615,9 @@ public func divScalarOut(
   return out
 }
 
-/// The operator `div.Tensor`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div.Tensor(Tensor self, Tensor other) -> Tensor
 public func div(_ input: Tensor, _ other: Tensor) throws -> Tensor {
@@ -553,7 +627,9 @@ public func div(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `div.Tensor_mode`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
 public func divMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
@@ -564,12 +640,17 @@ public func divMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) thr
     .run().takeTensor()
 }
 
-/// The operator `div.Tensor_mode`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 public func div(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
   try Torch.divMode(input, other, roundingMode: roundingMode)
 }
 
-/// The operator `div.out`.
+/// Divides element by element, exactly unless a rounding mode is given. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -582,7 +663,10 @@ public func divOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tens
   return out
 }
 
-/// The operator `div.out_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -601,7 +685,9 @@ public func divModeOut(
   return out
 }
 
-/// The operator `div_.Scalar`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
@@ -613,13 +699,17 @@ public func divScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) th
   return input
 }
 
-/// The operator `div_.Scalar`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 @discardableResult
 public func divInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.divScalarInPlace(input, other)
 }
 
-/// The operator `div_.Scalar_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
 @discardableResult
@@ -636,7 +726,9 @@ public func divScalarModeInPlace(
   return input
 }
 
-/// The operator `div_.Scalar_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 @discardableResult
 public func divInPlace(
   _ input: Tensor,
@@ -646,7 +738,9 @@ public func divInPlace(
   try Torch.divScalarModeInPlace(input, other, roundingMode: roundingMode)
 }
 
-/// The operator `div_.Tensor`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
@@ -658,7 +752,9 @@ public func divInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `div_.Tensor_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 ///
 ///     div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
 @discardableResult
@@ -675,13 +771,17 @@ public func divModeInPlace(
   return input
 }
 
-/// The operator `div_.Tensor_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 @discardableResult
 public func divInPlace(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
   try Torch.divModeInPlace(input, other, roundingMode: roundingMode)
 }
 
-/// The operator `divide.Scalar`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide.Scalar(Tensor self, Scalar other) -> Tensor
 public func divideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
@@ -691,12 +791,16 @@ public func divideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws
     .run().takeTensor()
 }
 
-/// The operator `divide.Scalar`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 public func divide(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.divideScalar(input, other)
 }
 
-/// The operator `divide.Scalar_mode`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
 public func divideScalarMode(
@@ -711,7 +815,9 @@ public func divideScalarMode(
     .run().takeTensor()
 }
 
-/// The operator `divide.Scalar_mode`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 public func divide(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -720,7 +826,9 @@ public func divide(
   try Torch.divideScalarMode(input, other, roundingMode: roundingMode)
 }
 
-/// The operator `divide.Tensor`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide.Tensor(Tensor self, Tensor other) -> Tensor
 public func divide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
@@ -730,7 +838,9 @@ public func divide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `divide.Tensor_mode`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
 public func divideMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
@@ -741,12 +851,17 @@ public func divideMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) 
     .run().takeTensor()
 }
 
-/// The operator `divide.Tensor_mode`.
+/// Divides element by element, exactly unless a rounding mode is given.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 public func divide(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
   try Torch.divideMode(input, other, roundingMode: roundingMode)
 }
 
-/// The operator `divide.out`.
+/// Divides element by element, exactly unless a rounding mode is given. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -759,7 +874,10 @@ public func divideOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> T
   return out
 }
 
-/// The operator `divide.out_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -778,7 +896,9 @@ public func divideModeOut(
   return out
 }
 
-/// The operator `divide_.Scalar`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
@@ -790,13 +910,17 @@ public func divideScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible)
   return input
 }
 
-/// The operator `divide_.Scalar`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 @discardableResult
 public func divideInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.divideScalarInPlace(input, other)
 }
 
-/// The operator `divide_.Scalar_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
 @discardableResult
@@ -813,7 +937,9 @@ public func divideScalarModeInPlace(
   return input
 }
 
-/// The operator `divide_.Scalar_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 @discardableResult
 public func divideInPlace(
   _ input: Tensor,
@@ -823,7 +949,9 @@ public func divideInPlace(
   try Torch.divideScalarModeInPlace(input, other, roundingMode: roundingMode)
 }
 
-/// The operator `divide_.Tensor`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
@@ -835,7 +963,9 @@ public func divideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `divide_.Tensor_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 ///
 ///     divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
 @discardableResult
@@ -852,7 +982,9 @@ public func divideModeInPlace(
   return input
 }
 
-/// The operator `divide_.Tensor_mode`.
+/// Divides element by element, exactly unless a rounding mode is given. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 @discardableResult
 public func divideInPlace(
   _ input: Tensor,
@@ -862,7 +994,9 @@ public func divideInPlace(
   try Torch.divideModeInPlace(input, other, roundingMode: roundingMode)
 }
 
-/// The operator `dot`.
+/// Sums the products of two vectors' elements.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dot.html>.
 ///
 ///     dot(Tensor self, Tensor tensor) -> Tensor
 public func dot(_ input: Tensor, _ tensor: Tensor) throws -> Tensor {
@@ -872,7 +1006,9 @@ public func dot(_ input: Tensor, _ tensor: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `dot.out`.
+/// Sums the products of two vectors' elements. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dot.html>.
 ///
 ///     dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -885,7 +1021,9 @@ public func dotOut(_ input: Tensor, _ tensor: Tensor, out: Tensor) throws -> Ten
   return out
 }
 
-/// The operator `dropout`.
+/// Zeroes elements with probability p while training, and scales up the others.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html>.
 ///
 ///     dropout(Tensor input, float p, bool train) -> Tensor
 public func dropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
@@ -896,7 +1034,10 @@ public func dropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `dropout_`.
+/// Zeroes elements with probability p while training, and scales up the others. It works in
+/// place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html>.
 ///
 ///     dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
 @discardableResult
@@ -909,7 +1050,9 @@ public func dropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Te
   return input
 }
 
-/// The operator `dsplit.array`.
+/// Cuts the third dimension into views.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
 ///
 ///     dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 public func dsplitIndices(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
@@ -919,12 +1062,16 @@ public func dsplitIndices(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
     .run().takeTensorList()
 }
 
-/// The operator `dsplit.array`.
+/// Cuts the third dimension into views.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
 public func dsplit(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
   try Torch.dsplitIndices(input, indices: indices)
 }
 
-/// The operator `dsplit.int`.
+/// Cuts the third dimension into views.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
 ///
 ///     dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 public func dsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
@@ -934,7 +1081,9 @@ public func dsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
     .run().takeTensorList()
 }
 
-/// The operator `dstack`.
+/// Joins tensors along the third dimension, making them 3-d first.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dstack.html>.
 ///
 ///     dstack(Tensor[] tensors) -> Tensor
 public func dstack(_ tensors: [Tensor]) throws -> Tensor {
@@ -943,7 +1092,9 @@ public func dstack(_ tensors: [Tensor]) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `dstack.out`.
+/// Joins tensors along the third dimension, making them 3-d first. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dstack.html>.
 ///
 ///     dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -955,7 +1106,9 @@ public func dstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `einsum`.
+/// Multiplies and sums tensors as an equation of index letters says, such as ij,jk->ik.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.einsum.html>.
 ///
 ///     einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
 public func einsum(equation: String, _ tensors: [Tensor], path: [Int]? = nil) throws -> Tensor {
@@ -966,7 +1119,9 @@ public func einsum(equation: String, _ tensors: [Tensor], path: [Int]? = nil) th
     .run().takeTensor()
 }
 
-/// The operator `elu`.
+/// Keeps positive elements, and maps each other x to alpha times expm1(x).
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 ///
 ///     elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
 public func elu(
@@ -983,7 +1138,10 @@ public func elu(
     .run().takeTensor()
 }
 
-/// The operator `elu.out`.
+/// Keeps positive elements, and maps each other x to alpha times expm1(x). It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 ///
 ///     elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1004,7 +1162,9 @@ public func eluOut(
   return out
 }
 
-/// The operator `elu_`.
+/// Keeps positive elements, and maps each other x to alpha times expm1(x). It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 ///
 ///     elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
 @discardableResult
@@ -1069,7 +1229,9 @@ public func eluBackwardOut(
   return gradInput
 }
 
-/// The operator `embedding`.
+/// Looks up a row of weight for each index.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 ///
 ///     embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
 public func embedding(
@@ -1088,7 +1250,9 @@ public func embedding(
     .run().takeTensor()
 }
 
-/// The operator `embedding.out`.
+/// Looks up a row of weight for each index. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 ///
 ///     embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1132,7 +1296,9 @@ public func embeddingBackward(
     .run().takeTensor()
 }
 
-/// The operator `embedding_bag`.
+/// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 ///
 ///     embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
 public func embeddingBag(
@@ -1158,7 +1324,9 @@ public func embeddingBag(
   return (call.takeTensor(), call.takeTensor(), call.takeTensor(), call.takeTensor())
 }
 
-/// The operator `embedding_bag.padding_idx`.
+/// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 ///
 ///     embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
 public func embeddingBagPaddingIdx(
@@ -1186,7 +1354,9 @@ public func embeddingBagPaddingIdx(
   return (call.takeTensor(), call.takeTensor(), call.takeTensor(), call.takeTensor())
 }
 
-/// The operator `embedding_bag.padding_idx`.
+/// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 public func embeddingBag(
   _ weight: Tensor,
   _ indices: Tensor,
@@ -1329,7 +1499,9 @@ public func embeddingSparseBackward(
     .run().takeTensor()
 }
 
-/// The operator `empty.memory_format`.
+/// Allocates a tensor without setting its elements.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 ///
 ///     empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 public func empty(
@@ -1350,7 +1522,9 @@ public func empty(
     .run().takeTensor()
 }
 
-/// The operator `empty.out`.
+/// Allocates a tensor without setting its elements. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 ///
 ///     empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1367,7 +1541,9 @@ public func emptyOut(
   return out
 }
 
-/// The operator `empty_like`.
+/// Allocates a tensor shaped like self without setting its elements.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 ///
 ///     empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 public func emptyLike(
@@ -1388,7 +1564,10 @@ public func emptyLike(
     .run().takeTensor()
 }
 
-/// The operator `empty_like.out`.
+/// Allocates a tensor shaped like self without setting its elements. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 ///
 ///     empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1405,7 +1584,8 @@ public func emptyLikeOut(
   return out
 }
 
-/// The operator `empty_permuted`.
+/// Allocates a tensor whose dimensions lie in memory in a given order, without setting its
+/// elements.
 ///
 ///     empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func emptyPermuted(
@@ -1426,7 +1606,8 @@ public func emptyPermuted(
     .run().takeTensor()
 }
 
-/// The operator `empty_permuted.out`.
+/// Allocates a tensor whose dimensions lie in memory in a given order, without setting its
+/// elements. It writes into given tensors.
 ///
 ///     empty_permuted.out(int[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1481,7 +1662,9 @@ public func emptyQuantizedOut(
   return out
 }
 
-/// The operator `empty_strided`.
+/// Allocates a tensor with given strides without setting its elements.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
 ///
 ///     empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func emptyStrided(
@@ -1502,7 +1685,10 @@ public func emptyStrided(
     .run().takeTensor()
 }
 
-/// The operator `empty_strided.out`.
+/// Allocates a tensor with given strides without setting its elements. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
 ///
 ///     empty_strided.out(int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1515,7 +1701,9 @@ public func emptyStridedOut(_ size: [Int], stride: [Int], out: Tensor) throws ->
   return out
 }
 
-/// The operator `eq.Scalar`.
+/// Marks the elements that equal other.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 ///
 ///     eq.Scalar(Tensor self, Scalar other) -> Tensor
 public func eqScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
@@ -1525,12 +1713,16 @@ public func eqScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
     .run().takeTensor()
 }
 
-/// The operator `eq.Scalar`.
+/// Marks the elements that equal other.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 public func eq(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.eqScalar(input, other)
 }
 
-/// The operator `eq.Scalar_out`.
+/// Marks the elements that equal other. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 ///
 ///     eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1547,7 +1739,9 @@ public func eqScalarOut(
   return out
 }
 
-/// The operator `eq.Tensor`.
+/// Marks the elements that equal other.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 ///
 ///     eq.Tensor(Tensor self, Tensor other) -> Tensor
 public func eq(_ input: Tensor, _ other: Tensor) throws -> Tensor {
@@ -1557,7 +1751,9 @@ public func eq(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `eq.Tensor_out`.
+/// Marks the elements that equal other. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 ///
 ///     eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1570,7 +1766,9 @@ public func eqOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
   return out
 }
 
-/// The operator `eq_.Scalar`.
+/// Marks the elements that equal other. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 ///
 ///     eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
@@ -1582,13 +1780,17 @@ public func eqScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
   return input
 }
 
-/// The operator `eq_.Scalar`.
+/// Marks the elements that equal other. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 @discardableResult
 public func eqInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.eqScalarInPlace(input, other)
 }
 
-/// The operator `eq_.Tensor`.
+/// Marks the elements that equal other. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 ///
 ///     eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
@@ -1600,7 +1802,9 @@ public func eqInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `equal`.
+/// Tells whether two tensors agree in shape and in every element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.equal.html>.
 ///
 ///     equal(Tensor self, Tensor other) -> bool
 public func equal(_ input: Tensor, _ other: Tensor) throws -> Bool {
@@ -1610,7 +1814,9 @@ public func equal(_ input: Tensor, _ other: Tensor) throws -> Bool {
     .run().takeBool()
 }
 
-/// The operator `erf`.
+/// Evaluates Gauss's error function at each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
 ///
 ///     erf(Tensor self) -> Tensor
 public func erf(_ input: Tensor) throws -> Tensor {
@@ -1619,7 +1825,9 @@ public func erf(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `erf.out`.
+/// Evaluates Gauss's error function at each element. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
 ///
 ///     erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1631,7 +1839,9 @@ public func erfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `erf_`.
+/// Evaluates Gauss's error function at each element. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
 ///
 ///     erf_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -1642,7 +1852,9 @@ public func erfInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `erfc`.
+/// Evaluates one minus erf, accurately for large elements.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
 ///
 ///     erfc(Tensor self) -> Tensor
 public func erfc(_ input: Tensor) throws -> Tensor {
@@ -1651,7 +1863,9 @@ public func erfc(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `erfc.out`.
+/// Evaluates one minus erf, accurately for large elements. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
 ///
 ///     erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1663,7 +1877,9 @@ public func erfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `erfc_`.
+/// Evaluates one minus erf, accurately for large elements. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
 ///
 ///     erfc_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -1674,7 +1890,9 @@ public func erfcInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `erfinv`.
+/// Finds the number whose erf is each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
 ///
 ///     erfinv(Tensor self) -> Tensor
 public func erfinv(_ input: Tensor) throws -> Tensor {
@@ -1683,7 +1901,9 @@ public func erfinv(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `erfinv.out`.
+/// Finds the number whose erf is each element. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
 ///
 ///     erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1695,7 +1915,9 @@ public func erfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `erfinv_`.
+/// Finds the number whose erf is each element. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
 ///
 ///     erfinv_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -1706,7 +1928,9 @@ public func erfinvInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `exp`.
+/// Raises e to each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
 ///
 ///     exp(Tensor self) -> Tensor
 public func exp(_ input: Tensor) throws -> Tensor {
@@ -1715,7 +1939,9 @@ public func exp(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `exp.out`.
+/// Raises e to each element. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
 ///
 ///     exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1727,7 +1953,9 @@ public func expOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `exp2`.
+/// Raises 2 to each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
 ///
 ///     exp2(Tensor self) -> Tensor
 public func exp2(_ input: Tensor) throws -> Tensor {
@@ -1736,7 +1964,9 @@ public func exp2(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `exp2.out`.
+/// Raises 2 to each element. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
 ///
 ///     exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1748,7 +1978,9 @@ public func exp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `exp2_`.
+/// Raises 2 to each element. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
 ///
 ///     exp2_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -1759,7 +1991,9 @@ public func exp2InPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `exp_`.
+/// Raises e to each element. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
 ///
 ///     exp_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -1770,7 +2004,9 @@ public func expInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `expand`.
+/// Views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
 ///
 ///     expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
 public func expand(_ input: Tensor, _ size: [Int], implicit: Bool = false) throws -> Tensor {
@@ -1781,7 +2017,9 @@ public func expand(_ input: Tensor, _ size: [Int], implicit: Bool = false) throw
     .run().takeTensor()
 }
 
-/// The operator `expand_as`.
+/// Views a tensor at other's shape by repeating dimensions of size one, with no copy.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand_as.html>.
 ///
 ///     expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
 public func expandAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
@@ -1791,7 +2029,7 @@ public func expandAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `expand_copy`.
+/// Gives what expand does, but in new memory.
 ///
 ///     expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
 public func expandCopy(_ input: Tensor, _ size: [Int], implicit: Bool = false) throws -> Tensor {
@@ -1802,7 +2040,7 @@ public func expandCopy(_ input: Tensor, _ size: [Int], implicit: Bool = false) t
     .run().takeTensor()
 }
 
-/// The operator `expand_copy.out`.
+/// Gives what expand does, but in new memory. It writes into given tensors.
 ///
 ///     expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1821,7 +2059,9 @@ public func expandCopyOut(
   return out
 }
 
-/// The operator `expm1`.
+/// Raises e to each element and subtracts one, accurately near zero.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
 ///
 ///     expm1(Tensor self) -> Tensor
 public func expm1(_ input: Tensor) throws -> Tensor {
@@ -1830,7 +2070,10 @@ public func expm1(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `expm1.out`.
+/// Raises e to each element and subtracts one, accurately near zero. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
 ///
 ///     expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1842,7 +2085,9 @@ public func expm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `expm1_`.
+/// Raises e to each element and subtracts one, accurately near zero. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
 ///
 ///     expm1_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -1853,7 +2098,9 @@ public func expm1InPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `exponential`.
+/// Draws every element from an exponential distribution of rate lambd.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 ///
 ///     exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
 public func exponential(
@@ -1868,7 +2115,10 @@ public func exponential(
     .run().takeTensor()
 }
 
-/// The operator `exponential.out`.
+/// Draws every element from an exponential distribution of rate lambd. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 ///
 ///     exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1887,7 +2137,9 @@ public func exponentialOut(
   return out
 }
 
-/// The operator `exponential_`.
+/// Draws every element from an exponential distribution of rate lambd. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 ///
 ///     exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
 @discardableResult
@@ -1904,7 +2156,9 @@ public func exponentialInPlace(
   return input
 }
 
-/// The operator `eye`.
+/// Makes an identity matrix, which need not be square.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 ///
 ///     eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func eye(
@@ -1923,7 +2177,9 @@ public func eye(
     .run().takeTensor()
 }
 
-/// The operator `eye.m`.
+/// Makes an identity matrix, which need not be square.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 ///
 ///     eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func eyeM(
@@ -1944,7 +2200,9 @@ public func eyeM(
     .run().takeTensor()
 }
 
-/// The operator `eye.m`.
+/// Makes an identity matrix, which need not be square.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 public func eye(
   n: Int,
   m: Int,
@@ -1956,7 +2214,9 @@ public func eye(
   try Torch.eyeM(n: n, m: m, dtype: dtype, layout: layout, device: device, pinMemory: pinMemory)
 }
 
-/// The operator `eye.m_out`.
+/// Makes an identity matrix, which need not be square. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 ///
 ///     eye.m_out(int n, int m, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1969,7 +2229,9 @@ public func eyeMOut(n: Int, m: Int, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `eye.out`.
+/// Makes an identity matrix, which need not be square. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 ///
 ///     eye.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -1981,7 +2243,9 @@ public func eyeOut(n: Int, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `fake_quantize_per_channel_affine`.
+/// Rounds floats as quantising and dequantising would, with a scale for each channel.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html>.
 ///
 ///     fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor
 public func fakeQuantizePerChannelAffine(
@@ -2064,7 +2328,9 @@ public func fakeQuantizePerChannelAffineCachemaskBackward(
     .run().takeTensor()
 }
 
-/// The operator `fake_quantize_per_tensor_affine`.
+/// Rounds floats as quantising and dequantising would, with one scale.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
 ///
 ///     fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
 public func fakeQuantizePerTensorAffine(
@@ -2083,7 +2349,9 @@ public func fakeQuantizePerTensorAffine(
     .run().takeTensor()
 }
 
-/// The operator `fake_quantize_per_tensor_affine.tensor_qparams`.
+/// Rounds floats as quantising and dequantising would, with one scale.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
 ///
 ///     fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
 public func fakeQuantizePerTensorAffineTensorQparams(
@@ -2102,7 +2370,9 @@ public func fakeQuantizePerTensorAffineTensorQparams(
     .run().takeTensor()
 }
 
-/// The operator `fake_quantize_per_tensor_affine.tensor_qparams`.
+/// Rounds floats as quantising and dequantising would, with one scale.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
 public func fakeQuantizePerTensorAffine(
   _ input: Tensor,
   _ scale: Tensor,
@@ -2351,7 +2621,9 @@ public func fbgemmPackQuantizedMatrix(_ input: Tensor, k: Int, n: Int) throws ->
   try Torch.fbgemmPackQuantizedMatrixKn(input, k: k, n: n)
 }
 
-/// The operator `feature_alpha_dropout`.
+/// Drops random whole channels in a way that keeps the mean and variance of SELU activations.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html>.
 ///
 ///     feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
 public func featureAlphaDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
@@ -2362,7 +2634,10 @@ public func featureAlphaDropout(_ input: Tensor, p: Double, train: Bool) throws 
     .run().takeTensor()
 }
 
-/// The operator `feature_alpha_dropout_`.
+/// Drops random whole channels in a way that keeps the mean and variance of SELU activations. It
+/// works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html>.
 ///
 ///     feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
 @discardableResult
@@ -2375,7 +2650,9 @@ public func featureAlphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) 
   return input
 }
 
-/// The operator `feature_dropout`.
+/// Zeroes whole channels with probability p while training, and scales up the others.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html>.
 ///
 ///     feature_dropout(Tensor input, float p, bool train) -> Tensor
 public func featureDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
@@ -2386,7 +2663,10 @@ public func featureDropout(_ input: Tensor, p: Double, train: Bool) throws -> Te
     .run().takeTensor()
 }
 
-/// The operator `feature_dropout_`.
+/// Zeroes whole channels with probability p while training, and scales up the others. It works in
+/// place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html>.
 ///
 ///     feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
 @discardableResult
@@ -2399,7 +2679,9 @@ public func featureDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throw
   return input
 }
 
-/// The operator `fft_fft`.
+/// Takes a signal to its Fourier spectrum, along one dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 ///
 ///     fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftFft(
@@ -2416,7 +2698,9 @@ public func fftFft(
     .run().takeTensor()
 }
 
-/// The operator `fft_fft.out`.
+/// Takes a signal to its Fourier spectrum, along one dimension. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 ///
 ///     fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2437,7 +2721,9 @@ public func fftFftOut(
   return out
 }
 
-/// The operator `fft_fft2`.
+/// Takes a signal to its Fourier spectrum, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 ///
 ///     fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftFft2(
@@ -2454,7 +2740,9 @@ public func fftFft2(
     .run().takeTensor()
 }
 
-/// The operator `fft_fft2.out`.
+/// Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 ///
 ///     fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2475,7 +2763,9 @@ public func fftFft2Out(
   return out
 }
 
-/// The operator `fft_fftfreq`.
+/// Lists the frequency of each bin that fft\_fft gives.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 ///
 ///     fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func fftFftfreq(
@@ -2496,7 +2786,9 @@ public func fftFftfreq(
     .run().takeTensor()
 }
 
-/// The operator `fft_fftfreq.out`.
+/// Lists the frequency of each bin that fft\_fft gives. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 ///
 ///     fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2509,7 +2801,9 @@ public func fftFftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor
   return out
 }
 
-/// The operator `fft_fftn`.
+/// Takes a signal to its Fourier spectrum, along any number of dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 ///
 ///     fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftFftn(
@@ -2526,7 +2820,10 @@ public func fftFftn(
     .run().takeTensor()
 }
 
-/// The operator `fft_fftn.out`.
+/// Takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 ///
 ///     fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2547,7 +2844,9 @@ public func fftFftnOut(
   return out
 }
 
-/// The operator `fft_fftshift`.
+/// Rolls a spectrum so that frequency zero is in the middle.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
 ///
 ///     fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
 public func fftFftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
@@ -2557,7 +2856,9 @@ public func fftFftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `fft_hfft`.
+/// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 ///
 ///     fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftHfft(
@@ -2574,7 +2875,10 @@ public func fftHfft(
     .run().takeTensor()
 }
 
-/// The operator `fft_hfft.out`.
+/// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It writes
+/// into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 ///
 ///     fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2595,7 +2899,9 @@ public func fftHfftOut(
   return out
 }
 
-/// The operator `fft_hfft2`.
+/// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 ///
 ///     fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftHfft2(
@@ -2612,7 +2918,10 @@ public func fftHfft2(
     .run().takeTensor()
 }
 
-/// The operator `fft_hfft2.out`.
+/// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It writes
+/// into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 ///
 ///     fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2633,7 +2942,9 @@ public func fftHfft2Out(
   return out
 }
 
-/// The operator `fft_hfftn`.
+/// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 ///
 ///     fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftHfftn(
@@ -2650,7 +2961,10 @@ public func fftHfftn(
     .run().takeTensor()
 }
 
-/// The operator `fft_hfftn.out`.
+/// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
+/// It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 ///
 ///     fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2671,7 +2985,9 @@ public func fftHfftnOut(
   return out
 }
 
-/// The operator `fft_ifft`.
+/// Takes a Fourier spectrum back to its signal, along one dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 ///
 ///     fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftIfft(
@@ -2688,7 +3004,10 @@ public func fftIfft(
     .run().takeTensor()
 }
 
-/// The operator `fft_ifft.out`.
+/// Takes a Fourier spectrum back to its signal, along one dimension. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 ///
 ///     fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2709,7 +3028,9 @@ public func fftIfftOut(
   return out
 }
 
-/// The operator `fft_ifft2`.
+/// Takes a Fourier spectrum back to its signal, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 ///
 ///     fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftIfft2(
@@ -2726,7 +3047,10 @@ public func fftIfft2(
     .run().takeTensor()
 }
 
-/// The operator `fft_ifft2.out`.
+/// Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 ///
 ///     fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2747,7 +3071,9 @@ public func fftIfft2Out(
   return out
 }
 
-/// The operator `fft_ifftn`.
+/// Takes a Fourier spectrum back to its signal, along any number of dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 ///
 ///     fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftIfftn(
@@ -2764,7 +3090,10 @@ public func fftIfftn(
     .run().takeTensor()
 }
 
-/// The operator `fft_ifftn.out`.
+/// Takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into
+/// given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 ///
 ///     fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2785,7 +3114,9 @@ public func fftIfftnOut(
   return out
 }
 
-/// The operator `fft_ifftshift`.
+/// Rolls a centred spectrum so that frequency zero comes first again.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
 ///
 ///     fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
 public func fftIfftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
@@ -2795,7 +3126,9 @@ public func fftIfftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `fft_ihfft`.
+/// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 ///
 ///     fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftIhfft(
@@ -2812,7 +3145,10 @@ public func fftIhfft(
     .run().takeTensor()
 }
 
-/// The operator `fft_ihfft.out`.
+/// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension. It
+/// writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 ///
 ///     fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2833,7 +3169,9 @@ public func fftIhfftOut(
   return out
 }
 
-/// The operator `fft_ihfft2`.
+/// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 ///
 ///     fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftIhfft2(
@@ -2850,7 +3188,10 @@ public func fftIhfft2(
     .run().takeTensor()
 }
 
-/// The operator `fft_ihfft2.out`.
+/// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. It
+/// writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 ///
 ///     fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2871,7 +3212,10 @@ public func fftIhfft2Out(
   return out
 }
 
-/// The operator `fft_ihfftn`.
+/// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
+/// dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 ///
 ///     fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftIhfftn(
@@ -2888,7 +3232,10 @@ public func fftIhfftn(
     .run().takeTensor()
 }
 
-/// The operator `fft_ihfftn.out`.
+/// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
+/// dimensions. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 ///
 ///     fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2909,7 +3256,9 @@ public func fftIhfftnOut(
   return out
 }
 
-/// The operator `fft_irfft`.
+/// Takes half a spectrum back to its real signal, along one dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 ///
 ///     fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftIrfft(
@@ -2926,7 +3275,10 @@ public func fftIrfft(
     .run().takeTensor()
 }
 
-/// The operator `fft_irfft.out`.
+/// Takes half a spectrum back to its real signal, along one dimension. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 ///
 ///     fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2947,7 +3299,9 @@ public func fftIrfftOut(
   return out
 }
 
-/// The operator `fft_irfft2`.
+/// Takes half a spectrum back to its real signal, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 ///
 ///     fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftIrfft2(
@@ -2964,7 +3318,10 @@ public func fftIrfft2(
     .run().takeTensor()
 }
 
-/// The operator `fft_irfft2.out`.
+/// Takes half a spectrum back to its real signal, along two dimensions. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 ///
 ///     fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -2985,7 +3342,9 @@ public func fftIrfft2Out(
   return out
 }
 
-/// The operator `fft_irfftn`.
+/// Takes half a spectrum back to its real signal, along any number of dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 ///
 ///     fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftIrfftn(
@@ -3002,7 +3361,10 @@ public func fftIrfftn(
     .run().takeTensor()
 }
 
-/// The operator `fft_irfftn.out`.
+/// Takes half a spectrum back to its real signal, along any number of dimensions. It writes into
+/// given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 ///
 ///     fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3023,7 +3385,9 @@ public func fftIrfftnOut(
   return out
 }
 
-/// The operator `fft_rfft`.
+/// Takes a real signal to the half of its spectrum that is not redundant, along one dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 ///
 ///     fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftRfft(
@@ -3040,7 +3404,10 @@ public func fftRfft(
     .run().takeTensor()
 }
 
-/// The operator `fft_rfft.out`.
+/// Takes a real signal to the half of its spectrum that is not redundant, along one dimension. It
+/// writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 ///
 ///     fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3061,7 +3428,9 @@ public func fftRfftOut(
   return out
 }
 
-/// The operator `fft_rfft2`.
+/// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 ///
 ///     fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftRfft2(
@@ -3078,7 +3447,10 @@ public func fftRfft2(
     .run().takeTensor()
 }
 
-/// The operator `fft_rfft2.out`.
+/// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+/// It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 ///
 ///     fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3099,7 +3471,9 @@ public func fftRfft2Out(
   return out
 }
 
-/// The operator `fft_rfftfreq`.
+/// Lists the frequency of each bin that fft\_rfft gives.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 ///
 ///     fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func fftRfftfreq(
@@ -3120,7 +3494,9 @@ public func fftRfftfreq(
     .run().takeTensor()
 }
 
-/// The operator `fft_rfftfreq.out`.
+/// Lists the frequency of each bin that fft\_rfft gives. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 ///
 ///     fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3133,7 +3509,10 @@ public func fftRfftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tenso
   return out
 }
 
-/// The operator `fft_rfftn`.
+/// Takes a real signal to the half of its spectrum that is not redundant, along any number of
+/// dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 ///
 ///     fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftRfftn(
@@ -3150,7 +3529,10 @@ public func fftRfftn(
     .run().takeTensor()
 }
 
-/// The operator `fft_rfftn.out`.
+/// Takes a real signal to the half of its spectrum that is not redundant, along any number of
+/// dimensions. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 ///
 ///     fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3171,7 +3553,9 @@ public func fftRfftnOut(
   return out
 }
 
-/// The operator `fill.Scalar`.
+/// Sets every element to one value.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 ///
 ///     fill.Scalar(Tensor self, Scalar value) -> Tensor
 public func fill(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
@@ -3181,7 +3565,9 @@ public func fill(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tens
     .run().takeTensor()
 }
 
-/// The operator `fill.Scalar_out`.
+/// Sets every element to one value. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 ///
 ///     fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3194,7 +3580,9 @@ public func fillOut(_ input: Tensor, _ value: any ScalarConvertible, out: Tensor
   return out
 }
 
-/// The operator `fill.Tensor`.
+/// Sets every element to one value.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 ///
 ///     fill.Tensor(Tensor self, Tensor value) -> Tensor
 public func fillTensor(_ input: Tensor, _ value: Tensor) throws -> Tensor {
@@ -3204,12 +3592,16 @@ public func fillTensor(_ input: Tensor, _ value: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `fill.Tensor`.
+/// Sets every element to one value.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 public func fill(_ input: Tensor, _ value: Tensor) throws -> Tensor {
   try Torch.fillTensor(input, value)
 }
 
-/// The operator `fill.Tensor_out`.
+/// Sets every element to one value. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 ///
 ///     fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3222,7 +3614,9 @@ public func fillTensorOut(_ input: Tensor, _ value: Tensor, out: Tensor) throws 
   return out
 }
 
-/// The operator `fill_.Scalar`.
+/// Sets every element to one value. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 ///
 ///     fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
 @discardableResult
@@ -3234,7 +3628,9 @@ public func fillInPlace(_ input: Tensor, _ value: any ScalarConvertible) throws 
   return input
 }
 
-/// The operator `fill_.Tensor`.
+/// Sets every element to one value. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 ///
 ///     fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
 @discardableResult
@@ -3246,13 +3642,17 @@ public func fillTensorInPlace(_ input: Tensor, _ value: Tensor) throws -> Tensor
   return input
 }
 
-/// The operator `fill_.Tensor`.
+/// Sets every element to one value. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 @discardableResult
 public func fillInPlace(_ input: Tensor, _ value: Tensor) throws -> Tensor {
   try Torch.fillTensorInPlace(input, value)
 }
 
-/// The operator `fill_diagonal_`.
+/// Sets the main diagonal to one value. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
 ///
 ///     fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
 @discardableResult
@@ -3269,7 +3669,9 @@ public func fillDiagonalInPlace(
   return input
 }
 
-/// The operator `fix`.
+/// Drops each element's fraction, rounding toward zero.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
 ///
 ///     fix(Tensor self) -> Tensor
 public func fix(_ input: Tensor) throws -> Tensor {
@@ -3278,7 +3680,9 @@ public func fix(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `fix.out`.
+/// Drops each element's fraction, rounding toward zero. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
 ///
 ///     fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3290,7 +3694,9 @@ public func fixOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `fix_`.
+/// Drops each element's fraction, rounding toward zero. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
 ///
 ///     fix_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -3301,7 +3707,9 @@ public func fixInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `flatten.using_ints`.
+/// Merges the dimensions from start\_dim to end\_dim into one.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
 ///
 ///     flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
 public func flatten(_ input: Tensor, startDim: Int = 0, endDim: Int = -1) throws -> Tensor {
@@ -3321,7 +3729,9 @@ public func flattenDenseTensors(_ tensors: [Tensor]) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `flip`.
+/// Copies a tensor with some dimensions running backwards.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.flip.html>.
 ///
 ///     flip(Tensor self, int[] dims) -> Tensor
 public func flip(_ input: Tensor, dims: [Int]) throws -> Tensor {
@@ -3331,7 +3741,9 @@ public func flip(_ input: Tensor, dims: [Int]) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `flip.out`.
+/// Copies a tensor with some dimensions running backwards. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.flip.html>.
 ///
 ///     flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3344,7 +3756,9 @@ public func flipOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> Tensor 
   return out
 }
 
-/// The operator `fliplr`.
+/// Copies a tensor with its columns running backwards.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fliplr.html>.
 ///
 ///     fliplr(Tensor self) -> Tensor
 public func fliplr(_ input: Tensor) throws -> Tensor {
@@ -3353,7 +3767,9 @@ public func fliplr(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `flipud`.
+/// Copies a tensor with its rows running backwards.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.flipud.html>.
 ///
 ///     flipud(Tensor self) -> Tensor
 public func flipud(_ input: Tensor) throws -> Tensor {
@@ -3362,7 +3778,9 @@ public func flipud(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `float_power.Scalar`.
+/// Raises to a power, always working in double precision.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 ///
 ///     float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
 public func floatPowerScalarBase(
@@ -3375,12 +3793,16 @@ public func floatPowerScalarBase(
     .run().takeTensor()
 }
 
-/// The operator `float_power.Scalar`.
+/// Raises to a power, always working in double precision.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 public func floatPower(_ input: any ScalarConvertible, _ exponent: Tensor) throws -> Tensor {
   try Torch.floatPowerScalarBase(input, exponent)
 }
 
-/// The operator `float_power.Scalar_out`.
+/// Raises to a power, always working in double precision. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 ///
 ///     float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3397,7 +3819,9 @@ public func floatPowerScalarBaseOut(
   return out
 }
 
-/// The operator `float_power.Tensor_Scalar`.
+/// Raises to a power, always working in double precision.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 ///
 ///     float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
 public func floatPowerScalar(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
@@ -3407,12 +3831,16 @@ public func floatPowerScalar(_ input: Tensor, _ exponent: any ScalarConvertible)
     .run().takeTensor()
 }
 
-/// The operator `float_power.Tensor_Scalar`.
+/// Raises to a power, always working in double precision.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 public func floatPower(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Torch.floatPowerScalar(input, exponent)
 }
 
-/// The operator `float_power.Tensor_Scalar_out`.
+/// Raises to a power, always working in double precision. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 ///
 ///     float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3429,7 +3857,9 @@ public func floatPowerScalarOut(
   return out
 }
 
-/// The operator `float_power.Tensor_Tensor`.
+/// Raises to a power, always working in double precision.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 ///
 ///     float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
 public func floatPower(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
@@ -3439,7 +3869,9 @@ public func floatPower(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `float_power.Tensor_Tensor_out`.
+/// Raises to a power, always working in double precision. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 ///
 ///     float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3452,7 +3884,9 @@ public func floatPowerOut(_ input: Tensor, _ exponent: Tensor, out: Tensor) thro
   return out
 }
 
-/// The operator `float_power_.Scalar`.
+/// Raises to a power, always working in double precision. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 ///
 ///     float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
 @discardableResult
@@ -3467,13 +3901,17 @@ public func floatPowerScalarInPlace(
   return input
 }
 
-/// The operator `float_power_.Scalar`.
+/// Raises to a power, always working in double precision. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 @discardableResult
 public func floatPowerInPlace(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Torch.floatPowerScalarInPlace(input, exponent)
 }
 
-/// The operator `float_power_.Tensor`.
+/// Raises to a power, always working in double precision. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 ///
 ///     float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
 @discardableResult
@@ -3485,7 +3923,9 @@ public func floatPowerInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Ten
   return input
 }
 
-/// The operator `floor`.
+/// Rounds each element down to a whole number.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
 ///
 ///     floor(Tensor self) -> Tensor
 public func floor(_ input: Tensor) throws -> Tensor {
@@ -3494,7 +3934,9 @@ public func floor(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `floor.out`.
+/// Rounds each element down to a whole number. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
 ///
 ///     floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3506,7 +3948,9 @@ public func floorOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `floor_`.
+/// Rounds each element down to a whole number. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
 ///
 ///     floor_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -3517,7 +3961,9 @@ public func floorInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `floor_divide`.
+/// Divides element by element, and rounds down.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 ///
 ///     floor_divide(Tensor self, Tensor other) -> Tensor
 public func floorDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
@@ -3527,7 +3973,9 @@ public func floorDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `floor_divide.Scalar`.
+/// Divides element by element, and rounds down.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 ///
 ///     floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
 public func floorDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
@@ -3537,12 +3985,16 @@ public func floorDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) t
     .run().takeTensor()
 }
 
-/// The operator `floor_divide.Scalar`.
+/// Divides element by element, and rounds down.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 public func floorDivide(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.floorDivideScalar(input, other)
 }
 
-/// The operator `floor_divide.Scalar_out`.
+/// Divides element by element, and rounds down. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 ///
 ///     floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3559,7 +4011,9 @@ public func floorDivideScalarOut(
   return out
 }
 
-/// The operator `floor_divide.out`.
+/// Divides element by element, and rounds down. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 ///
 ///     floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3572,7 +4026,9 @@ public func floorDivideOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws
   return out
 }
 
-/// The operator `floor_divide_.Scalar`.
+/// Divides element by element, and rounds down. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 ///
 ///     floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
@@ -3587,13 +4043,17 @@ public func floorDivideScalarInPlace(
   return input
 }
 
-/// The operator `floor_divide_.Scalar`.
+/// Divides element by element, and rounds down. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 @discardableResult
 public func floorDivideInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.floorDivideScalarInPlace(input, other)
 }
 
-/// The operator `floor_divide_.Tensor`.
+/// Divides element by element, and rounds down. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 ///
 ///     floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
@@ -3605,7 +4065,9 @@ public func floorDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tenso
   return input
 }
 
-/// The operator `fmax`.
+/// Picks the larger of each pair of elements, preferring a number to NaN.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmax.html>.
 ///
 ///     fmax(Tensor self, Tensor other) -> Tensor
 public func fmax(_ input: Tensor, _ other: Tensor) throws -> Tensor {
@@ -3615,7 +4077,10 @@ public func fmax(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `fmax.out`.
+/// Picks the larger of each pair of elements, preferring a number to NaN. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmax.html>.
 ///
 ///     fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3628,7 +4093,9 @@ public func fmaxOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
   return out
 }
 
-/// The operator `fmin`.
+/// Picks the smaller of each pair of elements, preferring a number to NaN.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmin.html>.
 ///
 ///     fmin(Tensor self, Tensor other) -> Tensor
 public func fmin(_ input: Tensor, _ other: Tensor) throws -> Tensor {
@@ -3638,7 +4105,10 @@ public func fmin(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `fmin.out`.
+/// Picks the smaller of each pair of elements, preferring a number to NaN. It writes into given
+/// tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmin.html>.
 ///
 ///     fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3651,7 +4121,9 @@ public func fminOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
   return out
 }
 
-/// The operator `fmod.Scalar`.
+/// Finds what is left after dividing, with the dividend's sign.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 ///
 ///     fmod.Scalar(Tensor self, Scalar other) -> Tensor
 public func fmodScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
@@ -3661,12 +4133,16 @@ public func fmodScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -
     .run().takeTensor()
 }
 
-/// The operator `fmod.Scalar`.
+/// Finds what is left after dividing, with the dividend's sign.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 public func fmod(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.fmodScalar(input, other)
 }
 
-/// The operator `fmod.Scalar_out`.
+/// Finds what is left after dividing, with the dividend's sign. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 ///
 ///     fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3683,7 +4159,9 @@ public func fmodScalarOut(
   return out
 }
 
-/// The operator `fmod.Tensor`.
+/// Finds what is left after dividing, with the dividend's sign.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 ///
 ///     fmod.Tensor(Tensor self, Tensor other) -> Tensor
 public func fmod(_ input: Tensor, _ other: Tensor) throws -> Tensor {
@@ -3693,7 +4171,9 @@ public func fmod(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `fmod.Tensor_out`.
+/// Finds what is left after dividing, with the dividend's sign. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 ///
 ///     fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3706,7 +4186,9 @@ public func fmodOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
   return out
 }
 
-/// The operator `fmod_.Scalar`.
+/// Finds what is left after dividing, with the dividend's sign. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 ///
 ///     fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
@@ -3718,13 +4200,17 @@ public func fmodScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
   return input
 }
 
-/// The operator `fmod_.Scalar`.
+/// Finds what is left after dividing, with the dividend's sign. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 @discardableResult
 public func fmodInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.fmodScalarInPlace(input, other)
 }
 
-/// The operator `fmod_.Tensor`.
+/// Finds what is left after dividing, with the dividend's sign. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 ///
 ///     fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
@@ -3736,7 +4222,9 @@ public func fmodInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `frac`.
+/// Keeps what follows each element's decimal point, with its sign.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
 ///
 ///     frac(Tensor self) -> Tensor
 public func frac(_ input: Tensor) throws -> Tensor {
@@ -3745,7 +4233,9 @@ public func frac(_ input: Tensor) throws -> Tensor {
     .run().takeTensor()
 }
 
-/// The operator `frac.out`.
+/// Keeps what follows each element's decimal point, with its sign. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
 ///
 ///     frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -3757,7 +4247,9 @@ public func fracOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   return out
 }
 
-/// The operator `frac_`.
+/// Keeps what follows each element's decimal point, with its sign. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
 ///
 ///     frac_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
@@ -3768,7 +4260,9 @@ public func fracInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// The operator `fractional_max_pool2d`.
+/// Finds the maxima, and their places, in 2-d windows at randomly varied steps.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html>.
 ///
 ///     fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
 public func fractionalMaxPool2d(
@@ -3786,7 +4280,10 @@ public func fractionalMaxPool2d(
   return (call.takeTensor(), call.takeTensor())
 }
 
-/// The operator `fractional_max_pool2d.output`.
+/// Finds the maxima, and their places, in 2-d windows at randomly varied steps. It writes into
+/// given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html>.
 ///
 ///     fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 @discardableResult
@@ -3851,7 +4348,9 @@ public func fractionalMaxPool2dBackwardOut(
   return gradInput
 }
 
-/// The operator `fractional_max_pool3d`.
+/// Finds the maxima, and their places, in 3-d windows at randomly varied steps.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html>.
 ///
 ///     fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)
 public func fractionalMaxPool3d(
@@ -3869,7 +4368,10 @@ public func fractionalMaxPool3d(
   return (call.takeTensor(), call.takeTensor())
 }
 
-/// The operator `fractional_max_pool3d.output`.
+/// Finds the maxima, and their places, in 3-d windows at randomly varied steps. It writes into
+/// given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html>.
 ///
 ///     fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 @discardableResult
@@ -3934,7 +4436,9 @@ public func fractionalMaxPool3dBackwardOut(
   return gradInput
 }
 
-/// The operator `frexp.Tensor`.
+/// Splits each float into a mantissa and a power of two.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.frexp.html>.
 ///
 ///     frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
 public func frexp(_ input: Tensor) throws -> (mantissa: Tensor, exponent: Tensor) {
@@ -3944,7 +4448,9 @@ public func frexp(_ input: Tensor) throws -> (mantissa: Tensor, exponent: Tensor
   return (call.takeTensor(), call.takeTensor())
 }
 
-/// The operator `frexp.Tensor_out`.
+/// Splits each float into a mantissa and a power of two. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.frexp.html>.
 ///
 ///     frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
 @discardableResult
@@ -3991,7 +4497,9 @@ public func frobeniusNormOut(
   return out
 }
 
-/// The operator `from_file`.
+/// Maps a file's raw bytes into memory as a vector.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 ///
 ///     from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func fromFile(
@@ -4014,7 +4522,9 @@ public func fromFile(
     .run().takeTensor()
 }
 
-/// The operator `from_file.out`.
+/// Maps a file's raw bytes into memory as a vector. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 ///
 ///     from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -4033,7 +4543,9 @@ public func fromFileOut(
   return out
 }
 
-/// The operator `full`.
+/// Makes a tensor that holds one value everywhere.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
 ///
 ///     full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func full(
@@ -4054,7 +4566,9 @@ public func full(
     .run().takeTensor()
 }
 
-/// The operator `full.out`.
+/// Makes a tensor that holds one value everywhere. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
 ///
 ///     full.out(int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -4071,7 +4585,9 @@ public func fullOut(
   return out
 }
 
-/// The operator `full_like`.
+/// Makes a tensor shaped like self that holds one value everywhere.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 ///
 ///     full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 public func fullLike(
@@ -4094,7 +4610,9 @@ public func fullLike(
     .run().takeTensor()
 }
 
-/// The operator `full_like.out`.
+/// Makes a tensor shaped like self that holds one value everywhere. It writes into given tensors.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 ///
 ///     full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
@@ -4154,83 +4672,110 @@ extension Tensor {
     try Torch.data(self)
   }
 
-  /// The operator `deg2rad`.
+  /// Turns degrees into radians.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
   public func deg2rad() throws -> Tensor {
     try Torch.deg2rad(self)
   }
 
-  /// The operator `deg2rad.out`.
+  /// Turns degrees into radians. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
   @discardableResult
   public func deg2radOut(out: Tensor) throws -> Tensor {
     try Torch.deg2radOut(self, out: out)
   }
 
-  /// The operator `deg2rad_`.
+  /// Turns degrees into radians. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
   @discardableResult
   public func deg2radInPlace() throws -> Tensor {
     try Torch.deg2radInPlace(self)
   }
 
-  /// The operator `dense_dim`.
+  /// Counts the dimensions that are stored densely.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dense_dim.html>.
   public func denseDim() throws -> Int {
     try Torch.denseDim(self)
   }
 
-  /// The operator `dequantize.self`.
+  /// Turns quantised values back into floats.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
   public func dequantize() throws -> Tensor {
     try Torch.dequantize(self)
   }
 
-  /// The operator `dequantize.self_out`.
+  /// Turns quantised values back into floats. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
   @discardableResult
   public func dequantizeOut(out: Tensor) throws -> Tensor {
     try Torch.dequantizeOut(self, out: out)
   }
 
-  /// The operator `det`.
+  /// Finds each square matrix's determinant.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.det.html>.
   public func det() throws -> Tensor {
     try Torch.det(self)
   }
 
-  /// The operator `detach`.
+  /// Cuts a tensor off from autograd's graph, keeping the same memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html>.
   public func detach() throws -> Tensor {
     try Torch.detach(self)
   }
 
-  /// The operator `detach_`.
+  /// Cuts a tensor off from autograd's graph, keeping the same memory. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html>.
   @discardableResult
   public func detachInPlace() throws -> Tensor {
     try Torch.detachInPlace(self)
   }
 
-  /// The operator `detach_copy`.
+  /// Gives what detach does, but in new memory.
   public func detachCopy() throws -> Tensor {
     try Torch.detachCopy(self)
   }
 
-  /// The operator `detach_copy.out`.
+  /// Gives what detach does, but in new memory. It writes into given tensors.
   @discardableResult
   public func detachCopyOut(out: Tensor) throws -> Tensor {
     try Torch.detachCopyOut(self, out: out)
   }
 
-  /// The operator `diag`.
+  /// Turns a vector into a diagonal matrix, or takes a matrix's diagonal.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
   public func diag(diagonal: Int = 0) throws -> Tensor {
     try Torch.diag(self, diagonal: diagonal)
   }
 
-  /// The operator `diag.out`.
+  /// Turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
   @discardableResult
   public func diagOut(out: Tensor, diagonal: Int = 0) throws -> Tensor {
     try Torch.diagOut(self, out: out, diagonal: diagonal)
   }
 
-  /// The operator `diag_embed`.
+  /// Turns the last dimension into the diagonals of new matrices.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
   public func diagEmbed(offset: Int = 0, dim1: Int = -2, dim2: Int = -1) throws -> Tensor {
     try Torch.diagEmbed(self, offset: offset, dim1: dim1, dim2: dim2)
   }
 
-  /// The operator `diag_embed.out`.
+  /// Turns the last dimension into the diagonals of new matrices. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
   @discardableResult
   public func diagEmbedOut(
     out: Tensor,
@@ -4241,12 +4786,16 @@ extension Tensor {
     try Torch.diagEmbedOut(self, out: out, offset: offset, dim1: dim1, dim2: dim2)
   }
 
-  /// The operator `diagflat`.
+  /// Puts all the elements on the diagonal of one new matrix.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
   public func diagflat(offset: Int = 0) throws -> Tensor {
     try Torch.diagflat(self, offset: offset)
   }
 
-  /// The operator `diagonal`.
+  /// Views the diagonal across two dimensions, as the last dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
   public func diagonal(offset: Int = 0, dim1: Int = 0, dim2: Int = 1) throws -> Tensor {
     try Torch.diagonal(self, offset: offset, dim1: dim1, dim2: dim2)
   }
@@ -4286,12 +4835,12 @@ extension Tensor {
     )
   }
 
-  /// The operator `diagonal_copy`.
+  /// Gives what diagonal does, but in new memory.
   public func diagonalCopy(offset: Int = 0, dim1: Int = 0, dim2: Int = 1) throws -> Tensor {
     try Torch.diagonalCopy(self, offset: offset, dim1: dim1, dim2: dim2)
   }
 
-  /// The operator `diagonal_copy.out`.
+  /// Gives what diagonal does, but in new memory. It writes into given tensors.
   @discardableResult
   public func diagonalCopyOut(
     out: Tensor,
@@ -4302,7 +4851,9 @@ extension Tensor {
     try Torch.diagonalCopyOut(self, out: out, offset: offset, dim1: dim1, dim2: dim2)
   }
 
-  /// The operator `diagonal_scatter`.
+  /// Copies self, with src written over a diagonal.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
   public func diagonalScatter(
     _ src: Tensor,
     offset: Int = 0,
@@ -4312,7 +4863,9 @@ extension Tensor {
     try Torch.diagonalScatter(self, src, offset: offset, dim1: dim1, dim2: dim2)
   }
 
-  /// The operator `diagonal_scatter.out`.
+  /// Copies self, with src written over a diagonal. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
   @discardableResult
   public func diagonalScatterOut(
     _ src: Tensor,
@@ -4324,7 +4877,9 @@ extension Tensor {
     try Torch.diagonalScatterOut(self, src, out: out, offset: offset, dim1: dim1, dim2: dim2)
   }
 
-  /// The operator `diff`.
+  /// Subtracts each element from the next along a dimension, n times over.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
   public func diff(
     n: Int = 1,
     dim: Int = -1,
@@ -4334,7 +4889,10 @@ extension Tensor {
     try Torch.diff(self, n: n, dim: dim, prepend: prepend, append: append)
   }
 
-  /// The operator `diff.out`.
+  /// Subtracts each element from the next along a dimension, n times over. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
   @discardableResult
   public func diffOut(
     out: Tensor,
@@ -4346,50 +4904,68 @@ extension Tensor {
     try Torch.diffOut(self, out: out, n: n, dim: dim, prepend: prepend, append: append)
   }
 
-  /// The operator `digamma`.
+  /// Evaluates the derivative of log-gamma at each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
   public func digamma() throws -> Tensor {
     try Torch.digamma(self)
   }
 
-  /// The operator `digamma.out`.
+  /// Evaluates the derivative of log-gamma at each element. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
   @discardableResult
   public func digammaOut(out: Tensor) throws -> Tensor {
     try Torch.digammaOut(self, out: out)
   }
 
-  /// The operator `digamma_`.
+  /// Evaluates the derivative of log-gamma at each element. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
   @discardableResult
   public func digammaInPlace() throws -> Tensor {
     try Torch.digammaInPlace(self)
   }
 
-  /// The operator `dim`.
+  /// Counts a tensor's dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dim.html>.
   public func dim() throws -> Int {
     try Torch.dim(self)
   }
 
-  /// The operator `dist`.
+  /// Measures the p-norm of the difference of two tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
   public func dist(_ other: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.dist(self, other, p: p)
   }
 
-  /// The operator `dist.out`.
+  /// Measures the p-norm of the difference of two tensors. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
   @discardableResult
   public func distOut(_ other: Tensor, out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.distOut(self, other, out: out, p: p)
   }
 
-  /// The operator `div.Scalar`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   public func divScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divScalar(self, other)
   }
 
-  /// The operator `div.Scalar`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   public func div(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divScalar(self, other)
   }
 
-  /// The operator `div.Scalar_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   public func divScalarMode(
     _ other: any ScalarConvertible,
     roundingMode: String?
@@ -4397,12 +4973,17 @@ extension Tensor {
     try Torch.divScalarMode(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `div.Scalar_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   public func div(_ other: any ScalarConvertible, roundingMode: String?) throws -> Tensor {
     try Torch.divScalarMode(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `div.Scalar_mode_out`.
+  /// Divides element by element, exactly unless a rounding mode is given. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divScalarModeOut(
     _ other: any ScalarConvertible,
@@ -4412,52 +4993,73 @@ extension Tensor {
     try Torch.divScalarModeOut(self, other, roundingMode: roundingMode, out: out)
   }
 
-  /// The operator `div.Scalar_out`.
+  /// Divides element by element, exactly unless a rounding mode is given. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.divScalarOut(self, other, out: out)
   }
 
-  /// The operator `div.Tensor`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   public func div(_ other: Tensor) throws -> Tensor {
     try Torch.div(self, other)
   }
 
-  /// The operator `div.Tensor_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   public func divMode(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divMode(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `div.Tensor_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   public func div(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divMode(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `div.out`.
+  /// Divides element by element, exactly unless a rounding mode is given. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.divOut(self, other, out: out)
   }
 
-  /// The operator `div.out_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divModeOut(_ other: Tensor, roundingMode: String?, out: Tensor) throws -> Tensor {
     try Torch.divModeOut(self, other, roundingMode: roundingMode, out: out)
   }
 
-  /// The operator `div_.Scalar`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divScalarInPlace(self, other)
   }
 
-  /// The operator `div_.Scalar`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divScalarInPlace(self, other)
   }
 
-  /// The operator `div_.Scalar_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divScalarModeInPlace(
     _ other: any ScalarConvertible,
@@ -4466,41 +5068,55 @@ extension Tensor {
     try Torch.divScalarModeInPlace(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `div_.Scalar_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divInPlace(_ other: any ScalarConvertible, roundingMode: String?) throws -> Tensor {
     try Torch.divScalarModeInPlace(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `div_.Tensor`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.divInPlace(self, other)
   }
 
-  /// The operator `div_.Tensor_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divModeInPlace(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divModeInPlace(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `div_.Tensor_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
   @discardableResult
   public func divInPlace(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divModeInPlace(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `divide.Scalar`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   public func divideScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divideScalar(self, other)
   }
 
-  /// The operator `divide.Scalar`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   public func divide(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divideScalar(self, other)
   }
 
-  /// The operator `divide.Scalar_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   public func divideScalarMode(
     _ other: any ScalarConvertible,
     roundingMode: String?
@@ -4508,51 +5124,71 @@ extension Tensor {
     try Torch.divideScalarMode(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `divide.Scalar_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   public func divide(_ other: any ScalarConvertible, roundingMode: String?) throws -> Tensor {
     try Torch.divideScalarMode(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `divide.Tensor`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   public func divide(_ other: Tensor) throws -> Tensor {
     try Torch.divide(self, other)
   }
 
-  /// The operator `divide.Tensor_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   public func divideMode(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divideMode(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `divide.Tensor_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   public func divide(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divideMode(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `divide.out`.
+  /// Divides element by element, exactly unless a rounding mode is given. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.divideOut(self, other, out: out)
   }
 
-  /// The operator `divide.out_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideModeOut(_ other: Tensor, roundingMode: String?, out: Tensor) throws -> Tensor {
     try Torch.divideModeOut(self, other, roundingMode: roundingMode, out: out)
   }
 
-  /// The operator `divide_.Scalar`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divideScalarInPlace(self, other)
   }
 
-  /// The operator `divide_.Scalar`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divideScalarInPlace(self, other)
   }
 
-  /// The operator `divide_.Scalar_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideScalarModeInPlace(
     _ other: any ScalarConvertible,
@@ -4561,7 +5197,9 @@ extension Tensor {
     try Torch.divideScalarModeInPlace(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `divide_.Scalar_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideInPlace(
     _ other: any ScalarConvertible,
@@ -4570,62 +5208,85 @@ extension Tensor {
     try Torch.divideScalarModeInPlace(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `divide_.Tensor`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.divideInPlace(self, other)
   }
 
-  /// The operator `divide_.Tensor_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideModeInPlace(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divideModeInPlace(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `divide_.Tensor_mode`.
+  /// Divides element by element, exactly unless a rounding mode is given. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
   @discardableResult
   public func divideInPlace(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divideModeInPlace(self, other, roundingMode: roundingMode)
   }
 
-  /// The operator `dot`.
+  /// Sums the products of two vectors' elements.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dot.html>.
   public func dot(_ tensor: Tensor) throws -> Tensor {
     try Torch.dot(self, tensor)
   }
 
-  /// The operator `dot.out`.
+  /// Sums the products of two vectors' elements. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dot.html>.
   @discardableResult
   public func dotOut(_ tensor: Tensor, out: Tensor) throws -> Tensor {
     try Torch.dotOut(self, tensor, out: out)
   }
 
-  /// The operator `dropout`.
+  /// Zeroes elements with probability p while training, and scales up the others.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html>.
   public func dropout(p: Double, train: Bool) throws -> Tensor {
     try Torch.dropout(self, p: p, train: train)
   }
 
-  /// The operator `dropout_`.
+  /// Zeroes elements with probability p while training, and scales up the others. It works in
+  /// place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html>.
   @discardableResult
   public func dropoutInPlace(p: Double, train: Bool) throws -> Tensor {
     try Torch.dropoutInPlace(self, p: p, train: train)
   }
 
-  /// The operator `dsplit.array`.
+  /// Cuts the third dimension into views.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
   public func dsplitIndices(indices: [Int]) throws -> [Tensor] {
     try Torch.dsplitIndices(self, indices: indices)
   }
 
-  /// The operator `dsplit.array`.
+  /// Cuts the third dimension into views.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
   public func dsplit(indices: [Int]) throws -> [Tensor] {
     try Torch.dsplitIndices(self, indices: indices)
   }
 
-  /// The operator `dsplit.int`.
+  /// Cuts the third dimension into views.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
   public func dsplit(sections: Int) throws -> [Tensor] {
     try Torch.dsplit(self, sections: sections)
   }
 
-  /// The operator `elu`.
+  /// Keeps positive elements, and maps each other x to alpha times expm1(x).
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
   public func elu(
     alpha: any ScalarConvertible = 1,
     scale: any ScalarConvertible = 1,
@@ -4634,7 +5295,10 @@ extension Tensor {
     try Torch.elu(self, alpha: alpha, scale: scale, inputScale: inputScale)
   }
 
-  /// The operator `elu.out`.
+  /// Keeps positive elements, and maps each other x to alpha times expm1(x). It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
   @discardableResult
   public func eluOut(
     out: Tensor,
@@ -4645,7 +5309,9 @@ extension Tensor {
     try Torch.eluOut(self, out: out, alpha: alpha, scale: scale, inputScale: inputScale)
   }
 
-  /// The operator `elu_`.
+  /// Keeps positive elements, and maps each other x to alpha times expm1(x). It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
   @discardableResult
   public func eluInPlace(
     alpha: any ScalarConvertible = 1,
@@ -4687,7 +5353,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `embedding`.
+  /// Looks up a row of weight for each index.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
   public func embedding(
     _ indices: Tensor,
     paddingIdx: Int = -1,
@@ -4703,7 +5371,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `embedding.out`.
+  /// Looks up a row of weight for each index. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
   @discardableResult
   public func embeddingOut(
     _ indices: Tensor,
@@ -4740,7 +5410,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `embedding_bag`.
+  /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
   public func embeddingBag(
     _ indices: Tensor,
     _ offsets: Tensor,
@@ -4762,7 +5434,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `embedding_bag.padding_idx`.
+  /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
   public func embeddingBagPaddingIdx(
     _ indices: Tensor,
     _ offsets: Tensor,
@@ -4786,7 +5460,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `embedding_bag.padding_idx`.
+  /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
   public func embeddingBag(
     _ indices: Tensor,
     _ offsets: Tensor,
@@ -4891,7 +5567,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `empty_like`.
+  /// Allocates a tensor shaped like self without setting its elements.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
   public func emptyLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -4909,191 +5587,258 @@ extension Tensor {
     )
   }
 
-  /// The operator `empty_like.out`.
+  /// Allocates a tensor shaped like self without setting its elements. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
   @discardableResult
   public func emptyLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.emptyLikeOut(self, out: out, memoryFormat: memoryFormat)
   }
 
-  /// The operator `eq.Scalar`.
+  /// Marks the elements that equal other.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
   public func eqScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.eqScalar(self, other)
   }
 
-  /// The operator `eq.Scalar`.
+  /// Marks the elements that equal other.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
   public func eq(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.eqScalar(self, other)
   }
 
-  /// The operator `eq.Scalar_out`.
+  /// Marks the elements that equal other. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
   @discardableResult
   public func eqScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.eqScalarOut(self, other, out: out)
   }
 
-  /// The operator `eq.Tensor`.
+  /// Marks the elements that equal other.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
   public func eq(_ other: Tensor) throws -> Tensor {
     try Torch.eq(self, other)
   }
 
-  /// The operator `eq.Tensor_out`.
+  /// Marks the elements that equal other. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
   @discardableResult
   public func eqOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.eqOut(self, other, out: out)
   }
 
-  /// The operator `eq_.Scalar`.
+  /// Marks the elements that equal other. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
   @discardableResult
   public func eqScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.eqScalarInPlace(self, other)
   }
 
-  /// The operator `eq_.Scalar`.
+  /// Marks the elements that equal other. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
   @discardableResult
   public func eqInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.eqScalarInPlace(self, other)
   }
 
-  /// The operator `eq_.Tensor`.
+  /// Marks the elements that equal other. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
   @discardableResult
   public func eqInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.eqInPlace(self, other)
   }
 
-  /// The operator `equal`.
+  /// Tells whether two tensors agree in shape and in every element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.equal.html>.
   public func equal(_ other: Tensor) throws -> Bool {
     try Torch.equal(self, other)
   }
 
-  /// The operator `erf`.
+  /// Evaluates Gauss's error function at each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
   public func erf() throws -> Tensor {
     try Torch.erf(self)
   }
 
-  /// The operator `erf.out`.
+  /// Evaluates Gauss's error function at each element. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
   @discardableResult
   public func erfOut(out: Tensor) throws -> Tensor {
     try Torch.erfOut(self, out: out)
   }
 
-  /// The operator `erf_`.
+  /// Evaluates Gauss's error function at each element. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
   @discardableResult
   public func erfInPlace() throws -> Tensor {
     try Torch.erfInPlace(self)
   }
 
-  /// The operator `erfc`.
+  /// Evaluates one minus erf, accurately for large elements.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
   public func erfc() throws -> Tensor {
     try Torch.erfc(self)
   }
 
-  /// The operator `erfc.out`.
+  /// Evaluates one minus erf, accurately for large elements. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
   @discardableResult
   public func erfcOut(out: Tensor) throws -> Tensor {
     try Torch.erfcOut(self, out: out)
   }
 
-  /// The operator `erfc_`.
+  /// Evaluates one minus erf, accurately for large elements. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
   @discardableResult
   public func erfcInPlace() throws -> Tensor {
     try Torch.erfcInPlace(self)
   }
 
-  /// The operator `erfinv`.
+  /// Finds the number whose erf is each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
   public func erfinv() throws -> Tensor {
     try Torch.erfinv(self)
   }
 
-  /// The operator `erfinv.out`.
+  /// Finds the number whose erf is each element. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
   @discardableResult
   public func erfinvOut(out: Tensor) throws -> Tensor {
     try Torch.erfinvOut(self, out: out)
   }
 
-  /// The operator `erfinv_`.
+  /// Finds the number whose erf is each element. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
   @discardableResult
   public func erfinvInPlace() throws -> Tensor {
     try Torch.erfinvInPlace(self)
   }
 
-  /// The operator `exp`.
+  /// Raises e to each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
   public func exp() throws -> Tensor {
     try Torch.exp(self)
   }
 
-  /// The operator `exp.out`.
+  /// Raises e to each element. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
   @discardableResult
   public func expOut(out: Tensor) throws -> Tensor {
     try Torch.expOut(self, out: out)
   }
 
-  /// The operator `exp2`.
+  /// Raises 2 to each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
   public func exp2() throws -> Tensor {
     try Torch.exp2(self)
   }
 
-  /// The operator `exp2.out`.
+  /// Raises 2 to each element. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
   @discardableResult
   public func exp2Out(out: Tensor) throws -> Tensor {
     try Torch.exp2Out(self, out: out)
   }
 
-  /// The operator `exp2_`.
+  /// Raises 2 to each element. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
   @discardableResult
   public func exp2InPlace() throws -> Tensor {
     try Torch.exp2InPlace(self)
   }
 
-  /// The operator `exp_`.
+  /// Raises e to each element. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
   @discardableResult
   public func expInPlace() throws -> Tensor {
     try Torch.expInPlace(self)
   }
 
-  /// The operator `expand`.
+  /// Views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
   public func expand(_ size: [Int], implicit: Bool = false) throws -> Tensor {
     try Torch.expand(self, size, implicit: implicit)
   }
 
-  /// The operator `expand_as`.
+  /// Views a tensor at other's shape by repeating dimensions of size one, with no copy.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand_as.html>.
   public func expandAs(_ other: Tensor) throws -> Tensor {
     try Torch.expandAs(self, other)
   }
 
-  /// The operator `expand_copy`.
+  /// Gives what expand does, but in new memory.
   public func expandCopy(_ size: [Int], implicit: Bool = false) throws -> Tensor {
     try Torch.expandCopy(self, size, implicit: implicit)
   }
 
-  /// The operator `expand_copy.out`.
+  /// Gives what expand does, but in new memory. It writes into given tensors.
   @discardableResult
   public func expandCopyOut(_ size: [Int], out: Tensor, implicit: Bool = false) throws -> Tensor {
     try Torch.expandCopyOut(self, size, out: out, implicit: implicit)
   }
 
-  /// The operator `expm1`.
+  /// Raises e to each element and subtracts one, accurately near zero.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
   public func expm1() throws -> Tensor {
     try Torch.expm1(self)
   }
 
-  /// The operator `expm1.out`.
+  /// Raises e to each element and subtracts one, accurately near zero. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
   @discardableResult
   public func expm1Out(out: Tensor) throws -> Tensor {
     try Torch.expm1Out(self, out: out)
   }
 
-  /// The operator `expm1_`.
+  /// Raises e to each element and subtracts one, accurately near zero. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
   @discardableResult
   public func expm1InPlace() throws -> Tensor {
     try Torch.expm1InPlace(self)
   }
 
-  /// The operator `exponential`.
+  /// Draws every element from an exponential distribution of rate lambd.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
   public func exponential(lambd: Double = 1.0, generator: Generator? = nil) throws -> Tensor {
     try Torch.exponential(self, lambd: lambd, generator: generator)
   }
 
-  /// The operator `exponential.out`.
+  /// Draws every element from an exponential distribution of rate lambd. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
   @discardableResult
   public func exponentialOut(
     out: Tensor,
@@ -5103,7 +5848,9 @@ extension Tensor {
     try Torch.exponentialOut(self, out: out, lambd: lambd, generator: generator)
   }
 
-  /// The operator `exponential_`.
+  /// Draws every element from an exponential distribution of rate lambd. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
   @discardableResult
   public func exponentialInPlace(
     lambd: Double = 1.0,
@@ -5112,7 +5859,9 @@ extension Tensor {
     try Torch.exponentialInPlace(self, lambd: lambd, generator: generator)
   }
 
-  /// The operator `fake_quantize_per_channel_affine`.
+  /// Rounds floats as quantising and dequantising would, with a scale for each channel.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html>.
   public func fakeQuantizePerChannelAffine(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -5176,7 +5925,9 @@ extension Tensor {
     try Torch.fakeQuantizePerChannelAffineCachemaskBackward(self, mask)
   }
 
-  /// The operator `fake_quantize_per_tensor_affine`.
+  /// Rounds floats as quantising and dequantising would, with one scale.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
   public func fakeQuantizePerTensorAffine(
     scale: Double,
     zeroPoint: Int,
@@ -5192,7 +5943,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `fake_quantize_per_tensor_affine.tensor_qparams`.
+  /// Rounds floats as quantising and dequantising would, with one scale.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
   public func fakeQuantizePerTensorAffineTensorQparams(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -5208,7 +5961,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `fake_quantize_per_tensor_affine.tensor_qparams`.
+  /// Rounds floats as quantising and dequantising would, with one scale.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
   public func fakeQuantizePerTensorAffine(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -5380,34 +6135,48 @@ extension Tensor {
     try Torch.fbgemmPackQuantizedMatrixKn(self, k: k, n: n)
   }
 
-  /// The operator `feature_alpha_dropout`.
+  /// Drops random whole channels in a way that keeps the mean and variance of SELU activations.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html>.
   public func featureAlphaDropout(p: Double, train: Bool) throws -> Tensor {
     try Torch.featureAlphaDropout(self, p: p, train: train)
   }
 
-  /// The operator `feature_alpha_dropout_`.
+  /// Drops random whole channels in a way that keeps the mean and variance of SELU activations. It
+  /// works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html>.
   @discardableResult
   public func featureAlphaDropoutInPlace(p: Double, train: Bool) throws -> Tensor {
     try Torch.featureAlphaDropoutInPlace(self, p: p, train: train)
   }
 
-  /// The operator `feature_dropout`.
+  /// Zeroes whole channels with probability p while training, and scales up the others.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html>.
   public func featureDropout(p: Double, train: Bool) throws -> Tensor {
     try Torch.featureDropout(self, p: p, train: train)
   }
 
-  /// The operator `feature_dropout_`.
+  /// Zeroes whole channels with probability p while training, and scales up the others. It works in
+  /// place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html>.
   @discardableResult
   public func featureDropoutInPlace(p: Double, train: Bool) throws -> Tensor {
     try Torch.featureDropoutInPlace(self, p: p, train: train)
   }
 
-  /// The operator `fft_fft`.
+  /// Takes a signal to its Fourier spectrum, along one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
   public func fftFft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftFft(self, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_fft.out`.
+  /// Takes a signal to its Fourier spectrum, along one dimension. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
   @discardableResult
   public func fftFftOut(
     out: Tensor,
@@ -5418,7 +6187,9 @@ extension Tensor {
     try Torch.fftFftOut(self, out: out, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_fft2`.
+  /// Takes a signal to its Fourier spectrum, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
   public func fftFft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -5427,7 +6198,9 @@ extension Tensor {
     try Torch.fftFft2(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_fft2.out`.
+  /// Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
   @discardableResult
   public func fftFft2Out(
     out: Tensor,
@@ -5438,12 +6211,17 @@ extension Tensor {
     try Torch.fftFft2Out(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_fftn`.
+  /// Takes a signal to its Fourier spectrum, along any number of dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
   public func fftFftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftFftn(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_fftn.out`.
+  /// Takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
   @discardableResult
   public func fftFftnOut(
     out: Tensor,
@@ -5454,17 +6232,24 @@ extension Tensor {
     try Torch.fftFftnOut(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_fftshift`.
+  /// Rolls a spectrum so that frequency zero is in the middle.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
   public func fftFftshift(dim: [Int]? = nil) throws -> Tensor {
     try Torch.fftFftshift(self, dim: dim)
   }
 
-  /// The operator `fft_hfft`.
+  /// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
   public func fftHfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftHfft(self, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_hfft.out`.
+  /// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It writes
+  /// into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
   @discardableResult
   public func fftHfftOut(
     out: Tensor,
@@ -5475,7 +6260,9 @@ extension Tensor {
     try Torch.fftHfftOut(self, out: out, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_hfft2`.
+  /// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
   public func fftHfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -5484,7 +6271,10 @@ extension Tensor {
     try Torch.fftHfft2(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_hfft2.out`.
+  /// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It writes
+  /// into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
   @discardableResult
   public func fftHfft2Out(
     out: Tensor,
@@ -5495,12 +6285,17 @@ extension Tensor {
     try Torch.fftHfft2Out(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_hfftn`.
+  /// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
   public func fftHfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftHfftn(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_hfftn.out`.
+  /// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
+  /// It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
   @discardableResult
   public func fftHfftnOut(
     out: Tensor,
@@ -5511,12 +6306,17 @@ extension Tensor {
     try Torch.fftHfftnOut(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ifft`.
+  /// Takes a Fourier spectrum back to its signal, along one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
   public func fftIfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIfft(self, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ifft.out`.
+  /// Takes a Fourier spectrum back to its signal, along one dimension. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
   @discardableResult
   public func fftIfftOut(
     out: Tensor,
@@ -5527,7 +6327,9 @@ extension Tensor {
     try Torch.fftIfftOut(self, out: out, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ifft2`.
+  /// Takes a Fourier spectrum back to its signal, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
   public func fftIfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -5536,7 +6338,10 @@ extension Tensor {
     try Torch.fftIfft2(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ifft2.out`.
+  /// Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
   @discardableResult
   public func fftIfft2Out(
     out: Tensor,
@@ -5547,12 +6352,17 @@ extension Tensor {
     try Torch.fftIfft2Out(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ifftn`.
+  /// Takes a Fourier spectrum back to its signal, along any number of dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
   public func fftIfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIfftn(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ifftn.out`.
+  /// Takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into
+  /// given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
   @discardableResult
   public func fftIfftnOut(
     out: Tensor,
@@ -5563,17 +6373,24 @@ extension Tensor {
     try Torch.fftIfftnOut(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ifftshift`.
+  /// Rolls a centred spectrum so that frequency zero comes first again.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
   public func fftIfftshift(dim: [Int]? = nil) throws -> Tensor {
     try Torch.fftIfftshift(self, dim: dim)
   }
 
-  /// The operator `fft_ihfft`.
+  /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
   public func fftIhfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIhfft(self, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ihfft.out`.
+  /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension. It
+  /// writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
   @discardableResult
   public func fftIhfftOut(
     out: Tensor,
@@ -5584,7 +6401,9 @@ extension Tensor {
     try Torch.fftIhfftOut(self, out: out, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ihfft2`.
+  /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
   public func fftIhfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -5593,7 +6412,10 @@ extension Tensor {
     try Torch.fftIhfft2(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ihfft2.out`.
+  /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. It
+  /// writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
   @discardableResult
   public func fftIhfft2Out(
     out: Tensor,
@@ -5604,12 +6426,18 @@ extension Tensor {
     try Torch.fftIhfft2Out(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ihfftn`.
+  /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
+  /// dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
   public func fftIhfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIhfftn(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_ihfftn.out`.
+  /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
+  /// dimensions. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
   @discardableResult
   public func fftIhfftnOut(
     out: Tensor,
@@ -5620,12 +6448,17 @@ extension Tensor {
     try Torch.fftIhfftnOut(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_irfft`.
+  /// Takes half a spectrum back to its real signal, along one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
   public func fftIrfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIrfft(self, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_irfft.out`.
+  /// Takes half a spectrum back to its real signal, along one dimension. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
   @discardableResult
   public func fftIrfftOut(
     out: Tensor,
@@ -5636,7 +6469,9 @@ extension Tensor {
     try Torch.fftIrfftOut(self, out: out, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_irfft2`.
+  /// Takes half a spectrum back to its real signal, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
   public func fftIrfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -5645,7 +6480,10 @@ extension Tensor {
     try Torch.fftIrfft2(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_irfft2.out`.
+  /// Takes half a spectrum back to its real signal, along two dimensions. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
   @discardableResult
   public func fftIrfft2Out(
     out: Tensor,
@@ -5656,12 +6494,17 @@ extension Tensor {
     try Torch.fftIrfft2Out(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_irfftn`.
+  /// Takes half a spectrum back to its real signal, along any number of dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
   public func fftIrfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIrfftn(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_irfftn.out`.
+  /// Takes half a spectrum back to its real signal, along any number of dimensions. It writes into
+  /// given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
   @discardableResult
   public func fftIrfftnOut(
     out: Tensor,
@@ -5672,12 +6515,17 @@ extension Tensor {
     try Torch.fftIrfftnOut(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_rfft`.
+  /// Takes a real signal to the half of its spectrum that is not redundant, along one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
   public func fftRfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftRfft(self, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_rfft.out`.
+  /// Takes a real signal to the half of its spectrum that is not redundant, along one dimension. It
+  /// writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
   @discardableResult
   public func fftRfftOut(
     out: Tensor,
@@ -5688,7 +6536,9 @@ extension Tensor {
     try Torch.fftRfftOut(self, out: out, n: n, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_rfft2`.
+  /// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
   public func fftRfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -5697,7 +6547,10 @@ extension Tensor {
     try Torch.fftRfft2(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_rfft2.out`.
+  /// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+  /// It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
   @discardableResult
   public func fftRfft2Out(
     out: Tensor,
@@ -5708,12 +6561,18 @@ extension Tensor {
     try Torch.fftRfft2Out(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_rfftn`.
+  /// Takes a real signal to the half of its spectrum that is not redundant, along any number of
+  /// dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
   public func fftRfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftRfftn(self, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fft_rfftn.out`.
+  /// Takes a real signal to the half of its spectrum that is not redundant, along any number of
+  /// dimensions. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
   @discardableResult
   public func fftRfftnOut(
     out: Tensor,
@@ -5724,52 +6583,70 @@ extension Tensor {
     try Torch.fftRfftnOut(self, out: out, s: s, dim: dim, norm: norm)
   }
 
-  /// The operator `fill.Scalar`.
+  /// Sets every element to one value.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
   public func fill(_ value: any ScalarConvertible) throws -> Tensor {
     try Torch.fill(self, value)
   }
 
-  /// The operator `fill.Scalar_out`.
+  /// Sets every element to one value. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
   @discardableResult
   public func fillOut(_ value: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.fillOut(self, value, out: out)
   }
 
-  /// The operator `fill.Tensor`.
+  /// Sets every element to one value.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
   public func fillTensor(_ value: Tensor) throws -> Tensor {
     try Torch.fillTensor(self, value)
   }
 
-  /// The operator `fill.Tensor`.
+  /// Sets every element to one value.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
   public func fill(_ value: Tensor) throws -> Tensor {
     try Torch.fillTensor(self, value)
   }
 
-  /// The operator `fill.Tensor_out`.
+  /// Sets every element to one value. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
   @discardableResult
   public func fillTensorOut(_ value: Tensor, out: Tensor) throws -> Tensor {
     try Torch.fillTensorOut(self, value, out: out)
   }
 
-  /// The operator `fill_.Scalar`.
+  /// Sets every element to one value. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
   @discardableResult
   public func fillInPlace(_ value: any ScalarConvertible) throws -> Tensor {
     try Torch.fillInPlace(self, value)
   }
 
-  /// The operator `fill_.Tensor`.
+  /// Sets every element to one value. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
   @discardableResult
   public func fillTensorInPlace(_ value: Tensor) throws -> Tensor {
     try Torch.fillTensorInPlace(self, value)
   }
 
-  /// The operator `fill_.Tensor`.
+  /// Sets every element to one value. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
   @discardableResult
   public func fillInPlace(_ value: Tensor) throws -> Tensor {
     try Torch.fillTensorInPlace(self, value)
   }
 
-  /// The operator `fill_diagonal_`.
+  /// Sets the main diagonal to one value. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
   @discardableResult
   public func fillDiagonalInPlace(
     _ fillValue: any ScalarConvertible,
@@ -5778,241 +6655,329 @@ extension Tensor {
     try Torch.fillDiagonalInPlace(self, fillValue, wrap: wrap)
   }
 
-  /// The operator `fix`.
+  /// Drops each element's fraction, rounding toward zero.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
   public func fix() throws -> Tensor {
     try Torch.fix(self)
   }
 
-  /// The operator `fix.out`.
+  /// Drops each element's fraction, rounding toward zero. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
   @discardableResult
   public func fixOut(out: Tensor) throws -> Tensor {
     try Torch.fixOut(self, out: out)
   }
 
-  /// The operator `fix_`.
+  /// Drops each element's fraction, rounding toward zero. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
   @discardableResult
   public func fixInPlace() throws -> Tensor {
     try Torch.fixInPlace(self)
   }
 
-  /// The operator `flatten.using_ints`.
+  /// Merges the dimensions from start\_dim to end\_dim into one.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
   public func flatten(startDim: Int = 0, endDim: Int = -1) throws -> Tensor {
     try Torch.flatten(self, startDim: startDim, endDim: endDim)
   }
 
-  /// The operator `flip`.
+  /// Copies a tensor with some dimensions running backwards.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.flip.html>.
   public func flip(dims: [Int]) throws -> Tensor {
     try Torch.flip(self, dims: dims)
   }
 
-  /// The operator `flip.out`.
+  /// Copies a tensor with some dimensions running backwards. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.flip.html>.
   @discardableResult
   public func flipOut(dims: [Int], out: Tensor) throws -> Tensor {
     try Torch.flipOut(self, dims: dims, out: out)
   }
 
-  /// The operator `fliplr`.
+  /// Copies a tensor with its columns running backwards.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fliplr.html>.
   public func fliplr() throws -> Tensor {
     try Torch.fliplr(self)
   }
 
-  /// The operator `flipud`.
+  /// Copies a tensor with its rows running backwards.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.flipud.html>.
   public func flipud() throws -> Tensor {
     try Torch.flipud(self)
   }
 
-  /// The operator `float_power.Tensor_Scalar`.
+  /// Raises to a power, always working in double precision.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
   public func floatPowerScalar(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.floatPowerScalar(self, exponent)
   }
 
-  /// The operator `float_power.Tensor_Scalar`.
+  /// Raises to a power, always working in double precision.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
   public func floatPower(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.floatPowerScalar(self, exponent)
   }
 
-  /// The operator `float_power.Tensor_Scalar_out`.
+  /// Raises to a power, always working in double precision. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
   @discardableResult
   public func floatPowerScalarOut(_ exponent: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.floatPowerScalarOut(self, exponent, out: out)
   }
 
-  /// The operator `float_power.Tensor_Tensor`.
+  /// Raises to a power, always working in double precision.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
   public func floatPower(_ exponent: Tensor) throws -> Tensor {
     try Torch.floatPower(self, exponent)
   }
 
-  /// The operator `float_power.Tensor_Tensor_out`.
+  /// Raises to a power, always working in double precision. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
   @discardableResult
   public func floatPowerOut(_ exponent: Tensor, out: Tensor) throws -> Tensor {
     try Torch.floatPowerOut(self, exponent, out: out)
   }
 
-  /// The operator `float_power_.Scalar`.
+  /// Raises to a power, always working in double precision. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
   @discardableResult
   public func floatPowerScalarInPlace(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.floatPowerScalarInPlace(self, exponent)
   }
 
-  /// The operator `float_power_.Scalar`.
+  /// Raises to a power, always working in double precision. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
   @discardableResult
   public func floatPowerInPlace(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.floatPowerScalarInPlace(self, exponent)
   }
 
-  /// The operator `float_power_.Tensor`.
+  /// Raises to a power, always working in double precision. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
   @discardableResult
   public func floatPowerInPlace(_ exponent: Tensor) throws -> Tensor {
     try Torch.floatPowerInPlace(self, exponent)
   }
 
-  /// The operator `floor`.
+  /// Rounds each element down to a whole number.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
   public func floor() throws -> Tensor {
     try Torch.floor(self)
   }
 
-  /// The operator `floor.out`.
+  /// Rounds each element down to a whole number. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
   @discardableResult
   public func floorOut(out: Tensor) throws -> Tensor {
     try Torch.floorOut(self, out: out)
   }
 
-  /// The operator `floor_`.
+  /// Rounds each element down to a whole number. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
   @discardableResult
   public func floorInPlace() throws -> Tensor {
     try Torch.floorInPlace(self)
   }
 
-  /// The operator `floor_divide`.
+  /// Divides element by element, and rounds down.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
   public func floorDivide(_ other: Tensor) throws -> Tensor {
     try Torch.floorDivide(self, other)
   }
 
-  /// The operator `floor_divide.Scalar`.
+  /// Divides element by element, and rounds down.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
   public func floorDivideScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.floorDivideScalar(self, other)
   }
 
-  /// The operator `floor_divide.Scalar`.
+  /// Divides element by element, and rounds down.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
   public func floorDivide(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.floorDivideScalar(self, other)
   }
 
-  /// The operator `floor_divide.Scalar_out`.
+  /// Divides element by element, and rounds down. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
   @discardableResult
   public func floorDivideScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.floorDivideScalarOut(self, other, out: out)
   }
 
-  /// The operator `floor_divide.out`.
+  /// Divides element by element, and rounds down. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
   @discardableResult
   public func floorDivideOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.floorDivideOut(self, other, out: out)
   }
 
-  /// The operator `floor_divide_.Scalar`.
+  /// Divides element by element, and rounds down. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
   @discardableResult
   public func floorDivideScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.floorDivideScalarInPlace(self, other)
   }
 
-  /// The operator `floor_divide_.Scalar`.
+  /// Divides element by element, and rounds down. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
   @discardableResult
   public func floorDivideInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.floorDivideScalarInPlace(self, other)
   }
 
-  /// The operator `floor_divide_.Tensor`.
+  /// Divides element by element, and rounds down. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
   @discardableResult
   public func floorDivideInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.floorDivideInPlace(self, other)
   }
 
-  /// The operator `fmax`.
+  /// Picks the larger of each pair of elements, preferring a number to NaN.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmax.html>.
   public func fmax(_ other: Tensor) throws -> Tensor {
     try Torch.fmax(self, other)
   }
 
-  /// The operator `fmax.out`.
+  /// Picks the larger of each pair of elements, preferring a number to NaN. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmax.html>.
   @discardableResult
   public func fmaxOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.fmaxOut(self, other, out: out)
   }
 
-  /// The operator `fmin`.
+  /// Picks the smaller of each pair of elements, preferring a number to NaN.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmin.html>.
   public func fmin(_ other: Tensor) throws -> Tensor {
     try Torch.fmin(self, other)
   }
 
-  /// The operator `fmin.out`.
+  /// Picks the smaller of each pair of elements, preferring a number to NaN. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmin.html>.
   @discardableResult
   public func fminOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.fminOut(self, other, out: out)
   }
 
-  /// The operator `fmod.Scalar`.
+  /// Finds what is left after dividing, with the dividend's sign.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
   public func fmodScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.fmodScalar(self, other)
   }
 
-  /// The operator `fmod.Scalar`.
+  /// Finds what is left after dividing, with the dividend's sign.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
   public func fmod(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.fmodScalar(self, other)
   }
 
-  /// The operator `fmod.Scalar_out`.
+  /// Finds what is left after dividing, with the dividend's sign. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
   @discardableResult
   public func fmodScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.fmodScalarOut(self, other, out: out)
   }
 
-  /// The operator `fmod.Tensor`.
+  /// Finds what is left after dividing, with the dividend's sign.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
   public func fmod(_ other: Tensor) throws -> Tensor {
     try Torch.fmod(self, other)
   }
 
-  /// The operator `fmod.Tensor_out`.
+  /// Finds what is left after dividing, with the dividend's sign. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
   @discardableResult
   public func fmodOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.fmodOut(self, other, out: out)
   }
 
-  /// The operator `fmod_.Scalar`.
+  /// Finds what is left after dividing, with the dividend's sign. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
   @discardableResult
   public func fmodScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.fmodScalarInPlace(self, other)
   }
 
-  /// The operator `fmod_.Scalar`.
+  /// Finds what is left after dividing, with the dividend's sign. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
   @discardableResult
   public func fmodInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.fmodScalarInPlace(self, other)
   }
 
-  /// The operator `fmod_.Tensor`.
+  /// Finds what is left after dividing, with the dividend's sign. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
   @discardableResult
   public func fmodInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.fmodInPlace(self, other)
   }
 
-  /// The operator `frac`.
+  /// Keeps what follows each element's decimal point, with its sign.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
   public func frac() throws -> Tensor {
     try Torch.frac(self)
   }
 
-  /// The operator `frac.out`.
+  /// Keeps what follows each element's decimal point, with its sign. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
   @discardableResult
   public func fracOut(out: Tensor) throws -> Tensor {
     try Torch.fracOut(self, out: out)
   }
 
-  /// The operator `frac_`.
+  /// Keeps what follows each element's decimal point, with its sign. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
   @discardableResult
   public func fracInPlace() throws -> Tensor {
     try Torch.fracInPlace(self)
   }
 
-  /// The operator `fractional_max_pool2d`.
+  /// Finds the maxima, and their places, in 2-d windows at randomly varied steps.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html>.
   public func fractionalMaxPool2d(
     kernelSize: [Int],
     outputSize: [Int],
@@ -6026,7 +6991,10 @@ extension Tensor {
     )
   }
 
-  /// The operator `fractional_max_pool2d.output`.
+  /// Finds the maxima, and their places, in 2-d windows at randomly varied steps. It writes into
+  /// given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html>.
   @discardableResult
   public func fractionalMaxPool2dOut(
     kernelSize: [Int],
@@ -6080,7 +7048,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `fractional_max_pool3d`.
+  /// Finds the maxima, and their places, in 3-d windows at randomly varied steps.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html>.
   public func fractionalMaxPool3d(
     kernelSize: [Int],
     outputSize: [Int],
@@ -6094,7 +7064,10 @@ extension Tensor {
     )
   }
 
-  /// The operator `fractional_max_pool3d.output`.
+  /// Finds the maxima, and their places, in 3-d windows at randomly varied steps. It writes into
+  /// given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html>.
   @discardableResult
   public func fractionalMaxPool3dOut(
     kernelSize: [Int],
@@ -6148,12 +7121,16 @@ extension Tensor {
     )
   }
 
-  /// The operator `frexp.Tensor`.
+  /// Splits each float into a mantissa and a power of two.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.frexp.html>.
   public func frexp() throws -> (mantissa: Tensor, exponent: Tensor) {
     try Torch.frexp(self)
   }
 
-  /// The operator `frexp.Tensor_out`.
+  /// Splits each float into a mantissa and a power of two. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.frexp.html>.
   @discardableResult
   public func frexpOut(
     mantissa: Tensor,
@@ -6173,7 +7150,9 @@ extension Tensor {
     try Torch.frobeniusNormOut(self, dim: dim, out: out, keepdim: keepdim)
   }
 
-  /// The operator `full_like`.
+  /// Makes a tensor shaped like self that holds one value everywhere.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
   public func fullLike(
     _ fillValue: any ScalarConvertible,
     dtype: ScalarType? = nil,
@@ -6193,7 +7172,9 @@ extension Tensor {
     )
   }
 
-  /// The operator `full_like.out`.
+  /// Makes a tensor shaped like self that holds one value everywhere. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
   @discardableResult
   public func fullLikeOut(
     _ fillValue: any ScalarConvertible,

@@ -2,6 +2,8 @@
 
 /// Returns the size of each dimension.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.shape.html>.
+///
 ///     shape(Tensor self) -> int[]
 public func shape(_ input: Tensor) throws -> [Int] {
   try Call(0xbbcda86c68fb1acb, arguments: 1, results: 1)
@@ -10,6 +12,8 @@ public func shape(_ input: Tensor) throws -> [Int] {
 }
 
 /// Returns the step of each dimension, in elements.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html>.
 ///
 ///     strides(Tensor self) -> int[]
 public func strides(_ input: Tensor) throws -> [Int] {
@@ -28,6 +32,8 @@ public func dtype(_ input: Tensor) throws -> ScalarType {
 }
 
 /// Returns the device that holds the elements.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.device.html>.
 ///
 ///     device_of(Tensor self) -> Device
 public func deviceOf(_ input: Tensor) throws -> Device {
@@ -56,6 +62,8 @@ public func storageOf(_ input: Tensor) throws -> Storage {
 
 /// Returns the size of one element in bytes.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.element_size.html>.
+///
 ///     element_size(Tensor self) -> int
 public func elementSize(_ input: Tensor) throws -> Int {
   try Call(0x5d440130d5a3281f, arguments: 1, results: 1)
@@ -64,6 +72,8 @@ public func elementSize(_ input: Tensor) throws -> Int {
 }
 
 /// Returns the tensor on a device, copying it if it is elsewhere.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 ///
 ///     to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
 public func toDevice(_ input: Tensor, device: Device, nonBlocking: Bool = false) throws -> Tensor {
@@ -96,6 +106,8 @@ public func storageBytes(_ input: Storage) throws -> Int {
 
 /// Tells whether autograd records what is done with a tensor.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad.html>.
+///
 ///     requires_grad(Tensor self) -> bool
 public func requiresGrad(_ input: Tensor) throws -> Bool {
   try Call(0x25f85885c6052135, arguments: 1, results: 1)
@@ -104,6 +116,8 @@ public func requiresGrad(_ input: Tensor) throws -> Bool {
 }
 
 /// Adds the gradient of a tensor to each leaf that it was computed from.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
 ///
 ///     backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 public func backward(
@@ -121,6 +135,8 @@ public func backward(
 }
 
 /// Returns the gradient that backward has left on a tensor, if there is one.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.grad.html>.
 ///
 ///     grad(Tensor self) -> Tensor?
 public func grad(_ input: Tensor) throws -> Tensor? {
@@ -140,6 +156,8 @@ public func clearGrad(_ input: Tensor) throws {
 
 /// Returns the gradients of outputs with respect to inputs. With create\_graph they can be
 /// differentiated again.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
 ///
 ///     autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
 public func autogradGrad(
@@ -162,6 +180,8 @@ public func autogradGrad(
 
 /// Tells whether autograd records the caller's operators.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.is_grad_enabled.html>.
+///
 ///     is_grad_enabled() -> bool
 public func isGradEnabled() throws -> Bool {
   try Call(0x540cab2966d90fce, arguments: 0, results: 1)
@@ -169,6 +189,8 @@ public func isGradEnabled() throws -> Bool {
 }
 
 /// Tells whether the caller is in inference mode.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.is_inference_mode_enabled.html>.
 ///
 ///     is_inference_mode_enabled() -> bool
 public func isInferenceModeEnabled() throws -> Bool {
@@ -186,6 +208,8 @@ public func isAutocastEnabled(_ deviceType: DeviceType) throws -> Bool {
 }
 
 /// Seeds the default generator of every device.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.manual_seed.html>.
 ///
 ///     manual_seed(int seed) -> ()
 public func manualSeed(_ seed: Int) throws {
@@ -260,6 +284,8 @@ public func libtorchConfig() throws -> String {
 
 /// Returns how many threads one operator may use.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.get_num_threads.html>.
+///
 ///     num_threads() -> int
 public func numThreads() throws -> Int {
   try Call(0x22fb9fcc2aed5c94, arguments: 0, results: 1)
@@ -267,6 +293,8 @@ public func numThreads() throws -> Int {
 }
 
 /// Sets how many threads one operator may use, for every caller.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.set_num_threads.html>.
 ///
 ///     set_num_threads(int count) -> ()
 public func setNumThreads(_ count: Int) throws {
@@ -277,6 +305,8 @@ public func setNumThreads(_ count: Int) throws {
 
 /// Returns how many threads run the parallel parts of a model.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.get_num_interop_threads.html>.
+///
 ///     num_interop_threads() -> int
 public func numInteropThreads() throws -> Int {
   try Call(0xe434bf2191d3c34a, arguments: 0, results: 1)
@@ -284,6 +314,8 @@ public func numInteropThreads() throws -> Int {
 }
 
 /// Sets how many threads run the parallel parts of a model. It works once, before any has run.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.set_num_interop_threads.html>.
 ///
 ///     set_num_interop_threads(int count) -> ()
 public func setNumInteropThreads(_ count: Int) throws {
@@ -374,6 +406,8 @@ public func deviceName(_ device: Device) throws -> String {
 
 /// Tells whether there is a usable device of a kind.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.is_available.html>.
+///
 ///     device_available(DeviceType device_type) -> bool
 public func deviceAvailable(_ deviceType: DeviceType) throws -> Bool {
   try Call(0xf12682d03a825d6b, arguments: 1, results: 1)
@@ -383,6 +417,8 @@ public func deviceAvailable(_ deviceType: DeviceType) throws -> Bool {
 
 /// Counts the usable devices of a kind.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.device_count.html>.
+///
 ///     device_count(DeviceType device_type) -> int
 public func deviceCount(_ deviceType: DeviceType) throws -> Int {
   try Call(0xdacf1e8050d9e704, arguments: 1, results: 1)
@@ -391,6 +427,8 @@ public func deviceCount(_ deviceType: DeviceType) throws -> Int {
 }
 
 /// Waits for all the work that is queued on a device.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.synchronize.html>.
 ///
 ///     synchronize(Device device) -> ()
 public func synchronize(_ device: Device) throws {
@@ -422,6 +460,8 @@ public func memoryStats(
 
 /// Returns the stream that operators on a device are queued on.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.current_stream.html>.
+///
 ///     current_stream(Device device) -> Stream
 public func currentStream(_ device: Device) throws -> Stream {
   try Call(0x2ed3a23eaafac5cf, arguments: 1, results: 1)
@@ -439,6 +479,8 @@ public func streamDevice(_ input: Stream) throws -> Device {
 }
 
 /// Loads a TorchScript file. The file is a program, so load only one that you trust.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html>.
 ///
 ///     load_script_module(str path, Device? device=None) -> ScriptModule
 public func loadScriptModule(_ path: String, device: Device? = nil) throws -> ScriptModule {
@@ -576,6 +618,450 @@ public func callOperator(
     .putAnyList(arguments)
     .putStringList(keywords)
     .run().takeAnyList()
+}
+
+/// Has each warning go to a handler, as the call that caused it ends. The handler's error becomes
+/// the call's. With none, each distinct warning is printed once.
+///
+///     set_warning_handler(WarningHandler? handler) -> ()
+///
+/// - Parameter handler: Receives a warning of libtorch's.
+public func setWarningHandler(_ handler: (@Sendable (_ message: String) throws -> Void)?) throws {
+  try Call(0x8f1d73c59a7d2637, arguments: 1, results: 0)
+    .putOptionalWarningHandler(handler)
+    .run()
+}
+
+/// Runs forward, and has autograd use backward as its gradient. If that is made of differentiable
+/// operators, second derivatives work too.
+///
+///     apply_function(ForwardFunction forward, BackwardFunction backward, Tensor[] inputs) -> Tensor[]
+///
+/// - Parameter forward: Computes the outputs of a custom function, with gradients off.
+///
+/// - Parameter backward: Takes a gradient for each output of a custom function, and returns one,
+/// or none, for each input.
+public func applyFunction(
+  _ inputs: [Tensor],
+  forward: @escaping @Sendable (_ context: FunctionContext, _ inputs: [Tensor]) throws -> [Tensor],
+  backward: @escaping @Sendable (_ context: FunctionContext, _ gradients: [Tensor]) throws -> [Tensor?]
+) throws -> [Tensor] {
+  try Call(0x9b83e8ec9f44c833, arguments: 3, results: 1)
+    .putForwardFunction(forward)
+    .putBackwardFunction(backward)
+    .putTensorList(inputs)
+    .run().takeTensorList()
+}
+
+/// Has a function called each time that a tensor's gradient is computed.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.register_hook.html>.
+///
+///     register_hook(Tensor self, GradientHook hook) -> Hook
+///
+/// - Parameter hook: Sees a gradient, and returns another to use in its place, or none.
+@discardableResult
+public func registerHook(
+  _ input: Tensor,
+  hook: @escaping @Sendable (_ gradient: Tensor) throws -> Tensor?
+) throws -> Hook {
+  try Call(0x316a7dcc60d19337, arguments: 2, results: 1)
+    .putTensor(input)
+    .putGradientHook(hook)
+    .run().takeHook()
+}
+
+/// Runs a segment without keeping its activations, and runs it again during backward, with the
+/// same random numbers and autocast.
+///
+///     checkpoint(Segment segment, Tensor[] inputs) -> Tensor[]
+///
+/// - Parameter segment: Is a part of a model that may be run again.
+public func checkpoint(
+  _ inputs: [Tensor],
+  segment: @escaping @Sendable (_ inputs: [Tensor]) throws -> [Tensor]
+) throws -> [Tensor] {
+  try Call(0xeebe959576d27dca, arguments: 2, results: 1)
+    .putSegment(segment)
+    .putTensorList(inputs)
+    .run().takeTensorList()
+}
+
+/// Runs a block, and records the operators that it calls and the kernels that they launch on
+/// CUDA.
+///
+///     profile(Block body, bool record_shapes=False) -> Timeline
+///
+/// - Parameter body: Is code that runs before the call which takes it returns, in the caller's
+/// scope.
+public func profile(recordShapes: Bool = false, body: () throws -> Void) throws -> Timeline {
+  try lending(body) { body in
+    try Call(0x621a8f3adda84748, arguments: 2, results: 1)
+      .putBlock(body)
+      .putBool(recordShapes)
+      .run().takeTimeline()
+  }
+}
+
+/// Reads the tensors in the contents of a safetensors file, and refuses any other format. The
+/// tensors are copies.
+///
+///     load_safetensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
+public func loadSafetensorsFromBytes(
+  _ data: UnsafeRawBufferPointer,
+  device: Device? = nil
+) throws -> Dict<String, Tensor> {
+  try Call(0x1762e24cd58a78fa, arguments: 2, results: 1)
+    .putBytes(data)
+    .putOptionalDevice(device)
+    .run().takeStringTensorDict()
+}
+
+/// Reads the metadata in the contents of a safetensors file.
+///
+///     safetensors_metadata_from_bytes(Bytes data) -> Dict(str, str)
+public func safetensorsMetadataFromBytes(
+  _ data: UnsafeRawBufferPointer
+) throws -> Dict<String, String> {
+  try Call(0xc619ff2402f34e72, arguments: 1, results: 1)
+    .putBytes(data)
+    .run().takeStringStringDict()
+}
+
+/// Runs a block whose operators are queued on a stream.
+///
+///     with_stream(Stream stream, Block body) -> ()
+///
+/// - Parameter body: Is code that runs before the call which takes it returns, in the caller's
+/// scope.
+public func withStream(_ stream: Stream, body: () throws -> Void) throws {
+  try lending(body) { body in
+    try Call(0x29c1760b7871e2d3, arguments: 2, results: 0)
+      .putStream(stream)
+      .putBlock(body)
+      .run()
+  }
+}
+
+/// Returns the state of a device's default generator, by default the CPU's.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html>.
+///
+///     rng_state(Device? device=None) -> Tensor
+public func rngState(device: Device? = nil) throws -> Tensor {
+  try Call(0x9191b1742c9db968, arguments: 1, results: 1)
+    .putOptionalDevice(device)
+    .run().takeTensor()
+}
+
+/// Puts a device's default generator back in an earlier state.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
+///
+///     set_rng_state(Tensor state, Device? device=None) -> ()
+public func setRngState(_ state: Tensor, device: Device? = nil) throws {
+  try Call(0xf2a9a7344fccee84, arguments: 2, results: 0)
+    .putTensor(state)
+    .putOptionalDevice(device)
+    .run()
+}
+
+/// Sets whether operators use deterministic kernels, and fail where they have none.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html>.
+///
+///     set_deterministic_algorithms(bool enabled, bool warn_only=False) -> ()
+public func setDeterministicAlgorithms(_ enabled: Bool, warnOnly: Bool = false) throws {
+  try Call(0xe7b828fd52199a7d, arguments: 2, results: 0)
+    .putBool(enabled)
+    .putBool(warnOnly)
+    .run()
+}
+
+/// Tells whether operators use deterministic kernels, and fail where they have none.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.are_deterministic_algorithms_enabled.html>.
+///
+///     uses_deterministic_algorithms() -> bool
+public func usesDeterministicAlgorithms() throws -> Bool {
+  try Call(0x24adf2a1c5c26e59, arguments: 0, results: 1)
+    .run().takeBool()
+}
+
+/// Sets whether backward fails at the first operator whose gradient has a NaN.
+///
+///     set_anomaly_detection(bool enabled) -> ()
+public func setAnomalyDetection(_ enabled: Bool) throws {
+  try Call(0xa33cccb3807e896a, arguments: 1, results: 0)
+    .putBool(enabled)
+    .run()
+}
+
+/// Tells whether backward fails at the first operator whose gradient has a NaN.
+///
+///     uses_anomaly_detection() -> bool
+public func usesAnomalyDetection() throws -> Bool {
+  try Call(0x122f30b18e810609, arguments: 0, results: 1)
+    .run().takeBool()
+}
+
+/// Sets whether cuDNN times its convolutions, and keeps the fastest for each shape.
+///
+///     set_cudnn_benchmark(bool enabled) -> ()
+public func setCudnnBenchmark(_ enabled: Bool) throws {
+  try Call(0x3c81d89c16bc7095, arguments: 1, results: 0)
+    .putBool(enabled)
+    .run()
+}
+
+/// Tells whether cuDNN times its convolutions, and keeps the fastest for each shape.
+///
+///     uses_cudnn_benchmark() -> bool
+public func usesCudnnBenchmark() throws -> Bool {
+  try Call(0x1989059d450e496c, arguments: 0, results: 1)
+    .run().takeBool()
+}
+
+/// Sets whether cuDNN uses only deterministic convolutions.
+///
+///     set_cudnn_deterministic(bool enabled) -> ()
+public func setCudnnDeterministic(_ enabled: Bool) throws {
+  try Call(0x6199d5d4401f9eae, arguments: 1, results: 0)
+    .putBool(enabled)
+    .run()
+}
+
+/// Tells whether cuDNN uses only deterministic convolutions.
+///
+///     uses_cudnn_deterministic() -> bool
+public func usesCudnnDeterministic() throws -> Bool {
+  try Call(0xa534754297c8a51d, arguments: 0, results: 1)
+    .run().takeBool()
+}
+
+/// Sets whether cuDNN may compute float32 convolutions in TF32.
+///
+///     set_cudnn_tf32(bool enabled) -> ()
+public func setCudnnTf32(_ enabled: Bool) throws {
+  try Call(0x1b259e968cb9b44f, arguments: 1, results: 0)
+    .putBool(enabled)
+    .run()
+}
+
+/// Tells whether cuDNN may compute float32 convolutions in TF32.
+///
+///     uses_cudnn_tf32() -> bool
+public func usesCudnnTf32() throws -> Bool {
+  try Call(0x6a1965c7beaa7f9e, arguments: 0, results: 1)
+    .run().takeBool()
+}
+
+/// Sets whether CUDA may compute float32 matrix products in TF32.
+///
+///     set_matmul_tf32(bool enabled) -> ()
+public func setMatmulTf32(_ enabled: Bool) throws {
+  try Call(0xe7a6567e640ba14f, arguments: 1, results: 0)
+    .putBool(enabled)
+    .run()
+}
+
+/// Tells whether CUDA may compute float32 matrix products in TF32.
+///
+///     uses_matmul_tf32() -> bool
+public func usesMatmulTf32() throws -> Bool {
+  try Call(0x159cabb81dffbd2e, arguments: 0, results: 1)
+    .run().takeBool()
+}
+
+/// Sets how exact float32 matrix products must be, as highest, high or medium.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.set_float32_matmul_precision.html>.
+///
+///     set_matmul_precision(str precision) -> ()
+public func setMatmulPrecision(_ precision: String) throws {
+  try Call(0x541af7447ac9a6f2, arguments: 1, results: 0)
+    .putString(precision)
+    .run()
+}
+
+/// Returns how exact float32 matrix products must be.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.get_float32_matmul_precision.html>.
+///
+///     matmul_precision() -> str
+public func matmulPrecision() throws -> String {
+  try Call(0x43b542ff36e18535, arguments: 0, results: 1)
+    .run().takeString()
+}
+
+/// Sets whether scaled\_dot\_product\_attention may use a back end.
+///
+///     set_attention_backend(AttentionBackend backend, bool enabled) -> ()
+public func setAttentionBackend(backend: AttentionBackend, enabled: Bool) throws {
+  try Call(0x425251c851e138d3, arguments: 2, results: 0)
+    .putAttentionBackend(backend)
+    .putBool(enabled)
+    .run()
+}
+
+/// Tells whether scaled\_dot\_product\_attention may use a back end.
+///
+///     uses_attention_backend(AttentionBackend backend) -> bool
+public func usesAttentionBackend(_ backend: AttentionBackend) throws -> Bool {
+  try Call(0x61adf309a45294ae, arguments: 1, results: 1)
+    .putAttentionBackend(backend)
+    .run().takeBool()
+}
+
+/// Sets whether operators take denormal numbers for zero, and tells whether the processor can.
+/// The host's own arithmetic is left alone.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.set_flush_denormal.html>.
+///
+///     set_flush_denormal(bool enabled) -> bool
+@discardableResult
+public func setFlushDenormal(_ enabled: Bool) throws -> Bool {
+  try Call(0xd00ec57b2d79d342, arguments: 1, results: 1)
+    .putBool(enabled)
+    .run().takeBool()
+}
+
+/// Sets the type of new floating-point tensors and layers.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.set_default_dtype.html>.
+///
+///     set_default_dtype(ScalarType dtype) -> ()
+public func setDefaultDtype(_ dtype: ScalarType) throws {
+  try Call(0x8362d1b7e08b203d, arguments: 1, results: 0)
+    .putScalarType(dtype)
+    .run()
+}
+
+/// Returns the type of new floating-point tensors and layers.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.get_default_dtype.html>.
+///
+///     default_dtype() -> ScalarType
+public func defaultDtype() throws -> ScalarType {
+  try Call(0xdaa51e432eee4010, arguments: 0, results: 1)
+    .run().takeScalarType()
+}
+
+/// Is load\_script\_module for a file's contents. They are a program, so load only what you
+/// trust.
+///
+///     load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
+public func loadScriptModuleFromBytes(
+  _ data: UnsafeRawBufferPointer,
+  device: Device? = nil
+) throws -> ScriptModule {
+  try Call(0xa456d1b5b1043117, arguments: 2, results: 1)
+    .putBytes(data)
+    .putOptionalDevice(device)
+    .run().takeScriptModule()
+}
+
+/// Is load\_exported\_model for a file's contents. They hold machine code, so load only what you
+/// trust.
+///
+///     load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
+public func loadExportedModelFromBytes(
+  _ data: UnsafeRawBufferPointer,
+  name: String = "model",
+  runners: Int = 1
+) throws -> ExportedModel {
+  try Call(0x2c1e441f9e44fbc0, arguments: 3, results: 1)
+    .putBytes(data)
+    .putString(name)
+    .putInt(runners)
+    .run().takeExportedModel()
+}
+
+/// Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's
+/// folder or index of shards. Nested ones get dotted names. They go to the CPU unless a device is
+/// given. Nothing in the file is run.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
+///
+///     load_tensors(str path, Device? device=None) -> Dict(str, Tensor)
+public func loadTensors(_ path: String, device: Device? = nil) throws -> Dict<String, Tensor> {
+  try Call(0x5506046770a2a5ab, arguments: 2, results: 1)
+    .putString(path)
+    .putOptionalDevice(device)
+    .run().takeStringTensorDict()
+}
+
+/// Is load\_tensors for a file's contents. The tensors are copies.
+///
+///     load_tensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
+public func loadTensorsFromBytes(
+  _ data: UnsafeRawBufferPointer,
+  device: Device? = nil
+) throws -> Dict<String, Tensor> {
+  try Call(0x59cf94c66eac4893, arguments: 2, results: 1)
+    .putBytes(data)
+    .putOptionalDevice(device)
+    .run().takeStringTensorDict()
+}
+
+/// Is load\_tensors with the file mapped into memory, so that only what is used is read. While
+/// the tensors live, nothing may write to that file in place or truncate it.
+///
+///     map_tensors(str path) -> Dict(str, Tensor)
+public func mapTensors(_ path: String) throws -> Dict<String, Tensor> {
+  try Call(0x5b6cff1853c9a274, arguments: 1, results: 1)
+    .putString(path)
+    .run().takeStringTensorDict()
+}
+
+/// Reads the whole nested value of any file that load\_tensors reads. An instance of an unknown
+/// class becomes a dict of its attributes. Nothing in the file is run.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
+///
+///     load_checkpoint(str path, Device? device=None) -> Any
+public func loadCheckpoint(_ path: String, device: Device? = nil) throws -> Value {
+  try Call(0xc9d80d43ca630c1b, arguments: 2, results: 1)
+    .putString(path)
+    .putOptionalDevice(device)
+    .run().takeAny()
+}
+
+/// Is load\_checkpoint for a file's contents. The tensors are copies.
+///
+///     load_checkpoint_from_bytes(Bytes data, Device? device=None) -> Any
+public func loadCheckpointFromBytes(
+  _ data: UnsafeRawBufferPointer,
+  device: Device? = nil
+) throws -> Value {
+  try Call(0xe58eeafbfc6ff3ab, arguments: 2, results: 1)
+    .putBytes(data)
+    .putOptionalDevice(device)
+    .run().takeAny()
+}
+
+/// Is load\_checkpoint with the file mapped into memory. While the tensors live, nothing may
+/// write to that file in place or truncate it.
+///
+///     map_checkpoint(str path) -> Any
+public func mapCheckpoint(_ path: String) throws -> Value {
+  try Call(0x73ae2ad06c98ef96, arguments: 1, results: 1)
+    .putString(path)
+    .run().takeAny()
+}
+
+/// Writes tensors, numbers, strings and devices, in any nesting of lists, tuples and dicts, for
+/// load\_checkpoint or Python's torch.load. The old file is replaced only once the new one is
+/// whole.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.save.html>.
+///
+///     save_checkpoint(str path, Any value) -> ()
+public func saveCheckpoint(path: String, _ value: Value) throws {
+  try Call(0x7bf71ec22049b404, arguments: 2, results: 0)
+    .putString(path)
+    .putAny(value)
+    .run()
 }
 
 /// Tells whether libtorch can use CUDA.
@@ -717,6 +1203,8 @@ public func isCpu(_ input: Tensor) throws -> Bool {
 
 /// Is libtorch's Tensor::is\_cuda.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_cuda.html>.
+///
 ///     is_cuda(Tensor self) -> bool
 public func isCuda(_ input: Tensor) throws -> Bool {
   try Call(0xf1a83d2ce061a886, arguments: 1, results: 1)
@@ -779,6 +1267,8 @@ public func isMaia(_ input: Tensor) throws -> Bool {
 }
 
 /// Is libtorch's Tensor::is\_meta.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_meta.html>.
 ///
 ///     is_meta(Tensor self) -> bool
 public func isMeta(_ input: Tensor) throws -> Bool {
@@ -852,6 +1342,8 @@ public func isPrivateuseone(_ input: Tensor) throws -> Bool {
 
 /// Is libtorch's Tensor::is\_quantized.
 ///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_quantized.html>.
+///
 ///     is_quantized(Tensor self) -> bool
 public func isQuantized(_ input: Tensor) throws -> Bool {
   try Call(0x58448d639304b8b4, arguments: 1, results: 1)
@@ -860,6 +1352,8 @@ public func isQuantized(_ input: Tensor) throws -> Bool {
 }
 
 /// Is libtorch's Tensor::is\_sparse.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_sparse.html>.
 ///
 ///     is_sparse(Tensor self) -> bool
 public func isSparse(_ input: Tensor) throws -> Bool {
@@ -931,10 +1425,90 @@ public func isXpu(_ input: Tensor) throws -> Bool {
     .run().takeBool()
 }
 
+extension DeviceEvent {
+  /// Waits for the work before an event.
+  ///
+  ///     device_event_synchronize(DeviceEvent self) -> ()
+  public func synchronize() throws {
+    try Call(0x5d646372fda84aa4, arguments: 1, results: 0)
+      .putDeviceEvent(self)
+      .run()
+  }
+
+  /// Tells whether the work before an event has ended.
+  ///
+  ///     device_event_is_done(DeviceEvent self) -> bool
+  public func isDone() throws -> Bool {
+    try Call(0x2da5da4d1faf9d29, arguments: 1, results: 1)
+      .putDeviceEvent(self)
+      .run().takeBool()
+  }
+
+  /// Waits for two events that were recorded with timing, and returns the time between them.
+  ///
+  ///     device_event_milliseconds_to(DeviceEvent self, DeviceEvent later) -> float
+  public func millisecondsTo(_ later: DeviceEvent) throws -> Double {
+    try Call(0x63e20aff06800beb, arguments: 2, results: 1)
+      .putDeviceEvent(self)
+      .putDeviceEvent(later)
+      .run().takeFloat()
+  }
+}
+
 extension ExportedModel {
   /// Runs an exported model on its flattened inputs.
   public func run(_ inputs: [Tensor]) throws -> [Tensor] {
     try Torch.exportedModelRun(self, inputs)
+  }
+}
+
+extension FunctionContext {
+  /// Keeps tensors for backward, which fails if one has been changed in place since.
+  ///
+  ///     function_context_save_for_backward(FunctionContext self, Tensor[] tensors) -> ()
+  public func saveForBackward(_ tensors: [Tensor]) throws {
+    try Call(0xf17d72996ac58bbf, arguments: 2, results: 0)
+      .putFunctionContext(self)
+      .putTensorList(tensors)
+      .run()
+  }
+
+  /// Returns what forward saved.
+  ///
+  ///     function_context_saved_tensors(FunctionContext self) -> Tensor[]
+  public func savedTensors() throws -> [Tensor] {
+    try Call(0x33e2346fccc02bfc, arguments: 1, results: 1)
+      .putFunctionContext(self)
+      .run().takeTensorList()
+  }
+
+  /// Tells for each input whether its gradient is wanted.
+  ///
+  ///     function_context_needs_input_grad(FunctionContext self) -> bool[]
+  public func needsInputGrad() throws -> [Bool] {
+    try Call(0x64a2a5788a3edf74, arguments: 1, results: 1)
+      .putFunctionContext(self)
+      .run().takeBoolList()
+  }
+
+  /// Declares outputs that have no gradient, such as indices.
+  ///
+  ///     function_context_mark_non_differentiable(FunctionContext self, Tensor[] outputs) -> ()
+  public func markNonDifferentiable(_ outputs: [Tensor]) throws {
+    try Call(0x0f8098a2272b88f6, arguments: 2, results: 0)
+      .putFunctionContext(self)
+      .putTensorList(outputs)
+      .run()
+  }
+
+  /// Declares inputs that forward changes in place, and returns.
+  ///
+  ///     function_context_mark_dirty(FunctionContext self, Tensor[] inputs) -> ()
+  public func markDirty(_ inputs: [Tensor]) throws {
+    try Call(0x0f0ea13a97338c01, arguments: 2, results: 0)
+      .putFunctionContext(self)
+      .putTensorList(inputs)
+      .run()
   }
 }
 
@@ -960,7 +1534,171 @@ extension Generator {
   }
 }
 
+extension Hook {
+  /// Takes the hook off its tensor.
+  ///
+  ///     hook_remove(Hook self) -> ()
+  public func remove() throws {
+    try Call(0x535cdc5b8ba03314, arguments: 1, results: 0)
+      .putHook(self)
+      .run()
+  }
+}
+
 extension Internal {
+  /// Returns the arguments of the Block that is running.
+  ///
+  ///     block_receive() -> ()
+  static func blockReceive() throws {
+    try Call(0x02abb6e63409741c, arguments: 0, results: 0)
+      .run()
+  }
+
+  /// Delivers the results of the Block that is running.
+  ///
+  ///     block_reply() -> ()
+  static func blockReply() throws {
+    try Call(0xd035c6e19e6bb9d1, arguments: 0, results: 0)
+      .run()
+  }
+
+  /// Returns the arguments of the WarningHandler that is running.
+  ///
+  ///     warning_handler_receive() -> str message
+  static func warningHandlerReceive() throws -> String {
+    try Call(0x41cc1ccae9b5fbdd, arguments: 0, results: 1)
+      .run().takeString()
+  }
+
+  /// Delivers the results of the WarningHandler that is running.
+  ///
+  ///     warning_handler_reply() -> ()
+  static func warningHandlerReply() throws {
+    try Call(0x6421611047a914a3, arguments: 0, results: 0)
+      .run()
+  }
+
+  /// Returns the arguments of the ForwardFunction that is running.
+  ///
+  ///     forward_function_receive() -> (FunctionContext context, Tensor[] inputs)
+  static func forwardFunctionReceive() throws -> (context: FunctionContext, inputs: [Tensor]) {
+    let call = try Call(0x8fbd2acb08240971, arguments: 0, results: 2)
+      .run()
+    return (call.takeFunctionContext(), call.takeTensorList())
+  }
+
+  /// Delivers the results of the ForwardFunction that is running.
+  ///
+  ///     forward_function_reply(Tensor[] result) -> ()
+  static func forwardFunctionReply(_ result: [Tensor]) throws {
+    try Call(0x29705c65b43cefc5, arguments: 1, results: 0)
+      .putTensorList(result)
+      .run()
+  }
+
+  /// Returns the arguments of the BackwardFunction that is running.
+  ///
+  ///     backward_function_receive() -> (FunctionContext context, Tensor[] gradients)
+  static func backwardFunctionReceive() throws -> (context: FunctionContext, gradients: [Tensor]) {
+    let call = try Call(0xc4c754168cea8347, arguments: 0, results: 2)
+      .run()
+    return (call.takeFunctionContext(), call.takeTensorList())
+  }
+
+  /// Delivers the results of the BackwardFunction that is running.
+  ///
+  ///     backward_function_reply(Tensor?[] result) -> ()
+  static func backwardFunctionReply(_ result: [Tensor?]) throws {
+    try Call(0x0ae240977e5094c6, arguments: 1, results: 0)
+      .putTensorOrNoneList(result)
+      .run()
+  }
+
+  /// Returns the arguments of the GradientHook that is running.
+  ///
+  ///     gradient_hook_receive() -> Tensor gradient
+  static func gradientHookReceive() throws -> Tensor {
+    try Call(0xa503c4129a220980, arguments: 0, results: 1)
+      .run().takeTensor()
+  }
+
+  /// Delivers the results of the GradientHook that is running.
+  ///
+  ///     gradient_hook_reply(Tensor? result) -> ()
+  static func gradientHookReply(_ result: Tensor?) throws {
+    try Call(0x703c85a3ede3d9e5, arguments: 1, results: 0)
+      .putOptionalTensor(result)
+      .run()
+  }
+
+  /// Returns the arguments of the Segment that is running.
+  ///
+  ///     segment_receive() -> Tensor[] inputs
+  static func segmentReceive() throws -> [Tensor] {
+    try Call(0x4801881e910d68a4, arguments: 0, results: 1)
+      .run().takeTensorList()
+  }
+
+  /// Delivers the results of the Segment that is running.
+  ///
+  ///     segment_reply(Tensor[] result) -> ()
+  static func segmentReply(_ result: [Tensor]) throws {
+    try Call(0x1cfbc2b76e3ed44a, arguments: 1, results: 0)
+      .putTensorList(result)
+      .run()
+  }
+
+  /// Returns the arguments of the EpochFactor that is running.
+  ///
+  ///     epoch_factor_receive() -> int epoch
+  static func epochFactorReceive() throws -> Int {
+    try Call(0x4c15b0893406104d, arguments: 0, results: 1)
+      .run().takeInt()
+  }
+
+  /// Delivers the results of the EpochFactor that is running.
+  ///
+  ///     epoch_factor_reply(float result) -> ()
+  static func epochFactorReply(_ result: Double) throws {
+    try Call(0xdf5b18c11fc966d4, arguments: 1, results: 0)
+      .putFloat(result)
+      .run()
+  }
+
+  /// Returns the arguments of the CycleScale that is running.
+  ///
+  ///     cycle_scale_receive() -> float position
+  static func cycleScaleReceive() throws -> Double {
+    try Call(0x0d1d38f09790025a, arguments: 0, results: 1)
+      .run().takeFloat()
+  }
+
+  /// Delivers the results of the CycleScale that is running.
+  ///
+  ///     cycle_scale_reply(float result) -> ()
+  static func cycleScaleReply(_ result: Double) throws {
+    try Call(0x26bf3543492155b0, arguments: 1, results: 0)
+      .putFloat(result)
+      .run()
+  }
+
+  /// Returns the arguments of the LossClosure that is running.
+  ///
+  ///     loss_closure_receive() -> ()
+  static func lossClosureReceive() throws {
+    try Call(0x5662b5ede725632a, arguments: 0, results: 0)
+      .run()
+  }
+
+  /// Delivers the results of the LossClosure that is running.
+  ///
+  ///     loss_closure_reply(Tensor result) -> ()
+  static func lossClosureReply(_ result: Tensor) throws {
+    try Call(0x0aededc2d8cd89ab, arguments: 1, results: 0)
+      .putTensor(result)
+      .run()
+  }
+
   /// Copies row-major data into a new CPU tensor, whose size must equal the data's.
   ///
   ///     from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
@@ -1080,6 +1818,78 @@ extension Internal {
       .putStringList(values)
       .run()
   }
+
+  /// Ends the callback that is running with an error of the host's.
+  ///
+  ///     callback_fail(Loan error, str message) -> ()
+  static func callbackFail(error: Loan, message: String) throws {
+    try Call(0xe4a971e255b1ce9b, arguments: 2, results: 0)
+      .putLoan(error)
+      .putString(message)
+      .run()
+  }
+
+  /// Always fails, with this kind and message.
+  ///
+  ///     raise_error(ErrorKind kind, str message) -> ()
+  static func raiseError(kind: ErrorKind, message: String) throws {
+    try Call(0xdb7d0873165fd1d7, arguments: 2, results: 0)
+      .putErrorKind(kind)
+      .putString(message)
+      .run()
+  }
+
+  /// Makes a CPU tensor over row-major data, with no copy. The owner is kept for as long as the
+  /// tensor or a view of it.
+  ///
+  ///     from_buffer(Bytes data, Loan owner, ScalarType dtype, int[] shape) -> Tensor
+  static func fromBuffer(
+    data: UnsafeRawBufferPointer,
+    owner: Loan,
+    dtype: ScalarType,
+    shape: [Int]
+  ) throws -> Tensor {
+    try Call(0x7025356c73a9ca93, arguments: 4, results: 1)
+      .putBytes(data)
+      .putLoan(owner)
+      .putScalarType(dtype)
+      .putIntList(shape)
+      .run().takeTensor()
+  }
+
+  /// Returns the place and the number of the elements of a contiguous CPU tensor.
+  ///
+  ///     borrow_data(Tensor self, ScalarType dtype) -> (int address, int count, Borrow borrow)
+  static func borrowData(
+    _ input: Tensor,
+    dtype: ScalarType
+  ) throws -> (address: Int, count: Int, borrow: Borrow) {
+    let call = try Call(0xa2b642a0bf1f1d3a, arguments: 2, results: 3)
+      .putTensor(input)
+      .putScalarType(dtype)
+      .run()
+    return (call.takeInt(), call.takeInt(), call.takeBorrow())
+  }
+
+  /// Returns the address of a DLManagedTensor that shares a tensor's memory. Its consumer calls its
+  /// deleter.
+  ///
+  ///     to_dlpack(Tensor self) -> int
+  static func toDlpack(_ input: Tensor) throws -> Int {
+    try Call(0x23bd08c155599efc, arguments: 1, results: 1)
+      .putTensor(input)
+      .run().takeInt()
+  }
+
+  /// Makes a tensor over a DLManagedTensor, and takes over the call of its deleter unless this
+  /// fails. That call may come on any thread.
+  ///
+  ///     from_dlpack(int address) -> Tensor
+  static func fromDlpack(_ address: Int) throws -> Tensor {
+    try Call(0x188d4c0687916647, arguments: 1, results: 1)
+      .putInt(address)
+      .run().takeTensor()
+  }
 }
 
 extension ScriptModule {
@@ -1096,6 +1906,206 @@ extension ScriptModule {
   /// Returns the parameters of a TorchScript module, with a tied one under its first name only.
   public func parameters() throws -> (names: [String], tensors: [Tensor]) {
     try Torch.scriptModuleParameters(self)
+  }
+
+  /// Is run, with some arguments given by name.
+  ///
+  ///     script_module_run_with_keywords(ScriptModule self, Any[] inputs, Dict(str, Any) keywords, str method="forward") -> Any
+  public func runWithKeywords(
+    _ inputs: [Value],
+    keywords: Dict<String, Value>,
+    method: String = "forward"
+  ) throws -> Value {
+    try Call(0xc1147e8dcffd1eae, arguments: 4, results: 1)
+      .putScriptModule(self)
+      .putAnyList(inputs)
+      .putStringAnyDict(keywords)
+      .putString(method)
+      .run().takeAny()
+  }
+
+  /// Returns the name and the signature of each method.
+  ///
+  ///     script_module_methods(ScriptModule self) -> Dict(str, str)
+  public func methods() throws -> Dict<String, String> {
+    try Call(0x0f35bd09646e8cf4, arguments: 1, results: 1)
+      .putScriptModule(self)
+      .run().takeStringStringDict()
+  }
+
+  /// Returns the name and the type of each of a method's parameters, and whether it has a default.
+  ///
+  ///     script_module_method_parameters(ScriptModule self, str method="forward") -> ((str, str, bool)[])
+  public func methodParameters(method: String = "forward") throws -> [(String, String, Bool)] {
+    try Call(0x8d9b9996c4d55237, arguments: 2, results: 1)
+      .putScriptModule(self)
+      .putString(method)
+      .run().takeStringStringBoolTuple3List()
+  }
+
+  /// Tells whether the module is in training mode. A frozen one is not.
+  ///
+  ///     script_module_is_training(ScriptModule self) -> bool
+  public func isTraining() throws -> Bool {
+    try Call(0x17e47ec18a041573, arguments: 1, results: 1)
+      .putScriptModule(self)
+      .run().takeBool()
+  }
+
+  /// Returns the buffers of the module and its submodules, with a shared one under its first name
+  /// only.
+  ///
+  ///     script_module_buffers(ScriptModule self) -> Dict(str, Tensor)
+  public func buffers() throws -> Dict<String, Tensor> {
+    try Call(0x9a4cb4c60817bf6f, arguments: 1, results: 1)
+      .putScriptModule(self)
+      .run().takeStringTensorDict()
+  }
+
+  /// Returns the parameters and buffers under all their names, detached. They share the module's
+  /// memory.
+  ///
+  ///     script_module_state_dict(ScriptModule self) -> Dict(str, Tensor)
+  public func stateDict() throws -> Dict<String, Tensor> {
+    try Call(0x93bb5c8d42c13390, arguments: 1, results: 1)
+      .putScriptModule(self)
+      .run().takeStringTensorDict()
+  }
+
+  /// Copies values into the parameters and buffers. If a shape differs, or with strict a name, it
+  /// fails and changes nothing.
+  ///
+  ///     script_module_load_state_dict(ScriptModule self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)
+  @discardableResult
+  public func loadStateDict(
+    state: Dict<String, Tensor>,
+    strict: Bool = true
+  ) throws -> (missing: [String], unexpected: [String]) {
+    let call = try Call(0x9a33ed033f7b0427, arguments: 3, results: 2)
+      .putScriptModule(self)
+      .putStringTensorDict(state)
+      .putBool(strict)
+      .run()
+    return (call.takeStringList(), call.takeStringList())
+  }
+
+  /// Lists the module's own parameters, buffers, other attributes and constants.
+  ///
+  ///     script_module_attribute_names(ScriptModule self) -> str[]
+  public func attributeNames() throws -> [String] {
+    try Call(0x87bb230b7636f37f, arguments: 1, results: 1)
+      .putScriptModule(self)
+      .run().takeStringList()
+  }
+
+  /// Returns a parameter, a buffer, another attribute or a constant.
+  ///
+  ///     script_module_attribute(ScriptModule self, str name) -> Any
+  public func attribute(name: String) throws -> Value {
+    try Call(0xd9a88dc367c6cb7e, arguments: 2, results: 1)
+      .putScriptModule(self)
+      .putString(name)
+      .run().takeAny()
+  }
+
+  /// Replaces a parameter, a buffer or another attribute, with a value of its declared type.
+  ///
+  ///     script_module_set_attribute(ScriptModule self, str name, Any value) -> ()
+  public func setAttribute(name: String, _ value: Value) throws {
+    try Call(0xfa79cfe859cdce72, arguments: 3, results: 0)
+      .putScriptModule(self)
+      .putString(name)
+      .putAny(value)
+      .run()
+  }
+
+  /// Lists the submodules at every depth, each before its own.
+  ///
+  ///     script_module_submodule_names(ScriptModule self) -> str[]
+  public func submoduleNames() throws -> [String] {
+    try Call(0xd1c676736c7b8b15, arguments: 1, results: 1)
+      .putScriptModule(self)
+      .run().takeStringList()
+  }
+
+  /// Returns a submodule, which stays a part of this module.
+  ///
+  ///     script_module_submodule(ScriptModule self, str name) -> ScriptModule
+  public func submodule(name: String) throws -> ScriptModule {
+    try Call(0xb80f076284b5444e, arguments: 2, results: 1)
+      .putScriptModule(self)
+      .putString(name)
+      .run().takeScriptModule()
+  }
+
+  /// Replaces a submodule with a copy of another, which must have the same class in the same loaded
+  /// file, or fit the interface that was declared.
+  ///
+  ///     script_module_set_submodule(ScriptModule self, str name, ScriptModule replacement) -> ()
+  public func setSubmodule(name: String, _ replacement: ScriptModule) throws {
+    try Call(0xd9d58fa802e32d23, arguments: 3, results: 0)
+      .putScriptModule(self)
+      .putString(name)
+      .putScriptModule(replacement)
+      .run()
+  }
+
+  /// Returns a module with the same code, and its own tensors and attributes.
+  ///
+  ///     script_module_copy(ScriptModule self) -> ScriptModule
+  public func copy() throws -> ScriptModule {
+    try Call(0x11b1c0c83fa825b3, arguments: 1, results: 1)
+      .putScriptModule(self)
+      .run().takeScriptModule()
+  }
+
+  /// Moves the parameters and buffers to a device, and casts the floating-point and complex ones,
+  /// in place.
+  ///
+  ///     script_module_move_to(ScriptModule self, Device? device=None, ScalarType? dtype=None) -> ()
+  public func moveTo(device: Device? = nil, dtype: ScalarType? = nil) throws {
+    try Call(0x67d86be5f0beae90, arguments: 3, results: 0)
+      .putScriptModule(self)
+      .putOptionalDevice(device)
+      .putOptionalScalarType(dtype)
+      .run()
+  }
+
+  /// Returns a copy for inference, whose weights are constants. It keeps forward, and the methods
+  /// and attributes that are preserved. The module must be in evaluation mode.
+  ///
+  ///     script_module_freeze(ScriptModule self, str[] preserved=[], bool optimize_numerics=True) -> ScriptModule
+  public func freeze(
+    preserved: [String] = [],
+    optimizeNumerics: Bool = true
+  ) throws -> ScriptModule {
+    try Call(0xed999f284bf23849, arguments: 3, results: 1)
+      .putScriptModule(self)
+      .putStringList(preserved)
+      .putBool(optimizeNumerics)
+      .run().takeScriptModule()
+  }
+
+  /// Returns the extra files that the module was loaded with, each as a string, or as a uint8
+  /// tensor if it is not UTF-8.
+  ///
+  ///     script_module_extra_files(ScriptModule self) -> Dict(str, Any)
+  public func extraFiles() throws -> Dict<String, Value> {
+    try Call(0xdfb2fa919325fd81, arguments: 1, results: 1)
+      .putScriptModule(self)
+      .run().takeStringAnyDict()
+  }
+
+  /// Writes a TorchScript file, with these extra files (strings or uint8 tensors) or else those
+  /// that it was loaded with. The old file is replaced only once the new one is whole.
+  ///
+  ///     script_module_save(ScriptModule self, str path, Dict(str, Any)? extra_files=None) -> ()
+  public func save(path: String, extraFiles: Dict<String, Value>? = nil) throws {
+    try Call(0x5b8ba099fce31acd, arguments: 3, results: 0)
+      .putScriptModule(self)
+      .putString(path)
+      .putOptionalStringAnyDict(extraFiles)
+      .run()
   }
 }
 
@@ -1133,15 +2143,78 @@ extension Stream {
   public var device: Device {
     get throws { try Torch.streamDevice(self) }
   }
+
+  /// Returns a stream from a device's pool. The CPU has only one.
+  ///
+  ///     new_stream(Device device, bool high_priority=False) -> Stream
+  public convenience init(_ device: Device, highPriority: Bool = false) throws {
+    let made = try Call(0xf6a571000ce4b29b, arguments: 2, results: 1)
+      .putDevice(device)
+      .putBool(highPriority)
+      .run().takeStream()
+    self.init(owning: made.disown())
+  }
+
+  /// Waits for the work that is queued on a stream.
+  ///
+  ///     stream_synchronize(Stream self) -> ()
+  public func synchronize() throws {
+    try Call(0xb5aa3f2a30652c1c, arguments: 1, results: 0)
+      .putStream(self)
+      .run()
+  }
+
+  /// Tells whether the work that is queued on a stream has ended.
+  ///
+  ///     stream_is_done(Stream self) -> bool
+  public func isDone() throws -> Bool {
+    try Call(0x0a82744ebd98e67d, arguments: 1, results: 1)
+      .putStream(self)
+      .run().takeBool()
+  }
+
+  /// Makes a stream's later work wait for an event.
+  ///
+  ///     stream_wait_event(Stream self, DeviceEvent event) -> ()
+  public func waitEvent(_ event: DeviceEvent) throws {
+    try Call(0xe4ce00df622e075b, arguments: 2, results: 0)
+      .putStream(self)
+      .putDeviceEvent(event)
+      .run()
+  }
+
+  /// Makes a stream's later work wait for what is queued on another now.
+  ///
+  ///     stream_wait_stream(Stream self, Stream other) -> ()
+  public func waitStream(_ other: Stream) throws {
+    try Call(0xeaa4a9cdb5b2b2fc, arguments: 2, results: 0)
+      .putStream(self)
+      .putStream(other)
+      .run()
+  }
+
+  /// Marks the present end of a stream's work.
+  ///
+  ///     stream_record_event(Stream self, bool timing=False) -> DeviceEvent
+  public func recordEvent(timing: Bool = false) throws -> DeviceEvent {
+    try Call(0x99ca500d1d4fbb37, arguments: 2, results: 1)
+      .putStream(self)
+      .putBool(timing)
+      .run().takeDeviceEvent()
+  }
 }
 
 extension Tensor {
   /// Returns the size of each dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.shape.html>.
   public var shape: [Int] {
     get throws { try Torch.shape(self) }
   }
 
   /// Returns the step of each dimension, in elements.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html>.
   public var strides: [Int] {
     get throws { try Torch.strides(self) }
   }
@@ -1152,6 +2225,8 @@ extension Tensor {
   }
 
   /// Returns the device that holds the elements.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.device.html>.
   public var device: Device {
     get throws { try Torch.deviceOf(self) }
   }
@@ -1167,11 +2242,15 @@ extension Tensor {
   }
 
   /// Returns the size of one element in bytes.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.element_size.html>.
   public var elementSize: Int {
     get throws { try Torch.elementSize(self) }
   }
 
   /// Returns the tensor on a device, copying it if it is elsewhere.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
   public func toDevice(device: Device, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.toDevice(self, device: device, nonBlocking: nonBlocking)
   }
@@ -1182,11 +2261,15 @@ extension Tensor {
   }
 
   /// Tells whether autograd records what is done with a tensor.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad.html>.
   public var requiresGrad: Bool {
     get throws { try Torch.requiresGrad(self) }
   }
 
   /// Adds the gradient of a tensor to each leaf that it was computed from.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
   public func backward(
     gradient: Tensor? = nil,
     retainGraph: Bool? = nil,
@@ -1201,6 +2284,8 @@ extension Tensor {
   }
 
   /// Returns the gradient that backward has left on a tensor, if there is one.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.grad.html>.
   public func grad() throws -> Tensor? {
     try Torch.grad(self)
   }
@@ -1210,12 +2295,31 @@ extension Tensor {
     try Torch.clearGrad(self)
   }
 
+  /// Has a function called each time that a tensor's gradient is computed.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.register_hook.html>.
+  @discardableResult
+  public func registerHook(
+    hook: @escaping @Sendable (_ gradient: Tensor) throws -> Tensor?
+  ) throws -> Hook {
+    try Torch.registerHook(self, hook: hook)
+  }
+
+  /// Puts a device's default generator back in an earlier state.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
+  public func setRngState(device: Device? = nil) throws {
+    try Torch.setRngState(self, device: device)
+  }
+
   /// Is libtorch's Tensor::is\_cpu.
   public func isCpu() throws -> Bool {
     try Torch.isCpu(self)
   }
 
   /// Is libtorch's Tensor::is\_cuda.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_cuda.html>.
   public func isCuda() throws -> Bool {
     try Torch.isCuda(self)
   }
@@ -1251,6 +2355,8 @@ extension Tensor {
   }
 
   /// Is libtorch's Tensor::is\_meta.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_meta.html>.
   public func isMeta() throws -> Bool {
     try Torch.isMeta(self)
   }
@@ -1291,11 +2397,15 @@ extension Tensor {
   }
 
   /// Is libtorch's Tensor::is\_quantized.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_quantized.html>.
   public func isQuantized() throws -> Bool {
     try Torch.isQuantized(self)
   }
 
   /// Is libtorch's Tensor::is\_sparse.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_sparse.html>.
   public func isSparse() throws -> Bool {
     try Torch.isSparse(self)
   }
@@ -1333,5 +2443,37 @@ extension Tensor {
   /// Is libtorch's Tensor::is\_xpu.
   public func isXpu() throws -> Bool {
     try Torch.isXpu(self)
+  }
+}
+
+extension Timeline {
+  /// Prints the operators that took the most time of their own.
+  ///
+  ///     timeline_table(Timeline self, int rows=20) -> str
+  public func table(rows: Int = 20) throws -> String {
+    try Call(0x6d561314a49fb787, arguments: 2, results: 1)
+      .putTimeline(self)
+      .putInt(rows)
+      .run().takeString()
+  }
+
+  /// Returns the rows of the table. An operator's own time leaves out the operators that it called.
+  ///
+  ///     timeline_totals(Timeline self) -> (str[] names, int[] calls, float[] own_seconds, float[] total_seconds)
+  public func totals() throws -> (names: [String], calls: [Int], ownSeconds: [Double], totalSeconds: [Double]) {
+    let call = try Call(0xa180e6511bd3b7c5, arguments: 1, results: 4)
+      .putTimeline(self)
+      .run()
+    return (call.takeStringList(), call.takeIntList(), call.takeFloatList(), call.takeFloatList())
+  }
+
+  /// Writes every event as JSON, for Perfetto or chrome://tracing.
+  ///
+  ///     timeline_save_chrome_trace(Timeline self, str path) -> ()
+  public func saveChromeTrace(path: String) throws {
+    try Call(0xba7584b823acf582, arguments: 2, results: 0)
+      .putTimeline(self)
+      .putString(path)
+      .run()
   }
 }

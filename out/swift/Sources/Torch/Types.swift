@@ -6,26 +6,65 @@ let generatedFor = "2.14.1"
 /// The shim's functions that this module wraps in something more idiomatic.
 enum Internal {}
 
-/// A handle to libtorch's `ExportedModel`, which is released with the last reference to it.
+/// Is a model that AOTInductor compiled.
+///
+/// It is released with the last reference to it.
 public final class ExportedModel: Handle, @unchecked Sendable {}
 
-/// A handle to libtorch's `Generator`, which is released with the last reference to it.
+/// Is a source of random numbers.
+///
+/// It is released with the last reference to it.
 public final class Generator: Handle, @unchecked Sendable {}
 
-/// A handle to libtorch's `ScriptModule`, which is released with the last reference to it.
+/// Is a TorchScript module.
+///
+/// It is released with the last reference to it.
 public final class ScriptModule: Handle, @unchecked Sendable {}
 
-/// A handle to libtorch's `ScriptObject`, which is released with the last reference to it.
+/// Is an instance of a script's class or of a C++ class, or a member of a script's enum.
+///
+/// It is released with the last reference to it.
 public final class ScriptObject: Handle, @unchecked Sendable {}
 
-/// A handle to libtorch's `Storage`, which is released with the last reference to it.
+/// Is the memory that a tensor and its views share.
+///
+/// It is released with the last reference to it.
 public final class Storage: Handle, @unchecked Sendable {}
 
-/// A handle to libtorch's `Stream`, which is released with the last reference to it.
+/// Is a queue of work on a device.
+///
+/// It is released with the last reference to it.
 public final class Stream: Handle, @unchecked Sendable {}
 
-/// A handle to libtorch's `Tensor`, which is released with the last reference to it.
+/// Is an array of any number of dimensions.
+///
+/// It is released with the last reference to it.
 public final class Tensor: Handle, @unchecked Sendable {}
+
+/// Carries tensors from the forward of a custom function to its backward.
+///
+/// It is released with the last reference to it.
+public final class FunctionContext: Handle, @unchecked Sendable {}
+
+/// Stands for a hook on a tensor. Releasing it leaves the hook in place.
+///
+/// It is released with the last reference to it.
+public final class Hook: Handle, @unchecked Sendable {}
+
+/// Is what the profiler recorded.
+///
+/// It is released with the last reference to it.
+public final class Timeline: Handle, @unchecked Sendable {}
+
+/// Keeps a tensor's data where it is, until it is released.
+///
+/// It is released with the last reference to it.
+public final class Borrow: Handle, @unchecked Sendable {}
+
+/// Is a mark in a stream's work.
+///
+/// It is released with the last reference to it.
+public final class DeviceEvent: Handle, @unchecked Sendable {}
 
 /// An enum of libtorch. It is a struct because later releases add members.
 public struct DeviceType: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
@@ -287,6 +326,152 @@ public struct ScalarType: RawRepresentable, Hashable, Sendable, CustomStringConv
   }
 }
 
+/// An enum of the ways that a call can fail. It is a struct because later releases add members.
+public struct ErrorKind: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  public let rawValue: Int
+
+  public init(rawValue: Int) { self.rawValue = rawValue }
+
+  public static let runtime = Self(rawValue: 0)
+  public static let value = Self(rawValue: 1)
+  public static let index = Self(rawValue: 2)
+  public static let type = Self(rawValue: 3)
+  public static let notImplemented = Self(rawValue: 4)
+  public static let linearAlgebra = Self(rawValue: 5)
+  public static let outOfMemory = Self(rawValue: 6)
+  public static let missingBackend = Self(rawValue: 7)
+  public static let handle = Self(rawValue: 8)
+  public static let load = Self(rawValue: 9)
+
+  public var description: String {
+    switch rawValue {
+    case 0: "runtime"
+    case 1: "value"
+    case 2: "index"
+    case 3: "type"
+    case 4: "notImplemented"
+    case 5: "linearAlgebra"
+    case 6: "outOfMemory"
+    case 7: "missingBackend"
+    case 8: "handle"
+    case 9: "load"
+    default: "ErrorKind(\(rawValue))"
+    }
+  }
+}
+
+/// An enum of libtorch. It is a struct because later releases add members.
+public struct AttentionBackend: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  public let rawValue: Int
+
+  public init(rawValue: Int) { self.rawValue = rawValue }
+
+  public static let math = Self(rawValue: 0)
+  public static let flash = Self(rawValue: 1)
+  public static let efficient = Self(rawValue: 2)
+  public static let cudnn = Self(rawValue: 3)
+
+  public var description: String {
+    switch rawValue {
+    case 0: "math"
+    case 1: "flash"
+    case 2: "efficient"
+    case 3: "cudnn"
+    default: "AttentionBackend(\(rawValue))"
+    }
+  }
+}
+
+/// Has layers, losses and the modules that hold them.
+public enum NN {
+  /// Holds named parameters, buffers and children, each in the order of their adding. Every layer
+  /// is one, and so is a model.
+  ///
+  /// It is released with the last reference to it.
+  public final class Module: Handle, @unchecked Sendable {}
+}
+
+/// Has optimisers and the gradient scaler.
+public enum Optim {
+  /// Updates groups of parameters from their gradients.
+  ///
+  /// It is released with the last reference to it.
+  public final class Optimizer: Handle, @unchecked Sendable {}
+
+  /// Scales a loss so that small gradients survive in half precision, and skips the steps that
+  /// overflow.
+  ///
+  /// It is released with the last reference to it.
+  public final class GradScaler: Handle, @unchecked Sendable {}
+}
+
+/// Has the schedules of an optimiser's learning rate.
+public enum LRScheduler {
+  /// Changes the learning rates of an optimiser as training goes on.
+  ///
+  /// It is released with the last reference to it.
+  public final class Scheduler: Handle, @unchecked Sendable {}
+}
+
+/// Has process groups and data-parallel training.
+public enum Dist {
+  /// Is this process's membership of a job. Every rank must make the same collective calls, in the
+  /// same order, on tensors of the same size.
+  ///
+  /// It is released with the last reference to it.
+  public final class ProcessGroup: Handle, @unchecked Sendable {}
+
+  /// Is a collective that has been started. Leave its tensors alone until wait has returned.
+  ///
+  /// It is released with the last reference to it.
+  public final class Work: Handle, @unchecked Sendable {}
+
+  /// Keeps the ranks' copies of a module equal, by averaging their gradients.
+  ///
+  /// It is released with the last reference to it.
+  public final class DataParallel: Handle, @unchecked Sendable {}
+
+  /// An enum of libtorch. It is a struct because later releases add members.
+  public struct ReduceOp: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+    public let rawValue: Int
+
+    public init(rawValue: Int) { self.rawValue = rawValue }
+
+    public static let sum = Self(rawValue: 0)
+    public static let average = Self(rawValue: 1)
+    public static let product = Self(rawValue: 2)
+    public static let min = Self(rawValue: 3)
+    public static let max = Self(rawValue: 4)
+    public static let bitAnd = Self(rawValue: 5)
+    public static let bitOr = Self(rawValue: 6)
+    public static let bitXor = Self(rawValue: 7)
+
+    public var description: String {
+      switch rawValue {
+      case 0: "sum"
+      case 1: "average"
+      case 2: "product"
+      case 3: "min"
+      case 4: "max"
+      case 5: "bitAnd"
+      case 6: "bitOr"
+      case 7: "bitXor"
+      default: "ReduceOp(\(rawValue))"
+      }
+    }
+  }
+}
+
+extension NN.Module: CustomStringConvertible {
+  public var description: String {
+    do {
+      return try toText()
+    } catch {
+      return "Module(invalid: \(error))"
+    }
+  }
+}
+
 extension UInt8: TensorElement {
   public static var dtype: ScalarType { .uint8 }
 }
@@ -351,38 +536,4 @@ extension UInt32: TensorElement {
 
 extension UInt64: TensorElement {
   public static var dtype: ScalarType { .uint64 }
-}
-
-/// An enum of the ways that a call can fail. It is a struct because later releases add members.
-public struct ErrorKind: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
-  public let rawValue: Int
-
-  public init(rawValue: Int) { self.rawValue = rawValue }
-
-  public static let runtime = Self(rawValue: 0)
-  public static let value = Self(rawValue: 1)
-  public static let index = Self(rawValue: 2)
-  public static let type = Self(rawValue: 3)
-  public static let notImplemented = Self(rawValue: 4)
-  public static let linearAlgebra = Self(rawValue: 5)
-  public static let outOfMemory = Self(rawValue: 6)
-  public static let missingBackend = Self(rawValue: 7)
-  public static let handle = Self(rawValue: 8)
-  public static let load = Self(rawValue: 9)
-
-  public var description: String {
-    switch rawValue {
-    case 0: "runtime"
-    case 1: "value"
-    case 2: "index"
-    case 3: "type"
-    case 4: "notImplemented"
-    case 5: "linearAlgebra"
-    case 6: "outOfMemory"
-    case 7: "missingBackend"
-    case 8: "handle"
-    case 9: "load"
-    default: "ErrorKind(\(rawValue))"
-    }
-  }
 }

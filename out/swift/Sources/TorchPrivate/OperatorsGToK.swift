@@ -76,7 +76,9 @@ extension Private {
     return (call.takeTensor(), call.takeTensor())
   }
 
-  /// The operator `_grouped_mm`.
+  /// Multiplies groups of matrices, which may differ in size, in one call.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html>.
   public static func groupedMm(
     _ input: Tensor,
     _ mat2: Tensor,

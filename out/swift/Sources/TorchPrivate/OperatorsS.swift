@@ -494,7 +494,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_scaled_grouped_mm_v2`.
+  /// Multiplies groups of low-precision matrices, applying their scales.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
   public static func scaledGroupedMmV2(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -527,7 +529,10 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_scaled_grouped_mm_v2.out`.
+  /// Multiplies groups of low-precision matrices, applying their scales. It writes into given
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
   @discardableResult
   public static func scaledGroupedMmV2Out(
     _ input: Tensor,
@@ -614,7 +619,9 @@ extension Private {
     return out
   }
 
-  /// The operator `_scaled_mm_v2`.
+  /// Multiplies two low-precision matrices, applying their scales.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
   public static func scaledMmV2(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -645,7 +652,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_scaled_mm_v2.out`.
+  /// Multiplies two low-precision matrices, applying their scales. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
   @discardableResult
   public static func scaledMmV2Out(
     _ input: Tensor,
@@ -984,7 +993,9 @@ extension Private {
     return gradInput
   }
 
-  /// The operator `_sparse_addmm`.
+  /// Adds alpha times a sparse matrix's product with a dense one to beta times self.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
   public static func sparseAddmm(
     _ input: Tensor,
     _ mat1: Tensor,
@@ -1001,7 +1012,10 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_addmm.out`.
+  /// Adds alpha times a sparse matrix's product with a dense one to beta times self. It writes into
+  /// given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
   @discardableResult
   public static func sparseAddmmOut(
     _ input: Tensor,
@@ -1372,7 +1386,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_log_softmax`.
+  /// Takes the log\_softmax of a sparse tensor's stored entries only.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
   public static func sparseLogSoftmax(
     _ input: Tensor,
     dim: Int,
@@ -1385,7 +1401,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_log_softmax.int`.
+  /// Takes the log\_softmax of a sparse tensor's stored entries only.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
   public static func sparseLogSoftmaxInt(
     _ input: Tensor,
     dim: Int,
@@ -1398,7 +1416,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_log_softmax.out`.
+  /// Takes the log\_softmax of a sparse tensor's stored entries only. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
   @discardableResult
   public static func sparseLogSoftmaxOut(
     _ input: Tensor,
@@ -1479,7 +1499,9 @@ extension Private {
     return out
   }
 
-  /// The operator `_sparse_mm`.
+  /// Multiplies a sparse matrix by a sparse or a dense one.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html>.
   public static func sparseMm(_ sparse: Tensor, _ dense: Tensor) throws -> Tensor {
     try Call(0xec62bb4bd096e59b, arguments: 2, results: 1)
       .putTensor(sparse)
@@ -1487,7 +1509,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_mm.reduce`.
+  /// Multiplies a sparse matrix by a sparse or a dense one.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html>.
   public static func sparseMmReduce(
     _ sparse: Tensor,
     _ dense: Tensor,
@@ -1632,7 +1656,9 @@ extension Private {
     )
   }
 
-  /// The operator `_sparse_softmax`.
+  /// Takes the softmax of a sparse tensor's stored entries only.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
   public static func sparseSoftmax(_ input: Tensor, dim: Int, halfToFloat: Bool) throws -> Tensor {
     try Call(0x19c5d3e61722ab32, arguments: 3, results: 1)
       .putTensor(input)
@@ -1641,7 +1667,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_softmax.int`.
+  /// Takes the softmax of a sparse tensor's stored entries only.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
   public static func sparseSoftmaxInt(
     _ input: Tensor,
     dim: Int,
@@ -1654,7 +1682,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_softmax.out`.
+  /// Takes the softmax of a sparse tensor's stored entries only. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
   @discardableResult
   public static func sparseSoftmaxOut(
     _ input: Tensor,
@@ -1728,14 +1758,18 @@ extension Private {
     return out
   }
 
-  /// The operator `_sparse_sum`.
+  /// Adds up a sparse tensor's entries, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
   public static func sparseSum(_ input: Tensor) throws -> Tensor {
     try Call(0x8ed4e2f1dfbf5ab8, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_sum.dim`.
+  /// Adds up a sparse tensor's entries, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
   public static func sparseSumDim(_ input: Tensor, dim: [Int]) throws -> Tensor {
     try Call(0xc4eecbf919e98b78, arguments: 2, results: 1)
       .putTensor(input)
@@ -1743,7 +1777,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_sum.dim_dtype`.
+  /// Adds up a sparse tensor's entries, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
   public static func sparseSumDimDtype(
     _ input: Tensor,
     dim: [Int],
@@ -1756,7 +1792,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_sparse_sum.dim_out`.
+  /// Adds up a sparse tensor's entries, overall or along dimensions. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
   @discardableResult
   public static func sparseSumDimOut(_ input: Tensor, dim: [Int], out: Tensor) throws -> Tensor {
     try Call(0x260ab06d1c0ed0db, arguments: 3, results: 0)
@@ -1767,7 +1805,9 @@ extension Private {
     return out
   }
 
-  /// The operator `_sparse_sum.dtype`.
+  /// Adds up a sparse tensor's entries, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
   public static func sparseSumDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
     try Call(0x6baebf94ab6ab125, arguments: 2, results: 1)
       .putTensor(input)
@@ -1805,7 +1845,9 @@ extension Private {
     return out
   }
 
-  /// The operator `_spdiags`.
+  /// Builds a sparse matrix from diagonals and their offsets.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
   public static func spdiags(
     _ diagonals: Tensor,
     _ offsets: Tensor,
@@ -1820,7 +1862,9 @@ extension Private {
       .run().takeTensor()
   }
 
-  /// The operator `_spdiags.out`.
+  /// Builds a sparse matrix from diagonals and their offsets. It writes into given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
   @discardableResult
   public static func spdiagsOut(
     _ diagonals: Tensor,
@@ -1839,7 +1883,9 @@ extension Private {
     return out
   }
 
-  /// The operator `_spsolve`.
+  /// Finds the X for which AX equals B, where A is a sparse CSR matrix.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spsolve.html>.
   public static func spsolve(_ a: Tensor, _ b: Tensor, left: Bool = true) throws -> Tensor {
     try Call(0xdb7db9264a479795, arguments: 3, results: 1)
       .putTensor(a)

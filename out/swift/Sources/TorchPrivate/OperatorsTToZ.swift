@@ -1051,7 +1051,9 @@ extension Private {
     return (out0, out1)
   }
 
-  /// The operator `_unique2`.
+  /// Finds the distinct elements, and on request their counts and an inverse index.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
   public static func unique2(
     _ input: Tensor,
     sorted: Bool = true,
@@ -1067,7 +1069,10 @@ extension Private {
     return (call.takeTensor(), call.takeTensor(), call.takeTensor())
   }
 
-  /// The operator `_unique2.out`.
+  /// Finds the distinct elements, and on request their counts and an inverse index. It writes into
+  /// given tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
   @discardableResult
   public static func unique2Out(
     _ input: Tensor,

@@ -4,6 +4,7 @@
 #include "../../functions/helpers.h"
 #include "fit_inputs.h"
 #include "loading.h"
+#include "models.h"
 
 #if ATB_LIBTORCH_AT_LEAST(2, 6)
 
@@ -90,14 +91,38 @@ Tensor bytes_of(const Tensor &tensor) {
   return at::empty({0}, tensor.options().dtype(at::kByte)).set_(tensor.storage());
 }
 
+size_t checked_runners(int64_t runners) {
+  if (runners < 1 || runners > 1024)
+    fail(ATB_KIND_VALUE, "the number of runners must be from 1 to 1024");
+  return static_cast<size_t>(runners);
+}
+
 } // namespace
 
 ExportedModel load_exported_model(const std::string &path, const std::string &name,
                                   int64_t runners) {
-  if (runners < 1 || runners > 1024)
-    fail(ATB_KIND_VALUE, "the number of runners must be from 1 to 1024");
+  size_t count = checked_runners(runners);
   return load_model(path, FileKind::CompiledModel, "an AOTInductor package",
-                    [&] { return open_package(path, name, static_cast<size_t>(runners)); });
+                    [&] { return open_package(path, name, count); });
+}
+
+// libtorch takes only a path.
+ExportedModel load_exported_model_from_bytes(Bytes data, const std::string &name, int64_t runners) {
+  size_t count = checked_runners(runners);
+  std::string folder = fs::temp_directory_path() / "atenbind-XXXXXX";
+  if (!mkdtemp(folder.data()))
+    fail_on_file(folder);
+  auto clean_up = c10::make_scope_exit([&] {
+    std::error_code ignored;
+    fs::remove_all(folder, ignored);
+  });
+  std::string path = folder + "/model.pt2";
+  std::ofstream file(path, std::ios::binary);
+  if (!file.write(static_cast<const char *>(data.data), static_cast<std::streamsize>(data.size))
+           .flush())
+    fail_on_file(path);
+  return load_model(Source(data.data, data.size), FileKind::CompiledModel, "an AOTInductor package",
+                    [&] { return open_package(path, name, count); });
 }
 
 std::vector<Tensor> exported_model_run(const ExportedModel &self, at::TensorList inputs) {
@@ -131,6 +156,10 @@ namespace atb::runtime {
 
 ExportedModel load_exported_model(const std::string &, const std::string &, int64_t) {
   fail(ATB_KIND_NOT_IMPLEMENTED, "AOTInductor packages need libtorch 2.6; this is " TORCH_VERSION);
+}
+
+ExportedModel load_exported_model_from_bytes(Bytes, const std::string &name, int64_t runners) {
+  return load_exported_model("", name, runners);
 }
 
 std::vector<Tensor> exported_model_run(const ExportedModel &, at::TensorList) {

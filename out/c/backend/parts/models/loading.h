@@ -11,11 +11,21 @@
 
 namespace atb::runtime {
 
-// libtorch's messages about a bad file do not always say which file, or what it was taken for.
-template <class Load>
-auto load_model(const std::string &path, FileKind kind, const char *what, Load load) {
+inline const std::string &name_to_load(const std::string &path) {
   if (access(checked_path(path), R_OK) != 0)
     fail_on_file(path);
+  return path;
+}
+
+inline const std::string &name_to_load(const Source &source) {
+  return source.name();
+}
+
+// libtorch's messages about a bad file do not always say which file, or what it was taken for.
+// `from` is a path or a Source.
+template <class From, class Load>
+auto load_model(const From &from, FileKind kind, const char *what, Load load) {
+  const std::string &name = name_to_load(from);
   std::string problem;
   try {
     ForeignCode guard;
@@ -29,8 +39,8 @@ auto load_model(const std::string &path, FileKind kind, const char *what, Load l
   } catch (const std::exception &error) {
     problem = error.what();
   }
-  refuse_other_kinds(path, kind);
-  fail(ATB_KIND_RUNTIME, c10::str("cannot load ", path, " as ", what, ": ", problem));
+  refuse_other_kinds(from, kind);
+  fail(ATB_KIND_RUNTIME, c10::str("cannot load ", name, " as ", what, ": ", problem));
 }
 
 } // namespace atb::runtime

@@ -4,15 +4,19 @@
 {-# LANGUAGE ExistentialQuantification #-}
 
 -- | Arguments, and how they are laid out for the shim. Import it qualified.
-module Torch.Internal.Arg (Arg (..), Buffer (..), Size (..), measure, writeAll) where
+module Torch.Internal.Arg (Arg (..), Size (..), measure, writeAll, loans) where
 
 import Control.Monad (foldM)
+import Data.ByteString (ByteString)
+import Data.ByteString.Internal (toForeignPtr)
 import Data.Complex (Complex (..))
 import qualified Data.List as List
 import Data.Maybe (fromMaybe)
 import Foreign
+import Foreign.ForeignPtr.Unsafe (unsafeForeignPtrToPtr)
 import Torch.Internal.Abi
 import Torch.Internal.Enums (Enumeration (..))
+import Torch.Internal.Loans (Loan)
 import Torch.Internal.Objects (Object (..), Tensor, handleOf)
 import qualified Torch.Internal.Utf8 as Utf8
 import Torch.Internal.Values (Device, Scalar (..), Value (..), deviceIndex, deviceType)
@@ -26,7 +30,7 @@ data Arg
   | Double Double
   | Scalar Scalar
   | String String
-  | Bytes Buffer
+  | Bytes ByteString
   | Device Device
   | Tensor Tensor
   | Ints [Int]
@@ -35,10 +39,19 @@ data Arg
   | forall a. Object a => Object a
   | forall a. Maybe (a -> Arg) (Maybe a)
   | forall a. List (a -> Arg) [a]
-  | Items Int64 [Arg]
+  | forall k v. Dict (k -> Arg) (v -> Arg) [(k, v)]
+  | Tuple [Arg]
+  | Loan Loan
 
--- | Memory of the caller's, and its size in bytes.
-data Buffer = forall a. Buffer !(Ptr a) !Int
+-- | What some arguments lend, each with its place among them.
+loans :: [Arg] -> [(Int, Loan)]
+loans arguments = [(place, loan) | (place, Loan loan) <- zip [0 ..] (map present arguments)]
+  where
+    present (Maybe convert (Just value)) = convert value
+    present argument = argument
+
+keysAndValues :: (k -> Arg) -> (v -> Arg) -> [(k, v)] -> [Arg]
+keysAndValues onKey onValue entries = concat [[onKey key, onValue value] | (key, value) <- entries]
 
 fromValue :: Value -> Arg
 fromValue value = case value of
@@ -56,8 +69,8 @@ fromValue value = case value of
   StorageValue storage -> Object storage
   StreamValue stream -> Object stream
   ListValue items -> List Value items
-  TupleValue items -> Items TagTuple (map Value items)
-  DictValue entries -> Items TagDict (concat [[Value key, Value item] | (key, item) <- entries])
+  TupleValue items -> Tuple (map Value items)
+  DictValue entries -> Dict Value Value entries
 
 -- | How much memory some arguments need: their number, and the bytes that their slots point to.
 data Size = Size !Int !Int
@@ -83,7 +96,8 @@ spareForOther argument = case argument of
   Value value -> spareFor (fromValue value)
   Maybe convert (Just value) -> spareFor (convert value)
   List convert items -> room convert items
-  Items _ items -> room id items
+  Dict onKey onValue entries -> room id (keysAndValues onKey onValue entries)
+  Tuple items -> room id items
   _ -> 0
   where
     room convert = List.foldl' (\total item -> total + slotSize + (spareFor $! convert item)) 0
@@ -94,6 +108,7 @@ stringRoom :: String -> Int
 stringRoom text = (4 * length text + 7) .&. complement 7
 
 -- | Writes a slot for each item, and what they point to from @spare@ on. Returns the end of that.
+-- The items must stay alive while the slots are in use.
 writeAll :: (a -> Arg) -> Ptr Slot -> Ptr Slot -> [a] -> IO (Ptr Slot)
 writeAll convert = go
   where
@@ -115,7 +130,8 @@ write !slot !spare argument = case argument of
   Tensor tensor -> spare <$ writeObject slot tensor
   Object object -> spare <$ writeObject slot object
   Device device -> spare <$ fill slot TagDevice (enumValue (deviceType device)) (fromMaybe (-1) (deviceIndex device))
-  Bytes (Buffer pointer size) -> spare <$ fill slot TagBytes pointer size
+  Bytes bytes -> case toForeignPtr bytes of
+    (memory, start, size) -> spare <$ fill slot TagBytes (unsafeForeignPtrToPtr memory `plusPtr` start) size
   String text -> do
     end <- Utf8.write (castPtr spare) text
     fill slot TagString spare (end `minusPtr` spare)
@@ -127,7 +143,10 @@ write !slot !spare argument = case argument of
   Value value -> write slot spare (fromValue value)
   Maybe convert value -> write slot spare $! maybe None convert value
   List convert items -> writeItems TagList convert items
-  Items tag items -> writeItems tag id items
+  Dict onKey onValue entries -> writeItems TagDict id (keysAndValues onKey onValue entries)
+  Tuple items -> writeItems TagTuple id items
+  -- It gets its token at the last moment, when nothing can stop the call.
+  Loan _ -> pure spare
   where
     writeItems :: Int64 -> (a -> Arg) -> [a] -> IO (Ptr Slot)
     writeItems tag convert items = do

@@ -3,11 +3,11 @@
 {-# LANGUAGE BangPatterns #-}
 
 -- | The one way into the shim, which every generated function takes.
-module Torch.Internal.Call (call) where
+module Torch.Internal.Call (call, callLending, Loan) where
 
-import Control.Exception (mask_, throwIO)
-import Control.Monad (when)
-import Foreign
+import Control.Exception (SomeException, mask_, throwIO, toException)
+import Control.Monad (forM, void, when)
+import Foreign hiding (void)
 import GHC.ForeignPtr (mallocPlainForeignPtrBytes, unsafeForeignPtrToPtr)
 import Torch.Internal.Abi
 import Torch.Internal.Arg (Arg)
@@ -16,14 +16,38 @@ import Torch.Internal.Collector (collectOrWait)
 import Torch.Internal.Context
 import Torch.Internal.Error (takeError)
 import qualified Torch.Internal.Ids as Ids
+import Torch.Internal.Loans
 import Torch.Internal.Objects (touch)
 import Torch.Internal.Places (inPlace)
 import Torch.Internal.Result (Result)
 import qualified Torch.Internal.Result as Result
 
--- | Calls the function with an id. The frame, the results and the arguments share one allocation.
+-- | Hands a frame to the shim, once.
+type Entry = Ptr Frame -> IO (Ptr Failure)
+
+-- | Calls the function with an id.
 call :: Word -> [Arg] -> Result a -> IO a
-call !function arguments !result = do
+call function arguments result = callThrough atbCall function arguments result
+{-# NOINLINE call #-}
+
+-- | 'call' for a function that takes a callback, or anything else that the shim may keep.
+callLending :: Word -> [Arg] -> Result a -> IO a
+callLending function arguments result = do
+  mapM_ (checkLendable . snd) loans
+  callThrough lendAndCall function arguments result
+  where
+    loans = Arg.loans arguments
+    lendAndCall frame = do
+      slots <- peekWord frame 3
+      tokens <- forM loans $ \(place, loan) -> lend (slotAt slots place) loan
+      failure <- atbCall frame
+      flags <- peekWord frame 5
+      failure <$ when (flags `has` flagDeclined) (forget tokens)
+{-# NOINLINE callLending #-}
+
+-- | The frame, the results and the arguments share one allocation.
+callThrough :: Entry -> Word -> [Arg] -> Result a -> IO a
+callThrough enter !function arguments !result = do
   ensureLoaded
   let !(Arg.Size count spare) = Arg.measure arguments
   memory <- mallocPlainForeignPtrBytes (frameSize + (count + Result.slotCount result) * slotSize + spare)
@@ -31,7 +55,7 @@ call !function arguments !result = do
       !results = frame `plusPtr` frameSize
       !slots = slotAt results (Result.slotCount result)
   _ <- Arg.writeAll id slots (slotAt slots count) arguments
-  Context owner modes <- currentContext
+  Context owner modes wishes <- currentContext
   pokeWord frame 0 function
   pokeWord frame 1 owner
   pokeWord frame 2 modes
@@ -40,29 +64,45 @@ call !function arguments !result = do
   -- An asynchronous exception would leak the results or the error. It can still end a wait for a
   -- place or for a collection, when neither is loose.
   mask_ $ do
-    failure <- callAndRetry frame
+    failure <- callAndRetry enter wishes frame
     touch arguments
     flags <- peekWord frame 5
-    let finish = touchForeignPtr memory >> when (flags `has` (flagCollect .|. flagWait)) collectOrWait
+    let finish = touchForeignPtr memory >> when (flags `has` (flagCollect .|. flagWait .|. flagReturned)) (obey flags)
     if failure == nullPtr
       then (Result.readAll result $! flags `has` flagScoped) results <* finish
-      else takeError failure <* finish >>= throwIO
-{-# NOINLINE call #-}
+      else takeException failure <* finish >>= throwIO
+{-# INLINE callThrough #-}
 
-callAndRetry :: Ptr Frame -> IO (Ptr Failure)
-callAndRetry frame = do
-  failure <- attempt frame
+callAndRetry :: Entry -> Word64 -> Entry
+callAndRetry enter wishes frame = do
+  failure <- attempt enter wishes frame
   flags <- peekWord frame 5
-  if flags `has` flagRetry then atbErrorFree failure >> collectOrWait >> attempt frame else pure failure
+  if flags `has` flagRetry then atbErrorFree failure >> collectOrWait >> attempt enter wishes frame else pure failure
+{-# INLINE callAndRetry #-}
 
-attempt :: Ptr Frame -> IO (Ptr Failure)
-attempt frame = do
-  failure <- callWith (flagAllTags .|. flagMayDecline)
+attempt :: Entry -> Word64 -> Entry
+attempt enter wishes frame = do
+  failure <- callWith wishes
   flags <- peekWord frame 5
-  if flags `has` flagDeclined then inPlace heavyCallLimit (callWith flagAllTags) else pure failure
+  if flags `has` flagDeclined then admit flags (callWith flagAllTags) else pure failure
   where
-    callWith flags = pokeWord frame 5 flags >> atbCall frame
+    -- A call that waits for a peer takes no place, since the call that ends its wait may need one.
+    admit flags = if flags `has` flagWaits then id else inPlace heavyCallLimit
+    callWith flags = pokeWord frame 5 flags >> enter frame
 {-# INLINE attempt #-}
+
+obey :: Word64 -> IO ()
+obey flags = do
+  when (flags `has` flagReturned) (void dropReturned)
+  when (flags `has` (flagCollect .|. flagWait)) collectOrWait
+{-# NOINLINE obey #-}
+
+-- | What a callback threw, if that is why the call failed, and otherwise the shim's error.
+takeException :: Ptr Failure -> IO SomeException
+takeException failure = causeOf failure >>= maybe (toException <$> takeError failure) instead
+  where
+    instead thrown = thrown <$ (atbErrorFree failure >> dropReturned)
+{-# NOINLINE takeException #-}
 
 heavyCallLimit :: IO Int
 heavyCallLimit = call Ids.heavyCallLimit [] Result.int

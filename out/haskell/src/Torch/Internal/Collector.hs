@@ -4,11 +4,12 @@
 module Torch.Internal.Collector (collect, collectOrWait) where
 
 import Control.Concurrent (MVar, newMVar, withMVar)
-import Control.Monad (when)
+import Control.Monad (void, when)
 import Data.IORef
 import System.IO.Unsafe (unsafePerformIO)
 import Torch.Internal.Abi (atbCollected)
 import Torch.Internal.Backstop (releaseDead)
+import Torch.Internal.Loans (dropReturned)
 
 -- | Its holder waits for none of the program's code, so a finalizer may wait for it too.
 lock :: MVar ()
@@ -21,18 +22,23 @@ finished = unsafePerformIO (newIORef 0)
 
 -- | Releases every object that is dead and has no scope.
 collect :: IO ()
-collect = withMVar lock (const collectNow)
+collect = do
+  -- A callback that this lets go of may have been all that held other objects.
+  again <- withMVar lock (const collectNow)
+  when again collect
 
--- | Like 'collect', but another thread's collection will do if that ends first.
+-- | Collects once, but another thread's collection will do if that ends first.
 collectOrWait :: IO ()
 collectOrWait = do
   before <- readIORef finished
   withMVar lock $ \() -> do
     now <- readIORef finished
-    when (now == before) collectNow
+    when (now == before) (void collectNow)
 
-collectNow :: IO ()
+-- | Tells whether any loan ended.
+collectNow :: IO Bool
 collectNow = do
   releaseDead
   atbCollected
   atomicModifyIORef' finished (\count -> (count + 1, ()))
+  dropReturned

@@ -8,6 +8,7 @@
 module Torch.Internal.Context
   ( Context (..),
     currentContext,
+    inCallback,
     ensureLoaded,
     scope,
     keep,
@@ -30,7 +31,7 @@ import Data.IntMap.Strict (IntMap)
 import qualified Data.IntMap.Strict as IntMap
 import Data.Maybe (fromMaybe)
 import qualified Data.Set as Set
-import Foreign (maybePeek, newForeignPtr, newStablePtr, nullPtr, peek, toBool, with)
+import Foreign (Word64, maybePeek, newForeignPtr, newStablePtr, nullPtr, peek, toBool, with, (.|.))
 import Foreign.C (CBool, CLong (..), withCAString)
 import GHC.Conc (ThreadId (..), myThreadId)
 import GHC.Exts (ThreadId#)
@@ -43,7 +44,12 @@ import Torch.Internal.Error
 import Torch.Internal.Objects
 import Torch.Internal.Release (release)
 
-data Context = Context {contextScope :: !Scope, contextModes :: !Modes}
+data Context = Context
+  { contextScope :: !Scope,
+    contextModes :: !Modes,
+    -- | The flags that each call starts with.
+    contextFlags :: !Word64
+  }
 
 -- | The threads that are inside a block. The keys are numbers because holding a 'ThreadId' would
 -- stop the runtime from noticing that its thread is deadlocked.
@@ -69,7 +75,7 @@ currentContext = do
 {-# INLINE currentContext #-}
 
 outside :: Context
-outside = Context 0 0
+outside = Context 0 0 (flagAllTags .|. flagMayDecline)
 
 -- | Runs an action in a context made from the current one, and undoes that on any exit.
 within :: (Context -> IO Context) -> (Context -> IO ()) -> IO a -> IO a
@@ -82,6 +88,11 @@ within enter leave action = mask $ \restore -> do
   set (Just inner)
   result <- restore action `onException` finish
   result <$ finish
+
+-- | Runs a callback in the scope and modes that the shim gives it. Its calls never queue, because the
+-- call that waits for it may hold the last place.
+inCallback :: Scope -> Modes -> IO a -> IO a
+inCallback owner modes = within (\_ -> pure (Context owner modes flagAllTags)) (\_ -> pure ())
 
 loadFailure :: Maybe TorchError
 loadFailure = unsafePerformIO . mask_ $ do
@@ -100,7 +111,7 @@ ensureLoaded = evaluate loadFailure >>= mapM_ throwIO
 scope :: IO a -> IO a
 scope action = ensureLoaded >> within open (void . atbScopeClose . contextScope) action
   where
-    open (Context parent modes) = (`Context` modes) <$> atbScopeOpen parent
+    open outer = (\owner -> outer {contextScope = owner}) <$> atbScopeOpen (contextScope outer)
 
 -- | Lets an object outlive the innermost 'scope'. The scope around that takes it over, or else the
 -- garbage collector.
@@ -137,7 +148,9 @@ handOver change object = do
   pure object
 
 withModes :: (Modes -> IO Modes) -> IO a -> IO a
-withModes change = within (\(Context owner modes) -> Context owner <$!> change modes) (const (pure ()))
+withModes change = within enter (\_ -> pure ())
+  where
+    enter outer = (\modes -> outer {contextModes = modes}) <$!> change (contextModes outer)
 
 -- | Runs an action in which autograd records nothing that this thread does.
 noGrad :: IO a -> IO a

@@ -35,7 +35,7 @@ class Element a where
   default pokeElement :: Storable a => Ptr a -> Int -> a -> IO ()
   pokeElement = pokeElemOff
 
--- | An element that 'Storable' lays out as libtorch does. That is all but 'Bool': use 'CBool'.
+-- | An element that 'Storable' lays out as libtorch does. That is all but @Bool@: use 'CBool'.
 class Element a => StorableElement a
 
 instance Element Bool where

@@ -240,3 +240,16 @@ instance Enumeration ErrorKind where
   enumValue KindMissingBackend = 7
   enumValue KindHandle = 8
   enumValue KindLoad = 9
+
+data AttentionBackend
+  = AttentionBackendMath
+  | AttentionBackendFlash
+  | AttentionBackendEfficient
+  | AttentionBackendCudnn
+  deriving (Bounded, Enum, Eq, Ord, Show)
+
+instance Enumeration AttentionBackend where
+  enumValue AttentionBackendMath = 0
+  enumValue AttentionBackendFlash = 1
+  enumValue AttentionBackendEfficient = 2
+  enumValue AttentionBackendCudnn = 3

@@ -15,16 +15,17 @@ module Torch.Internal.Host
     toByteString,
     fromPtr,
     copyToPtr,
+    bufferOf,
   )
 where
 
 import Control.Exception (IOException, bracket, catch, throwIO)
 import Control.Monad (when, zipWithM_)
 import Data.ByteString (ByteString)
-import Data.ByteString.Internal (create)
-import Data.ByteString.Unsafe (unsafeUseAsCStringLen)
+import Data.ByteString.Internal (create, fromForeignPtr)
 import Foreign
-import Torch.Internal.Arg (Buffer (..))
+import GHC.ForeignPtr (ForeignPtr (..), ForeignPtrContents (FinalPtr))
+import GHC.Ptr (Ptr (..))
 import Torch.Internal.Element
 import Torch.Internal.Enums (ErrorKind (..), ScalarType)
 import Torch.Internal.Error (naming, refusal)
@@ -36,7 +37,7 @@ import Torch.Runtime (dtype, elementSize)
 fromList :: forall a. Element a => [Int] -> [a] -> IO Tensor
 fromList shape elements = allocaBytesAligned size 16 $ \pointer -> do
   zipWithM_ (pokeElement pointer) [0 ..] elements
-  naming "fromList" (fromHost (Buffer pointer size) (elementType @a) shape)
+  naming "fromList" (fromHost (bytesAt pointer size) (elementType @a) shape)
   where
     size = length elements * width @a
 {-# INLINEABLE fromList #-}
@@ -51,7 +52,7 @@ toList :: forall a. Element a => Tensor -> IO [a]
 toList tensor = naming "toList" $ do
   count <- hostLength tensor (elementType @a)
   bracket (allocate (count * width @a)) free $ \pointer -> do
-    copyToHost tensor (elementType @a) (Buffer pointer (count * width @a))
+    copyToHost tensor (elementType @a) (bytesAt pointer (count * width @a))
     let readBefore 0 later = pure later
         readBefore end later = peekElement pointer (end - 1) >>= \ !element -> readBefore (end - 1) (element : later)
     readBefore count []
@@ -64,13 +65,12 @@ itemAs tensor = naming "itemAs" $ do
   when (count /= 1) . throwIO $
     refusal KindValue ("the tensor has " ++ show count ++ " elements, not one")
   allocaBytesAligned (width @a) 16 $ \pointer -> do
-    copyToHost tensor (elementType @a) (Buffer pointer (width @a))
+    copyToHost tensor (elementType @a) (bytesAt pointer (width @a))
     peekElement pointer 0
 
 -- | Makes a tensor of any type from the bytes of its elements, in one copy.
 fromByteString :: ScalarType -> [Int] -> ByteString -> IO Tensor
-fromByteString scalarType shape bytes = naming "fromByteString" $
-  unsafeUseAsCStringLen bytes $ \(pointer, size) -> fromHost (Buffer pointer size) scalarType shape
+fromByteString scalarType shape bytes = naming "fromByteString" (fromHost bytes scalarType shape)
 
 -- | The bytes of the elements of a tensor, in one copy.
 toByteString :: Tensor -> IO ByteString
@@ -79,7 +79,7 @@ toByteString tensor = naming "toByteString" $ do
   size <- (*) <$> hostLength tensor scalarType <*> elementSize tensor
   -- The bytes go on the Haskell heap, so that they prompt collections. Ask first whether they fit.
   bracket (allocate size) free (const (pure ()))
-  create size $ \pointer -> copyToHost tensor scalarType (Buffer pointer size)
+  create size $ \pointer -> copyToHost tensor scalarType (bytesAt pointer size)
 
 -- | Makes a tensor of a shape from a number of elements in memory, in one copy.
 fromPtr :: forall a. StorableElement a => [Int] -> Ptr a -> Int -> IO Tensor
@@ -91,10 +91,14 @@ fromPtr shape pointer count = naming "fromPtr" $ do
 copyToPtr :: forall a. StorableElement a => Tensor -> Ptr a -> Int -> IO ()
 copyToPtr tensor pointer count = naming "copyToPtr" (bufferOf pointer count >>= copyToHost tensor (elementType @a))
 
-bufferOf :: forall a. Element a => Ptr a -> Int -> IO Buffer
+bufferOf :: forall a. Element a => Ptr a -> Int -> IO ByteString
 bufferOf pointer count
-  | count >= 0 && count <= maxBound `div` width @a = pure (Buffer pointer (count * width @a))
+  | count >= 0 && count <= maxBound `div` width @a = pure (bytesAt pointer (count * width @a))
   | otherwise = throwIO (refusal KindValue ("no memory has " ++ show count ++ " elements"))
+
+-- | A view of memory that the caller keeps alive, to hand to the shim and no one else.
+bytesAt :: Ptr a -> Int -> ByteString
+bytesAt (Ptr address) = fromForeignPtr (ForeignPtr address FinalPtr) 0
 
 -- | Outside the Haskell heap, where running out of memory ends the process.
 allocate :: Int -> IO (Ptr a)

@@ -3,32 +3,53 @@
 
 -- | A type for each kind of object that the shim owns.
 module Torch.Internal.ObjectTypes
-  ( Tensor,
-    ExportedModel,
+  ( ExportedModel,
     Generator,
     ScriptModule,
     ScriptObject,
     Storage,
     Stream,
+    Tensor,
+    FunctionContext,
+    Hook,
+    Timeline,
+    Borrow,
+    DeviceEvent,
   )
 where
 
 import Torch.Internal.Objects (Object, Reference, Tensor)
 
--- | A handle to a @ExportedModel@ in libtorch.
+-- | @ExportedModel@ is a model that AOTInductor compiled.
 newtype ExportedModel = ExportedModel Reference deriving (Object)
 
--- | A handle to a @Generator@ in libtorch.
+-- | @Generator@ is a source of random numbers.
 newtype Generator = Generator Reference deriving (Object)
 
--- | A handle to a @ScriptModule@ in libtorch.
+-- | @ScriptModule@ is a TorchScript module.
 newtype ScriptModule = ScriptModule Reference deriving (Object)
 
--- | A handle to a @ScriptObject@ in libtorch.
+-- | @ScriptObject@ is an instance of a script\'s class or of a C++ class, or a member of a
+-- script\'s enum.
 newtype ScriptObject = ScriptObject Reference deriving (Object)
 
--- | A handle to a @Storage@ in libtorch.
+-- | @Storage@ is the memory that a tensor and its views share.
 newtype Storage = Storage Reference deriving (Object)
 
--- | A handle to a @Stream@ in libtorch.
+-- | @Stream@ is a queue of work on a device.
 newtype Stream = Stream Reference deriving (Object)
+
+-- | @FunctionContext@ carries tensors from the forward of a custom function to its backward.
+newtype FunctionContext = FunctionContext Reference deriving (Object)
+
+-- | @Hook@ stands for a hook on a tensor. Releasing it leaves the hook in place.
+newtype Hook = Hook Reference deriving (Object)
+
+-- | @Timeline@ is what the profiler recorded.
+newtype Timeline = Timeline Reference deriving (Object)
+
+-- | @Borrow@ keeps a tensor\'s data where it is, until it is released.
+newtype Borrow = Borrow Reference deriving (Object)
+
+-- | @DeviceEvent@ is a mark in a stream\'s work.
+newtype DeviceEvent = DeviceEvent Reference deriving (Object)

@@ -15,6 +15,11 @@ module Torch.Internal.Primitives
     readSafetensors,
     readSafetensorsMetadata,
     writeSafetensors,
+    raiseError,
+    fromBuffer,
+    borrowData,
+    toDlpack,
+    fromDlpack,
   )
 where
 
@@ -24,42 +29,39 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
+-- | @fromHost@ copies row-major data into a new CPU tensor, whose size must equal the data\'s.
 --
--- @fromHost@ copies row-major data into a new CPU tensor, whose size must equal the data\'s.
-fromHost :: Arg.Buffer -> ScalarType -> [Int] -> IO Tensor
+-- > from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
+fromHost :: ByteString -> ScalarType -> [Int] -> IO Tensor
 fromHost data' dtype shape =
   Shim.call 0x6b7b9017e293e082 [Arg.Bytes data', Arg.Enum dtype, Arg.Ints shape] Result.tensor
 
--- |
--- > host_length(Tensor self, ScalarType dtype) -> int
+-- | @hostLength@ checks that a tensor can be copied out as dtype, and returns its number of
+-- elements.
 --
--- @hostLength@ checks that a tensor can be copied out as dtype, and returns its number of elements.
+-- > host_length(Tensor self, ScalarType dtype) -> int
 hostLength :: Tensor -> ScalarType -> IO Int
 hostLength self dtype =
   Shim.call 0xbadf098deacc7bd1 [Arg.Tensor self, Arg.Enum dtype] Result.int
 
--- |
--- > copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
+-- | @copyToHost@ copies the logical values of a tensor to the start of a buffer, in row-major
+-- order.
 --
--- @copyToHost@ copies the logical values of a tensor to the start of a buffer, in row-major order.
-copyToHost :: Tensor -> ScalarType -> Arg.Buffer -> IO ()
+-- > copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
+copyToHost :: Tensor -> ScalarType -> ByteString -> IO ()
 copyToHost self dtype buffer =
   Shim.call 0x47776ca36db1fdf0 [Arg.Tensor self, Arg.Enum dtype, Arg.Bytes buffer] Result.none
 
--- |
--- > index_get(Tensor self, Any[] indices) -> Tensor
+-- | @indexGet@ is Python\'s self[indices].
 --
--- @indexGet@ is Python\'s self[indices].
+-- > index_get(Tensor self, Any[] indices) -> Tensor
 indexGet :: Tensor -> [Value] -> IO Tensor
 indexGet self indices =
   Shim.call 0x8302da87c725e366 [Arg.Tensor self, Arg.List Arg.Value indices] Result.tensor
 
--- |
--- > index_set(Tensor self, Any[] indices, Any value) -> ()
+-- | @indexSet@ is Python\'s self[indices] = value, for a tensor or a number.
 --
--- @indexSet@ is Python\'s self[indices] = value, for a tensor or a number.
+-- > index_set(Tensor self, Any[] indices, Any value) -> ()
 indexSet :: Tensor -> [Value] -> Value -> IO ()
 indexSet self indices value =
   Shim.call
@@ -67,26 +69,23 @@ indexSet self indices value =
     [Arg.Tensor self, Arg.List Arg.Value indices, Arg.Value value]
     Result.none
 
--- |
--- > arithmetic(str symbol, Any left, Any right) -> Tensor
+-- | @arithmetic@ is Python\'s left + right, or the same with one of - * \/ % ** \@.
 --
--- @arithmetic@ is Python\'s left + right, or the same with one of - * \/ % ** \@.
+-- > arithmetic(str symbol, Any left, Any right) -> Tensor
 arithmetic :: String -> Value -> Value -> IO Tensor
 arithmetic symbol left right =
   Shim.call 0xc489f0ece62edd8a [Arg.String symbol, Arg.Value left, Arg.Value right] Result.tensor
 
--- |
--- > arithmetic_negate(Tensor operand) -> Tensor
+-- | @arithmeticNegate@ is Python\'s -operand.
 --
--- @arithmeticNegate@ is Python\'s -operand.
+-- > arithmetic_negate(Tensor operand) -> Tensor
 arithmeticNegate :: Tensor -> IO Tensor
 arithmeticNegate operand =
   Shim.call 0x33bc14eec9fbd69b [Arg.Tensor operand] Result.tensor
 
--- |
--- > read_safetensors(str path) -> (str[] names, Tensor[] tensors)
+-- | @readSafetensors@ reads the tensors of a safetensors file onto the CPU.
 --
--- @readSafetensors@ reads the tensors of a safetensors file onto the CPU.
+-- > read_safetensors(str path) -> (str[] names, Tensor[] tensors)
 readSafetensors :: String -> IO ([String], [Tensor])
 readSafetensors path =
   Shim.call
@@ -94,10 +93,9 @@ readSafetensors path =
     [Arg.String path]
     ((,) <$> Result.list Result.string <*> Result.list Result.tensor)
 
--- |
--- > read_safetensors_metadata(str path) -> (str[] keys, str[] values)
+-- | @readSafetensorsMetadata@ reads the metadata of a safetensors file.
 --
--- @readSafetensorsMetadata@ reads the metadata of a safetensors file.
+-- > read_safetensors_metadata(str path) -> (str[] keys, str[] values)
 readSafetensorsMetadata :: String -> IO ([String], [String])
 readSafetensorsMetadata path =
   Shim.call
@@ -105,11 +103,10 @@ readSafetensorsMetadata path =
     [Arg.String path]
     ((,) <$> Result.list Result.string <*> Result.list Result.string)
 
--- |
--- > write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
+-- | @writeSafetensors@ writes tensors and metadata to a safetensors file, replacing it only once
+-- that is done.
 --
--- @writeSafetensors@ writes tensors and metadata to a safetensors file, replacing it only once that
--- is done.
+-- > write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
 writeSafetensors :: String -> [String] -> [Tensor] -> [String] -> [String] -> IO ()
 writeSafetensors path names tensors keys values =
   Shim.call
@@ -121,3 +118,47 @@ writeSafetensors path names tensors keys values =
       Arg.List Arg.String values
     ]
     Result.none
+
+-- | @raiseError@ always fails, with this kind and message.
+--
+-- > raise_error(ErrorKind kind, str message) -> ()
+raiseError :: ErrorKind -> String -> IO ()
+raiseError kind message =
+  Shim.call 0xdb7d0873165fd1d7 [Arg.Enum kind, Arg.String message] Result.none
+
+-- | @fromBuffer@ makes a CPU tensor over row-major data, with no copy. The owner is kept for as
+-- long as the tensor or a view of it.
+--
+-- > from_buffer(Bytes data, Loan owner, ScalarType dtype, int[] shape) -> Tensor
+fromBuffer :: ByteString -> Shim.Loan -> ScalarType -> [Int] -> IO Tensor
+fromBuffer data' owner dtype shape =
+  Shim.callLending
+    0x7025356c73a9ca93
+    [Arg.Bytes data', Arg.Loan owner, Arg.Enum dtype, Arg.Ints shape]
+    Result.tensor
+
+-- | @borrowData@ returns the place and the number of the elements of a contiguous CPU tensor.
+--
+-- > borrow_data(Tensor self, ScalarType dtype) -> (int address, int count, Borrow borrow)
+borrowData :: Tensor -> ScalarType -> IO (Int, Int, Borrow)
+borrowData self dtype =
+  Shim.call
+    0xa2b642a0bf1f1d3a
+    [Arg.Tensor self, Arg.Enum dtype]
+    ((,,) <$> Result.int <*> Result.int <*> Result.object)
+
+-- | @toDlpack@ returns the address of a DLManagedTensor that shares a tensor\'s memory. Its
+-- consumer calls its deleter.
+--
+-- > to_dlpack(Tensor self) -> int
+toDlpack :: Tensor -> IO Int
+toDlpack self =
+  Shim.call 0x23bd08c155599efc [Arg.Tensor self] Result.int
+
+-- | @fromDlpack@ makes a tensor over a DLManagedTensor, and takes over the call of its deleter
+-- unless this fails. That call may come on any thread.
+--
+-- > from_dlpack(int address) -> Tensor
+fromDlpack :: Int -> IO Tensor
+fromDlpack address =
+  Shim.call 0x188d4c0687916647 [Arg.Int address] Result.tensor

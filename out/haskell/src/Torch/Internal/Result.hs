@@ -15,18 +15,23 @@ module Torch.Internal.Result
     enum,
     device,
     string,
+    bytes,
     object,
     tensor,
     value,
     maybe,
     list,
+    tuple,
+    dict,
   )
 where
 
 import Control.Exception (throwIO)
 import Control.Monad (unless, (<$!>))
+import Data.ByteString (ByteString, packCStringLen)
 import Data.Complex (Complex (..))
 import Foreign
+import Foreign.C (CStringLen)
 import Torch.Internal.Abi
 import Torch.Internal.Backstop (attachBackstop)
 import Torch.Internal.Enums (Enumeration, ErrorKind (KindValue))
@@ -111,9 +116,15 @@ device = Slots 1 $ \scoped slot -> do
   pure (Device kind (if index < 0 then Nothing else Just index))
 
 string :: Result String
-string = plain $ \slot -> do
-  text <- (,) <$> peekWord slot 1 <*> peekWord slot 2
-  Utf8.decode text <* atbValueFree slot
+string = copied Utf8.decode
+
+bytes :: Result ByteString
+bytes = copied packCStringLen
+
+copied :: (CStringLen -> IO a) -> Result a
+copied copy = plain $ \slot -> do
+  memory <- (,) <$> peekWord slot 1 <*> peekWord slot 2
+  copy memory <* atbValueFree slot
 
 object :: Object a => Result a
 object = Slots 1 $ \scoped slot -> do
@@ -141,11 +152,8 @@ value = byTag $ \tag -> case tag of
   TagString -> StringValue <$> string
   TagList -> ListValue <$> list value
   TagTuple -> TupleValue <$> list value
-  TagDict -> DictValue . pairs <$> list value
+  TagDict -> DictValue <$> dict value value
   _ -> Same NoneValue
-  where
-    pairs (key : item : rest) = (key, item) : pairs rest
-    pairs _ = []
 
 otherObject :: Result Value
 otherObject = byWord 2 $ \kind -> case kind of
@@ -158,11 +166,23 @@ maybe :: Result a -> Result (Maybe a)
 maybe present = byTag $ \tag -> if tag == TagNone then Same Nothing else Just <$> present
 {-# NOINLINE maybe #-}
 
+-- | An item may take several slots.
 list :: Result a -> Result [a]
 list item = Slots 1 $ \scoped slot -> do
   items <- peekWord slot 1
   let readBefore 0 later = pure later
-      readBefore !end later = readAll item scoped (slotAt items (end - 1)) >>= readBefore (end - 1) . (: later)
+      readBefore !end later = do
+        let start = end - slotCount item
+        readAll item scoped (slotAt items start) >>= readBefore start . (: later)
   count <- peekWord slot 2
   readBefore count [] <* atbValueFree slot
 {-# NOINLINE list #-}
+
+-- | Takes a reader of all the members.
+tuple :: Result a -> Result a
+tuple members = Slots 1 $ \scoped slot -> (peekWord slot 1 >>= readAll members scoped) <* atbValueFree slot
+{-# NOINLINE tuple #-}
+
+dict :: Result k -> Result v -> Result [(k, v)]
+dict key item = list ((,) <$> key <*> item)
+{-# NOINLINE dict #-}

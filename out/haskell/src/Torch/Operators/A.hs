@@ -361,86 +361,129 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @abs@ takes each element\'s magnitude.
+--
 -- > abs(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.abs.html>.
 abs :: Tensor -> IO Tensor
 abs self =
   Shim.call 0xe445fefd78b846e9 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @absOut@ takes each element\'s magnitude. It writes into given tensors.
+--
 -- > abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.abs.html>.
 absOut :: Tensor -> Tensor -> IO Tensor
 absOut self out =
   Shim.call 0xf1c763740e459a91 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @absInPlace@ takes each element\'s magnitude. It works in place.
+--
 -- > abs_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.abs.html>.
 absInPlace :: Tensor -> IO Tensor
 absInPlace self =
   Shim.call 0x0b97d8b25302961b [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @absolute@ takes each element\'s magnitude.
+--
 -- > absolute(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.absolute.html>.
 absolute :: Tensor -> IO Tensor
 absolute self =
   Shim.call 0xcc4baf7d9a015382 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @absoluteOut@ takes each element\'s magnitude. It writes into given tensors.
+--
 -- > absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.absolute.html>.
 absoluteOut :: Tensor -> Tensor -> IO Tensor
 absoluteOut self out =
   Shim.call 0x1a94398129cf524c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @absoluteInPlace@ takes each element\'s magnitude. It works in place.
+--
 -- > absolute_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.absolute.html>.
 absoluteInPlace :: Tensor -> IO Tensor
 absoluteInPlace self =
   Shim.call 0x533f5fc67be23a5e [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @acos@ takes each element\'s inverse cosine, in radians.
+--
 -- > acos(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.acos.html>.
 acos :: Tensor -> IO Tensor
 acos self =
   Shim.call 0x47a541601cf87bcd [Arg.Tensor self] Result.tensor
 
--- |
+-- | @acosOut@ takes each element\'s inverse cosine, in radians. It writes into given tensors.
+--
 -- > acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.acos.html>.
 acosOut :: Tensor -> Tensor -> IO Tensor
 acosOut self out =
   Shim.call 0xe4ca17ca0d8b84a5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @acosInPlace@ takes each element\'s inverse cosine, in radians. It works in place.
+--
 -- > acos_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.acos.html>.
 acosInPlace :: Tensor -> IO Tensor
 acosInPlace self =
   Shim.call 0x796fe1e191a3d54f [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @acosh@ takes each element\'s inverse hyperbolic cosine.
+--
 -- > acosh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.acosh.html>.
 acosh :: Tensor -> IO Tensor
 acosh self =
   Shim.call 0x6a56e8bd95039c83 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @acoshOut@ takes each element\'s inverse hyperbolic cosine. It writes into given tensors.
+--
 -- > acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.acosh.html>.
 acoshOut :: Tensor -> Tensor -> IO Tensor
 acoshOut self out =
   Shim.call 0x3feadbdcf47d6187 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @acoshInPlace@ takes each element\'s inverse hyperbolic cosine. It works in place.
+--
 -- > acosh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.acosh.html>.
 acoshInPlace :: Tensor -> IO Tensor
 acoshInPlace self =
   Shim.call 0x54a0672dd45b8add [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @adaptiveAvgPool1d@ averages over 1-d windows that are sized to give output_size.
+--
 -- > adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
 adaptiveAvgPool1d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool1d self outputSize =
   Shim.call 0x48273cf3c37b6d23 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
--- |
+-- | @adaptiveAvgPool1dOut@ averages over 1-d windows that are sized to give output_size. It writes
+-- into given tensors.
+--
 -- > adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
 adaptiveAvgPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool1dOut self outputSize out =
   Shim.call
@@ -448,14 +491,21 @@ adaptiveAvgPool1dOut self outputSize out =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @adaptiveAvgPool2d@ averages over 2-d windows that are sized to give output_size.
+--
 -- > adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
 adaptiveAvgPool2d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool2d self outputSize =
   Shim.call 0x7e5d16ae37658c2a [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
--- |
+-- | @adaptiveAvgPool2dOut@ averages over 2-d windows that are sized to give output_size. It writes
+-- into given tensors.
+--
 -- > adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
 adaptiveAvgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool2dOut self outputSize out =
   Shim.call
@@ -463,14 +513,21 @@ adaptiveAvgPool2dOut self outputSize out =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @adaptiveAvgPool3d@ averages over 3-d windows that are sized to give output_size.
+--
 -- > adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
 adaptiveAvgPool3d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool3d self outputSize =
   Shim.call 0x2a16cf34cf9d25dd [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
--- |
+-- | @adaptiveAvgPool3dOut@ averages over 3-d windows that are sized to give output_size. It writes
+-- into given tensors.
+--
 -- > adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
 adaptiveAvgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool3dOut self outputSize out =
   Shim.call
@@ -487,8 +544,12 @@ adaptiveAvgPool3dBackwardOut gradOutput self gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @adaptiveMaxPool1d@ finds the maxima, and their places, in 1-d windows that are sized to give
+-- output_size.
+--
 -- > adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html>.
 adaptiveMaxPool1d :: Tensor -> [Int] -> IO (Tensor, Tensor)
 adaptiveMaxPool1d self outputSize =
   Shim.call
@@ -496,8 +557,12 @@ adaptiveMaxPool1d self outputSize =
     [Arg.Tensor self, Arg.Ints outputSize]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @adaptiveMaxPool2d@ finds the maxima, and their places, in 2-d windows that are sized to give
+-- output_size.
+--
 -- > adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
 adaptiveMaxPool2d :: Tensor -> [Int] -> IO (Tensor, Tensor)
 adaptiveMaxPool2d self outputSize =
   Shim.call
@@ -505,8 +570,12 @@ adaptiveMaxPool2d self outputSize =
     [Arg.Tensor self, Arg.Ints outputSize]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @adaptiveMaxPool2dOut@ finds the maxima, and their places, in 2-d windows that are sized to
+-- give output_size. It writes into given tensors.
+--
 -- > adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
 adaptiveMaxPool2dOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 adaptiveMaxPool2dOut self outputSize out indices =
   Shim.call
@@ -532,8 +601,12 @@ adaptiveMaxPool2dBackwardOut gradOutput self indices gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor indices, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @adaptiveMaxPool3d@ finds the maxima, and their places, in 3-d windows that are sized to give
+-- output_size.
+--
 -- > adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
 adaptiveMaxPool3d :: Tensor -> [Int] -> IO (Tensor, Tensor)
 adaptiveMaxPool3d self outputSize =
   Shim.call
@@ -541,8 +614,12 @@ adaptiveMaxPool3d self outputSize =
     [Arg.Tensor self, Arg.Ints outputSize]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @adaptiveMaxPool3dOut@ finds the maxima, and their places, in 3-d windows that are sized to
+-- give output_size. It writes into given tensors.
+--
 -- > adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
 adaptiveMaxPool3dOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 adaptiveMaxPool3dOut self outputSize out indices =
   Shim.call
@@ -570,7 +647,8 @@ adaptiveMaxPool3dBackwardOut gradOutput self indices gradInput =
 
 -- | The arguments that 'addScalar' leaves at their defaults.
 data AddScalarOptions = AddScalarOptions
-  { addScalarAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addScalarAlpha :: Scalar
   }
 
 -- | The defaults of 'addScalar'.
@@ -580,19 +658,25 @@ addScalarOptions =
     { addScalarAlpha = IntScalar 1
     }
 
--- | 'addScalar' with options.
+-- | 'addScalar' with options, such as 'addScalarOptions'.
+-- It adds other, times alpha, to each element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarWith :: AddScalarOptions -> Tensor -> Scalar -> IO Tensor
 addScalarWith (AddScalarOptions alpha) self other =
   Shim.call 0x17e8c773d879b962 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @addScalar@ adds other, times alpha, to each element.
+--
 -- > add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalar :: Tensor -> Scalar -> IO Tensor
 addScalar = addScalarWith addScalarOptions
 
 -- | The arguments that 'addScalarOut' leaves at their defaults.
 data AddScalarOutOptions = AddScalarOutOptions
-  { addScalarOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addScalarOutAlpha :: Scalar
   }
 
 -- | The defaults of 'addScalarOut'.
@@ -602,7 +686,9 @@ addScalarOutOptions =
     { addScalarOutAlpha = IntScalar 1
     }
 
--- | 'addScalarOut' with options.
+-- | 'addScalarOut' with options, such as 'addScalarOutOptions'.
+-- It adds other, times alpha, to each element. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarOutWith :: AddScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 addScalarOutWith (AddScalarOutOptions alpha) self other out =
   Shim.call
@@ -610,14 +696,18 @@ addScalarOutWith (AddScalarOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @addScalarOut@ adds other, times alpha, to each element. It writes into given tensors.
+--
 -- > add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 addScalarOut = addScalarOutWith addScalarOutOptions
 
 -- | The arguments that 'add' leaves at their defaults.
 data AddOptions = AddOptions
-  { addAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addAlpha :: Scalar
   }
 
 -- | The defaults of 'add'.
@@ -627,19 +717,25 @@ addOptions =
     { addAlpha = IntScalar 1
     }
 
--- | 'add' with options.
+-- | 'add' with options, such as 'addOptions'.
+-- It adds other, times alpha, to each element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addWith :: AddOptions -> Tensor -> Tensor -> IO Tensor
 addWith (AddOptions alpha) self other =
   Shim.call 0xa0bb7a8393e878b0 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @add@ adds other, times alpha, to each element.
+--
 -- > add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 add :: Tensor -> Tensor -> IO Tensor
 add = addWith addOptions
 
 -- | The arguments that 'addOut' leaves at their defaults.
 data AddOutOptions = AddOutOptions
-  { addOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addOutAlpha :: Scalar
   }
 
 -- | The defaults of 'addOut'.
@@ -649,7 +745,9 @@ addOutOptions =
     { addOutAlpha = IntScalar 1
     }
 
--- | 'addOut' with options.
+-- | 'addOut' with options, such as 'addOutOptions'.
+-- It adds other, times alpha, to each element. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addOutWith :: AddOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addOutWith (AddOutOptions alpha) self other out =
   Shim.call
@@ -657,14 +755,18 @@ addOutWith (AddOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @addOut@ adds other, times alpha, to each element. It writes into given tensors.
+--
 -- > add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 addOut = addOutWith addOutOptions
 
 -- | The arguments that 'addScalarInPlace' leaves at their defaults.
 data AddScalarInPlaceOptions = AddScalarInPlaceOptions
-  { addScalarInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addScalarInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'addScalarInPlace'.
@@ -674,7 +776,9 @@ addScalarInPlaceOptions =
     { addScalarInPlaceAlpha = IntScalar 1
     }
 
--- | 'addScalarInPlace' with options.
+-- | 'addScalarInPlace' with options, such as 'addScalarInPlaceOptions'.
+-- It adds other, times alpha, to each element. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarInPlaceWith :: AddScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 addScalarInPlaceWith (AddScalarInPlaceOptions alpha) self other =
   Shim.call
@@ -682,14 +786,18 @@ addScalarInPlaceWith (AddScalarInPlaceOptions alpha) self other =
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @addScalarInPlace@ adds other, times alpha, to each element. It works in place.
+--
 -- > add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarInPlace :: Tensor -> Scalar -> IO Tensor
 addScalarInPlace = addScalarInPlaceWith addScalarInPlaceOptions
 
 -- | The arguments that 'addInPlace' leaves at their defaults.
 data AddInPlaceOptions = AddInPlaceOptions
-  { addInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'addInPlace'.
@@ -699,7 +807,9 @@ addInPlaceOptions =
     { addInPlaceAlpha = IntScalar 1
     }
 
--- | 'addInPlace' with options.
+-- | 'addInPlace' with options, such as 'addInPlaceOptions'.
+-- It adds other, times alpha, to each element. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addInPlaceWith :: AddInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 addInPlaceWith (AddInPlaceOptions alpha) self other =
   Shim.call
@@ -707,14 +817,19 @@ addInPlaceWith (AddInPlaceOptions alpha) self other =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @addInPlace@ adds other, times alpha, to each element. It works in place.
+--
 -- > add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addInPlace :: Tensor -> Tensor -> IO Tensor
 addInPlace = addInPlaceWith addInPlaceOptions
 
 -- | The arguments that 'addbmm' leaves at their defaults.
 data AddbmmOptions = AddbmmOptions
-  { addbmmBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addbmmBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addbmmAlpha :: Scalar
   }
 
@@ -726,7 +841,9 @@ addbmmOptions =
       addbmmAlpha = IntScalar 1
     }
 
--- | 'addbmm' with options.
+-- | 'addbmm' with options, such as 'addbmmOptions'.
+-- It sums the matrix products of two batches, and adds that times alpha to self times beta.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmWith :: AddbmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmWith (AddbmmOptions beta alpha) self batch1 batch2 =
   Shim.call
@@ -734,14 +851,19 @@ addbmmWith (AddbmmOptions beta alpha) self batch1 batch2 =
     [Arg.Tensor self, Arg.Tensor batch1, Arg.Tensor batch2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- |
+-- | @addbmm@ sums the matrix products of two batches, and adds that times alpha to self times beta.
+--
 -- > addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 addbmm = addbmmWith addbmmOptions
 
 -- | The arguments that 'addbmmOut' leaves at their defaults.
 data AddbmmOutOptions = AddbmmOutOptions
-  { addbmmOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addbmmOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addbmmOutAlpha :: Scalar
   }
 
@@ -753,7 +875,10 @@ addbmmOutOptions =
       addbmmOutAlpha = IntScalar 1
     }
 
--- | 'addbmmOut' with options.
+-- | 'addbmmOut' with options, such as 'addbmmOutOptions'.
+-- It sums the matrix products of two batches, and adds that times alpha to self times beta. It
+-- writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmOutWith :: AddbmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmOutWith (AddbmmOutOptions beta alpha) self batch1 batch2 out =
   Shim.call
@@ -767,14 +892,20 @@ addbmmOutWith (AddbmmOutOptions beta alpha) self batch1 batch2 out =
     ]
     (Result.Same out)
 
--- |
+-- | @addbmmOut@ sums the matrix products of two batches, and adds that times alpha to self times
+-- beta. It writes into given tensors.
+--
 -- > addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmOut = addbmmOutWith addbmmOutOptions
 
 -- | The arguments that 'addbmmInPlace' leaves at their defaults.
 data AddbmmInPlaceOptions = AddbmmInPlaceOptions
-  { addbmmInPlaceBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addbmmInPlaceBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addbmmInPlaceAlpha :: Scalar
   }
 
@@ -786,7 +917,10 @@ addbmmInPlaceOptions =
       addbmmInPlaceAlpha = IntScalar 1
     }
 
--- | 'addbmmInPlace' with options.
+-- | 'addbmmInPlace' with options, such as 'addbmmInPlaceOptions'.
+-- It sums the matrix products of two batches, and adds that times alpha to self times beta. It
+-- works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmInPlaceWith :: AddbmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmInPlaceWith (AddbmmInPlaceOptions beta alpha) self batch1 batch2 =
   Shim.call
@@ -794,14 +928,19 @@ addbmmInPlaceWith (AddbmmInPlaceOptions beta alpha) self batch1 batch2 =
     [Arg.Tensor self, Arg.Tensor batch1, Arg.Tensor batch2, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @addbmmInPlace@ sums the matrix products of two batches, and adds that times alpha to self
+-- times beta. It works in place.
+--
 -- > addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmInPlace = addbmmInPlaceWith addbmmInPlaceOptions
 
 -- | The arguments that 'addcdiv' leaves at their defaults.
 data AddcdivOptions = AddcdivOptions
-  { addcdivValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addcdivValue :: Scalar
   }
 
 -- | The defaults of 'addcdiv'.
@@ -811,7 +950,9 @@ addcdivOptions =
     { addcdivValue = IntScalar 1
     }
 
--- | 'addcdiv' with options.
+-- | 'addcdiv' with options, such as 'addcdivOptions'.
+-- It adds value times tensor1 over tensor2 to self, element by element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivWith :: AddcdivOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivWith (AddcdivOptions value) self tensor1 tensor2 =
   Shim.call
@@ -819,14 +960,18 @@ addcdivWith (AddcdivOptions value) self tensor1 tensor2 =
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value]
     Result.tensor
 
--- |
+-- | @addcdiv@ adds value times tensor1 over tensor2 to self, element by element.
+--
 -- > addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdiv :: Tensor -> Tensor -> Tensor -> IO Tensor
 addcdiv = addcdivWith addcdivOptions
 
 -- | The arguments that 'addcdivOut' leaves at their defaults.
 data AddcdivOutOptions = AddcdivOutOptions
-  { addcdivOutValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addcdivOutValue :: Scalar
   }
 
 -- | The defaults of 'addcdivOut'.
@@ -836,7 +981,10 @@ addcdivOutOptions =
     { addcdivOutValue = IntScalar 1
     }
 
--- | 'addcdivOut' with options.
+-- | 'addcdivOut' with options, such as 'addcdivOutOptions'.
+-- It adds value times tensor1 over tensor2 to self, element by element. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivOutWith :: AddcdivOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivOutWith (AddcdivOutOptions value) self tensor1 tensor2 out =
   Shim.call
@@ -844,14 +992,19 @@ addcdivOutWith (AddcdivOutOptions value) self tensor1 tensor2 out =
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @addcdivOut@ adds value times tensor1 over tensor2 to self, element by element. It writes into
+-- given tensors.
+--
 -- > addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivOut = addcdivOutWith addcdivOutOptions
 
 -- | The arguments that 'addcdivInPlace' leaves at their defaults.
 data AddcdivInPlaceOptions = AddcdivInPlaceOptions
-  { addcdivInPlaceValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addcdivInPlaceValue :: Scalar
   }
 
 -- | The defaults of 'addcdivInPlace'.
@@ -861,7 +1014,9 @@ addcdivInPlaceOptions =
     { addcdivInPlaceValue = IntScalar 1
     }
 
--- | 'addcdivInPlace' with options.
+-- | 'addcdivInPlace' with options, such as 'addcdivInPlaceOptions'.
+-- It adds value times tensor1 over tensor2 to self, element by element. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivInPlaceWith :: AddcdivInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivInPlaceWith (AddcdivInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
@@ -869,14 +1024,19 @@ addcdivInPlaceWith (AddcdivInPlaceOptions value) self tensor1 tensor2 =
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value]
     (Result.Same self)
 
--- |
+-- | @addcdivInPlace@ adds value times tensor1 over tensor2 to self, element by element. It works in
+-- place.
+--
 -- > addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivInPlace = addcdivInPlaceWith addcdivInPlaceOptions
 
 -- | The arguments that 'addcmul' leaves at their defaults.
 data AddcmulOptions = AddcmulOptions
-  { addcmulValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addcmulValue :: Scalar
   }
 
 -- | The defaults of 'addcmul'.
@@ -886,7 +1046,9 @@ addcmulOptions =
     { addcmulValue = IntScalar 1
     }
 
--- | 'addcmul' with options.
+-- | 'addcmul' with options, such as 'addcmulOptions'.
+-- It adds value times tensor1 times tensor2 to self, element by element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulWith :: AddcmulOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulWith (AddcmulOptions value) self tensor1 tensor2 =
   Shim.call
@@ -894,14 +1056,18 @@ addcmulWith (AddcmulOptions value) self tensor1 tensor2 =
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value]
     Result.tensor
 
--- |
+-- | @addcmul@ adds value times tensor1 times tensor2 to self, element by element.
+--
 -- > addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmul :: Tensor -> Tensor -> Tensor -> IO Tensor
 addcmul = addcmulWith addcmulOptions
 
 -- | The arguments that 'addcmulOut' leaves at their defaults.
 data AddcmulOutOptions = AddcmulOutOptions
-  { addcmulOutValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addcmulOutValue :: Scalar
   }
 
 -- | The defaults of 'addcmulOut'.
@@ -911,7 +1077,10 @@ addcmulOutOptions =
     { addcmulOutValue = IntScalar 1
     }
 
--- | 'addcmulOut' with options.
+-- | 'addcmulOut' with options, such as 'addcmulOutOptions'.
+-- It adds value times tensor1 times tensor2 to self, element by element. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulOutWith :: AddcmulOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulOutWith (AddcmulOutOptions value) self tensor1 tensor2 out =
   Shim.call
@@ -919,14 +1088,19 @@ addcmulOutWith (AddcmulOutOptions value) self tensor1 tensor2 out =
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @addcmulOut@ adds value times tensor1 times tensor2 to self, element by element. It writes into
+-- given tensors.
+--
 -- > addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulOut = addcmulOutWith addcmulOutOptions
 
 -- | The arguments that 'addcmulInPlace' leaves at their defaults.
 data AddcmulInPlaceOptions = AddcmulInPlaceOptions
-  { addcmulInPlaceValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addcmulInPlaceValue :: Scalar
   }
 
 -- | The defaults of 'addcmulInPlace'.
@@ -936,7 +1110,9 @@ addcmulInPlaceOptions =
     { addcmulInPlaceValue = IntScalar 1
     }
 
--- | 'addcmulInPlace' with options.
+-- | 'addcmulInPlace' with options, such as 'addcmulInPlaceOptions'.
+-- It adds value times tensor1 times tensor2 to self, element by element. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulInPlaceWith :: AddcmulInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulInPlaceWith (AddcmulInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
@@ -944,14 +1120,20 @@ addcmulInPlaceWith (AddcmulInPlaceOptions value) self tensor1 tensor2 =
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value]
     (Result.Same self)
 
--- |
+-- | @addcmulInPlace@ adds value times tensor1 times tensor2 to self, element by element. It works
+-- in place.
+--
 -- > addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulInPlace = addcmulInPlaceWith addcmulInPlaceOptions
 
 -- | The arguments that 'addmm' leaves at their defaults.
 data AddmmOptions = AddmmOptions
-  { addmmBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmmBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmmAlpha :: Scalar
   }
 
@@ -963,7 +1145,9 @@ addmmOptions =
       addmmAlpha = IntScalar 1
     }
 
--- | 'addmm' with options.
+-- | 'addmm' with options, such as 'addmmOptions'.
+-- It adds alpha times the product of two matrices to beta times self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmWith :: AddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmWith (AddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -971,14 +1155,19 @@ addmmWith (AddmmOptions beta alpha) self mat1 mat2 =
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- |
+-- | @addmm@ adds alpha times the product of two matrices to beta times self.
+--
 -- > addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 addmm = addmmWith addmmOptions
 
 -- | The arguments that 'addmmDtype' leaves at their defaults.
 data AddmmDtypeOptions = AddmmDtypeOptions
-  { addmmDtypeBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmmDtypeBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmmDtypeAlpha :: Scalar
   }
 
@@ -990,7 +1179,9 @@ addmmDtypeOptions =
       addmmDtypeAlpha = IntScalar 1
     }
 
--- | 'addmmDtype' with options.
+-- | 'addmmDtype' with options, such as 'addmmDtypeOptions'.
+-- It adds alpha times the product of two matrices to beta times self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmDtypeWith :: AddmmDtypeOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 addmmDtypeWith (AddmmDtypeOptions beta alpha) self mat1 mat2 outDtype =
   Shim.call
@@ -1004,14 +1195,19 @@ addmmDtypeWith (AddmmDtypeOptions beta alpha) self mat1 mat2 outDtype =
     ]
     Result.tensor
 
--- |
+-- | @addmmDtype@ adds alpha times the product of two matrices to beta times self.
+--
 -- > addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmDtype :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 addmmDtype = addmmDtypeWith addmmDtypeOptions
 
 -- | The arguments that 'addmmDtypeOut' leaves at their defaults.
 data AddmmDtypeOutOptions = AddmmDtypeOutOptions
-  { addmmDtypeOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmmDtypeOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmmDtypeOutAlpha :: Scalar
   }
 
@@ -1023,7 +1219,10 @@ addmmDtypeOutOptions =
       addmmDtypeOutAlpha = IntScalar 1
     }
 
--- | 'addmmDtypeOut' with options.
+-- | 'addmmDtypeOut' with options, such as 'addmmDtypeOutOptions'.
+-- It adds alpha times the product of two matrices to beta times self. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmDtypeOutWith :: AddmmDtypeOutOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 addmmDtypeOutWith (AddmmDtypeOutOptions beta alpha) self mat1 mat2 outDtype out =
   Shim.call
@@ -1038,14 +1237,20 @@ addmmDtypeOutWith (AddmmDtypeOutOptions beta alpha) self mat1 mat2 outDtype out 
     ]
     (Result.Same out)
 
--- |
+-- | @addmmDtypeOut@ adds alpha times the product of two matrices to beta times self. It writes into
+-- given tensors.
+--
 -- > addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmDtypeOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 addmmDtypeOut = addmmDtypeOutWith addmmDtypeOutOptions
 
 -- | The arguments that 'addmmOut' leaves at their defaults.
 data AddmmOutOptions = AddmmOutOptions
-  { addmmOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmmOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmmOutAlpha :: Scalar
   }
 
@@ -1057,7 +1262,10 @@ addmmOutOptions =
       addmmOutAlpha = IntScalar 1
     }
 
--- | 'addmmOut' with options.
+-- | 'addmmOut' with options, such as 'addmmOutOptions'.
+-- It adds alpha times the product of two matrices to beta times self. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmOutWith :: AddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmOutWith (AddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
@@ -1071,14 +1279,20 @@ addmmOutWith (AddmmOutOptions beta alpha) self mat1 mat2 out =
     ]
     (Result.Same out)
 
--- |
+-- | @addmmOut@ adds alpha times the product of two matrices to beta times self. It writes into
+-- given tensors.
+--
 -- > addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmOut = addmmOutWith addmmOutOptions
 
 -- | The arguments that 'addmmInPlace' leaves at their defaults.
 data AddmmInPlaceOptions = AddmmInPlaceOptions
-  { addmmInPlaceBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmmInPlaceBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmmInPlaceAlpha :: Scalar
   }
 
@@ -1090,7 +1304,9 @@ addmmInPlaceOptions =
       addmmInPlaceAlpha = IntScalar 1
     }
 
--- | 'addmmInPlace' with options.
+-- | 'addmmInPlace' with options, such as 'addmmInPlaceOptions'.
+-- It adds alpha times the product of two matrices to beta times self. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmInPlaceWith :: AddmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmInPlaceWith (AddmmInPlaceOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -1098,14 +1314,20 @@ addmmInPlaceWith (AddmmInPlaceOptions beta alpha) self mat1 mat2 =
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @addmmInPlace@ adds alpha times the product of two matrices to beta times self. It works in
+-- place.
+--
 -- > addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addmmInPlace = addmmInPlaceWith addmmInPlaceOptions
 
 -- | The arguments that 'addmv' leaves at their defaults.
 data AddmvOptions = AddmvOptions
-  { addmvBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmvBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmvAlpha :: Scalar
   }
 
@@ -1117,7 +1339,9 @@ addmvOptions =
       addmvAlpha = IntScalar 1
     }
 
--- | 'addmv' with options.
+-- | 'addmv' with options, such as 'addmvOptions'.
+-- It adds alpha times a matrix-vector product to beta times self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvWith :: AddmvOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvWith (AddmvOptions beta alpha) self mat vec =
   Shim.call
@@ -1125,14 +1349,19 @@ addmvWith (AddmvOptions beta alpha) self mat vec =
     [Arg.Tensor self, Arg.Tensor mat, Arg.Tensor vec, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- |
+-- | @addmv@ adds alpha times a matrix-vector product to beta times self.
+--
 -- > addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmv :: Tensor -> Tensor -> Tensor -> IO Tensor
 addmv = addmvWith addmvOptions
 
 -- | The arguments that 'addmvOut' leaves at their defaults.
 data AddmvOutOptions = AddmvOutOptions
-  { addmvOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmvOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmvOutAlpha :: Scalar
   }
 
@@ -1144,7 +1373,9 @@ addmvOutOptions =
       addmvOutAlpha = IntScalar 1
     }
 
--- | 'addmvOut' with options.
+-- | 'addmvOut' with options, such as 'addmvOutOptions'.
+-- It adds alpha times a matrix-vector product to beta times self. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvOutWith :: AddmvOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvOutWith (AddmvOutOptions beta alpha) self mat vec out =
   Shim.call
@@ -1158,14 +1389,20 @@ addmvOutWith (AddmvOutOptions beta alpha) self mat vec out =
     ]
     (Result.Same out)
 
--- |
+-- | @addmvOut@ adds alpha times a matrix-vector product to beta times self. It writes into given
+-- tensors.
+--
 -- > addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvOut = addmvOutWith addmvOutOptions
 
 -- | The arguments that 'addmvInPlace' leaves at their defaults.
 data AddmvInPlaceOptions = AddmvInPlaceOptions
-  { addmvInPlaceBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmvInPlaceBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmvInPlaceAlpha :: Scalar
   }
 
@@ -1177,7 +1414,9 @@ addmvInPlaceOptions =
       addmvInPlaceAlpha = IntScalar 1
     }
 
--- | 'addmvInPlace' with options.
+-- | 'addmvInPlace' with options, such as 'addmvInPlaceOptions'.
+-- It adds alpha times a matrix-vector product to beta times self. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvInPlaceWith :: AddmvInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvInPlaceWith (AddmvInPlaceOptions beta alpha) self mat vec =
   Shim.call
@@ -1185,14 +1424,19 @@ addmvInPlaceWith (AddmvInPlaceOptions beta alpha) self mat vec =
     [Arg.Tensor self, Arg.Tensor mat, Arg.Tensor vec, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @addmvInPlace@ adds alpha times a matrix-vector product to beta times self. It works in place.
+--
 -- > addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addmvInPlace = addmvInPlaceWith addmvInPlaceOptions
 
 -- | The arguments that 'addr' leaves at their defaults.
 data AddrOptions = AddrOptions
-  { addrBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addrBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addrAlpha :: Scalar
   }
 
@@ -1204,7 +1448,9 @@ addrOptions =
       addrAlpha = IntScalar 1
     }
 
--- | 'addr' with options.
+-- | 'addr' with options, such as 'addrOptions'.
+-- It adds alpha times two vectors\' outer product to beta times self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrWith :: AddrOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrWith (AddrOptions beta alpha) self vec1 vec2 =
   Shim.call
@@ -1212,14 +1458,19 @@ addrWith (AddrOptions beta alpha) self vec1 vec2 =
     [Arg.Tensor self, Arg.Tensor vec1, Arg.Tensor vec2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- |
+-- | @addr@ adds alpha times two vectors\' outer product to beta times self.
+--
 -- > addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addr :: Tensor -> Tensor -> Tensor -> IO Tensor
 addr = addrWith addrOptions
 
 -- | The arguments that 'addrOut' leaves at their defaults.
 data AddrOutOptions = AddrOutOptions
-  { addrOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addrOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addrOutAlpha :: Scalar
   }
 
@@ -1231,7 +1482,10 @@ addrOutOptions =
       addrOutAlpha = IntScalar 1
     }
 
--- | 'addrOut' with options.
+-- | 'addrOut' with options, such as 'addrOutOptions'.
+-- It adds alpha times two vectors\' outer product to beta times self. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrOutWith :: AddrOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrOutWith (AddrOutOptions beta alpha) self vec1 vec2 out =
   Shim.call
@@ -1245,14 +1499,20 @@ addrOutWith (AddrOutOptions beta alpha) self vec1 vec2 out =
     ]
     (Result.Same out)
 
--- |
+-- | @addrOut@ adds alpha times two vectors\' outer product to beta times self. It writes into given
+-- tensors.
+--
 -- > addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrOut = addrOutWith addrOutOptions
 
 -- | The arguments that 'addrInPlace' leaves at their defaults.
 data AddrInPlaceOptions = AddrInPlaceOptions
-  { addrInPlaceBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addrInPlaceBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addrInPlaceAlpha :: Scalar
   }
 
@@ -1264,7 +1524,9 @@ addrInPlaceOptions =
       addrInPlaceAlpha = IntScalar 1
     }
 
--- | 'addrInPlace' with options.
+-- | 'addrInPlace' with options, such as 'addrInPlaceOptions'.
+-- It adds alpha times two vectors\' outer product to beta times self. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrInPlaceWith :: AddrInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrInPlaceWith (AddrInPlaceOptions beta alpha) self vec1 vec2 =
   Shim.call
@@ -1272,19 +1534,30 @@ addrInPlaceWith (AddrInPlaceOptions beta alpha) self vec1 vec2 =
     [Arg.Tensor self, Arg.Tensor vec1, Arg.Tensor vec2, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @addrInPlace@ adds alpha times two vectors\' outer product to beta times self. It works in
+-- place.
+--
 -- > addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addrInPlace = addrInPlaceWith addrInPlaceOptions
 
--- |
+-- | @adjoint@ views each matrix as its conjugate transpose.
+--
 -- > adjoint(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.adjoint.html>.
 adjoint :: Tensor -> IO Tensor
 adjoint self =
   Shim.call 0x886cda3daf7e8fea [Arg.Tensor self] Result.tensor
 
--- |
+-- | @affineGridGenerator@ turns a batch of affine matrices into the coordinates that grid_sampler
+-- reads.
+--
 -- > affine_grid_generator(Tensor theta, int[] size, bool align_corners) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html>.
 affineGridGenerator :: Tensor -> [Int] -> Bool -> IO Tensor
 affineGridGenerator theta size alignCorners =
   Shim.call
@@ -1292,8 +1565,12 @@ affineGridGenerator theta size alignCorners =
     [Arg.Tensor theta, Arg.Ints size, Arg.Bool alignCorners]
     Result.tensor
 
--- |
+-- | @affineGridGeneratorOut@ turns a batch of affine matrices into the coordinates that
+-- grid_sampler reads. It writes into given tensors.
+--
 -- > affine_grid_generator.out(Tensor theta, int[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html>.
 affineGridGeneratorOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 affineGridGeneratorOut theta size alignCorners out =
   Shim.call
@@ -1310,39 +1587,50 @@ affineGridGeneratorBackward grad size alignCorners =
     [Arg.Tensor grad, Arg.Ints size, Arg.Bool alignCorners]
     Result.tensor
 
--- |
+-- | @alias@ makes another view of the whole tensor.
+--
 -- > alias(Tensor(a) self) -> Tensor(a)
 alias :: Tensor -> IO Tensor
 alias self =
   Shim.call 0x21e683db7b9d9d55 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @aliasCopy@ gives what alias does, but in new memory.
+--
 -- > alias_copy(Tensor self) -> Tensor
 aliasCopy :: Tensor -> IO Tensor
 aliasCopy self =
   Shim.call 0x89611ce29ba4dc23 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @aliasCopyOut@ gives what alias does, but in new memory. It writes into given tensors.
+--
 -- > alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 aliasCopyOut :: Tensor -> Tensor -> IO Tensor
 aliasCopyOut self out =
   Shim.call 0x7692f37e7ebcf227 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @all@ tells whether every element is true, overall or along dimensions.
+--
 -- > all(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 all :: Tensor -> IO Tensor
 all self =
   Shim.call 0xa6d175b4d518387a [Arg.Tensor self] Result.tensor
 
--- |
+-- | @allOut@ tells whether every element is true, overall or along dimensions. It writes into given
+-- tensors.
+--
 -- > all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allOut :: Tensor -> Tensor -> IO Tensor
 allOut self out =
   Shim.call 0xb77c49878627512c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'allDim' leaves at their defaults.
 data AllDimOptions = AllDimOptions
-  { allDimKeepdim :: Bool
+  { -- | Default: @False@.
+    allDimKeepdim :: Bool
   }
 
 -- | The defaults of 'allDim'.
@@ -1352,19 +1640,26 @@ allDimOptions =
     { allDimKeepdim = False
     }
 
--- | 'allDim' with options.
+-- | 'allDim' with options, such as 'allDimOptions'.
+-- It tells whether every element is true, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimWith :: AllDimOptions -> Tensor -> Int -> IO Tensor
 allDimWith (AllDimOptions keepdim) self dim =
   Shim.call 0xd4047c1b2cb91226 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @allDim@ tells whether every element is true, overall or along dimensions.
+--
 -- > all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDim :: Tensor -> Int -> IO Tensor
 allDim = allDimWith allDimOptions
 
 -- | The arguments that 'allDims' leaves at their defaults.
 data AllDimsOptions = AllDimsOptions
-  { allDimsDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    allDimsDim :: Maybe [Int],
+    -- | Default: @False@.
     allDimsKeepdim :: Bool
   }
 
@@ -1376,7 +1671,9 @@ allDimsOptions =
       allDimsKeepdim = False
     }
 
--- | 'allDims' with options.
+-- | 'allDims' with options, such as 'allDimsOptions'.
+-- It tells whether every element is true, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimsWith :: AllDimsOptions -> Tensor -> IO Tensor
 allDimsWith (AllDimsOptions dim keepdim) self =
   Shim.call
@@ -1384,14 +1681,19 @@ allDimsWith (AllDimsOptions dim keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @allDims@ tells whether every element is true, overall or along dimensions.
+--
 -- > all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDims :: Tensor -> IO Tensor
 allDims = allDimsWith allDimsOptions
 
 -- | The arguments that 'allDimsOut' leaves at their defaults.
 data AllDimsOutOptions = AllDimsOutOptions
-  { allDimsOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    allDimsOutDim :: Maybe [Int],
+    -- | Default: @False@.
     allDimsOutKeepdim :: Bool
   }
 
@@ -1403,7 +1705,10 @@ allDimsOutOptions =
       allDimsOutKeepdim = False
     }
 
--- | 'allDimsOut' with options.
+-- | 'allDimsOut' with options, such as 'allDimsOutOptions'.
+-- It tells whether every element is true, overall or along dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimsOutWith :: AllDimsOutOptions -> Tensor -> Tensor -> IO Tensor
 allDimsOutWith (AllDimsOutOptions dim keepdim) self out =
   Shim.call
@@ -1411,14 +1716,19 @@ allDimsOutWith (AllDimsOutOptions dim keepdim) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @allDimsOut@ tells whether every element is true, overall or along dimensions. It writes into
+-- given tensors.
+--
 -- > all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimsOut :: Tensor -> Tensor -> IO Tensor
 allDimsOut = allDimsOutWith allDimsOutOptions
 
 -- | The arguments that 'allDimOut' leaves at their defaults.
 data AllDimOutOptions = AllDimOutOptions
-  { allDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    allDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'allDimOut'.
@@ -1428,7 +1738,10 @@ allDimOutOptions =
     { allDimOutKeepdim = False
     }
 
--- | 'allDimOut' with options.
+-- | 'allDimOut' with options, such as 'allDimOutOptions'.
+-- It tells whether every element is true, overall or along dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimOutWith :: AllDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 allDimOutWith (AllDimOutOptions keepdim) self dim out =
   Shim.call
@@ -1436,15 +1749,22 @@ allDimOutWith (AllDimOutOptions keepdim) self dim out =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @allDimOut@ tells whether every element is true, overall or along dimensions. It writes into
+-- given tensors.
+--
 -- > all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 allDimOut = allDimOutWith allDimOutOptions
 
 -- | The arguments that 'allclose' leaves at their defaults.
 data AllcloseOptions = AllcloseOptions
-  { allcloseRtol :: Double,
+  { -- | Default: @1e-05@.
+    allcloseRtol :: Double,
+    -- | Default: @1e-08@.
     allcloseAtol :: Double,
+    -- | Default: @False@.
     allcloseEqualNan :: Bool
   }
 
@@ -1457,7 +1777,9 @@ allcloseOptions =
       allcloseEqualNan = False
     }
 
--- | 'allclose' with options.
+-- | 'allclose' with options, such as 'allcloseOptions'.
+-- It tells whether every element is within atol, plus rtol times other\'s magnitude, of other.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
 allcloseWith :: AllcloseOptions -> Tensor -> Tensor -> IO Bool
 allcloseWith (AllcloseOptions rtol atol equalNan) self other =
   Shim.call
@@ -1465,26 +1787,40 @@ allcloseWith (AllcloseOptions rtol atol equalNan) self other =
     [Arg.Tensor self, Arg.Tensor other, Arg.Double rtol, Arg.Double atol, Arg.Bool equalNan]
     Result.bool
 
--- |
+-- | @allclose@ tells whether every element is within atol, plus rtol times other\'s magnitude, of
+-- other.
+--
 -- > allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
 allclose :: Tensor -> Tensor -> IO Bool
 allclose = allcloseWith allcloseOptions
 
--- |
+-- | @alphaDropout@ drops random elements in a way that keeps the mean and variance of SELU
+-- activations.
+--
 -- > alpha_dropout(Tensor input, float p, bool train) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.alpha_dropout.html>.
 alphaDropout :: Tensor -> Double -> Bool -> IO Tensor
 alphaDropout input p train =
   Shim.call 0xe8579a26881189a1 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
--- |
+-- | @alphaDropoutInPlace@ drops random elements in a way that keeps the mean and variance of SELU
+-- activations. It works in place.
+--
 -- > alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.alpha_dropout.html>.
 alphaDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 alphaDropoutInPlace self p train =
   Shim.call 0x72b905f885639905 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- | The arguments that 'amax' leaves at their defaults.
 data AmaxOptions = AmaxOptions
-  { amaxDim :: [Int],
+  { -- | Default: @[]@.
+    amaxDim :: [Int],
+    -- | Default: @False@.
     amaxKeepdim :: Bool
   }
 
@@ -1496,19 +1832,26 @@ amaxOptions =
       amaxKeepdim = False
     }
 
--- | 'amax' with options.
+-- | 'amax' with options, such as 'amaxOptions'.
+-- It finds the largest values along dimensions, without their indices.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 amaxWith :: AmaxOptions -> Tensor -> IO Tensor
 amaxWith (AmaxOptions dim keepdim) self =
   Shim.call 0x34f5e59f9747a117 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @amax@ finds the largest values along dimensions, without their indices.
+--
 -- > amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 amax :: Tensor -> IO Tensor
 amax = amaxWith amaxOptions
 
 -- | The arguments that 'amaxOut' leaves at their defaults.
 data AmaxOutOptions = AmaxOutOptions
-  { amaxOutDim :: [Int],
+  { -- | Default: @[]@.
+    amaxOutDim :: [Int],
+    -- | Default: @False@.
     amaxOutKeepdim :: Bool
   }
 
@@ -1520,7 +1863,10 @@ amaxOutOptions =
       amaxOutKeepdim = False
     }
 
--- | 'amaxOut' with options.
+-- | 'amaxOut' with options, such as 'amaxOutOptions'.
+-- It finds the largest values along dimensions, without their indices. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 amaxOutWith :: AmaxOutOptions -> Tensor -> Tensor -> IO Tensor
 amaxOutWith (AmaxOutOptions dim keepdim) self out =
   Shim.call
@@ -1528,14 +1874,20 @@ amaxOutWith (AmaxOutOptions dim keepdim) self out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @amaxOut@ finds the largest values along dimensions, without their indices. It writes into
+-- given tensors.
+--
 -- > amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 amaxOut :: Tensor -> Tensor -> IO Tensor
 amaxOut = amaxOutWith amaxOutOptions
 
 -- | The arguments that 'amin' leaves at their defaults.
 data AminOptions = AminOptions
-  { aminDim :: [Int],
+  { -- | Default: @[]@.
+    aminDim :: [Int],
+    -- | Default: @False@.
     aminKeepdim :: Bool
   }
 
@@ -1547,19 +1899,26 @@ aminOptions =
       aminKeepdim = False
     }
 
--- | 'amin' with options.
+-- | 'amin' with options, such as 'aminOptions'.
+-- It finds the smallest values along dimensions, without their indices.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 aminWith :: AminOptions -> Tensor -> IO Tensor
 aminWith (AminOptions dim keepdim) self =
   Shim.call 0x6f0c2823887781b1 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @amin@ finds the smallest values along dimensions, without their indices.
+--
 -- > amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 amin :: Tensor -> IO Tensor
 amin = aminWith aminOptions
 
 -- | The arguments that 'aminOut' leaves at their defaults.
 data AminOutOptions = AminOutOptions
-  { aminOutDim :: [Int],
+  { -- | Default: @[]@.
+    aminOutDim :: [Int],
+    -- | Default: @False@.
     aminOutKeepdim :: Bool
   }
 
@@ -1571,7 +1930,10 @@ aminOutOptions =
       aminOutKeepdim = False
     }
 
--- | 'aminOut' with options.
+-- | 'aminOut' with options, such as 'aminOutOptions'.
+-- It finds the smallest values along dimensions, without their indices. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 aminOutWith :: AminOutOptions -> Tensor -> Tensor -> IO Tensor
 aminOutWith (AminOutOptions dim keepdim) self out =
   Shim.call
@@ -1579,14 +1941,20 @@ aminOutWith (AminOutOptions dim keepdim) self out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @aminOut@ finds the smallest values along dimensions, without their indices. It writes into
+-- given tensors.
+--
 -- > amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 aminOut :: Tensor -> Tensor -> IO Tensor
 aminOut = aminOutWith aminOutOptions
 
 -- | The arguments that 'aminmax' leaves at their defaults.
 data AminmaxOptions = AminmaxOptions
-  { aminmaxDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    aminmaxDim :: Maybe Int,
+    -- | Default: @False@.
     aminmaxKeepdim :: Bool
   }
 
@@ -1598,7 +1966,9 @@ aminmaxOptions =
       aminmaxKeepdim = False
     }
 
--- | 'aminmax' with options.
+-- | 'aminmax' with options, such as 'aminmaxOptions'.
+-- It finds both the smallest and the largest values in one pass.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 aminmaxWith :: AminmaxOptions -> Tensor -> IO (Tensor, Tensor)
 aminmaxWith (AminmaxOptions dim keepdim) self =
   Shim.call
@@ -1606,14 +1976,19 @@ aminmaxWith (AminmaxOptions dim keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @aminmax@ finds both the smallest and the largest values in one pass.
+--
 -- > aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 aminmax :: Tensor -> IO (Tensor, Tensor)
 aminmax = aminmaxWith aminmaxOptions
 
 -- | The arguments that 'aminmaxOut' leaves at their defaults.
 data AminmaxOutOptions = AminmaxOutOptions
-  { aminmaxOutDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    aminmaxOutDim :: Maybe Int,
+    -- | Default: @False@.
     aminmaxOutKeepdim :: Bool
   }
 
@@ -1625,7 +2000,9 @@ aminmaxOutOptions =
       aminmaxOutKeepdim = False
     }
 
--- | 'aminmaxOut' with options.
+-- | 'aminmaxOut' with options, such as 'aminmaxOutOptions'.
+-- It finds both the smallest and the largest values in one pass. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 aminmaxOutWith :: AminmaxOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxOutWith (AminmaxOutOptions dim keepdim) self min max =
   Shim.call
@@ -1633,38 +2010,56 @@ aminmaxOutWith (AminmaxOutOptions dim keepdim) self min max =
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim, Arg.Tensor min, Arg.Tensor max]
     ((,) <$> Result.Same min <*> Result.Same max)
 
--- |
+-- | @aminmaxOut@ finds both the smallest and the largest values in one pass. It writes into given
+-- tensors.
+--
 -- > aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 aminmaxOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxOut = aminmaxOutWith aminmaxOutOptions
 
--- |
+-- | @angle@ takes each element\'s phase, in radians.
+--
 -- > angle(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.angle.html>.
 angle :: Tensor -> IO Tensor
 angle self =
   Shim.call 0x79c1bee5438001de [Arg.Tensor self] Result.tensor
 
--- |
+-- | @angleOut@ takes each element\'s phase, in radians. It writes into given tensors.
+--
 -- > angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.angle.html>.
 angleOut :: Tensor -> Tensor -> IO Tensor
 angleOut self out =
   Shim.call 0x44e77c33d26e6d68 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @any@ tells whether some element is true, overall or along dimensions.
+--
 -- > any(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 any :: Tensor -> IO Tensor
 any self =
   Shim.call 0x2640abf1ef3fa60b [Arg.Tensor self] Result.tensor
 
--- |
+-- | @anyOut@ tells whether some element is true, overall or along dimensions. It writes into given
+-- tensors.
+--
 -- > any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyOut :: Tensor -> Tensor -> IO Tensor
 anyOut self out =
   Shim.call 0x7710e95f2b0e4223 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'anyDim' leaves at their defaults.
 data AnyDimOptions = AnyDimOptions
-  { anyDimKeepdim :: Bool
+  { -- | Default: @False@.
+    anyDimKeepdim :: Bool
   }
 
 -- | The defaults of 'anyDim'.
@@ -1674,19 +2069,26 @@ anyDimOptions =
     { anyDimKeepdim = False
     }
 
--- | 'anyDim' with options.
+-- | 'anyDim' with options, such as 'anyDimOptions'.
+-- It tells whether some element is true, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimWith :: AnyDimOptions -> Tensor -> Int -> IO Tensor
 anyDimWith (AnyDimOptions keepdim) self dim =
   Shim.call 0xbca8072b6c6828f1 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @anyDim@ tells whether some element is true, overall or along dimensions.
+--
 -- > any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDim :: Tensor -> Int -> IO Tensor
 anyDim = anyDimWith anyDimOptions
 
 -- | The arguments that 'anyDims' leaves at their defaults.
 data AnyDimsOptions = AnyDimsOptions
-  { anyDimsDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    anyDimsDim :: Maybe [Int],
+    -- | Default: @False@.
     anyDimsKeepdim :: Bool
   }
 
@@ -1698,7 +2100,9 @@ anyDimsOptions =
       anyDimsKeepdim = False
     }
 
--- | 'anyDims' with options.
+-- | 'anyDims' with options, such as 'anyDimsOptions'.
+-- It tells whether some element is true, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimsWith :: AnyDimsOptions -> Tensor -> IO Tensor
 anyDimsWith (AnyDimsOptions dim keepdim) self =
   Shim.call
@@ -1706,14 +2110,19 @@ anyDimsWith (AnyDimsOptions dim keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @anyDims@ tells whether some element is true, overall or along dimensions.
+--
 -- > any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDims :: Tensor -> IO Tensor
 anyDims = anyDimsWith anyDimsOptions
 
 -- | The arguments that 'anyDimsOut' leaves at their defaults.
 data AnyDimsOutOptions = AnyDimsOutOptions
-  { anyDimsOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    anyDimsOutDim :: Maybe [Int],
+    -- | Default: @False@.
     anyDimsOutKeepdim :: Bool
   }
 
@@ -1725,7 +2134,10 @@ anyDimsOutOptions =
       anyDimsOutKeepdim = False
     }
 
--- | 'anyDimsOut' with options.
+-- | 'anyDimsOut' with options, such as 'anyDimsOutOptions'.
+-- It tells whether some element is true, overall or along dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimsOutWith :: AnyDimsOutOptions -> Tensor -> Tensor -> IO Tensor
 anyDimsOutWith (AnyDimsOutOptions dim keepdim) self out =
   Shim.call
@@ -1733,14 +2145,19 @@ anyDimsOutWith (AnyDimsOutOptions dim keepdim) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @anyDimsOut@ tells whether some element is true, overall or along dimensions. It writes into
+-- given tensors.
+--
 -- > any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimsOut :: Tensor -> Tensor -> IO Tensor
 anyDimsOut = anyDimsOutWith anyDimsOutOptions
 
 -- | The arguments that 'anyDimOut' leaves at their defaults.
 data AnyDimOutOptions = AnyDimOutOptions
-  { anyDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    anyDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'anyDimOut'.
@@ -1750,7 +2167,10 @@ anyDimOutOptions =
     { anyDimOutKeepdim = False
     }
 
--- | 'anyDimOut' with options.
+-- | 'anyDimOut' with options, such as 'anyDimOutOptions'.
+-- It tells whether some element is true, overall or along dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimOutWith :: AnyDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 anyDimOutWith (AnyDimOutOptions keepdim) self dim out =
   Shim.call
@@ -1758,16 +2178,24 @@ anyDimOutWith (AnyDimOutOptions keepdim) self dim out =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @anyDimOut@ tells whether some element is true, overall or along dimensions. It writes into
+-- given tensors.
+--
 -- > any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 anyDimOut = anyDimOutWith anyDimOutOptions
 
 -- | The arguments that 'arange' leaves at their defaults.
 data ArangeOptions = ArangeOptions
-  { arangeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    arangeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     arangeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     arangeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     arangePinMemory :: Maybe Bool
   }
 
@@ -1781,7 +2209,9 @@ arangeOptions =
       arangePinMemory = Nothing
     }
 
--- | 'arange' with options.
+-- | 'arange' with options, such as 'arangeOptions'.
+-- It counts from start by step, stopping short of end.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeWith :: ArangeOptions -> Scalar -> IO Tensor
 arangeWith (ArangeOptions dtype layout device pinMemory) end =
   Shim.call
@@ -1794,22 +2224,32 @@ arangeWith (ArangeOptions dtype layout device pinMemory) end =
     ]
     Result.tensor
 
--- |
+-- | @arange@ counts from start by step, stopping short of end.
+--
 -- > arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arange :: Scalar -> IO Tensor
 arange = arangeWith arangeOptions
 
--- |
+-- | @arangeOut@ counts from start by step, stopping short of end. It writes into given tensors.
+--
 -- > arange.out(Scalar end, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeOut :: Scalar -> Tensor -> IO Tensor
 arangeOut end out =
   Shim.call 0xd77ac165802172c9 [Arg.Scalar end, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'arangeStart' leaves at their defaults.
 data ArangeStartOptions = ArangeStartOptions
-  { arangeStartDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    arangeStartDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     arangeStartLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     arangeStartDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     arangeStartPinMemory :: Maybe Bool
   }
 
@@ -1823,7 +2263,9 @@ arangeStartOptions =
       arangeStartPinMemory = Nothing
     }
 
--- | 'arangeStart' with options.
+-- | 'arangeStart' with options, such as 'arangeStartOptions'.
+-- It counts from start by step, stopping short of end.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStartWith :: ArangeStartOptions -> Scalar -> Scalar -> IO Tensor
 arangeStartWith (ArangeStartOptions dtype layout device pinMemory) start end =
   Shim.call
@@ -1837,14 +2279,18 @@ arangeStartWith (ArangeStartOptions dtype layout device pinMemory) start end =
     ]
     Result.tensor
 
--- |
+-- | @arangeStart@ counts from start by step, stopping short of end.
+--
 -- > arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStart :: Scalar -> Scalar -> IO Tensor
 arangeStart = arangeStartWith arangeStartOptions
 
 -- | The arguments that 'arangeStepOut' leaves at their defaults.
 data ArangeStepOutOptions = ArangeStepOutOptions
-  { arangeStepOutStep :: Scalar
+  { -- | Default: @IntScalar 1@.
+    arangeStepOutStep :: Scalar
   }
 
 -- | The defaults of 'arangeStepOut'.
@@ -1854,7 +2300,9 @@ arangeStepOutOptions =
     { arangeStepOutStep = IntScalar 1
     }
 
--- | 'arangeStepOut' with options.
+-- | 'arangeStepOut' with options, such as 'arangeStepOutOptions'.
+-- It counts from start by step, stopping short of end. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStepOutWith :: ArangeStepOutOptions -> Scalar -> Scalar -> Tensor -> IO Tensor
 arangeStepOutWith (ArangeStepOutOptions step) start end out =
   Shim.call
@@ -1862,17 +2310,25 @@ arangeStepOutWith (ArangeStepOutOptions step) start end out =
     [Arg.Scalar start, Arg.Scalar end, Arg.Scalar step, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @arangeStepOut@ counts from start by step, stopping short of end. It writes into given tensors.
+--
 -- > arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStepOut :: Scalar -> Scalar -> Tensor -> IO Tensor
 arangeStepOut = arangeStepOutWith arangeStepOutOptions
 
 -- | The arguments that 'arangeStep' leaves at their defaults.
 data ArangeStepOptions = ArangeStepOptions
-  { arangeStepStep :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    arangeStepStep :: Scalar,
+    -- | Default: @Nothing@.
     arangeStepDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     arangeStepLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     arangeStepDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     arangeStepPinMemory :: Maybe Bool
   }
 
@@ -1887,7 +2343,9 @@ arangeStepOptions =
       arangeStepPinMemory = Nothing
     }
 
--- | 'arangeStep' with options.
+-- | 'arangeStep' with options, such as 'arangeStepOptions'.
+-- It counts from start by step, stopping short of end.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStepWith :: ArangeStepOptions -> Scalar -> Scalar -> IO Tensor
 arangeStepWith (ArangeStepOptions step dtype layout device pinMemory) start end =
   Shim.call
@@ -1902,103 +2360,155 @@ arangeStepWith (ArangeStepOptions step dtype layout device pinMemory) start end 
     ]
     Result.tensor
 
--- |
+-- | @arangeStep@ counts from start by step, stopping short of end.
+--
 -- > arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStep :: Scalar -> Scalar -> IO Tensor
 arangeStep = arangeStepWith arangeStepOptions
 
--- |
+-- | @arccos@ takes each element\'s inverse cosine, in radians.
+--
 -- > arccos(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arccos.html>.
 arccos :: Tensor -> IO Tensor
 arccos self =
   Shim.call 0xcb75cc5f64af2980 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @arccosOut@ takes each element\'s inverse cosine, in radians. It writes into given tensors.
+--
 -- > arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arccos.html>.
 arccosOut :: Tensor -> Tensor -> IO Tensor
 arccosOut self out =
   Shim.call 0x164762a66607955e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @arccosInPlace@ takes each element\'s inverse cosine, in radians. It works in place.
+--
 -- > arccos_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arccos.html>.
 arccosInPlace :: Tensor -> IO Tensor
 arccosInPlace self =
   Shim.call 0x5917ee6f4adfb12c [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @arccosh@ takes each element\'s inverse hyperbolic cosine.
+--
 -- > arccosh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html>.
 arccosh :: Tensor -> IO Tensor
 arccosh self =
   Shim.call 0x860f785b5557ce3c [Arg.Tensor self] Result.tensor
 
--- |
+-- | @arccoshOut@ takes each element\'s inverse hyperbolic cosine. It writes into given tensors.
+--
 -- > arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html>.
 arccoshOut :: Tensor -> Tensor -> IO Tensor
 arccoshOut self out =
   Shim.call 0x1c6b58cad567b21a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @arccoshInPlace@ takes each element\'s inverse hyperbolic cosine. It works in place.
+--
 -- > arccosh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html>.
 arccoshInPlace :: Tensor -> IO Tensor
 arccoshInPlace self =
   Shim.call 0x6ea630d4e85ec028 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @arcsin@ takes each element\'s inverse sine, in radians.
+--
 -- > arcsin(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html>.
 arcsin :: Tensor -> IO Tensor
 arcsin self =
   Shim.call 0x9d423a1be1057475 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @arcsinOut@ takes each element\'s inverse sine, in radians. It writes into given tensors.
+--
 -- > arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html>.
 arcsinOut :: Tensor -> Tensor -> IO Tensor
 arcsinOut self out =
   Shim.call 0x07f5b45e07a3d07d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @arcsinInPlace@ takes each element\'s inverse sine, in radians. It works in place.
+--
 -- > arcsin_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html>.
 arcsinInPlace :: Tensor -> IO Tensor
 arcsinInPlace self =
   Shim.call 0x9b8ee866ecceba37 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @arcsinh@ takes each element\'s inverse hyperbolic sine.
+--
 -- > arcsinh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html>.
 arcsinh :: Tensor -> IO Tensor
 arcsinh self =
   Shim.call 0x03e85c5f4a861ecb [Arg.Tensor self] Result.tensor
 
--- |
+-- | @arcsinhOut@ takes each element\'s inverse hyperbolic sine. It writes into given tensors.
+--
 -- > arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html>.
 arcsinhOut :: Tensor -> Tensor -> IO Tensor
 arcsinhOut self out =
   Shim.call 0xb604b58994c457bf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @arcsinhInPlace@ takes each element\'s inverse hyperbolic sine. It works in place.
+--
 -- > arcsinh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html>.
 arcsinhInPlace :: Tensor -> IO Tensor
 arcsinhInPlace self =
   Shim.call 0xcbb99c8446b10a85 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @arctan@ takes each element\'s inverse tangent, in radians.
+--
 -- > arctan(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctan.html>.
 arctan :: Tensor -> IO Tensor
 arctan self =
   Shim.call 0xb119740e4d58908c [Arg.Tensor self] Result.tensor
 
--- |
+-- | @arctanOut@ takes each element\'s inverse tangent, in radians. It writes into given tensors.
+--
 -- > arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctan.html>.
 arctanOut :: Tensor -> Tensor -> IO Tensor
 arctanOut self out =
   Shim.call 0x1c35c37c81bfa3ea [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @arctan2@ finds the angle in radians of each point whose y is in self and whose x is in other.
+--
 -- > arctan2(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html>.
 arctan2 :: Tensor -> Tensor -> IO Tensor
 arctan2 self other =
   Shim.call 0xe92ba78668c25e89 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @arctan2Out@ finds the angle in radians of each point whose y is in self and whose x is in
+-- other. It writes into given tensors.
+--
 -- > arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html>.
 arctan2Out :: Tensor -> Tensor -> Tensor -> IO Tensor
 arctan2Out self other out =
   Shim.call
@@ -2006,39 +2516,57 @@ arctan2Out self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @arctan2InPlace@ finds the angle in radians of each point whose y is in self and whose x is in
+-- other. It works in place.
+--
 -- > arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html>.
 arctan2InPlace :: Tensor -> Tensor -> IO Tensor
 arctan2InPlace self other =
   Shim.call 0x41ce6327ef1cb4e3 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @arctanInPlace@ takes each element\'s inverse tangent, in radians. It works in place.
+--
 -- > arctan_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctan.html>.
 arctanInPlace :: Tensor -> IO Tensor
 arctanInPlace self =
   Shim.call 0xab0f0b6faf5ab518 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @arctanh@ takes each element\'s inverse hyperbolic tangent.
+--
 -- > arctanh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html>.
 arctanh :: Tensor -> IO Tensor
 arctanh self =
   Shim.call 0x85483a9842123ab0 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @arctanhOut@ takes each element\'s inverse hyperbolic tangent. It writes into given tensors.
+--
 -- > arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html>.
 arctanhOut :: Tensor -> Tensor -> IO Tensor
 arctanhOut self out =
   Shim.call 0x85c37569c2db0c0e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @arctanhInPlace@ takes each element\'s inverse hyperbolic tangent. It works in place.
+--
 -- > arctanh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html>.
 arctanhInPlace :: Tensor -> IO Tensor
 arctanhInPlace self =
   Shim.call 0xdd4152aaeb2660fc [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'argmax' leaves at their defaults.
 data ArgmaxOptions = ArgmaxOptions
-  { argmaxDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    argmaxDim :: Maybe Int,
+    -- | Default: @False@.
     argmaxKeepdim :: Bool
   }
 
@@ -2050,7 +2578,9 @@ argmaxOptions =
       argmaxKeepdim = False
     }
 
--- | 'argmax' with options.
+-- | 'argmax' with options, such as 'argmaxOptions'.
+-- It finds where the largest value is, along a dimension or in the flattened tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 argmaxWith :: ArgmaxOptions -> Tensor -> IO Tensor
 argmaxWith (ArgmaxOptions dim keepdim) self =
   Shim.call
@@ -2058,14 +2588,19 @@ argmaxWith (ArgmaxOptions dim keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @argmax@ finds where the largest value is, along a dimension or in the flattened tensor.
+--
 -- > argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 argmax :: Tensor -> IO Tensor
 argmax = argmaxWith argmaxOptions
 
 -- | The arguments that 'argmaxOut' leaves at their defaults.
 data ArgmaxOutOptions = ArgmaxOutOptions
-  { argmaxOutDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    argmaxOutDim :: Maybe Int,
+    -- | Default: @False@.
     argmaxOutKeepdim :: Bool
   }
 
@@ -2077,7 +2612,10 @@ argmaxOutOptions =
       argmaxOutKeepdim = False
     }
 
--- | 'argmaxOut' with options.
+-- | 'argmaxOut' with options, such as 'argmaxOutOptions'.
+-- It finds where the largest value is, along a dimension or in the flattened tensor. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 argmaxOutWith :: ArgmaxOutOptions -> Tensor -> Tensor -> IO Tensor
 argmaxOutWith (ArgmaxOutOptions dim keepdim) self out =
   Shim.call
@@ -2085,14 +2623,20 @@ argmaxOutWith (ArgmaxOutOptions dim keepdim) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @argmaxOut@ finds where the largest value is, along a dimension or in the flattened tensor. It
+-- writes into given tensors.
+--
 -- > argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 argmaxOut :: Tensor -> Tensor -> IO Tensor
 argmaxOut = argmaxOutWith argmaxOutOptions
 
 -- | The arguments that 'argmin' leaves at their defaults.
 data ArgminOptions = ArgminOptions
-  { argminDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    argminDim :: Maybe Int,
+    -- | Default: @False@.
     argminKeepdim :: Bool
   }
 
@@ -2104,7 +2648,9 @@ argminOptions =
       argminKeepdim = False
     }
 
--- | 'argmin' with options.
+-- | 'argmin' with options, such as 'argminOptions'.
+-- It finds where the smallest value is, along a dimension or in the flattened tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 argminWith :: ArgminOptions -> Tensor -> IO Tensor
 argminWith (ArgminOptions dim keepdim) self =
   Shim.call
@@ -2112,14 +2658,19 @@ argminWith (ArgminOptions dim keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @argmin@ finds where the smallest value is, along a dimension or in the flattened tensor.
+--
 -- > argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 argmin :: Tensor -> IO Tensor
 argmin = argminWith argminOptions
 
 -- | The arguments that 'argminOut' leaves at their defaults.
 data ArgminOutOptions = ArgminOutOptions
-  { argminOutDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    argminOutDim :: Maybe Int,
+    -- | Default: @False@.
     argminOutKeepdim :: Bool
   }
 
@@ -2131,7 +2682,10 @@ argminOutOptions =
       argminOutKeepdim = False
     }
 
--- | 'argminOut' with options.
+-- | 'argminOut' with options, such as 'argminOutOptions'.
+-- It finds where the smallest value is, along a dimension or in the flattened tensor. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 argminOutWith :: ArgminOutOptions -> Tensor -> Tensor -> IO Tensor
 argminOutWith (ArgminOutOptions dim keepdim) self out =
   Shim.call
@@ -2139,14 +2693,20 @@ argminOutWith (ArgminOutOptions dim keepdim) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @argminOut@ finds where the smallest value is, along a dimension or in the flattened tensor. It
+-- writes into given tensors.
+--
 -- > argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 argminOut :: Tensor -> Tensor -> IO Tensor
 argminOut = argminOutWith argminOutOptions
 
 -- | The arguments that 'argsort' leaves at their defaults.
 data ArgsortOptions = ArgsortOptions
-  { argsortDim :: Int,
+  { -- | Default: @-1@.
+    argsortDim :: Int,
+    -- | Default: @False@.
     argsortDescending :: Bool
   }
 
@@ -2158,19 +2718,26 @@ argsortOptions =
       argsortDescending = False
     }
 
--- | 'argsort' with options.
+-- | 'argsort' with options, such as 'argsortOptions'.
+-- It finds the order of indices that would sort a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortWith :: ArgsortOptions -> Tensor -> IO Tensor
 argsortWith (ArgsortOptions dim descending) self =
   Shim.call 0x20c451e4836d3464 [Arg.Tensor self, Arg.Int dim, Arg.Bool descending] Result.tensor
 
--- |
+-- | @argsort@ finds the order of indices that would sort a dimension.
+--
 -- > argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsort :: Tensor -> IO Tensor
 argsort = argsortWith argsortOptions
 
 -- | The arguments that 'argsortStable' leaves at their defaults.
 data ArgsortStableOptions = ArgsortStableOptions
-  { argsortStableDim :: Int,
+  { -- | Default: @-1@.
+    argsortStableDim :: Int,
+    -- | Default: @False@.
     argsortStableDescending :: Bool
   }
 
@@ -2182,7 +2749,9 @@ argsortStableOptions =
       argsortStableDescending = False
     }
 
--- | 'argsortStable' with options.
+-- | 'argsortStable' with options, such as 'argsortStableOptions'.
+-- It finds the order of indices that would sort a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortStableWith :: ArgsortStableOptions -> Tensor -> Bool -> IO Tensor
 argsortStableWith (ArgsortStableOptions dim descending) self stable =
   Shim.call
@@ -2190,14 +2759,19 @@ argsortStableWith (ArgsortStableOptions dim descending) self stable =
     [Arg.Tensor self, Arg.Bool stable, Arg.Int dim, Arg.Bool descending]
     Result.tensor
 
--- |
+-- | @argsortStable@ finds the order of indices that would sort a dimension.
+--
 -- > argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortStable :: Tensor -> Bool -> IO Tensor
 argsortStable = argsortStableWith argsortStableOptions
 
 -- | The arguments that 'argsortStableOut' leaves at their defaults.
 data ArgsortStableOutOptions = ArgsortStableOutOptions
-  { argsortStableOutDim :: Int,
+  { -- | Default: @-1@.
+    argsortStableOutDim :: Int,
+    -- | Default: @False@.
     argsortStableOutDescending :: Bool
   }
 
@@ -2209,7 +2783,9 @@ argsortStableOutOptions =
       argsortStableOutDescending = False
     }
 
--- | 'argsortStableOut' with options.
+-- | 'argsortStableOut' with options, such as 'argsortStableOutOptions'.
+-- It finds the order of indices that would sort a dimension. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortStableOutWith :: ArgsortStableOutOptions -> Tensor -> Bool -> Tensor -> IO Tensor
 argsortStableOutWith (ArgsortStableOutOptions dim descending) self stable out =
   Shim.call
@@ -2217,20 +2793,28 @@ argsortStableOutWith (ArgsortStableOutOptions dim descending) self stable out =
     [Arg.Tensor self, Arg.Bool stable, Arg.Int dim, Arg.Bool descending, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @argsortStableOut@ finds the order of indices that would sort a dimension. It writes into given
+-- tensors.
+--
 -- > argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortStableOut :: Tensor -> Bool -> Tensor -> IO Tensor
 argsortStableOut = argsortStableOutWith argsortStableOutOptions
 
--- |
+-- | @argwhere@ lists the coordinates of the elements that are not zero, one to a row.
+--
 -- > argwhere(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argwhere.html>.
 argwhere :: Tensor -> IO Tensor
 argwhere self =
   Shim.call 0xa8169457cbbbbb8c [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'asStrided' leaves at their defaults.
 data AsStridedOptions = AsStridedOptions
-  { asStridedStorageOffset :: Maybe Int
+  { -- | Default: @Nothing@.
+    asStridedStorageOffset :: Maybe Int
   }
 
 -- | The defaults of 'asStrided'.
@@ -2240,7 +2824,9 @@ asStridedOptions =
     { asStridedStorageOffset = Nothing
     }
 
--- | 'asStrided' with options.
+-- | 'asStrided' with options, such as 'asStridedOptions'.
+-- It views a tensor\'s storage with any sizes, strides and offset.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 asStridedWith :: AsStridedOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedWith (AsStridedOptions storageOffset) self size stride =
   Shim.call
@@ -2248,14 +2834,18 @@ asStridedWith (AsStridedOptions storageOffset) self size stride =
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Maybe Arg.Int storageOffset]
     Result.tensor
 
--- |
+-- | @asStrided@ views a tensor\'s storage with any sizes, strides and offset.
+--
 -- > as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 asStrided :: Tensor -> [Int] -> [Int] -> IO Tensor
 asStrided = asStridedWith asStridedOptions
 
 -- | The arguments that 'asStridedInPlace' leaves at their defaults.
 data AsStridedInPlaceOptions = AsStridedInPlaceOptions
-  { asStridedInPlaceStorageOffset :: Maybe Int
+  { -- | Default: @Nothing@.
+    asStridedInPlaceStorageOffset :: Maybe Int
   }
 
 -- | The defaults of 'asStridedInPlace'.
@@ -2265,7 +2855,9 @@ asStridedInPlaceOptions =
     { asStridedInPlaceStorageOffset = Nothing
     }
 
--- | 'asStridedInPlace' with options.
+-- | 'asStridedInPlace' with options, such as 'asStridedInPlaceOptions'.
+-- It views a tensor\'s storage with any sizes, strides and offset. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 asStridedInPlaceWith :: AsStridedInPlaceOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedInPlaceWith (AsStridedInPlaceOptions storageOffset) self size stride =
   Shim.call
@@ -2273,14 +2865,19 @@ asStridedInPlaceWith (AsStridedInPlaceOptions storageOffset) self size stride =
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Maybe Arg.Int storageOffset]
     (Result.Same self)
 
--- |
+-- | @asStridedInPlace@ views a tensor\'s storage with any sizes, strides and offset. It works in
+-- place.
+--
 -- > as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 asStridedInPlace :: Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedInPlace = asStridedInPlaceWith asStridedInPlaceOptions
 
 -- | The arguments that 'asStridedCopy' leaves at their defaults.
 data AsStridedCopyOptions = AsStridedCopyOptions
-  { asStridedCopyStorageOffset :: Maybe Int
+  { -- | Default: @Nothing@.
+    asStridedCopyStorageOffset :: Maybe Int
   }
 
 -- | The defaults of 'asStridedCopy'.
@@ -2290,7 +2887,8 @@ asStridedCopyOptions =
     { asStridedCopyStorageOffset = Nothing
     }
 
--- | 'asStridedCopy' with options.
+-- | 'asStridedCopy' with options, such as 'asStridedCopyOptions'.
+-- It gives what as_strided does, but in new memory.
 asStridedCopyWith :: AsStridedCopyOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedCopyWith (AsStridedCopyOptions storageOffset) self size stride =
   Shim.call
@@ -2298,14 +2896,16 @@ asStridedCopyWith (AsStridedCopyOptions storageOffset) self size stride =
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Maybe Arg.Int storageOffset]
     Result.tensor
 
--- |
+-- | @asStridedCopy@ gives what as_strided does, but in new memory.
+--
 -- > as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 asStridedCopy :: Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedCopy = asStridedCopyWith asStridedCopyOptions
 
 -- | The arguments that 'asStridedCopyOut' leaves at their defaults.
 data AsStridedCopyOutOptions = AsStridedCopyOutOptions
-  { asStridedCopyOutStorageOffset :: Maybe Int
+  { -- | Default: @Nothing@.
+    asStridedCopyOutStorageOffset :: Maybe Int
   }
 
 -- | The defaults of 'asStridedCopyOut'.
@@ -2315,7 +2915,8 @@ asStridedCopyOutOptions =
     { asStridedCopyOutStorageOffset = Nothing
     }
 
--- | 'asStridedCopyOut' with options.
+-- | 'asStridedCopyOut' with options, such as 'asStridedCopyOutOptions'.
+-- It gives what as_strided does, but in new memory. It writes into given tensors.
 asStridedCopyOutWith :: AsStridedCopyOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedCopyOutWith (AsStridedCopyOutOptions storageOffset) self size stride out =
   Shim.call
@@ -2328,14 +2929,16 @@ asStridedCopyOutWith (AsStridedCopyOutOptions storageOffset) self size stride ou
     ]
     (Result.Same out)
 
--- |
+-- | @asStridedCopyOut@ gives what as_strided does, but in new memory. It writes into given tensors.
+--
 -- > as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 asStridedCopyOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedCopyOut = asStridedCopyOutWith asStridedCopyOutOptions
 
 -- | The arguments that 'asStridedScatter' leaves at their defaults.
 data AsStridedScatterOptions = AsStridedScatterOptions
-  { asStridedScatterStorageOffset :: Maybe Int
+  { -- | Default: @Nothing@.
+    asStridedScatterStorageOffset :: Maybe Int
   }
 
 -- | The defaults of 'asStridedScatter'.
@@ -2345,7 +2948,9 @@ asStridedScatterOptions =
     { asStridedScatterStorageOffset = Nothing
     }
 
--- | 'asStridedScatter' with options.
+-- | 'asStridedScatter' with options, such as 'asStridedScatterOptions'.
+-- It copies self, with src written over the part that as_strided would view.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 asStridedScatterWith :: AsStridedScatterOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedScatterWith (AsStridedScatterOptions storageOffset) self src size stride =
   Shim.call
@@ -2358,14 +2963,18 @@ asStridedScatterWith (AsStridedScatterOptions storageOffset) self src size strid
     ]
     Result.tensor
 
--- |
+-- | @asStridedScatter@ copies self, with src written over the part that as_strided would view.
+--
 -- > as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 asStridedScatter :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedScatter = asStridedScatterWith asStridedScatterOptions
 
 -- | The arguments that 'asStridedScatterOut' leaves at their defaults.
 data AsStridedScatterOutOptions = AsStridedScatterOutOptions
-  { asStridedScatterOutStorageOffset :: Maybe Int
+  { -- | Default: @Nothing@.
+    asStridedScatterOutStorageOffset :: Maybe Int
   }
 
 -- | The defaults of 'asStridedScatterOut'.
@@ -2375,7 +2984,10 @@ asStridedScatterOutOptions =
     { asStridedScatterOutStorageOffset = Nothing
     }
 
--- | 'asStridedScatterOut' with options.
+-- | 'asStridedScatterOut' with options, such as 'asStridedScatterOutOptions'.
+-- It copies self, with src written over the part that as_strided would view. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 asStridedScatterOutWith :: AsStridedScatterOutOptions -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedScatterOutWith (AsStridedScatterOutOptions storageOffset) self src size stride out =
   Shim.call
@@ -2389,67 +3001,102 @@ asStridedScatterOutWith (AsStridedScatterOutOptions storageOffset) self src size
     ]
     (Result.Same out)
 
--- |
+-- | @asStridedScatterOut@ copies self, with src written over the part that as_strided would view.
+-- It writes into given tensors.
+--
 -- > as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 asStridedScatterOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedScatterOut = asStridedScatterOutWith asStridedScatterOutOptions
 
--- |
+-- | @asin@ takes each element\'s inverse sine, in radians.
+--
 -- > asin(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.asin.html>.
 asin :: Tensor -> IO Tensor
 asin self =
   Shim.call 0x7da556d99eab2cd4 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @asinOut@ takes each element\'s inverse sine, in radians. It writes into given tensors.
+--
 -- > asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.asin.html>.
 asinOut :: Tensor -> Tensor -> IO Tensor
 asinOut self out =
   Shim.call 0x0709d6e43999ffe2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @asinInPlace@ takes each element\'s inverse sine, in radians. It works in place.
+--
 -- > asin_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.asin.html>.
 asinInPlace :: Tensor -> IO Tensor
 asinInPlace self =
   Shim.call 0x23707d47d3bfadc0 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @asinh@ takes each element\'s inverse hyperbolic sine.
+--
 -- > asinh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.asinh.html>.
 asinh :: Tensor -> IO Tensor
 asinh self =
   Shim.call 0xbfe818c5314b1758 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @asinhOut@ takes each element\'s inverse hyperbolic sine. It writes into given tensors.
+--
 -- > asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.asinh.html>.
 asinhOut :: Tensor -> Tensor -> IO Tensor
 asinhOut self out =
   Shim.call 0xd6ee4defa6363626 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @asinhInPlace@ takes each element\'s inverse hyperbolic sine. It works in place.
+--
 -- > asinh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.asinh.html>.
 asinhInPlace :: Tensor -> IO Tensor
 asinhInPlace self =
   Shim.call 0x80886f0492a64224 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @atan@ takes each element\'s inverse tangent, in radians.
+--
 -- > atan(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atan.html>.
 atan :: Tensor -> IO Tensor
 atan self =
   Shim.call 0xc3c333e4dde3b6ed [Arg.Tensor self] Result.tensor
 
--- |
+-- | @atanOut@ takes each element\'s inverse tangent, in radians. It writes into given tensors.
+--
 -- > atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atan.html>.
 atanOut :: Tensor -> Tensor -> IO Tensor
 atanOut self out =
   Shim.call 0x024396cf3c2263c5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @atan2@ finds the angle in radians of each point whose y is in self and whose x is in other.
+--
 -- > atan2(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atan2.html>.
 atan2 :: Tensor -> Tensor -> IO Tensor
 atan2 self other =
   Shim.call 0x018856e046a2a178 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @atan2Out@ finds the angle in radians of each point whose y is in self and whose x is in other.
+-- It writes into given tensors.
+--
 -- > atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atan2.html>.
 atan2Out :: Tensor -> Tensor -> Tensor -> IO Tensor
 atan2Out self other out =
   Shim.call
@@ -2457,77 +3104,115 @@ atan2Out self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @atan2InPlace@ finds the angle in radians of each point whose y is in self and whose x is in
+-- other. It works in place.
+--
 -- > atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atan2.html>.
 atan2InPlace :: Tensor -> Tensor -> IO Tensor
 atan2InPlace self other =
   Shim.call 0x6a950bf9969e94f4 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @atanInPlace@ takes each element\'s inverse tangent, in radians. It works in place.
+--
 -- > atan_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atan.html>.
 atanInPlace :: Tensor -> IO Tensor
 atanInPlace self =
   Shim.call 0x2b8023f6c9ce642f [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @atanh@ takes each element\'s inverse hyperbolic tangent.
+--
 -- > atanh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atanh.html>.
 atanh :: Tensor -> IO Tensor
 atanh self =
   Shim.call 0x4dab49d7b7875ca3 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @atanhOut@ takes each element\'s inverse hyperbolic tangent. It writes into given tensors.
+--
 -- > atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atanh.html>.
 atanhOut :: Tensor -> Tensor -> IO Tensor
 atanhOut self out =
   Shim.call 0x19ccb98685077ba7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @atanhInPlace@ takes each element\'s inverse hyperbolic tangent. It works in place.
+--
 -- > atanh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atanh.html>.
 atanhInPlace :: Tensor -> IO Tensor
 atanhInPlace self =
   Shim.call 0x4bae83ea8d4421bd [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @atleast1d@ adds dimensions of size one to tensors that are less than 1-d.
+--
 -- > atleast_1d(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atleast_1d.html>.
 atleast1d :: Tensor -> IO Tensor
 atleast1d self =
   Shim.call 0xf397738150321385 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @atleast1dSequence@ adds dimensions of size one to tensors that are less than 1-d.
+--
 -- > atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atleast_1d.html>.
 atleast1dSequence :: [Tensor] -> IO [Tensor]
 atleast1dSequence tensors =
   Shim.call 0x35c20576cff7b248 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
--- |
+-- | @atleast2d@ adds dimensions of size one to tensors that are less than 2-d.
+--
 -- > atleast_2d(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atleast_2d.html>.
 atleast2d :: Tensor -> IO Tensor
 atleast2d self =
   Shim.call 0x73a0aba8726931f2 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @atleast2dSequence@ adds dimensions of size one to tensors that are less than 2-d.
+--
 -- > atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atleast_2d.html>.
 atleast2dSequence :: [Tensor] -> IO [Tensor]
 atleast2dSequence tensors =
   Shim.call 0xf5e46ac375b39c97 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
--- |
+-- | @atleast3d@ adds dimensions of size one to tensors that are less than 3-d.
+--
 -- > atleast_3d(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atleast_3d.html>.
 atleast3d :: Tensor -> IO Tensor
 atleast3d self =
   Shim.call 0x0c36cfb1e55bf163 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @atleast3dSequence@ adds dimensions of size one to tensors that are less than 3-d.
+--
 -- > atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.atleast_3d.html>.
 atleast3dSequence :: [Tensor] -> IO [Tensor]
 atleast3dSequence tensors =
   Shim.call 0xd2d3cf5c89924d0a [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- | The arguments that 'avgPool1d' leaves at their defaults.
 data AvgPool1dOptions = AvgPool1dOptions
-  { avgPool1dStride :: [Int],
+  { -- | Default: @[]@.
+    avgPool1dStride :: [Int],
+    -- | Default: @[0]@.
     avgPool1dPadding :: [Int],
+    -- | Default: @False@.
     avgPool1dCeilMode :: Bool,
+    -- | Default: @True@.
     avgPool1dCountIncludePad :: Bool
   }
 
@@ -2541,7 +3226,9 @@ avgPool1dOptions =
       avgPool1dCountIncludePad = True
     }
 
--- | 'avgPool1d' with options.
+-- | 'avgPool1d' with options, such as 'avgPool1dOptions'.
+-- It averages over a sliding 1-d window.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 avgPool1dWith :: AvgPool1dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) self kernelSize =
   Shim.call
@@ -2555,16 +3242,23 @@ avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) self ke
     ]
     Result.tensor
 
--- |
+-- | @avgPool1d@ averages over a sliding 1-d window.
+--
 -- > avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 avgPool1d :: Tensor -> [Int] -> IO Tensor
 avgPool1d = avgPool1dWith avgPool1dOptions
 
 -- | The arguments that 'avgPool1dOut' leaves at their defaults.
 data AvgPool1dOutOptions = AvgPool1dOutOptions
-  { avgPool1dOutStride :: [Int],
+  { -- | Default: @[]@.
+    avgPool1dOutStride :: [Int],
+    -- | Default: @[0]@.
     avgPool1dOutPadding :: [Int],
+    -- | Default: @False@.
     avgPool1dOutCeilMode :: Bool,
+    -- | Default: @True@.
     avgPool1dOutCountIncludePad :: Bool
   }
 
@@ -2578,7 +3272,9 @@ avgPool1dOutOptions =
       avgPool1dOutCountIncludePad = True
     }
 
--- | 'avgPool1dOut' with options.
+-- | 'avgPool1dOut' with options, such as 'avgPool1dOutOptions'.
+-- It averages over a sliding 1-d window. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 avgPool1dOutWith :: AvgPool1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool1dOutWith (AvgPool1dOutOptions stride padding ceilMode countIncludePad) self kernelSize out =
   Shim.call
@@ -2593,17 +3289,25 @@ avgPool1dOutWith (AvgPool1dOutOptions stride padding ceilMode countIncludePad) s
     ]
     (Result.Same out)
 
--- |
+-- | @avgPool1dOut@ averages over a sliding 1-d window. It writes into given tensors.
+--
 -- > avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 avgPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool1dOut = avgPool1dOutWith avgPool1dOutOptions
 
 -- | The arguments that 'avgPool2d' leaves at their defaults.
 data AvgPool2dOptions = AvgPool2dOptions
-  { avgPool2dStride :: [Int],
+  { -- | Default: @[]@.
+    avgPool2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     avgPool2dPadding :: [Int],
+    -- | Default: @False@.
     avgPool2dCeilMode :: Bool,
+    -- | Default: @True@.
     avgPool2dCountIncludePad :: Bool,
+    -- | Default: @Nothing@.
     avgPool2dDivisorOverride :: Maybe Int
   }
 
@@ -2618,7 +3322,9 @@ avgPool2dOptions =
       avgPool2dDivisorOverride = Nothing
     }
 
--- | 'avgPool2d' with options.
+-- | 'avgPool2d' with options, such as 'avgPool2dOptions'.
+-- It averages over a sliding 2-d window.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 avgPool2dWith :: AvgPool2dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize =
   Shim.call
@@ -2633,17 +3339,25 @@ avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorO
     ]
     Result.tensor
 
--- |
+-- | @avgPool2d@ averages over a sliding 2-d window.
+--
 -- > avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 avgPool2d :: Tensor -> [Int] -> IO Tensor
 avgPool2d = avgPool2dWith avgPool2dOptions
 
 -- | The arguments that 'avgPool2dOut' leaves at their defaults.
 data AvgPool2dOutOptions = AvgPool2dOutOptions
-  { avgPool2dOutStride :: [Int],
+  { -- | Default: @[]@.
+    avgPool2dOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     avgPool2dOutPadding :: [Int],
+    -- | Default: @False@.
     avgPool2dOutCeilMode :: Bool,
+    -- | Default: @True@.
     avgPool2dOutCountIncludePad :: Bool,
+    -- | Default: @Nothing@.
     avgPool2dOutDivisorOverride :: Maybe Int
   }
 
@@ -2658,7 +3372,9 @@ avgPool2dOutOptions =
       avgPool2dOutDivisorOverride = Nothing
     }
 
--- | 'avgPool2dOut' with options.
+-- | 'avgPool2dOut' with options, such as 'avgPool2dOutOptions'.
+-- It averages over a sliding 2-d window. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 avgPool2dOutWith :: AvgPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize out =
   Shim.call
@@ -2674,8 +3390,11 @@ avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad di
     ]
     (Result.Same out)
 
--- |
+-- | @avgPool2dOut@ averages over a sliding 2-d window. It writes into given tensors.
+--
 -- > avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 avgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool2dOut = avgPool2dOutWith avgPool2dOutOptions
 
@@ -2716,10 +3435,15 @@ avgPool2dBackwardOut gradOutput self kernelSize stride padding ceilMode countInc
 
 -- | The arguments that 'avgPool3d' leaves at their defaults.
 data AvgPool3dOptions = AvgPool3dOptions
-  { avgPool3dStride :: [Int],
+  { -- | Default: @[]@.
+    avgPool3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     avgPool3dPadding :: [Int],
+    -- | Default: @False@.
     avgPool3dCeilMode :: Bool,
+    -- | Default: @True@.
     avgPool3dCountIncludePad :: Bool,
+    -- | Default: @Nothing@.
     avgPool3dDivisorOverride :: Maybe Int
   }
 
@@ -2734,7 +3458,9 @@ avgPool3dOptions =
       avgPool3dDivisorOverride = Nothing
     }
 
--- | 'avgPool3d' with options.
+-- | 'avgPool3d' with options, such as 'avgPool3dOptions'.
+-- It averages over a sliding 3-d window.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 avgPool3dWith :: AvgPool3dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize =
   Shim.call
@@ -2749,17 +3475,25 @@ avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorO
     ]
     Result.tensor
 
--- |
+-- | @avgPool3d@ averages over a sliding 3-d window.
+--
 -- > avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 avgPool3d :: Tensor -> [Int] -> IO Tensor
 avgPool3d = avgPool3dWith avgPool3dOptions
 
 -- | The arguments that 'avgPool3dOut' leaves at their defaults.
 data AvgPool3dOutOptions = AvgPool3dOutOptions
-  { avgPool3dOutStride :: [Int],
+  { -- | Default: @[]@.
+    avgPool3dOutStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     avgPool3dOutPadding :: [Int],
+    -- | Default: @False@.
     avgPool3dOutCeilMode :: Bool,
+    -- | Default: @True@.
     avgPool3dOutCountIncludePad :: Bool,
+    -- | Default: @Nothing@.
     avgPool3dOutDivisorOverride :: Maybe Int
   }
 
@@ -2774,7 +3508,9 @@ avgPool3dOutOptions =
       avgPool3dOutDivisorOverride = Nothing
     }
 
--- | 'avgPool3dOut' with options.
+-- | 'avgPool3dOut' with options, such as 'avgPool3dOutOptions'.
+-- It averages over a sliding 3-d window. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 avgPool3dOutWith :: AvgPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize out =
   Shim.call
@@ -2790,8 +3526,11 @@ avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad di
     ]
     (Result.Same out)
 
--- |
+-- | @avgPool3dOut@ averages over a sliding 3-d window. It writes into given tensors.
+--
 -- > avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 avgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool3dOut = avgPool3dOutWith avgPool3dOutOptions
 

@@ -215,7 +215,9 @@ import Prelude ()
 
 -- | The arguments that 'baddbmm' leaves at their defaults.
 data BaddbmmOptions = BaddbmmOptions
-  { baddbmmBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    baddbmmBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     baddbmmAlpha :: Scalar
   }
 
@@ -227,7 +229,9 @@ baddbmmOptions =
       baddbmmAlpha = IntScalar 1
     }
 
--- | 'baddbmm' with options.
+-- | 'baddbmm' with options, such as 'baddbmmOptions'.
+-- It adds alpha times the matrix products of two batches to beta times self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmWith :: BaddbmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmWith (BaddbmmOptions beta alpha) self batch1 batch2 =
   Shim.call
@@ -235,14 +239,19 @@ baddbmmWith (BaddbmmOptions beta alpha) self batch1 batch2 =
     [Arg.Tensor self, Arg.Tensor batch1, Arg.Tensor batch2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- |
+-- | @baddbmm@ adds alpha times the matrix products of two batches to beta times self.
+--
 -- > baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmm = baddbmmWith baddbmmOptions
 
 -- | The arguments that 'baddbmmDtype' leaves at their defaults.
 data BaddbmmDtypeOptions = BaddbmmDtypeOptions
-  { baddbmmDtypeBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    baddbmmDtypeBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     baddbmmDtypeAlpha :: Scalar
   }
 
@@ -254,7 +263,9 @@ baddbmmDtypeOptions =
       baddbmmDtypeAlpha = IntScalar 1
     }
 
--- | 'baddbmmDtype' with options.
+-- | 'baddbmmDtype' with options, such as 'baddbmmDtypeOptions'.
+-- It adds alpha times the matrix products of two batches to beta times self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmDtypeWith :: BaddbmmDtypeOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 baddbmmDtypeWith (BaddbmmDtypeOptions beta alpha) self batch1 batch2 outDtype =
   Shim.call
@@ -268,14 +279,19 @@ baddbmmDtypeWith (BaddbmmDtypeOptions beta alpha) self batch1 batch2 outDtype =
     ]
     Result.tensor
 
--- |
+-- | @baddbmmDtype@ adds alpha times the matrix products of two batches to beta times self.
+--
 -- > baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmDtype :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 baddbmmDtype = baddbmmDtypeWith baddbmmDtypeOptions
 
 -- | The arguments that 'baddbmmDtypeOut' leaves at their defaults.
 data BaddbmmDtypeOutOptions = BaddbmmDtypeOutOptions
-  { baddbmmDtypeOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    baddbmmDtypeOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     baddbmmDtypeOutAlpha :: Scalar
   }
 
@@ -287,7 +303,10 @@ baddbmmDtypeOutOptions =
       baddbmmDtypeOutAlpha = IntScalar 1
     }
 
--- | 'baddbmmDtypeOut' with options.
+-- | 'baddbmmDtypeOut' with options, such as 'baddbmmDtypeOutOptions'.
+-- It adds alpha times the matrix products of two batches to beta times self. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmDtypeOutWith :: BaddbmmDtypeOutOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 baddbmmDtypeOutWith (BaddbmmDtypeOutOptions beta alpha) self batch1 batch2 outDtype out =
   Shim.call
@@ -302,14 +321,20 @@ baddbmmDtypeOutWith (BaddbmmDtypeOutOptions beta alpha) self batch1 batch2 outDt
     ]
     (Result.Same out)
 
--- |
+-- | @baddbmmDtypeOut@ adds alpha times the matrix products of two batches to beta times self. It
+-- writes into given tensors.
+--
 -- > baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmDtypeOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 baddbmmDtypeOut = baddbmmDtypeOutWith baddbmmDtypeOutOptions
 
 -- | The arguments that 'baddbmmOut' leaves at their defaults.
 data BaddbmmOutOptions = BaddbmmOutOptions
-  { baddbmmOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    baddbmmOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     baddbmmOutAlpha :: Scalar
   }
 
@@ -321,7 +346,10 @@ baddbmmOutOptions =
       baddbmmOutAlpha = IntScalar 1
     }
 
--- | 'baddbmmOut' with options.
+-- | 'baddbmmOut' with options, such as 'baddbmmOutOptions'.
+-- It adds alpha times the matrix products of two batches to beta times self. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmOutWith :: BaddbmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmOutWith (BaddbmmOutOptions beta alpha) self batch1 batch2 out =
   Shim.call
@@ -335,14 +363,20 @@ baddbmmOutWith (BaddbmmOutOptions beta alpha) self batch1 batch2 out =
     ]
     (Result.Same out)
 
--- |
+-- | @baddbmmOut@ adds alpha times the matrix products of two batches to beta times self. It writes
+-- into given tensors.
+--
 -- > baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmOut = baddbmmOutWith baddbmmOutOptions
 
 -- | The arguments that 'baddbmmInPlace' leaves at their defaults.
 data BaddbmmInPlaceOptions = BaddbmmInPlaceOptions
-  { baddbmmInPlaceBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    baddbmmInPlaceBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     baddbmmInPlaceAlpha :: Scalar
   }
 
@@ -354,7 +388,9 @@ baddbmmInPlaceOptions =
       baddbmmInPlaceAlpha = IntScalar 1
     }
 
--- | 'baddbmmInPlace' with options.
+-- | 'baddbmmInPlace' with options, such as 'baddbmmInPlaceOptions'.
+-- It adds alpha times the matrix products of two batches to beta times self. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmInPlaceWith :: BaddbmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmInPlaceWith (BaddbmmInPlaceOptions beta alpha) self batch1 batch2 =
   Shim.call
@@ -362,16 +398,24 @@ baddbmmInPlaceWith (BaddbmmInPlaceOptions beta alpha) self batch1 batch2 =
     [Arg.Tensor self, Arg.Tensor batch1, Arg.Tensor batch2, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @baddbmmInPlace@ adds alpha times the matrix products of two batches to beta times self. It
+-- works in place.
+--
 -- > baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmInPlace = baddbmmInPlaceWith baddbmmInPlaceOptions
 
 -- | The arguments that 'bartlettWindow' leaves at their defaults.
 data BartlettWindowOptions = BartlettWindowOptions
-  { bartlettWindowDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    bartlettWindowDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     bartlettWindowLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     bartlettWindowDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     bartlettWindowPinMemory :: Maybe Bool
   }
 
@@ -385,7 +429,9 @@ bartlettWindowOptions =
       bartlettWindowPinMemory = Nothing
     }
 
--- | 'bartlettWindow' with options.
+-- | 'bartlettWindow' with options, such as 'bartlettWindowOptions'.
+-- It makes a triangular window for signal processing.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 bartlettWindowWith :: BartlettWindowOptions -> Int -> IO Tensor
 bartlettWindowWith (BartlettWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -398,22 +444,33 @@ bartlettWindowWith (BartlettWindowOptions dtype layout device pinMemory) windowL
     ]
     Result.tensor
 
--- |
+-- | @bartlettWindow@ makes a triangular window for signal processing.
+--
 -- > bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 bartlettWindow :: Int -> IO Tensor
 bartlettWindow = bartlettWindowWith bartlettWindowOptions
 
--- |
+-- | @bartlettWindowOut@ makes a triangular window for signal processing. It writes into given
+-- tensors.
+--
 -- > bartlett_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 bartlettWindowOut :: Int -> Tensor -> IO Tensor
 bartlettWindowOut windowLength out =
   Shim.call 0x93e82c2e62e98e17 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'bartlettWindowPeriodic' leaves at their defaults.
 data BartlettWindowPeriodicOptions = BartlettWindowPeriodicOptions
-  { bartlettWindowPeriodicDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    bartlettWindowPeriodicDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     bartlettWindowPeriodicLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     bartlettWindowPeriodicDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     bartlettWindowPeriodicPinMemory :: Maybe Bool
   }
 
@@ -427,7 +484,9 @@ bartlettWindowPeriodicOptions =
       bartlettWindowPeriodicPinMemory = Nothing
     }
 
--- | 'bartlettWindowPeriodic' with options.
+-- | 'bartlettWindowPeriodic' with options, such as 'bartlettWindowPeriodicOptions'.
+-- It makes a triangular window for signal processing.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 bartlettWindowPeriodicWith :: BartlettWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 bartlettWindowPeriodicWith (BartlettWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -441,13 +500,20 @@ bartlettWindowPeriodicWith (BartlettWindowPeriodicOptions dtype layout device pi
     ]
     Result.tensor
 
--- |
+-- | @bartlettWindowPeriodic@ makes a triangular window for signal processing.
+--
 -- > bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 bartlettWindowPeriodic :: Int -> Bool -> IO Tensor
 bartlettWindowPeriodic = bartlettWindowPeriodicWith bartlettWindowPeriodicOptions
 
--- |
+-- | @bartlettWindowPeriodicOut@ makes a triangular window for signal processing. It writes into
+-- given tensors.
+--
 -- > bartlett_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 bartlettWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 bartlettWindowPeriodicOut windowLength periodic out =
   Shim.call
@@ -455,8 +521,12 @@ bartlettWindowPeriodicOut windowLength periodic out =
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @batchNorm@ standardises each channel by the batch\'s or the running statistics, then scales
+-- and shifts it.
+--
 -- > batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.batch_norm.html>.
 batchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Bool -> IO Tensor
 batchNorm input weight bias runningMean runningVar training momentum eps cudnnEnabled =
   Shim.call
@@ -717,7 +787,8 @@ batchNormUpdateStatsOut input runningMean runningVar momentum out0 out1 =
 
 -- | The arguments that 'bernoulli' leaves at their defaults.
 data BernoulliOptions = BernoulliOptions
-  { bernoulliGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    bernoulliGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'bernoulli'.
@@ -727,19 +798,25 @@ bernoulliOptions =
     { bernoulliGenerator = Nothing
     }
 
--- | 'bernoulli' with options.
+-- | 'bernoulli' with options, such as 'bernoulliOptions'.
+-- It draws ones with the given probabilities, and zeros otherwise.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliWith :: BernoulliOptions -> Tensor -> IO Tensor
 bernoulliWith (BernoulliOptions generator) self =
   Shim.call 0x5553c1a7a1f40fa6 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
--- |
+-- | @bernoulli@ draws ones with the given probabilities, and zeros otherwise.
+--
 -- > bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulli :: Tensor -> IO Tensor
 bernoulli = bernoulliWith bernoulliOptions
 
 -- | The arguments that 'bernoulliTensor' leaves at their defaults.
 data BernoulliTensorOptions = BernoulliTensorOptions
-  { bernoulliTensorGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    bernoulliTensorGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'bernoulliTensor'.
@@ -749,7 +826,9 @@ bernoulliTensorOptions =
     { bernoulliTensorGenerator = Nothing
     }
 
--- | 'bernoulliTensor' with options.
+-- | 'bernoulliTensor' with options, such as 'bernoulliTensorOptions'.
+-- It draws ones with the given probabilities, and zeros otherwise.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensorWith :: BernoulliTensorOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorWith (BernoulliTensorOptions generator) self p =
   Shim.call
@@ -757,14 +836,18 @@ bernoulliTensorWith (BernoulliTensorOptions generator) self p =
     [Arg.Tensor self, Arg.Tensor p, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @bernoulliTensor@ draws ones with the given probabilities, and zeros otherwise.
+--
 -- > bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensor :: Tensor -> Tensor -> IO Tensor
 bernoulliTensor = bernoulliTensorWith bernoulliTensorOptions
 
 -- | The arguments that 'bernoulliTensorOut' leaves at their defaults.
 data BernoulliTensorOutOptions = BernoulliTensorOutOptions
-  { bernoulliTensorOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    bernoulliTensorOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'bernoulliTensorOut'.
@@ -774,7 +857,9 @@ bernoulliTensorOutOptions =
     { bernoulliTensorOutGenerator = Nothing
     }
 
--- | 'bernoulliTensorOut' with options.
+-- | 'bernoulliTensorOut' with options, such as 'bernoulliTensorOutOptions'.
+-- It draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensorOutWith :: BernoulliTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorOutWith (BernoulliTensorOutOptions generator) self p out =
   Shim.call
@@ -782,14 +867,20 @@ bernoulliTensorOutWith (BernoulliTensorOutOptions generator) self p out =
     [Arg.Tensor self, Arg.Tensor p, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bernoulliTensorOut@ draws ones with the given probabilities, and zeros otherwise. It writes
+-- into given tensors.
+--
 -- > bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorOut = bernoulliTensorOutWith bernoulliTensorOutOptions
 
 -- | The arguments that 'bernoulliPOut' leaves at their defaults.
 data BernoulliPOutOptions = BernoulliPOutOptions
-  { bernoulliPOutP :: Double,
+  { -- | Default: @0.5@.
+    bernoulliPOutP :: Double,
+    -- | Default: @Nothing@.
     bernoulliPOutGenerator :: Maybe Generator
   }
 
@@ -801,7 +892,9 @@ bernoulliPOutOptions =
       bernoulliPOutGenerator = Nothing
     }
 
--- | 'bernoulliPOut' with options.
+-- | 'bernoulliPOut' with options, such as 'bernoulliPOutOptions'.
+-- It draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliPOutWith :: BernoulliPOutOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliPOutWith (BernoulliPOutOptions p generator) self out =
   Shim.call
@@ -809,14 +902,19 @@ bernoulliPOutWith (BernoulliPOutOptions p generator) self out =
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bernoulliPOut@ draws ones with the given probabilities, and zeros otherwise. It writes into
+-- given tensors.
+--
 -- > bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliPOut :: Tensor -> Tensor -> IO Tensor
 bernoulliPOut = bernoulliPOutWith bernoulliPOutOptions
 
 -- | The arguments that 'bernoulliOut' leaves at their defaults.
 data BernoulliOutOptions = BernoulliOutOptions
-  { bernoulliOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    bernoulliOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'bernoulliOut'.
@@ -826,7 +924,9 @@ bernoulliOutOptions =
     { bernoulliOutGenerator = Nothing
     }
 
--- | 'bernoulliOut' with options.
+-- | 'bernoulliOut' with options, such as 'bernoulliOutOptions'.
+-- It draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliOutWith :: BernoulliOutOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliOutWith (BernoulliOutOptions generator) self out =
   Shim.call
@@ -834,14 +934,19 @@ bernoulliOutWith (BernoulliOutOptions generator) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bernoulliOut@ draws ones with the given probabilities, and zeros otherwise. It writes into
+-- given tensors.
+--
 -- > bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliOut :: Tensor -> Tensor -> IO Tensor
 bernoulliOut = bernoulliOutWith bernoulliOutOptions
 
 -- | The arguments that 'bernoulliP' leaves at their defaults.
 data BernoulliPOptions = BernoulliPOptions
-  { bernoulliPGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    bernoulliPGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'bernoulliP'.
@@ -851,7 +956,9 @@ bernoulliPOptions =
     { bernoulliPGenerator = Nothing
     }
 
--- | 'bernoulliP' with options.
+-- | 'bernoulliP' with options, such as 'bernoulliPOptions'.
+-- It draws ones with the given probabilities, and zeros otherwise.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliPWith :: BernoulliPOptions -> Tensor -> Double -> IO Tensor
 bernoulliPWith (BernoulliPOptions generator) self p =
   Shim.call
@@ -859,14 +966,18 @@ bernoulliPWith (BernoulliPOptions generator) self p =
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @bernoulliP@ draws ones with the given probabilities, and zeros otherwise.
+--
 -- > bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliP :: Tensor -> Double -> IO Tensor
 bernoulliP = bernoulliPWith bernoulliPOptions
 
 -- | The arguments that 'bernoulliTensorInPlace' leaves at their defaults.
 data BernoulliTensorInPlaceOptions = BernoulliTensorInPlaceOptions
-  { bernoulliTensorInPlaceGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    bernoulliTensorInPlaceGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'bernoulliTensorInPlace'.
@@ -876,7 +987,9 @@ bernoulliTensorInPlaceOptions =
     { bernoulliTensorInPlaceGenerator = Nothing
     }
 
--- | 'bernoulliTensorInPlace' with options.
+-- | 'bernoulliTensorInPlace' with options, such as 'bernoulliTensorInPlaceOptions'.
+-- It draws ones with the given probabilities, and zeros otherwise. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensorInPlaceWith :: BernoulliTensorInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorInPlaceWith (BernoulliTensorInPlaceOptions generator) self p =
   Shim.call
@@ -884,14 +997,20 @@ bernoulliTensorInPlaceWith (BernoulliTensorInPlaceOptions generator) self p =
     [Arg.Tensor self, Arg.Tensor p, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @bernoulliTensorInPlace@ draws ones with the given probabilities, and zeros otherwise. It works
+-- in place.
+--
 -- > bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensorInPlace :: Tensor -> Tensor -> IO Tensor
 bernoulliTensorInPlace = bernoulliTensorInPlaceWith bernoulliTensorInPlaceOptions
 
 -- | The arguments that 'bernoulliInPlace' leaves at their defaults.
 data BernoulliInPlaceOptions = BernoulliInPlaceOptions
-  { bernoulliInPlaceP :: Double,
+  { -- | Default: @0.5@.
+    bernoulliInPlaceP :: Double,
+    -- | Default: @Nothing@.
     bernoulliInPlaceGenerator :: Maybe Generator
   }
 
@@ -903,7 +1022,9 @@ bernoulliInPlaceOptions =
       bernoulliInPlaceGenerator = Nothing
     }
 
--- | 'bernoulliInPlace' with options.
+-- | 'bernoulliInPlace' with options, such as 'bernoulliInPlaceOptions'.
+-- It draws ones with the given probabilities, and zeros otherwise. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliInPlaceWith :: BernoulliInPlaceOptions -> Tensor -> IO Tensor
 bernoulliInPlaceWith (BernoulliInPlaceOptions p generator) self =
   Shim.call
@@ -911,14 +1032,19 @@ bernoulliInPlaceWith (BernoulliInPlaceOptions p generator) self =
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @bernoulliInPlace@ draws ones with the given probabilities, and zeros otherwise. It works in
+-- place.
+--
 -- > bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliInPlace :: Tensor -> IO Tensor
 bernoulliInPlace = bernoulliInPlaceWith bernoulliInPlaceOptions
 
 -- | The arguments that 'bilinear' leaves at their defaults.
 data BilinearOptions = BilinearOptions
-  { bilinearBias :: Maybe Tensor
+  { -- | Default: @Nothing@.
+    bilinearBias :: Maybe Tensor
   }
 
 -- | The defaults of 'bilinear'.
@@ -928,7 +1054,9 @@ bilinearOptions =
     { bilinearBias = Nothing
     }
 
--- | 'bilinear' with options.
+-- | 'bilinear' with options, such as 'bilinearOptions'.
+-- It evaluates one bilinear form of two inputs for each output feature, and adds a bias.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html>.
 bilinearWith :: BilinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bilinearWith (BilinearOptions bias) input1 input2 weight =
   Shim.call
@@ -936,14 +1064,19 @@ bilinearWith (BilinearOptions bias) input1 input2 weight =
     [Arg.Tensor input1, Arg.Tensor input2, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
--- |
+-- | @bilinear@ evaluates one bilinear form of two inputs for each output feature, and adds a bias.
+--
 -- > bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html>.
 bilinear :: Tensor -> Tensor -> Tensor -> IO Tensor
 bilinear = bilinearWith bilinearOptions
 
 -- | The arguments that 'binaryCrossEntropy' leaves at their defaults.
 data BinaryCrossEntropyOptions = BinaryCrossEntropyOptions
-  { binaryCrossEntropyWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    binaryCrossEntropyWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     binaryCrossEntropyReduction :: Reduction
   }
 
@@ -955,7 +1088,9 @@ binaryCrossEntropyOptions =
       binaryCrossEntropyReduction = ReductionMean
     }
 
--- | 'binaryCrossEntropy' with options.
+-- | 'binaryCrossEntropy' with options, such as 'binaryCrossEntropyOptions'.
+-- It scores probabilities against targets between 0 and 1 by their log loss.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 binaryCrossEntropyWith :: BinaryCrossEntropyOptions -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWith (BinaryCrossEntropyOptions weight reduction) self target =
   Shim.call
@@ -963,14 +1098,19 @@ binaryCrossEntropyWith (BinaryCrossEntropyOptions weight reduction) self target 
     [Arg.Tensor self, Arg.Tensor target, Arg.Maybe Arg.Tensor weight, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @binaryCrossEntropy@ scores probabilities against targets between 0 and 1 by their log loss.
+--
 -- > binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 binaryCrossEntropy :: Tensor -> Tensor -> IO Tensor
 binaryCrossEntropy = binaryCrossEntropyWith binaryCrossEntropyOptions
 
 -- | The arguments that 'binaryCrossEntropyOut' leaves at their defaults.
 data BinaryCrossEntropyOutOptions = BinaryCrossEntropyOutOptions
-  { binaryCrossEntropyOutWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    binaryCrossEntropyOutWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     binaryCrossEntropyOutReduction :: Reduction
   }
 
@@ -982,7 +1122,10 @@ binaryCrossEntropyOutOptions =
       binaryCrossEntropyOutReduction = ReductionMean
     }
 
--- | 'binaryCrossEntropyOut' with options.
+-- | 'binaryCrossEntropyOut' with options, such as 'binaryCrossEntropyOutOptions'.
+-- It scores probabilities against targets between 0 and 1 by their log loss. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 binaryCrossEntropyOutWith :: BinaryCrossEntropyOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyOutWith (BinaryCrossEntropyOutOptions weight reduction) self target out =
   Shim.call
@@ -995,14 +1138,20 @@ binaryCrossEntropyOutWith (BinaryCrossEntropyOutOptions weight reduction) self t
     ]
     (Result.Same out)
 
--- |
+-- | @binaryCrossEntropyOut@ scores probabilities against targets between 0 and 1 by their log loss.
+-- It writes into given tensors.
+--
 -- > binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 binaryCrossEntropyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyOut = binaryCrossEntropyOutWith binaryCrossEntropyOutOptions
 
 -- | The arguments that 'binaryCrossEntropyBackward' leaves at their defaults.
 data BinaryCrossEntropyBackwardOptions = BinaryCrossEntropyBackwardOptions
-  { binaryCrossEntropyBackwardWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    binaryCrossEntropyBackwardWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     binaryCrossEntropyBackwardReduction :: Reduction
   }
 
@@ -1014,7 +1163,7 @@ binaryCrossEntropyBackwardOptions =
       binaryCrossEntropyBackwardReduction = ReductionMean
     }
 
--- | 'binaryCrossEntropyBackward' with options.
+-- | 'binaryCrossEntropyBackward' with options, such as 'binaryCrossEntropyBackwardOptions'.
 binaryCrossEntropyBackwardWith :: BinaryCrossEntropyBackwardOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardWith (BinaryCrossEntropyBackwardOptions weight reduction) gradOutput self target =
   Shim.call
@@ -1034,7 +1183,9 @@ binaryCrossEntropyBackward = binaryCrossEntropyBackwardWith binaryCrossEntropyBa
 
 -- | The arguments that 'binaryCrossEntropyBackwardOut' leaves at their defaults.
 data BinaryCrossEntropyBackwardOutOptions = BinaryCrossEntropyBackwardOutOptions
-  { binaryCrossEntropyBackwardOutWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    binaryCrossEntropyBackwardOutWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     binaryCrossEntropyBackwardOutReduction :: Reduction
   }
 
@@ -1046,7 +1197,7 @@ binaryCrossEntropyBackwardOutOptions =
       binaryCrossEntropyBackwardOutReduction = ReductionMean
     }
 
--- | 'binaryCrossEntropyBackwardOut' with options.
+-- | 'binaryCrossEntropyBackwardOut' with options, such as 'binaryCrossEntropyBackwardOutOptions'.
 binaryCrossEntropyBackwardOutWith :: BinaryCrossEntropyBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardOutWith (BinaryCrossEntropyBackwardOutOptions weight reduction) gradOutput self target gradInput =
   Shim.call
@@ -1067,8 +1218,11 @@ binaryCrossEntropyBackwardOut = binaryCrossEntropyBackwardOutWith binaryCrossEnt
 
 -- | The arguments that 'binaryCrossEntropyWithLogits' leaves at their defaults.
 data BinaryCrossEntropyWithLogitsOptions = BinaryCrossEntropyWithLogitsOptions
-  { binaryCrossEntropyWithLogitsWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    binaryCrossEntropyWithLogitsWeight :: Maybe Tensor,
+    -- | Default: @Nothing@.
     binaryCrossEntropyWithLogitsPosWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     binaryCrossEntropyWithLogitsReduction :: Reduction
   }
 
@@ -1081,7 +1235,9 @@ binaryCrossEntropyWithLogitsOptions =
       binaryCrossEntropyWithLogitsReduction = ReductionMean
     }
 
--- | 'binaryCrossEntropyWithLogits' with options.
+-- | 'binaryCrossEntropyWithLogits' with options, such as 'binaryCrossEntropyWithLogitsOptions'.
+-- It scores logits against targets between 0 and 1, taking the sigmoid in a stable way.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 binaryCrossEntropyWithLogitsWith :: BinaryCrossEntropyWithLogitsOptions -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsWith (BinaryCrossEntropyWithLogitsOptions weight posWeight reduction) self target =
   Shim.call
@@ -1094,15 +1250,22 @@ binaryCrossEntropyWithLogitsWith (BinaryCrossEntropyWithLogitsOptions weight pos
     ]
     Result.tensor
 
--- |
+-- | @binaryCrossEntropyWithLogits@ scores logits against targets between 0 and 1, taking the
+-- sigmoid in a stable way.
+--
 -- > binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 binaryCrossEntropyWithLogits :: Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogits = binaryCrossEntropyWithLogitsWith binaryCrossEntropyWithLogitsOptions
 
 -- | The arguments that 'binaryCrossEntropyWithLogitsOut' leaves at their defaults.
 data BinaryCrossEntropyWithLogitsOutOptions = BinaryCrossEntropyWithLogitsOutOptions
-  { binaryCrossEntropyWithLogitsOutWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    binaryCrossEntropyWithLogitsOutWeight :: Maybe Tensor,
+    -- | Default: @Nothing@.
     binaryCrossEntropyWithLogitsOutPosWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     binaryCrossEntropyWithLogitsOutReduction :: Reduction
   }
 
@@ -1115,7 +1278,10 @@ binaryCrossEntropyWithLogitsOutOptions =
       binaryCrossEntropyWithLogitsOutReduction = ReductionMean
     }
 
--- | 'binaryCrossEntropyWithLogitsOut' with options.
+-- | 'binaryCrossEntropyWithLogitsOut' with options, such as 'binaryCrossEntropyWithLogitsOutOptions'.
+-- It scores logits against targets between 0 and 1, taking the sigmoid in a stable way. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 binaryCrossEntropyWithLogitsOutWith :: BinaryCrossEntropyWithLogitsOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsOutWith (BinaryCrossEntropyWithLogitsOutOptions weight posWeight reduction) self target out =
   Shim.call
@@ -1129,14 +1295,20 @@ binaryCrossEntropyWithLogitsOutWith (BinaryCrossEntropyWithLogitsOutOptions weig
     ]
     (Result.Same out)
 
--- |
+-- | @binaryCrossEntropyWithLogitsOut@ scores logits against targets between 0 and 1, taking the
+-- sigmoid in a stable way. It writes into given tensors.
+--
 -- > binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 binaryCrossEntropyWithLogitsOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsOut = binaryCrossEntropyWithLogitsOutWith binaryCrossEntropyWithLogitsOutOptions
 
 -- | The arguments that 'bincount' leaves at their defaults.
 data BincountOptions = BincountOptions
-  { bincountWeights :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    bincountWeights :: Maybe Tensor,
+    -- | Default: @0@.
     bincountMinlength :: Int
   }
 
@@ -1148,7 +1320,9 @@ bincountOptions =
       bincountMinlength = 0
     }
 
--- | 'bincount' with options.
+-- | 'bincount' with options, such as 'bincountOptions'.
+-- It tallies how often each non-negative integer occurs, or sums its weights.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 bincountWith :: BincountOptions -> Tensor -> IO Tensor
 bincountWith (BincountOptions weights minlength) self =
   Shim.call
@@ -1156,14 +1330,19 @@ bincountWith (BincountOptions weights minlength) self =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor weights, Arg.Int minlength]
     Result.tensor
 
--- |
+-- | @bincount@ tallies how often each non-negative integer occurs, or sums its weights.
+--
 -- > bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 bincount :: Tensor -> IO Tensor
 bincount = bincountWith bincountOptions
 
 -- | The arguments that 'bincountOut' leaves at their defaults.
 data BincountOutOptions = BincountOutOptions
-  { bincountOutWeights :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    bincountOutWeights :: Maybe Tensor,
+    -- | Default: @0@.
     bincountOutMinlength :: Int
   }
 
@@ -1175,7 +1354,10 @@ bincountOutOptions =
       bincountOutMinlength = 0
     }
 
--- | 'bincountOut' with options.
+-- | 'bincountOut' with options, such as 'bincountOutOptions'.
+-- It tallies how often each non-negative integer occurs, or sums its weights. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 bincountOutWith :: BincountOutOptions -> Tensor -> Tensor -> IO Tensor
 bincountOutWith (BincountOutOptions weights minlength) self out =
   Shim.call
@@ -1183,14 +1365,19 @@ bincountOutWith (BincountOutOptions weights minlength) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor weights, Arg.Int minlength, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bincountOut@ tallies how often each non-negative integer occurs, or sums its weights. It
+-- writes into given tensors.
+--
 -- > bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 bincountOut :: Tensor -> Tensor -> IO Tensor
 bincountOut = bincountOutWith bincountOutOptions
 
 -- | The arguments that 'binomial' leaves at their defaults.
 data BinomialOptions = BinomialOptions
-  { binomialGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    binomialGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'binomial'.
@@ -1200,7 +1387,8 @@ binomialOptions =
     { binomialGenerator = Nothing
     }
 
--- | 'binomial' with options.
+-- | 'binomial' with options, such as 'binomialOptions'.
+-- It draws how many of count trials succeed, each with probability prob.
 binomialWith :: BinomialOptions -> Tensor -> Tensor -> IO Tensor
 binomialWith (BinomialOptions generator) count prob =
   Shim.call
@@ -1208,14 +1396,16 @@ binomialWith (BinomialOptions generator) count prob =
     [Arg.Tensor count, Arg.Tensor prob, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @binomial@ draws how many of count trials succeed, each with probability prob.
+--
 -- > binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
 binomial :: Tensor -> Tensor -> IO Tensor
 binomial = binomialWith binomialOptions
 
 -- | The arguments that 'binomialOut' leaves at their defaults.
 data BinomialOutOptions = BinomialOutOptions
-  { binomialOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    binomialOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'binomialOut'.
@@ -1225,7 +1415,9 @@ binomialOutOptions =
     { binomialOutGenerator = Nothing
     }
 
--- | 'binomialOut' with options.
+-- | 'binomialOut' with options, such as 'binomialOutOptions'.
+-- It draws how many of count trials succeed, each with probability prob. It writes into given
+-- tensors.
 binomialOutWith :: BinomialOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binomialOutWith (BinomialOutOptions generator) count prob out =
   Shim.call
@@ -1233,25 +1425,37 @@ binomialOutWith (BinomialOutOptions generator) count prob out =
     [Arg.Tensor count, Arg.Tensor prob, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @binomialOut@ draws how many of count trials succeed, each with probability prob. It writes
+-- into given tensors.
+--
 -- > binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 binomialOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 binomialOut = binomialOutWith binomialOutOptions
 
--- |
+-- | @bitwiseAndScalar@ keeps the bits that are set in both operands.
+--
 -- > bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html>.
 bitwiseAndScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseAndScalar self other =
   Shim.call 0x07ae2b66b9681e20 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @bitwiseAndScalarTensor@ keeps the bits that are set in both operands.
+--
 -- > bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html>.
 bitwiseAndScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseAndScalarTensor self other =
   Shim.call 0x51e6ca22ede453aa [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseAndScalarTensorOut@ keeps the bits that are set in both operands. It writes into given
+-- tensors.
+--
 -- > bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html>.
 bitwiseAndScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseAndScalarTensorOut self other out =
   Shim.call
@@ -1259,8 +1463,12 @@ bitwiseAndScalarTensorOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseAndScalarOut@ keeps the bits that are set in both operands. It writes into given
+-- tensors.
+--
 -- > bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html>.
 bitwiseAndScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseAndScalarOut self other out =
   Shim.call
@@ -1268,14 +1476,20 @@ bitwiseAndScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseAnd@ keeps the bits that are set in both operands.
+--
 -- > bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html>.
 bitwiseAnd :: Tensor -> Tensor -> IO Tensor
 bitwiseAnd self other =
   Shim.call 0xae7f5c1808f13472 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseAndOut@ keeps the bits that are set in both operands. It writes into given tensors.
+--
 -- > bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html>.
 bitwiseAndOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseAndOut self other out =
   Shim.call
@@ -1283,26 +1497,39 @@ bitwiseAndOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseAndScalarInPlace@ keeps the bits that are set in both operands. It works in place.
+--
 -- > bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html>.
 bitwiseAndScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseAndScalarInPlace self other =
   Shim.call 0x4653786376337ee8 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @bitwiseAndInPlace@ keeps the bits that are set in both operands. It works in place.
+--
 -- > bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html>.
 bitwiseAndInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseAndInPlace self other =
   Shim.call 0x40fe172d35546bca [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @bitwiseLeftShiftScalarTensor@ moves each integer\'s bits to the left.
+--
 -- > bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html>.
 bitwiseLeftShiftScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarTensor self other =
   Shim.call 0x9487d1fb326a4f01 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseLeftShiftScalarTensorOut@ moves each integer\'s bits to the left. It writes into given
+-- tensors.
+--
 -- > bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html>.
 bitwiseLeftShiftScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarTensorOut self other out =
   Shim.call
@@ -1310,20 +1537,30 @@ bitwiseLeftShiftScalarTensorOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseLeftShift@ moves each integer\'s bits to the left.
+--
 -- > bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html>.
 bitwiseLeftShift :: Tensor -> Tensor -> IO Tensor
 bitwiseLeftShift self other =
   Shim.call 0xf32a84de95cbf9a7 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseLeftShiftScalar@ moves each integer\'s bits to the left.
+--
 -- > bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html>.
 bitwiseLeftShiftScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseLeftShiftScalar self other =
   Shim.call 0xcda583739edc43d1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @bitwiseLeftShiftScalarOut@ moves each integer\'s bits to the left. It writes into given
+-- tensors.
+--
 -- > bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html>.
 bitwiseLeftShiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarOut self other out =
   Shim.call
@@ -1331,8 +1568,11 @@ bitwiseLeftShiftScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseLeftShiftOut@ moves each integer\'s bits to the left. It writes into given tensors.
+--
 -- > bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html>.
 bitwiseLeftShiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftOut self other out =
   Shim.call
@@ -1340,50 +1580,75 @@ bitwiseLeftShiftOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseLeftShiftInPlace@ moves each integer\'s bits to the left. It works in place.
+--
 -- > bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html>.
 bitwiseLeftShiftInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftInPlace self other =
   Shim.call 0xdeb8f420c151926d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @bitwiseLeftShiftScalarInPlace@ moves each integer\'s bits to the left. It works in place.
+--
 -- > bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html>.
 bitwiseLeftShiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseLeftShiftScalarInPlace self other =
   Shim.call 0x4a318c89510a513d [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @bitwiseNot@ flips every bit of integers, or negates booleans.
+--
 -- > bitwise_not(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html>.
 bitwiseNot :: Tensor -> IO Tensor
 bitwiseNot self =
   Shim.call 0x41bc117c0163b150 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @bitwiseNotOut@ flips every bit of integers, or negates booleans. It writes into given tensors.
+--
 -- > bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html>.
 bitwiseNotOut :: Tensor -> Tensor -> IO Tensor
 bitwiseNotOut self out =
   Shim.call 0x2b32f388193151ae [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @bitwiseNotInPlace@ flips every bit of integers, or negates booleans. It works in place.
+--
 -- > bitwise_not_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html>.
 bitwiseNotInPlace :: Tensor -> IO Tensor
 bitwiseNotInPlace self =
   Shim.call 0x5b846a4e454b115c [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @bitwiseOrScalar@ keeps the bits that are set in either operand.
+--
 -- > bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html>.
 bitwiseOrScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseOrScalar self other =
   Shim.call 0x5bb5a21407d8f88e [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @bitwiseOrScalarTensor@ keeps the bits that are set in either operand.
+--
 -- > bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html>.
 bitwiseOrScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseOrScalarTensor self other =
   Shim.call 0x65027352fe56c668 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseOrScalarTensorOut@ keeps the bits that are set in either operand. It writes into given
+-- tensors.
+--
 -- > bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html>.
 bitwiseOrScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseOrScalarTensorOut self other out =
   Shim.call
@@ -1391,8 +1656,12 @@ bitwiseOrScalarTensorOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseOrScalarOut@ keeps the bits that are set in either operand. It writes into given
+-- tensors.
+--
 -- > bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html>.
 bitwiseOrScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseOrScalarOut self other out =
   Shim.call
@@ -1400,14 +1669,20 @@ bitwiseOrScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseOr@ keeps the bits that are set in either operand.
+--
 -- > bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html>.
 bitwiseOr :: Tensor -> Tensor -> IO Tensor
 bitwiseOr self other =
   Shim.call 0xa6a9c0dae14425f0 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseOrOut@ keeps the bits that are set in either operand. It writes into given tensors.
+--
 -- > bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html>.
 bitwiseOrOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseOrOut self other out =
   Shim.call
@@ -1415,26 +1690,39 @@ bitwiseOrOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseOrScalarInPlace@ keeps the bits that are set in either operand. It works in place.
+--
 -- > bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html>.
 bitwiseOrScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseOrScalarInPlace self other =
   Shim.call 0xa57d19010038dfde [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @bitwiseOrInPlace@ keeps the bits that are set in either operand. It works in place.
+--
 -- > bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html>.
 bitwiseOrInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseOrInPlace self other =
   Shim.call 0xb390efe45d8b7c70 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @bitwiseRightShiftScalarTensor@ moves each integer\'s bits to the right, keeping its sign.
+--
 -- > bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html>.
 bitwiseRightShiftScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseRightShiftScalarTensor self other =
   Shim.call 0x263bd36423ac0482 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseRightShiftScalarTensorOut@ moves each integer\'s bits to the right, keeping its sign.
+-- It writes into given tensors.
+--
 -- > bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html>.
 bitwiseRightShiftScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftScalarTensorOut self other out =
   Shim.call
@@ -1442,20 +1730,30 @@ bitwiseRightShiftScalarTensorOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseRightShift@ moves each integer\'s bits to the right, keeping its sign.
+--
 -- > bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html>.
 bitwiseRightShift :: Tensor -> Tensor -> IO Tensor
 bitwiseRightShift self other =
   Shim.call 0x3626214c531ca28a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseRightShiftScalar@ moves each integer\'s bits to the right, keeping its sign.
+--
 -- > bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html>.
 bitwiseRightShiftScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseRightShiftScalar self other =
   Shim.call 0xdbc7d57a7a50c202 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @bitwiseRightShiftScalarOut@ moves each integer\'s bits to the right, keeping its sign. It
+-- writes into given tensors.
+--
 -- > bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html>.
 bitwiseRightShiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseRightShiftScalarOut self other out =
   Shim.call
@@ -1463,8 +1761,12 @@ bitwiseRightShiftScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseRightShiftOut@ moves each integer\'s bits to the right, keeping its sign. It writes
+-- into given tensors.
+--
 -- > bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html>.
 bitwiseRightShiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftOut self other out =
   Shim.call
@@ -1472,32 +1774,50 @@ bitwiseRightShiftOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseRightShiftInPlace@ moves each integer\'s bits to the right, keeping its sign. It works
+-- in place.
+--
 -- > bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html>.
 bitwiseRightShiftInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftInPlace self other =
   Shim.call 0x8670fcd5fa87fc42 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @bitwiseRightShiftScalarInPlace@ moves each integer\'s bits to the right, keeping its sign. It
+-- works in place.
+--
 -- > bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html>.
 bitwiseRightShiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseRightShiftScalarInPlace self other =
   Shim.call 0x6209716f664fff7c [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @bitwiseXorScalar@ keeps the bits that are set in exactly one operand.
+--
 -- > bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html>.
 bitwiseXorScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseXorScalar self other =
   Shim.call 0x1e920ee2fa3e44b8 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @bitwiseXorScalarTensor@ keeps the bits that are set in exactly one operand.
+--
 -- > bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html>.
 bitwiseXorScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseXorScalarTensor self other =
   Shim.call 0xe18e37b45e093f02 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseXorScalarTensorOut@ keeps the bits that are set in exactly one operand. It writes into
+-- given tensors.
+--
 -- > bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html>.
 bitwiseXorScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseXorScalarTensorOut self other out =
   Shim.call
@@ -1505,8 +1825,12 @@ bitwiseXorScalarTensorOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseXorScalarOut@ keeps the bits that are set in exactly one operand. It writes into given
+-- tensors.
+--
 -- > bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html>.
 bitwiseXorScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseXorScalarOut self other out =
   Shim.call
@@ -1514,14 +1838,21 @@ bitwiseXorScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseXor@ keeps the bits that are set in exactly one operand.
+--
 -- > bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html>.
 bitwiseXor :: Tensor -> Tensor -> IO Tensor
 bitwiseXor self other =
   Shim.call 0x5f862979c26d1a0a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @bitwiseXorOut@ keeps the bits that are set in exactly one operand. It writes into given
+-- tensors.
+--
 -- > bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html>.
 bitwiseXorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseXorOut self other out =
   Shim.call
@@ -1529,23 +1860,34 @@ bitwiseXorOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bitwiseXorScalarInPlace@ keeps the bits that are set in exactly one operand. It works in
+-- place.
+--
 -- > bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html>.
 bitwiseXorScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseXorScalarInPlace self other =
   Shim.call 0x96d3f66ce165f5a0 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @bitwiseXorInPlace@ keeps the bits that are set in exactly one operand. It works in place.
+--
 -- > bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html>.
 bitwiseXorInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseXorInPlace self other =
   Shim.call 0x2061aafeca2f7ec2 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'blackmanWindow' leaves at their defaults.
 data BlackmanWindowOptions = BlackmanWindowOptions
-  { blackmanWindowDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    blackmanWindowDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     blackmanWindowLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     blackmanWindowDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     blackmanWindowPinMemory :: Maybe Bool
   }
 
@@ -1559,7 +1901,9 @@ blackmanWindowOptions =
       blackmanWindowPinMemory = Nothing
     }
 
--- | 'blackmanWindow' with options.
+-- | 'blackmanWindow' with options, such as 'blackmanWindowOptions'.
+-- It makes a Blackman window, a taper of three cosine terms.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 blackmanWindowWith :: BlackmanWindowOptions -> Int -> IO Tensor
 blackmanWindowWith (BlackmanWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -1572,22 +1916,33 @@ blackmanWindowWith (BlackmanWindowOptions dtype layout device pinMemory) windowL
     ]
     Result.tensor
 
--- |
+-- | @blackmanWindow@ makes a Blackman window, a taper of three cosine terms.
+--
 -- > blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 blackmanWindow :: Int -> IO Tensor
 blackmanWindow = blackmanWindowWith blackmanWindowOptions
 
--- |
+-- | @blackmanWindowOut@ makes a Blackman window, a taper of three cosine terms. It writes into
+-- given tensors.
+--
 -- > blackman_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 blackmanWindowOut :: Int -> Tensor -> IO Tensor
 blackmanWindowOut windowLength out =
   Shim.call 0xc8b71cd82030781a [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'blackmanWindowPeriodic' leaves at their defaults.
 data BlackmanWindowPeriodicOptions = BlackmanWindowPeriodicOptions
-  { blackmanWindowPeriodicDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    blackmanWindowPeriodicDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     blackmanWindowPeriodicLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     blackmanWindowPeriodicDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     blackmanWindowPeriodicPinMemory :: Maybe Bool
   }
 
@@ -1601,7 +1956,9 @@ blackmanWindowPeriodicOptions =
       blackmanWindowPeriodicPinMemory = Nothing
     }
 
--- | 'blackmanWindowPeriodic' with options.
+-- | 'blackmanWindowPeriodic' with options, such as 'blackmanWindowPeriodicOptions'.
+-- It makes a Blackman window, a taper of three cosine terms.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 blackmanWindowPeriodicWith :: BlackmanWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 blackmanWindowPeriodicWith (BlackmanWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -1615,13 +1972,20 @@ blackmanWindowPeriodicWith (BlackmanWindowPeriodicOptions dtype layout device pi
     ]
     Result.tensor
 
--- |
+-- | @blackmanWindowPeriodic@ makes a Blackman window, a taper of three cosine terms.
+--
 -- > blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 blackmanWindowPeriodic :: Int -> Bool -> IO Tensor
 blackmanWindowPeriodic = blackmanWindowPeriodicWith blackmanWindowPeriodicOptions
 
--- |
+-- | @blackmanWindowPeriodicOut@ makes a Blackman window, a taper of three cosine terms. It writes
+-- into given tensors.
+--
 -- > blackman_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 blackmanWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 blackmanWindowPeriodicOut windowLength periodic out =
   Shim.call
@@ -1629,32 +1993,49 @@ blackmanWindowPeriodicOut windowLength periodic out =
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @blockDiag@ lays matrices along the diagonal of a larger matrix of zeros.
+--
 -- > block_diag(Tensor[] tensors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.block_diag.html>.
 blockDiag :: [Tensor] -> IO Tensor
 blockDiag tensors =
   Shim.call 0x3bf50d4dc26fe415 [Arg.List Arg.Tensor tensors] Result.tensor
 
--- |
+-- | @blockDiagOut@ lays matrices along the diagonal of a larger matrix of zeros. It writes into
+-- given tensors.
+--
 -- > block_diag.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.block_diag.html>.
 blockDiagOut :: [Tensor] -> Tensor -> IO Tensor
 blockDiagOut tensors out =
   Shim.call 0x9acde769098c4d61 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @bmm@ multiplies two 3-d batches of matrices pair by pair, with no broadcasting.
+--
 -- > bmm(Tensor self, Tensor mat2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bmm.html>.
 bmm :: Tensor -> Tensor -> IO Tensor
 bmm self mat2 =
   Shim.call 0x310489272683bce2 [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
--- |
+-- | @bmmDtype@ multiplies two 3-d batches of matrices pair by pair, with no broadcasting.
+--
 -- > bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bmm.html>.
 bmmDtype :: Tensor -> Tensor -> ScalarType -> IO Tensor
 bmmDtype self mat2 outDtype =
   Shim.call 0x3d4781189c5b7088 [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype] Result.tensor
 
--- |
+-- | @bmmDtypeOut@ multiplies two 3-d batches of matrices pair by pair, with no broadcasting. It
+-- writes into given tensors.
+--
 -- > bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bmm.html>.
 bmmDtypeOut :: Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 bmmDtypeOut self mat2 outDtype out =
   Shim.call
@@ -1662,27 +2043,40 @@ bmmDtypeOut self mat2 outDtype out =
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bmmOut@ multiplies two 3-d batches of matrices pair by pair, with no broadcasting. It writes
+-- into given tensors.
+--
 -- > bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bmm.html>.
 bmmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bmmOut self mat2 out =
   Shim.call 0xf22922e4cc1321b4 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @broadcastTensors@ views several tensors at their common shape.
+--
 -- > broadcast_tensors(Tensor[] tensors) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.broadcast_tensors.html>.
 broadcastTensors :: [Tensor] -> IO [Tensor]
 broadcastTensors tensors =
   Shim.call 0x106e2e487762b4c1 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
--- |
+-- | @broadcastTo@ views a tensor at a larger shape by repeating dimensions of size one, with no
+-- copy.
+--
 -- > broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.broadcast_to.html>.
 broadcastTo :: Tensor -> [Int] -> IO Tensor
 broadcastTo self size =
   Shim.call 0xf61ec0db001bfdbd [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- | The arguments that 'bucketizeScalar' leaves at their defaults.
 data BucketizeScalarOptions = BucketizeScalarOptions
-  { bucketizeScalarOutInt32 :: Bool,
+  { -- | Default: @False@.
+    bucketizeScalarOutInt32 :: Bool,
+    -- | Default: @False@.
     bucketizeScalarRight :: Bool
   }
 
@@ -1694,7 +2088,9 @@ bucketizeScalarOptions =
       bucketizeScalarRight = False
     }
 
--- | 'bucketizeScalar' with options.
+-- | 'bucketizeScalar' with options, such as 'bucketizeScalarOptions'.
+-- It finds between which sorted boundaries each element falls.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeScalarWith :: BucketizeScalarOptions -> Scalar -> Tensor -> IO Tensor
 bucketizeScalarWith (BucketizeScalarOptions outInt32 right) self boundaries =
   Shim.call
@@ -1702,14 +2098,19 @@ bucketizeScalarWith (BucketizeScalarOptions outInt32 right) self boundaries =
     [Arg.Scalar self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right]
     Result.tensor
 
--- |
+-- | @bucketizeScalar@ finds between which sorted boundaries each element falls.
+--
 -- > bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeScalar :: Scalar -> Tensor -> IO Tensor
 bucketizeScalar = bucketizeScalarWith bucketizeScalarOptions
 
 -- | The arguments that 'bucketizeScalarOut' leaves at their defaults.
 data BucketizeScalarOutOptions = BucketizeScalarOutOptions
-  { bucketizeScalarOutOutInt32 :: Bool,
+  { -- | Default: @False@.
+    bucketizeScalarOutOutInt32 :: Bool,
+    -- | Default: @False@.
     bucketizeScalarOutRight :: Bool
   }
 
@@ -1721,7 +2122,9 @@ bucketizeScalarOutOptions =
       bucketizeScalarOutRight = False
     }
 
--- | 'bucketizeScalarOut' with options.
+-- | 'bucketizeScalarOut' with options, such as 'bucketizeScalarOutOptions'.
+-- It finds between which sorted boundaries each element falls. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeScalarOutWith :: BucketizeScalarOutOptions -> Scalar -> Tensor -> Tensor -> IO Tensor
 bucketizeScalarOutWith (BucketizeScalarOutOptions outInt32 right) self boundaries out =
   Shim.call
@@ -1729,14 +2132,20 @@ bucketizeScalarOutWith (BucketizeScalarOutOptions outInt32 right) self boundarie
     [Arg.Scalar self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bucketizeScalarOut@ finds between which sorted boundaries each element falls. It writes into
+-- given tensors.
+--
 -- > bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bucketizeScalarOut = bucketizeScalarOutWith bucketizeScalarOutOptions
 
 -- | The arguments that 'bucketize' leaves at their defaults.
 data BucketizeOptions = BucketizeOptions
-  { bucketizeOutInt32 :: Bool,
+  { -- | Default: @False@.
+    bucketizeOutInt32 :: Bool,
+    -- | Default: @False@.
     bucketizeRight :: Bool
   }
 
@@ -1748,7 +2157,9 @@ bucketizeOptions =
       bucketizeRight = False
     }
 
--- | 'bucketize' with options.
+-- | 'bucketize' with options, such as 'bucketizeOptions'.
+-- It finds between which sorted boundaries each element falls.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeWith :: BucketizeOptions -> Tensor -> Tensor -> IO Tensor
 bucketizeWith (BucketizeOptions outInt32 right) self boundaries =
   Shim.call
@@ -1756,14 +2167,19 @@ bucketizeWith (BucketizeOptions outInt32 right) self boundaries =
     [Arg.Tensor self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right]
     Result.tensor
 
--- |
+-- | @bucketize@ finds between which sorted boundaries each element falls.
+--
 -- > bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketize :: Tensor -> Tensor -> IO Tensor
 bucketize = bucketizeWith bucketizeOptions
 
 -- | The arguments that 'bucketizeOut' leaves at their defaults.
 data BucketizeOutOptions = BucketizeOutOptions
-  { bucketizeOutOutInt32 :: Bool,
+  { -- | Default: @False@.
+    bucketizeOutOutInt32 :: Bool,
+    -- | Default: @False@.
     bucketizeOutRight :: Bool
   }
 
@@ -1775,7 +2191,9 @@ bucketizeOutOptions =
       bucketizeOutRight = False
     }
 
--- | 'bucketizeOut' with options.
+-- | 'bucketizeOut' with options, such as 'bucketizeOutOptions'.
+-- It finds between which sorted boundaries each element falls. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeOutWith :: BucketizeOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bucketizeOutWith (BucketizeOutOptions outInt32 right) self boundaries out =
   Shim.call
@@ -1783,7 +2201,11 @@ bucketizeOutWith (BucketizeOutOptions outInt32 right) self boundaries out =
     [Arg.Tensor self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @bucketizeOut@ finds between which sorted boundaries each element falls. It writes into given
+-- tensors.
+--
 -- > bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bucketizeOut = bucketizeOutWith bucketizeOutOptions

@@ -397,21 +397,28 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @canCast@ tells whether type promotion lets one dtype be written into another.
+--
 -- > can_cast(ScalarType from_, ScalarType to) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.can_cast.html>.
 canCast :: ScalarType -> ScalarType -> IO Bool
 canCast from to =
   Shim.call 0x06919652577fa7b1 [Arg.Enum from, Arg.Enum to] Result.bool
 
--- |
+-- | @cartesianProd@ lists every way to take one element from each vector.
+--
 -- > cartesian_prod(Tensor[] tensors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cartesian_prod.html>.
 cartesianProd :: [Tensor] -> IO Tensor
 cartesianProd tensors =
   Shim.call 0xb20126dd470dc05e [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- | The arguments that 'cat' leaves at their defaults.
 data CatOptions = CatOptions
-  { catDim :: Int
+  { -- | Default: @0@.
+    catDim :: Int
   }
 
 -- | The defaults of 'cat'.
@@ -421,19 +428,25 @@ catOptions =
     { catDim = 0
     }
 
--- | 'cat' with options.
+-- | 'cat' with options, such as 'catOptions'.
+-- It joins tensors end to end along a dimension that they already have.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 catWith :: CatOptions -> [Tensor] -> IO Tensor
 catWith (CatOptions dim) tensors =
   Shim.call 0x7ce563813e2b9753 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
--- |
+-- | @cat@ joins tensors end to end along a dimension that they already have.
+--
 -- > cat(Tensor[] tensors, int dim=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 cat :: [Tensor] -> IO Tensor
 cat = catWith catOptions
 
 -- | The arguments that 'catOut' leaves at their defaults.
 data CatOutOptions = CatOutOptions
-  { catOutDim :: Int
+  { -- | Default: @0@.
+    catOutDim :: Int
   }
 
 -- | The defaults of 'catOut'.
@@ -443,7 +456,10 @@ catOutOptions =
     { catOutDim = 0
     }
 
--- | 'catOut' with options.
+-- | 'catOut' with options, such as 'catOutOptions'.
+-- It joins tensors end to end along a dimension that they already have. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 catOutWith :: CatOutOptions -> [Tensor] -> Tensor -> IO Tensor
 catOutWith (CatOutOptions dim) tensors out =
   Shim.call
@@ -451,15 +467,22 @@ catOutWith (CatOutOptions dim) tensors out =
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @catOut@ joins tensors end to end along a dimension that they already have. It writes into
+-- given tensors.
+--
 -- > cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 catOut :: [Tensor] -> Tensor -> IO Tensor
 catOut = catOutWith catOutOptions
 
 -- | The arguments that 'cauchy' leaves at their defaults.
 data CauchyOptions = CauchyOptions
-  { cauchyMedian :: Double,
+  { -- | Default: @0.0@.
+    cauchyMedian :: Double,
+    -- | Default: @1.0@.
     cauchySigma :: Double,
+    -- | Default: @Nothing@.
     cauchyGenerator :: Maybe Generator
   }
 
@@ -472,7 +495,9 @@ cauchyOptions =
       cauchyGenerator = Nothing
     }
 
--- | 'cauchy' with options.
+-- | 'cauchy' with options, such as 'cauchyOptions'.
+-- It draws every element from a Cauchy distribution.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyWith :: CauchyOptions -> Tensor -> IO Tensor
 cauchyWith (CauchyOptions median sigma generator) self =
   Shim.call
@@ -480,15 +505,21 @@ cauchyWith (CauchyOptions median sigma generator) self =
     [Arg.Tensor self, Arg.Double median, Arg.Double sigma, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @cauchy@ draws every element from a Cauchy distribution.
+--
 -- > cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchy :: Tensor -> IO Tensor
 cauchy = cauchyWith cauchyOptions
 
 -- | The arguments that 'cauchyOut' leaves at their defaults.
 data CauchyOutOptions = CauchyOutOptions
-  { cauchyOutMedian :: Double,
+  { -- | Default: @0.0@.
+    cauchyOutMedian :: Double,
+    -- | Default: @1.0@.
     cauchyOutSigma :: Double,
+    -- | Default: @Nothing@.
     cauchyOutGenerator :: Maybe Generator
   }
 
@@ -501,7 +532,9 @@ cauchyOutOptions =
       cauchyOutGenerator = Nothing
     }
 
--- | 'cauchyOut' with options.
+-- | 'cauchyOut' with options, such as 'cauchyOutOptions'.
+-- It draws every element from a Cauchy distribution. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyOutWith :: CauchyOutOptions -> Tensor -> Tensor -> IO Tensor
 cauchyOutWith (CauchyOutOptions median sigma generator) self out =
   Shim.call
@@ -514,15 +547,21 @@ cauchyOutWith (CauchyOutOptions median sigma generator) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @cauchyOut@ draws every element from a Cauchy distribution. It writes into given tensors.
+--
 -- > cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyOut :: Tensor -> Tensor -> IO Tensor
 cauchyOut = cauchyOutWith cauchyOutOptions
 
 -- | The arguments that 'cauchyInPlace' leaves at their defaults.
 data CauchyInPlaceOptions = CauchyInPlaceOptions
-  { cauchyInPlaceMedian :: Double,
+  { -- | Default: @0.0@.
+    cauchyInPlaceMedian :: Double,
+    -- | Default: @1.0@.
     cauchyInPlaceSigma :: Double,
+    -- | Default: @Nothing@.
     cauchyInPlaceGenerator :: Maybe Generator
   }
 
@@ -535,7 +574,9 @@ cauchyInPlaceOptions =
       cauchyInPlaceGenerator = Nothing
     }
 
--- | 'cauchyInPlace' with options.
+-- | 'cauchyInPlace' with options, such as 'cauchyInPlaceOptions'.
+-- It draws every element from a Cauchy distribution. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyInPlaceWith :: CauchyInPlaceOptions -> Tensor -> IO Tensor
 cauchyInPlaceWith (CauchyInPlaceOptions median sigma generator) self =
   Shim.call
@@ -543,24 +584,31 @@ cauchyInPlaceWith (CauchyInPlaceOptions median sigma generator) self =
     [Arg.Tensor self, Arg.Double median, Arg.Double sigma, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @cauchyInPlace@ draws every element from a Cauchy distribution. It works in place.
+--
 -- > cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyInPlace :: Tensor -> IO Tensor
 cauchyInPlace = cauchyInPlaceWith cauchyInPlaceOptions
 
--- |
+-- | @ccolIndices@ views where each column starts among a CSC or BSC tensor\'s entries.
+--
 -- > ccol_indices(Tensor(a) self) -> Tensor(a)
 ccolIndices :: Tensor -> IO Tensor
 ccolIndices self =
   Shim.call 0x9e4e0a8730dee490 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @ccolIndicesCopy@ gives what ccol_indices does, but in new memory.
+--
 -- > ccol_indices_copy(Tensor self) -> Tensor
 ccolIndicesCopy :: Tensor -> IO Tensor
 ccolIndicesCopy self =
   Shim.call 0xf58871e4ad973954 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @ccolIndicesCopyOut@ gives what ccol_indices does, but in new memory. It writes into given
+-- tensors.
+--
 -- > ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 ccolIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 ccolIndicesCopyOut self out =
@@ -568,7 +616,9 @@ ccolIndicesCopyOut self out =
 
 -- | The arguments that 'cdist' leaves at their defaults.
 data CdistOptions = CdistOptions
-  { cdistP :: Double,
+  { -- | Default: @2.0@.
+    cdistP :: Double,
+    -- | Default: @Nothing@.
     cdistComputeMode :: Maybe Int
   }
 
@@ -580,7 +630,9 @@ cdistOptions =
       cdistComputeMode = Nothing
     }
 
--- | 'cdist' with options.
+-- | 'cdist' with options, such as 'cdistOptions'.
+-- It measures the p-norm distance from every row of x1 to every row of x2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
 cdistWith :: CdistOptions -> Tensor -> Tensor -> IO Tensor
 cdistWith (CdistOptions p computeMode) x1 x2 =
   Shim.call
@@ -588,32 +640,45 @@ cdistWith (CdistOptions p computeMode) x1 x2 =
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Maybe Arg.Int computeMode]
     Result.tensor
 
--- |
+-- | @cdist@ measures the p-norm distance from every row of x1 to every row of x2.
+--
 -- > cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
 cdist :: Tensor -> Tensor -> IO Tensor
 cdist = cdistWith cdistOptions
 
--- |
+-- | @ceil@ rounds each element up to a whole number.
+--
 -- > ceil(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ceil.html>.
 ceil :: Tensor -> IO Tensor
 ceil self =
   Shim.call 0x183eb6231f40528e [Arg.Tensor self] Result.tensor
 
--- |
+-- | @ceilOut@ rounds each element up to a whole number. It writes into given tensors.
+--
 -- > ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ceil.html>.
 ceilOut :: Tensor -> Tensor -> IO Tensor
 ceilOut self out =
   Shim.call 0xda41ad2793002e98 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @ceilInPlace@ rounds each element up to a whole number. It works in place.
+--
 -- > ceil_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ceil.html>.
 ceilInPlace :: Tensor -> IO Tensor
 ceilInPlace self =
   Shim.call 0xdfcd106c9f35032a [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'celu' leaves at their defaults.
 data CeluOptions = CeluOptions
-  { celuAlpha :: Scalar
+  { -- | Default: @FloatScalar 1.0@.
+    celuAlpha :: Scalar
   }
 
 -- | The defaults of 'celu'.
@@ -623,19 +688,25 @@ celuOptions =
     { celuAlpha = FloatScalar 1.0
     }
 
--- | 'celu' with options.
+-- | 'celu' with options, such as 'celuOptions'.
+-- It keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha).
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuWith :: CeluOptions -> Tensor -> IO Tensor
 celuWith (CeluOptions alpha) self =
   Shim.call 0xa0fe27cde40155c0 [Arg.Tensor self, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @celu@ keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha).
+--
 -- > celu(Tensor self, Scalar alpha=1.0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celu :: Tensor -> IO Tensor
 celu = celuWith celuOptions
 
 -- | The arguments that 'celuOut' leaves at their defaults.
 data CeluOutOptions = CeluOutOptions
-  { celuOutAlpha :: Scalar
+  { -- | Default: @FloatScalar 1.0@.
+    celuOutAlpha :: Scalar
   }
 
 -- | The defaults of 'celuOut'.
@@ -645,7 +716,10 @@ celuOutOptions =
     { celuOutAlpha = FloatScalar 1.0
     }
 
--- | 'celuOut' with options.
+-- | 'celuOut' with options, such as 'celuOutOptions'.
+-- It keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha). It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuOutWith :: CeluOutOptions -> Tensor -> Tensor -> IO Tensor
 celuOutWith (CeluOutOptions alpha) self out =
   Shim.call
@@ -653,14 +727,19 @@ celuOutWith (CeluOutOptions alpha) self out =
     [Arg.Tensor self, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @celuOut@ keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha). It
+-- writes into given tensors.
+--
 -- > celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuOut :: Tensor -> Tensor -> IO Tensor
 celuOut = celuOutWith celuOutOptions
 
 -- | The arguments that 'celuInPlace' leaves at their defaults.
 data CeluInPlaceOptions = CeluInPlaceOptions
-  { celuInPlaceAlpha :: Scalar
+  { -- | Default: @FloatScalar 1.0@.
+    celuInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'celuInPlace'.
@@ -670,31 +749,46 @@ celuInPlaceOptions =
     { celuInPlaceAlpha = FloatScalar 1.0
     }
 
--- | 'celuInPlace' with options.
+-- | 'celuInPlace' with options, such as 'celuInPlaceOptions'.
+-- It keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha). It works in
+-- place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuInPlaceWith :: CeluInPlaceOptions -> Tensor -> IO Tensor
 celuInPlaceWith (CeluInPlaceOptions alpha) self =
   Shim.call 0x391a23529423769e [Arg.Tensor self, Arg.Scalar alpha] (Result.Same self)
 
--- |
+-- | @celuInPlace@ keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha).
+-- It works in place.
+--
 -- > celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuInPlace :: Tensor -> IO Tensor
 celuInPlace = celuInPlaceWith celuInPlaceOptions
 
--- |
+-- | @chainMatmul@ multiplies several matrices in the cheapest order; prefer linalg_multi_dot.
+--
 -- > chain_matmul(Tensor[] matrices) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html>.
 chainMatmul :: [Tensor] -> IO Tensor
 chainMatmul matrices =
   Shim.call 0x19357f44fa098b36 [Arg.List Arg.Tensor matrices] Result.tensor
 
--- |
+-- | @chainMatmulOut@ multiplies several matrices in the cheapest order; prefer linalg_multi_dot. It
+-- writes into given tensors.
+--
 -- > chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html>.
 chainMatmulOut :: [Tensor] -> Tensor -> IO Tensor
 chainMatmulOut matrices out =
   Shim.call 0xe9236610785ac350 [Arg.List Arg.Tensor matrices, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'chalf' leaves at their defaults.
 data ChalfOptions = ChalfOptions
-  { chalfMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    chalfMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'chalf'.
@@ -704,23 +798,31 @@ chalfOptions =
     { chalfMemoryFormat = Nothing
     }
 
--- | 'chalf' with options.
+-- | 'chalf' with options, such as 'chalfOptions'.
+-- It converts to complex numbers whose parts are half-precision.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html>.
 chalfWith :: ChalfOptions -> Tensor -> IO Tensor
 chalfWith (ChalfOptions memoryFormat) self =
   Shim.call 0xb2eed6d89c2e7fe2 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
 
--- |
+-- | @chalf@ converts to complex numbers whose parts are half-precision.
+--
 -- > chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html>.
 chalf :: Tensor -> IO Tensor
 chalf = chalfWith chalfOptions
 
--- |
+-- | @channelShuffle@ splits the channels into groups and interleaves them.
+--
 -- > channel_shuffle(Tensor self, int groups) -> Tensor
 channelShuffle :: Tensor -> Int -> IO Tensor
 channelShuffle self groups =
   Shim.call 0x865e85d118dc896d [Arg.Tensor self, Arg.Int groups] Result.tensor
 
--- |
+-- | @channelShuffleOut@ splits the channels into groups and interleaves them. It writes into given
+-- tensors.
+--
 -- > channel_shuffle.out(Tensor self, int groups, *, Tensor(a!) out) -> Tensor(a!)
 channelShuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 channelShuffleOut self groups out =
@@ -728,7 +830,8 @@ channelShuffleOut self groups out =
 
 -- | The arguments that 'choleskyInverse' leaves at their defaults.
 data CholeskyInverseOptions = CholeskyInverseOptions
-  { choleskyInverseUpper :: Bool
+  { -- | Default: @False@.
+    choleskyInverseUpper :: Bool
   }
 
 -- | The defaults of 'choleskyInverse'.
@@ -738,19 +841,25 @@ choleskyInverseOptions =
     { choleskyInverseUpper = False
     }
 
--- | 'choleskyInverse' with options.
+-- | 'choleskyInverse' with options, such as 'choleskyInverseOptions'.
+-- It inverts a positive-definite matrix, starting from its Cholesky factor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 choleskyInverseWith :: CholeskyInverseOptions -> Tensor -> IO Tensor
 choleskyInverseWith (CholeskyInverseOptions upper) self =
   Shim.call 0xfeca0dcd632634f0 [Arg.Tensor self, Arg.Bool upper] Result.tensor
 
--- |
+-- | @choleskyInverse@ inverts a positive-definite matrix, starting from its Cholesky factor.
+--
 -- > cholesky_inverse(Tensor self, bool upper=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 choleskyInverse :: Tensor -> IO Tensor
 choleskyInverse = choleskyInverseWith choleskyInverseOptions
 
 -- | The arguments that 'choleskyInverseOut' leaves at their defaults.
 data CholeskyInverseOutOptions = CholeskyInverseOutOptions
-  { choleskyInverseOutUpper :: Bool
+  { -- | Default: @False@.
+    choleskyInverseOutUpper :: Bool
   }
 
 -- | The defaults of 'choleskyInverseOut'.
@@ -760,19 +869,27 @@ choleskyInverseOutOptions =
     { choleskyInverseOutUpper = False
     }
 
--- | 'choleskyInverseOut' with options.
+-- | 'choleskyInverseOut' with options, such as 'choleskyInverseOutOptions'.
+-- It inverts a positive-definite matrix, starting from its Cholesky factor. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 choleskyInverseOutWith :: CholeskyInverseOutOptions -> Tensor -> Tensor -> IO Tensor
 choleskyInverseOutWith (CholeskyInverseOutOptions upper) self out =
   Shim.call 0x29bd55e70f9bb536 [Arg.Tensor self, Arg.Bool upper, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @choleskyInverseOut@ inverts a positive-definite matrix, starting from its Cholesky factor. It
+-- writes into given tensors.
+--
 -- > cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 choleskyInverseOut :: Tensor -> Tensor -> IO Tensor
 choleskyInverseOut = choleskyInverseOutWith choleskyInverseOutOptions
 
 -- | The arguments that 'choleskySolve' leaves at their defaults.
 data CholeskySolveOptions = CholeskySolveOptions
-  { choleskySolveUpper :: Bool
+  { -- | Default: @False@.
+    choleskySolveUpper :: Bool
   }
 
 -- | The defaults of 'choleskySolve'.
@@ -782,19 +899,25 @@ choleskySolveOptions =
     { choleskySolveUpper = False
     }
 
--- | 'choleskySolve' with options.
+-- | 'choleskySolve' with options, such as 'choleskySolveOptions'.
+-- It solves a positive-definite system, starting from its Cholesky factor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 choleskySolveWith :: CholeskySolveOptions -> Tensor -> Tensor -> IO Tensor
 choleskySolveWith (CholeskySolveOptions upper) self input2 =
   Shim.call 0xb564614d10424c5e [Arg.Tensor self, Arg.Tensor input2, Arg.Bool upper] Result.tensor
 
--- |
+-- | @choleskySolve@ solves a positive-definite system, starting from its Cholesky factor.
+--
 -- > cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 choleskySolve :: Tensor -> Tensor -> IO Tensor
 choleskySolve = choleskySolveWith choleskySolveOptions
 
 -- | The arguments that 'choleskySolveOut' leaves at their defaults.
 data CholeskySolveOutOptions = CholeskySolveOutOptions
-  { choleskySolveOutUpper :: Bool
+  { -- | Default: @False@.
+    choleskySolveOutUpper :: Bool
   }
 
 -- | The defaults of 'choleskySolveOut'.
@@ -804,7 +927,10 @@ choleskySolveOutOptions =
     { choleskySolveOutUpper = False
     }
 
--- | 'choleskySolveOut' with options.
+-- | 'choleskySolveOut' with options, such as 'choleskySolveOutOptions'.
+-- It solves a positive-definite system, starting from its Cholesky factor. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 choleskySolveOutWith :: CholeskySolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 choleskySolveOutWith (CholeskySolveOutOptions upper) self input2 out =
   Shim.call
@@ -812,8 +938,12 @@ choleskySolveOutWith (CholeskySolveOutOptions upper) self input2 out =
     [Arg.Tensor self, Arg.Tensor input2, Arg.Bool upper, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @choleskySolveOut@ solves a positive-definite system, starting from its Cholesky factor. It
+-- writes into given tensors.
+--
 -- > cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 choleskySolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 choleskySolveOut = choleskySolveOutWith choleskySolveOutOptions
 
@@ -828,7 +958,8 @@ chooseQparamsOptimized input numel nBins ratio bitWidth =
 
 -- | The arguments that 'chunk' leaves at their defaults.
 data ChunkOptions = ChunkOptions
-  { chunkDim :: Int
+  { -- | Default: @0@.
+    chunkDim :: Int
   }
 
 -- | The defaults of 'chunk'.
@@ -838,7 +969,9 @@ chunkOptions =
     { chunkDim = 0
     }
 
--- | 'chunk' with options.
+-- | 'chunk' with options, such as 'chunkOptions'.
+-- It cuts a dimension into at most chunks views, all equal but the last.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
 chunkWith :: ChunkOptions -> Tensor -> Int -> IO [Tensor]
 chunkWith (ChunkOptions dim) self chunks =
   Shim.call
@@ -846,14 +979,19 @@ chunkWith (ChunkOptions dim) self chunks =
     [Arg.Tensor self, Arg.Int chunks, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @chunk@ cuts a dimension into at most chunks views, all equal but the last.
+--
 -- > chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
 chunk :: Tensor -> Int -> IO [Tensor]
 chunk = chunkWith chunkOptions
 
 -- | The arguments that 'clamp' leaves at their defaults.
 data ClampOptions = ClampOptions
-  { clampMin' :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    clampMin' :: Maybe Scalar,
+    -- | Default: @Nothing@.
     clampMax' :: Maybe Scalar
   }
 
@@ -865,7 +1003,9 @@ clampOptions =
       clampMax' = Nothing
     }
 
--- | 'clamp' with options.
+-- | 'clamp' with options, such as 'clampOptions'.
+-- It limits each element to lie between min and max.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampWith :: ClampOptions -> Tensor -> IO Tensor
 clampWith (ClampOptions min max) self =
   Shim.call
@@ -873,14 +1013,19 @@ clampWith (ClampOptions min max) self =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max]
     Result.tensor
 
--- |
+-- | @clamp@ limits each element to lie between min and max.
+--
 -- > clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clamp :: Tensor -> IO Tensor
 clamp = clampWith clampOptions
 
 -- | The arguments that 'clampTensor' leaves at their defaults.
 data ClampTensorOptions = ClampTensorOptions
-  { clampTensorMin :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    clampTensorMin :: Maybe Tensor,
+    -- | Default: @Nothing@.
     clampTensorMax :: Maybe Tensor
   }
 
@@ -892,7 +1037,9 @@ clampTensorOptions =
       clampTensorMax = Nothing
     }
 
--- | 'clampTensor' with options.
+-- | 'clampTensor' with options, such as 'clampTensorOptions'.
+-- It limits each element to lie between min and max.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensorWith :: ClampTensorOptions -> Tensor -> IO Tensor
 clampTensorWith (ClampTensorOptions min max) self =
   Shim.call
@@ -900,14 +1047,19 @@ clampTensorWith (ClampTensorOptions min max) self =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max]
     Result.tensor
 
--- |
+-- | @clampTensor@ limits each element to lie between min and max.
+--
 -- > clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensor :: Tensor -> IO Tensor
 clampTensor = clampTensorWith clampTensorOptions
 
 -- | The arguments that 'clampTensorOut' leaves at their defaults.
 data ClampTensorOutOptions = ClampTensorOutOptions
-  { clampTensorOutMin :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    clampTensorOutMin :: Maybe Tensor,
+    -- | Default: @Nothing@.
     clampTensorOutMax :: Maybe Tensor
   }
 
@@ -919,7 +1071,9 @@ clampTensorOutOptions =
       clampTensorOutMax = Nothing
     }
 
--- | 'clampTensorOut' with options.
+-- | 'clampTensorOut' with options, such as 'clampTensorOutOptions'.
+-- It limits each element to lie between min and max. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensorOutWith :: ClampTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 clampTensorOutWith (ClampTensorOutOptions min max) self out =
   Shim.call
@@ -927,14 +1081,19 @@ clampTensorOutWith (ClampTensorOutOptions min max) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @clampTensorOut@ limits each element to lie between min and max. It writes into given tensors.
+--
 -- > clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensorOut :: Tensor -> Tensor -> IO Tensor
 clampTensorOut = clampTensorOutWith clampTensorOutOptions
 
 -- | The arguments that 'clampOut' leaves at their defaults.
 data ClampOutOptions = ClampOutOptions
-  { clampOutMin :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    clampOutMin :: Maybe Scalar,
+    -- | Default: @Nothing@.
     clampOutMax :: Maybe Scalar
   }
 
@@ -946,7 +1105,9 @@ clampOutOptions =
       clampOutMax = Nothing
     }
 
--- | 'clampOut' with options.
+-- | 'clampOut' with options, such as 'clampOutOptions'.
+-- It limits each element to lie between min and max. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampOutWith :: ClampOutOptions -> Tensor -> Tensor -> IO Tensor
 clampOutWith (ClampOutOptions min max) self out =
   Shim.call
@@ -954,14 +1115,19 @@ clampOutWith (ClampOutOptions min max) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @clampOut@ limits each element to lie between min and max. It writes into given tensors.
+--
 -- > clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampOut :: Tensor -> Tensor -> IO Tensor
 clampOut = clampOutWith clampOutOptions
 
 -- | The arguments that 'clampInPlace' leaves at their defaults.
 data ClampInPlaceOptions = ClampInPlaceOptions
-  { clampInPlaceMin :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    clampInPlaceMin :: Maybe Scalar,
+    -- | Default: @Nothing@.
     clampInPlaceMax :: Maybe Scalar
   }
 
@@ -973,7 +1139,9 @@ clampInPlaceOptions =
       clampInPlaceMax = Nothing
     }
 
--- | 'clampInPlace' with options.
+-- | 'clampInPlace' with options, such as 'clampInPlaceOptions'.
+-- It limits each element to lie between min and max. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampInPlaceWith :: ClampInPlaceOptions -> Tensor -> IO Tensor
 clampInPlaceWith (ClampInPlaceOptions min max) self =
   Shim.call
@@ -981,14 +1149,19 @@ clampInPlaceWith (ClampInPlaceOptions min max) self =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max]
     (Result.Same self)
 
--- |
+-- | @clampInPlace@ limits each element to lie between min and max. It works in place.
+--
 -- > clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampInPlace :: Tensor -> IO Tensor
 clampInPlace = clampInPlaceWith clampInPlaceOptions
 
 -- | The arguments that 'clampTensorInPlace' leaves at their defaults.
 data ClampTensorInPlaceOptions = ClampTensorInPlaceOptions
-  { clampTensorInPlaceMin :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    clampTensorInPlaceMin :: Maybe Tensor,
+    -- | Default: @Nothing@.
     clampTensorInPlaceMax :: Maybe Tensor
   }
 
@@ -1000,7 +1173,9 @@ clampTensorInPlaceOptions =
       clampTensorInPlaceMax = Nothing
     }
 
--- | 'clampTensorInPlace' with options.
+-- | 'clampTensorInPlace' with options, such as 'clampTensorInPlaceOptions'.
+-- It limits each element to lie between min and max. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensorInPlaceWith :: ClampTensorInPlaceOptions -> Tensor -> IO Tensor
 clampTensorInPlaceWith (ClampTensorInPlaceOptions min max) self =
   Shim.call
@@ -1008,78 +1183,93 @@ clampTensorInPlaceWith (ClampTensorInPlaceOptions min max) self =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max]
     (Result.Same self)
 
--- |
+-- | @clampTensorInPlace@ limits each element to lie between min and max. It works in place.
+--
 -- > clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensorInPlace :: Tensor -> IO Tensor
 clampTensorInPlace = clampTensorInPlaceWith clampTensorInPlaceOptions
 
--- |
+-- | @clampMax@ lowers the elements above max to max.
+--
 -- > clamp_max(Tensor self, Scalar max) -> Tensor
 clampMax :: Tensor -> Scalar -> IO Tensor
 clampMax self max =
   Shim.call 0x3c0927dfc278436b [Arg.Tensor self, Arg.Scalar max] Result.tensor
 
--- |
+-- | @clampMaxTensor@ lowers the elements above max to max.
+--
 -- > clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
 clampMaxTensor :: Tensor -> Tensor -> IO Tensor
 clampMaxTensor self max =
   Shim.call 0xc9013fbbbbc85679 [Arg.Tensor self, Arg.Tensor max] Result.tensor
 
--- |
+-- | @clampMaxTensorOut@ lowers the elements above max to max. It writes into given tensors.
+--
 -- > clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
 clampMaxTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 clampMaxTensorOut self max out =
   Shim.call 0x624dc21ea8d8e628 [Arg.Tensor self, Arg.Tensor max, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @clampMaxOut@ lowers the elements above max to max. It writes into given tensors.
+--
 -- > clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
 clampMaxOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 clampMaxOut self max out =
   Shim.call 0x228a23ee7920a6c3 [Arg.Tensor self, Arg.Scalar max, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @clampMaxInPlace@ lowers the elements above max to max. It works in place.
+--
 -- > clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
 clampMaxInPlace :: Tensor -> Scalar -> IO Tensor
 clampMaxInPlace self max =
   Shim.call 0xc2ffd5782ee4ec0b [Arg.Tensor self, Arg.Scalar max] (Result.Same self)
 
--- |
+-- | @clampMaxTensorInPlace@ lowers the elements above max to max. It works in place.
+--
 -- > clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
 clampMaxTensorInPlace :: Tensor -> Tensor -> IO Tensor
 clampMaxTensorInPlace self max =
   Shim.call 0x3922122144576c0f [Arg.Tensor self, Arg.Tensor max] (Result.Same self)
 
--- |
+-- | @clampMin@ raises the elements below min to min.
+--
 -- > clamp_min(Tensor self, Scalar min) -> Tensor
 clampMin :: Tensor -> Scalar -> IO Tensor
 clampMin self min =
   Shim.call 0x044d07ed9a40a53f [Arg.Tensor self, Arg.Scalar min] Result.tensor
 
--- |
+-- | @clampMinTensor@ raises the elements below min to min.
+--
 -- > clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
 clampMinTensor :: Tensor -> Tensor -> IO Tensor
 clampMinTensor self min =
   Shim.call 0x57567747eb63ab49 [Arg.Tensor self, Arg.Tensor min] Result.tensor
 
--- |
+-- | @clampMinTensorOut@ raises the elements below min to min. It writes into given tensors.
+--
 -- > clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
 clampMinTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 clampMinTensorOut self min out =
   Shim.call 0xe49eeace7dc0fa20 [Arg.Tensor self, Arg.Tensor min, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @clampMinOut@ raises the elements below min to min. It writes into given tensors.
+--
 -- > clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
 clampMinOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 clampMinOut self min out =
   Shim.call 0x038da53ef5386f53 [Arg.Tensor self, Arg.Scalar min, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @clampMinInPlace@ raises the elements below min to min. It works in place.
+--
 -- > clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
 clampMinInPlace :: Tensor -> Scalar -> IO Tensor
 clampMinInPlace self min =
   Shim.call 0x4377e29e95c8f85f [Arg.Tensor self, Arg.Scalar min] (Result.Same self)
 
--- |
+-- | @clampMinTensorInPlace@ raises the elements below min to min. It works in place.
+--
 -- > clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
 clampMinTensorInPlace :: Tensor -> Tensor -> IO Tensor
 clampMinTensorInPlace self min =
@@ -1087,7 +1277,9 @@ clampMinTensorInPlace self min =
 
 -- | The arguments that 'clip' leaves at their defaults.
 data ClipOptions = ClipOptions
-  { clipMin :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    clipMin :: Maybe Scalar,
+    -- | Default: @Nothing@.
     clipMax :: Maybe Scalar
   }
 
@@ -1099,7 +1291,9 @@ clipOptions =
       clipMax = Nothing
     }
 
--- | 'clip' with options.
+-- | 'clip' with options, such as 'clipOptions'.
+-- It limits each element to lie between min and max.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipWith :: ClipOptions -> Tensor -> IO Tensor
 clipWith (ClipOptions min max) self =
   Shim.call
@@ -1107,14 +1301,19 @@ clipWith (ClipOptions min max) self =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max]
     Result.tensor
 
--- |
+-- | @clip@ limits each element to lie between min and max.
+--
 -- > clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clip :: Tensor -> IO Tensor
 clip = clipWith clipOptions
 
 -- | The arguments that 'clipTensor' leaves at their defaults.
 data ClipTensorOptions = ClipTensorOptions
-  { clipTensorMin :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    clipTensorMin :: Maybe Tensor,
+    -- | Default: @Nothing@.
     clipTensorMax :: Maybe Tensor
   }
 
@@ -1126,7 +1325,9 @@ clipTensorOptions =
       clipTensorMax = Nothing
     }
 
--- | 'clipTensor' with options.
+-- | 'clipTensor' with options, such as 'clipTensorOptions'.
+-- It limits each element to lie between min and max.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensorWith :: ClipTensorOptions -> Tensor -> IO Tensor
 clipTensorWith (ClipTensorOptions min max) self =
   Shim.call
@@ -1134,14 +1335,19 @@ clipTensorWith (ClipTensorOptions min max) self =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max]
     Result.tensor
 
--- |
+-- | @clipTensor@ limits each element to lie between min and max.
+--
 -- > clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensor :: Tensor -> IO Tensor
 clipTensor = clipTensorWith clipTensorOptions
 
 -- | The arguments that 'clipTensorOut' leaves at their defaults.
 data ClipTensorOutOptions = ClipTensorOutOptions
-  { clipTensorOutMin :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    clipTensorOutMin :: Maybe Tensor,
+    -- | Default: @Nothing@.
     clipTensorOutMax :: Maybe Tensor
   }
 
@@ -1153,7 +1359,9 @@ clipTensorOutOptions =
       clipTensorOutMax = Nothing
     }
 
--- | 'clipTensorOut' with options.
+-- | 'clipTensorOut' with options, such as 'clipTensorOutOptions'.
+-- It limits each element to lie between min and max. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensorOutWith :: ClipTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 clipTensorOutWith (ClipTensorOutOptions min max) self out =
   Shim.call
@@ -1161,14 +1369,19 @@ clipTensorOutWith (ClipTensorOutOptions min max) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @clipTensorOut@ limits each element to lie between min and max. It writes into given tensors.
+--
 -- > clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensorOut :: Tensor -> Tensor -> IO Tensor
 clipTensorOut = clipTensorOutWith clipTensorOutOptions
 
 -- | The arguments that 'clipOut' leaves at their defaults.
 data ClipOutOptions = ClipOutOptions
-  { clipOutMin :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    clipOutMin :: Maybe Scalar,
+    -- | Default: @Nothing@.
     clipOutMax :: Maybe Scalar
   }
 
@@ -1180,7 +1393,9 @@ clipOutOptions =
       clipOutMax = Nothing
     }
 
--- | 'clipOut' with options.
+-- | 'clipOut' with options, such as 'clipOutOptions'.
+-- It limits each element to lie between min and max. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipOutWith :: ClipOutOptions -> Tensor -> Tensor -> IO Tensor
 clipOutWith (ClipOutOptions min max) self out =
   Shim.call
@@ -1188,14 +1403,19 @@ clipOutWith (ClipOutOptions min max) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @clipOut@ limits each element to lie between min and max. It writes into given tensors.
+--
 -- > clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipOut :: Tensor -> Tensor -> IO Tensor
 clipOut = clipOutWith clipOutOptions
 
 -- | The arguments that 'clipInPlace' leaves at their defaults.
 data ClipInPlaceOptions = ClipInPlaceOptions
-  { clipInPlaceMin :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    clipInPlaceMin :: Maybe Scalar,
+    -- | Default: @Nothing@.
     clipInPlaceMax :: Maybe Scalar
   }
 
@@ -1207,7 +1427,9 @@ clipInPlaceOptions =
       clipInPlaceMax = Nothing
     }
 
--- | 'clipInPlace' with options.
+-- | 'clipInPlace' with options, such as 'clipInPlaceOptions'.
+-- It limits each element to lie between min and max. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipInPlaceWith :: ClipInPlaceOptions -> Tensor -> IO Tensor
 clipInPlaceWith (ClipInPlaceOptions min max) self =
   Shim.call
@@ -1215,14 +1437,19 @@ clipInPlaceWith (ClipInPlaceOptions min max) self =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max]
     (Result.Same self)
 
--- |
+-- | @clipInPlace@ limits each element to lie between min and max. It works in place.
+--
 -- > clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipInPlace :: Tensor -> IO Tensor
 clipInPlace = clipInPlaceWith clipInPlaceOptions
 
 -- | The arguments that 'clipTensorInPlace' leaves at their defaults.
 data ClipTensorInPlaceOptions = ClipTensorInPlaceOptions
-  { clipTensorInPlaceMin :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    clipTensorInPlaceMin :: Maybe Tensor,
+    -- | Default: @Nothing@.
     clipTensorInPlaceMax :: Maybe Tensor
   }
 
@@ -1234,7 +1461,9 @@ clipTensorInPlaceOptions =
       clipTensorInPlaceMax = Nothing
     }
 
--- | 'clipTensorInPlace' with options.
+-- | 'clipTensorInPlace' with options, such as 'clipTensorInPlaceOptions'.
+-- It limits each element to lie between min and max. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensorInPlaceWith :: ClipTensorInPlaceOptions -> Tensor -> IO Tensor
 clipTensorInPlaceWith (ClipTensorInPlaceOptions min max) self =
   Shim.call
@@ -1242,14 +1471,18 @@ clipTensorInPlaceWith (ClipTensorInPlaceOptions min max) self =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max]
     (Result.Same self)
 
--- |
+-- | @clipTensorInPlace@ limits each element to lie between min and max. It works in place.
+--
 -- > clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensorInPlace :: Tensor -> IO Tensor
 clipTensorInPlace = clipTensorInPlaceWith clipTensorInPlaceOptions
 
 -- | The arguments that 'clone' leaves at their defaults.
 data CloneOptions = CloneOptions
-  { cloneMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    cloneMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'clone'.
@@ -1259,19 +1492,25 @@ cloneOptions =
     { cloneMemoryFormat = Nothing
     }
 
--- | 'clone' with options.
+-- | 'clone' with options, such as 'cloneOptions'.
+-- It copies a tensor into new memory, and lets gradients flow back.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 cloneWith :: CloneOptions -> Tensor -> IO Tensor
 cloneWith (CloneOptions memoryFormat) self =
   Shim.call 0x98f0be06d3a4b9e1 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
 
--- |
+-- | @clone@ copies a tensor into new memory, and lets gradients flow back.
+--
 -- > clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 clone :: Tensor -> IO Tensor
 clone = cloneWith cloneOptions
 
 -- | The arguments that 'cloneOut' leaves at their defaults.
 data CloneOutOptions = CloneOutOptions
-  { cloneOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    cloneOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'cloneOut'.
@@ -1281,7 +1520,9 @@ cloneOutOptions =
     { cloneOutMemoryFormat = Nothing
     }
 
--- | 'cloneOut' with options.
+-- | 'cloneOut' with options, such as 'cloneOutOptions'.
+-- It copies a tensor into new memory, and lets gradients flow back. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 cloneOutWith :: CloneOutOptions -> Tensor -> Tensor -> IO Tensor
 cloneOutWith (CloneOutOptions memoryFormat) self out =
   Shim.call
@@ -1289,19 +1530,29 @@ cloneOutWith (CloneOutOptions memoryFormat) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @cloneOut@ copies a tensor into new memory, and lets gradients flow back. It writes into given
+-- tensors.
+--
 -- > clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 cloneOut :: Tensor -> Tensor -> IO Tensor
 cloneOut = cloneOutWith cloneOutOptions
 
--- |
+-- | @coalesce@ sorts a sparse COO tensor\'s indices and sums the duplicates.
+--
 -- > coalesce(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.coalesce.html>.
 coalesce :: Tensor -> IO Tensor
 coalesce self =
   Shim.call 0x3c72c5981864c708 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @col2im@ sums columns of flattened patches back into images.
+--
 -- > col2im(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html>.
 col2im :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 col2im self outputSize kernelSize dilation padding stride =
   Shim.call
@@ -1315,8 +1566,11 @@ col2im self outputSize kernelSize dilation padding stride =
     ]
     Result.tensor
 
--- |
+-- | @col2imOut@ sums columns of flattened patches back into images. It writes into given tensors.
+--
 -- > col2im.out(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html>.
 col2imOut :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 col2imOut self outputSize kernelSize dilation padding stride out =
   Shim.call
@@ -1331,39 +1585,54 @@ col2imOut self outputSize kernelSize dilation padding stride out =
     ]
     (Result.Same out)
 
--- |
+-- | @colIndices@ views the column of each stored entry of a CSR or BSR tensor.
+--
 -- > col_indices(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.col_indices.html>.
 colIndices :: Tensor -> IO Tensor
 colIndices self =
   Shim.call 0x05b7c1f27eb64d9d [Arg.Tensor self] Result.tensor
 
--- |
+-- | @colIndicesCopy@ gives what col_indices does, but in new memory.
+--
 -- > col_indices_copy(Tensor self) -> Tensor
 colIndicesCopy :: Tensor -> IO Tensor
 colIndicesCopy self =
   Shim.call 0x0a14acd9f30889ab [Arg.Tensor self] Result.tensor
 
--- |
+-- | @colIndicesCopyOut@ gives what col_indices does, but in new memory. It writes into given
+-- tensors.
+--
 -- > col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 colIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 colIndicesCopyOut self out =
   Shim.call 0xbeceb4d27444071f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @columnStack@ joins tensors side by side, taking vectors as columns.
+--
 -- > column_stack(Tensor[] tensors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.column_stack.html>.
 columnStack :: [Tensor] -> IO Tensor
 columnStack tensors =
   Shim.call 0x426a7734a9dc8ca9 [Arg.List Arg.Tensor tensors] Result.tensor
 
--- |
+-- | @columnStackOut@ joins tensors side by side, taking vectors as columns. It writes into given
+-- tensors.
+--
 -- > column_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.column_stack.html>.
 columnStackOut :: [Tensor] -> Tensor -> IO Tensor
 columnStackOut tensors out =
   Shim.call 0x2ceffc0db8452505 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'combinations' leaves at their defaults.
 data CombinationsOptions = CombinationsOptions
-  { combinationsR :: Int,
+  { -- | Default: @2@.
+    combinationsR :: Int,
+    -- | Default: @False@.
     combinationsWithReplacement :: Bool
   }
 
@@ -1375,31 +1644,44 @@ combinationsOptions =
       combinationsWithReplacement = False
     }
 
--- | 'combinations' with options.
+-- | 'combinations' with options, such as 'combinationsOptions'.
+-- It lists every choice of r elements from a vector.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
 combinationsWith :: CombinationsOptions -> Tensor -> IO Tensor
 combinationsWith (CombinationsOptions r withReplacement) self =
   Shim.call 0x20ae22816168e891 [Arg.Tensor self, Arg.Int r, Arg.Bool withReplacement] Result.tensor
 
--- |
+-- | @combinations@ lists every choice of r elements from a vector.
+--
 -- > combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
 combinations :: Tensor -> IO Tensor
 combinations = combinationsWith combinationsOptions
 
--- |
+-- | @complex@ builds complex numbers from real and imaginary parts.
+--
 -- > complex(Tensor real, Tensor imag) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.complex.html>.
 complex :: Tensor -> Tensor -> IO Tensor
 complex real imag =
   Shim.call 0xe9befc37fa1ce2e2 [Arg.Tensor real, Arg.Tensor imag] Result.tensor
 
--- |
+-- | @complexOut@ builds complex numbers from real and imaginary parts. It writes into given
+-- tensors.
+--
 -- > complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.complex.html>.
 complexOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 complexOut real imag out =
   Shim.call 0xa8818f30086322d0 [Arg.Tensor real, Arg.Tensor imag, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'concat' leaves at their defaults.
 data ConcatOptions = ConcatOptions
-  { concatDim :: Int
+  { -- | Default: @0@.
+    concatDim :: Int
   }
 
 -- | The defaults of 'concat'.
@@ -1409,19 +1691,25 @@ concatOptions =
     { concatDim = 0
     }
 
--- | 'concat' with options.
+-- | 'concat' with options, such as 'concatOptions'.
+-- It joins tensors end to end along a dimension that they already have.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 concatWith :: ConcatOptions -> [Tensor] -> IO Tensor
 concatWith (ConcatOptions dim) tensors =
   Shim.call 0x815b5fc9bf5534f5 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
--- |
+-- | @concat@ joins tensors end to end along a dimension that they already have.
+--
 -- > concat(Tensor[] tensors, int dim=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 concat :: [Tensor] -> IO Tensor
 concat = concatWith concatOptions
 
 -- | The arguments that 'concatOut' leaves at their defaults.
 data ConcatOutOptions = ConcatOutOptions
-  { concatOutDim :: Int
+  { -- | Default: @0@.
+    concatOutDim :: Int
   }
 
 -- | The defaults of 'concatOut'.
@@ -1431,7 +1719,10 @@ concatOutOptions =
     { concatOutDim = 0
     }
 
--- | 'concatOut' with options.
+-- | 'concatOut' with options, such as 'concatOutOptions'.
+-- It joins tensors end to end along a dimension that they already have. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 concatOutWith :: ConcatOutOptions -> [Tensor] -> Tensor -> IO Tensor
 concatOutWith (ConcatOutOptions dim) tensors out =
   Shim.call
@@ -1439,14 +1730,19 @@ concatOutWith (ConcatOutOptions dim) tensors out =
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @concatOut@ joins tensors end to end along a dimension that they already have. It writes into
+-- given tensors.
+--
 -- > concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 concatOut :: [Tensor] -> Tensor -> IO Tensor
 concatOut = concatOutWith concatOutOptions
 
 -- | The arguments that 'concatenate' leaves at their defaults.
 data ConcatenateOptions = ConcatenateOptions
-  { concatenateDim :: Int
+  { -- | Default: @0@.
+    concatenateDim :: Int
   }
 
 -- | The defaults of 'concatenate'.
@@ -1456,19 +1752,25 @@ concatenateOptions =
     { concatenateDim = 0
     }
 
--- | 'concatenate' with options.
+-- | 'concatenate' with options, such as 'concatenateOptions'.
+-- It joins tensors end to end along a dimension that they already have.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 concatenateWith :: ConcatenateOptions -> [Tensor] -> IO Tensor
 concatenateWith (ConcatenateOptions dim) tensors =
   Shim.call 0x7ecba17ea406100a [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
--- |
+-- | @concatenate@ joins tensors end to end along a dimension that they already have.
+--
 -- > concatenate(Tensor[] tensors, int dim=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 concatenate :: [Tensor] -> IO Tensor
 concatenate = concatenateWith concatenateOptions
 
 -- | The arguments that 'concatenateOut' leaves at their defaults.
 data ConcatenateOutOptions = ConcatenateOutOptions
-  { concatenateOutDim :: Int
+  { -- | Default: @0@.
+    concatenateOutDim :: Int
   }
 
 -- | The defaults of 'concatenateOut'.
@@ -1478,7 +1780,10 @@ concatenateOutOptions =
     { concatenateOutDim = 0
     }
 
--- | 'concatenateOut' with options.
+-- | 'concatenateOut' with options, such as 'concatenateOutOptions'.
+-- It joins tensors end to end along a dimension that they already have. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 concatenateOutWith :: ConcatenateOutOptions -> [Tensor] -> Tensor -> IO Tensor
 concatenateOutWith (ConcatenateOutOptions dim) tensors out =
   Shim.call
@@ -1486,38 +1791,57 @@ concatenateOutWith (ConcatenateOutOptions dim) tensors out =
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @concatenateOut@ joins tensors end to end along a dimension that they already have. It writes
+-- into given tensors.
+--
 -- > concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 concatenateOut :: [Tensor] -> Tensor -> IO Tensor
 concatenateOut = concatenateOutWith concatenateOutOptions
 
--- |
+-- | @conj@ views a tensor as its complex conjugate, with no copy.
+--
 -- > conj(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.conj.html>.
 conj :: Tensor -> IO Tensor
 conj self =
   Shim.call 0x2b78225e6d532211 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @conjPhysical@ negates each imaginary part in memory, and not as a view.
+--
 -- > conj_physical(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html>.
 conjPhysical :: Tensor -> IO Tensor
 conjPhysical self =
   Shim.call 0x8286710d726696ff [Arg.Tensor self] Result.tensor
 
--- |
+-- | @conjPhysicalOut@ negates each imaginary part in memory, and not as a view. It writes into
+-- given tensors.
+--
 -- > conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html>.
 conjPhysicalOut :: Tensor -> Tensor -> IO Tensor
 conjPhysicalOut self out =
   Shim.call 0x3eae5f7e97b54443 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @conjPhysicalInPlace@ negates each imaginary part in memory, and not as a view. It works in
+-- place.
+--
 -- > conj_physical_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html>.
 conjPhysicalInPlace :: Tensor -> IO Tensor
 conjPhysicalInPlace self =
   Shim.call 0x6dbe93424da58d69 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'constantPadNd' leaves at their defaults.
 data ConstantPadNdOptions = ConstantPadNdOptions
-  { constantPadNdValue :: Scalar
+  { -- | Default: @IntScalar 0@.
+    constantPadNdValue :: Scalar
   }
 
 -- | The defaults of 'constantPadNd'.
@@ -1527,19 +1851,25 @@ constantPadNdOptions =
     { constantPadNdValue = IntScalar 0
     }
 
--- | 'constantPadNd' with options.
+-- | 'constantPadNd' with options, such as 'constantPadNdOptions'.
+-- It pads with one value, by pairs of amounts that start at the last dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 constantPadNdWith :: ConstantPadNdOptions -> Tensor -> [Int] -> IO Tensor
 constantPadNdWith (ConstantPadNdOptions value) self pad =
   Shim.call 0x1752488f3e902d40 [Arg.Tensor self, Arg.Ints pad, Arg.Scalar value] Result.tensor
 
--- |
+-- | @constantPadNd@ pads with one value, by pairs of amounts that start at the last dimension.
+--
 -- > constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 constantPadNd :: Tensor -> [Int] -> IO Tensor
 constantPadNd = constantPadNdWith constantPadNdOptions
 
 -- | The arguments that 'constantPadNdOut' leaves at their defaults.
 data ConstantPadNdOutOptions = ConstantPadNdOutOptions
-  { constantPadNdOutValue :: Scalar
+  { -- | Default: @IntScalar 0@.
+    constantPadNdOutValue :: Scalar
   }
 
 -- | The defaults of 'constantPadNdOut'.
@@ -1549,7 +1879,10 @@ constantPadNdOutOptions =
     { constantPadNdOutValue = IntScalar 0
     }
 
--- | 'constantPadNdOut' with options.
+-- | 'constantPadNdOut' with options, such as 'constantPadNdOutOptions'.
+-- It pads with one value, by pairs of amounts that start at the last dimension. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 constantPadNdOutWith :: ConstantPadNdOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 constantPadNdOutWith (ConstantPadNdOutOptions value) self pad out =
   Shim.call
@@ -1557,14 +1890,19 @@ constantPadNdOutWith (ConstantPadNdOutOptions value) self pad out =
     [Arg.Tensor self, Arg.Ints pad, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @constantPadNdOut@ pads with one value, by pairs of amounts that start at the last dimension.
+-- It writes into given tensors.
+--
 -- > constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 constantPadNdOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 constantPadNdOut = constantPadNdOutWith constantPadNdOutOptions
 
 -- | The arguments that 'contiguous' leaves at their defaults.
 data ContiguousOptions = ContiguousOptions
-  { contiguousMemoryFormat :: MemoryFormat
+  { -- | Default: @MemoryFormatContiguous@.
+    contiguousMemoryFormat :: MemoryFormat
   }
 
 -- | The defaults of 'contiguous'.
@@ -1574,22 +1912,32 @@ contiguousOptions =
     { contiguousMemoryFormat = MemoryFormatContiguous
     }
 
--- | 'contiguous' with options.
+-- | 'contiguous' with options, such as 'contiguousOptions'.
+-- It lays a tensor out densely in a memory format, copying only if it must.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html>.
 contiguousWith :: ContiguousOptions -> Tensor -> IO Tensor
 contiguousWith (ContiguousOptions memoryFormat) self =
   Shim.call 0x61d97007c24f3fa9 [Arg.Tensor self, Arg.Enum memoryFormat] Result.tensor
 
--- |
+-- | @contiguous@ lays a tensor out densely in a memory format, copying only if it must.
+--
 -- > contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html>.
 contiguous :: Tensor -> IO Tensor
 contiguous = contiguousWith contiguousOptions
 
 -- | The arguments that 'conv1d' leaves at their defaults.
 data Conv1dOptions = Conv1dOptions
-  { conv1dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    conv1dBias :: Maybe Tensor,
+    -- | Default: @[1]@.
     conv1dStride :: [Int],
+    -- | Default: @[0]@.
     conv1dPadding' :: [Int],
+    -- | Default: @[1]@.
     conv1dDilation :: [Int],
+    -- | Default: @1@.
     conv1dGroups :: Int
   }
 
@@ -1604,7 +1952,9 @@ conv1dOptions =
       conv1dGroups = 1
     }
 
--- | 'conv1d' with options.
+-- | 'conv1d' with options, such as 'conv1dOptions'.
+-- It slides 1-d filters over the input\'s channels, and adds a bias.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 conv1dWith :: Conv1dOptions -> Tensor -> Tensor -> IO Tensor
 conv1dWith (Conv1dOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1619,17 +1969,25 @@ conv1dWith (Conv1dOptions bias stride padding dilation groups) input weight =
     ]
     Result.tensor
 
--- |
+-- | @conv1d@ slides 1-d filters over the input\'s channels, and adds a bias.
+--
 -- > conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 conv1d :: Tensor -> Tensor -> IO Tensor
 conv1d = conv1dWith conv1dOptions
 
 -- | The arguments that 'conv1dPadding' leaves at their defaults.
 data Conv1dPaddingOptions = Conv1dPaddingOptions
-  { conv1dPaddingBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    conv1dPaddingBias :: Maybe Tensor,
+    -- | Default: @[1]@.
     conv1dPaddingStride :: [Int],
+    -- | Default: @\"valid\"@.
     conv1dPaddingPadding :: String,
+    -- | Default: @[1]@.
     conv1dPaddingDilation :: [Int],
+    -- | Default: @1@.
     conv1dPaddingGroups :: Int
   }
 
@@ -1644,7 +2002,9 @@ conv1dPaddingOptions =
       conv1dPaddingGroups = 1
     }
 
--- | 'conv1dPadding' with options.
+-- | 'conv1dPadding' with options, such as 'conv1dPaddingOptions'.
+-- It slides 1-d filters over the input\'s channels, and adds a bias.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 conv1dPaddingWith :: Conv1dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv1dPaddingWith (Conv1dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1659,17 +2019,25 @@ conv1dPaddingWith (Conv1dPaddingOptions bias stride padding dilation groups) inp
     ]
     Result.tensor
 
--- |
+-- | @conv1dPadding@ slides 1-d filters over the input\'s channels, and adds a bias.
+--
 -- > conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 conv1dPadding :: Tensor -> Tensor -> IO Tensor
 conv1dPadding = conv1dPaddingWith conv1dPaddingOptions
 
 -- | The arguments that 'conv2d' leaves at their defaults.
 data Conv2dOptions = Conv2dOptions
-  { conv2dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    conv2dBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     conv2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     conv2dPadding' :: [Int],
+    -- | Default: @[1, 1]@.
     conv2dDilation :: [Int],
+    -- | Default: @1@.
     conv2dGroups :: Int
   }
 
@@ -1684,7 +2052,9 @@ conv2dOptions =
       conv2dGroups = 1
     }
 
--- | 'conv2d' with options.
+-- | 'conv2d' with options, such as 'conv2dOptions'.
+-- It slides 2-d filters over the input\'s channels, and adds a bias.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 conv2dWith :: Conv2dOptions -> Tensor -> Tensor -> IO Tensor
 conv2dWith (Conv2dOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1699,17 +2069,25 @@ conv2dWith (Conv2dOptions bias stride padding dilation groups) input weight =
     ]
     Result.tensor
 
--- |
+-- | @conv2d@ slides 2-d filters over the input\'s channels, and adds a bias.
+--
 -- > conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 conv2d :: Tensor -> Tensor -> IO Tensor
 conv2d = conv2dWith conv2dOptions
 
 -- | The arguments that 'conv2dPadding' leaves at their defaults.
 data Conv2dPaddingOptions = Conv2dPaddingOptions
-  { conv2dPaddingBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    conv2dPaddingBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     conv2dPaddingStride :: [Int],
+    -- | Default: @\"valid\"@.
     conv2dPaddingPadding :: String,
+    -- | Default: @[1, 1]@.
     conv2dPaddingDilation :: [Int],
+    -- | Default: @1@.
     conv2dPaddingGroups :: Int
   }
 
@@ -1724,7 +2102,9 @@ conv2dPaddingOptions =
       conv2dPaddingGroups = 1
     }
 
--- | 'conv2dPadding' with options.
+-- | 'conv2dPadding' with options, such as 'conv2dPaddingOptions'.
+-- It slides 2-d filters over the input\'s channels, and adds a bias.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 conv2dPaddingWith :: Conv2dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv2dPaddingWith (Conv2dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1739,17 +2119,25 @@ conv2dPaddingWith (Conv2dPaddingOptions bias stride padding dilation groups) inp
     ]
     Result.tensor
 
--- |
+-- | @conv2dPadding@ slides 2-d filters over the input\'s channels, and adds a bias.
+--
 -- > conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 conv2dPadding :: Tensor -> Tensor -> IO Tensor
 conv2dPadding = conv2dPaddingWith conv2dPaddingOptions
 
 -- | The arguments that 'conv3d' leaves at their defaults.
 data Conv3dOptions = Conv3dOptions
-  { conv3dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    conv3dBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     conv3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     conv3dPadding' :: [Int],
+    -- | Default: @[1, 1, 1]@.
     conv3dDilation :: [Int],
+    -- | Default: @1@.
     conv3dGroups :: Int
   }
 
@@ -1764,7 +2152,9 @@ conv3dOptions =
       conv3dGroups = 1
     }
 
--- | 'conv3d' with options.
+-- | 'conv3d' with options, such as 'conv3dOptions'.
+-- It slides 3-d filters over the input\'s channels, and adds a bias.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 conv3dWith :: Conv3dOptions -> Tensor -> Tensor -> IO Tensor
 conv3dWith (Conv3dOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1779,17 +2169,25 @@ conv3dWith (Conv3dOptions bias stride padding dilation groups) input weight =
     ]
     Result.tensor
 
--- |
+-- | @conv3d@ slides 3-d filters over the input\'s channels, and adds a bias.
+--
 -- > conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 conv3d :: Tensor -> Tensor -> IO Tensor
 conv3d = conv3dWith conv3dOptions
 
 -- | The arguments that 'conv3dPadding' leaves at their defaults.
 data Conv3dPaddingOptions = Conv3dPaddingOptions
-  { conv3dPaddingBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    conv3dPaddingBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     conv3dPaddingStride :: [Int],
+    -- | Default: @\"valid\"@.
     conv3dPaddingPadding :: String,
+    -- | Default: @[1, 1, 1]@.
     conv3dPaddingDilation :: [Int],
+    -- | Default: @1@.
     conv3dPaddingGroups :: Int
   }
 
@@ -1804,7 +2202,9 @@ conv3dPaddingOptions =
       conv3dPaddingGroups = 1
     }
 
--- | 'conv3dPadding' with options.
+-- | 'conv3dPadding' with options, such as 'conv3dPaddingOptions'.
+-- It slides 3-d filters over the input\'s channels, and adds a bias.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 conv3dPaddingWith :: Conv3dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1819,8 +2219,11 @@ conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) inp
     ]
     Result.tensor
 
--- |
+-- | @conv3dPadding@ slides 3-d filters over the input\'s channels, and adds a bias.
+--
 -- > conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 conv3dPadding :: Tensor -> Tensor -> IO Tensor
 conv3dPadding = conv3dPaddingWith conv3dPaddingOptions
 
@@ -1859,7 +2262,8 @@ convDepthwise3dOut self weight kernelSize bias stride padding dilation out =
 
 -- | The arguments that 'convTbc' leaves at their defaults.
 data ConvTbcOptions = ConvTbcOptions
-  { convTbcPad :: Int
+  { -- | Default: @0@.
+    convTbcPad :: Int
   }
 
 -- | The defaults of 'convTbc'.
@@ -1869,7 +2273,8 @@ convTbcOptions =
     { convTbcPad = 0
     }
 
--- | 'convTbc' with options.
+-- | 'convTbc' with options, such as 'convTbcOptions'.
+-- It slides 1-d filters over sequences that are laid out as time, batch and channel.
 convTbcWith :: ConvTbcOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcWith (ConvTbcOptions pad) self weight bias =
   Shim.call
@@ -1877,14 +2282,16 @@ convTbcWith (ConvTbcOptions pad) self weight bias =
     [Arg.Tensor self, Arg.Tensor weight, Arg.Tensor bias, Arg.Int pad]
     Result.tensor
 
--- |
+-- | @convTbc@ slides 1-d filters over sequences that are laid out as time, batch and channel.
+--
 -- > conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
 convTbc :: Tensor -> Tensor -> Tensor -> IO Tensor
 convTbc = convTbcWith convTbcOptions
 
 -- | The arguments that 'convTbcOut' leaves at their defaults.
 data ConvTbcOutOptions = ConvTbcOutOptions
-  { convTbcOutPad :: Int
+  { -- | Default: @0@.
+    convTbcOutPad :: Int
   }
 
 -- | The defaults of 'convTbcOut'.
@@ -1894,7 +2301,9 @@ convTbcOutOptions =
     { convTbcOutPad = 0
     }
 
--- | 'convTbcOut' with options.
+-- | 'convTbcOut' with options, such as 'convTbcOutOptions'.
+-- It slides 1-d filters over sequences that are laid out as time, batch and channel. It writes
+-- into given tensors.
 convTbcOutWith :: ConvTbcOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcOutWith (ConvTbcOutOptions pad) self weight bias out =
   Shim.call
@@ -1902,7 +2311,9 @@ convTbcOutWith (ConvTbcOutOptions pad) self weight bias out =
     [Arg.Tensor self, Arg.Tensor weight, Arg.Tensor bias, Arg.Int pad, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @convTbcOut@ slides 1-d filters over sequences that are laid out as time, batch and channel. It
+-- writes into given tensors.
+--
 -- > conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
 convTbcOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcOut = convTbcOutWith convTbcOutOptions
@@ -1918,11 +2329,17 @@ convTbcBackward self input weight bias pad =
 
 -- | The arguments that 'convTranspose1d' leaves at their defaults.
 data ConvTranspose1dOptions = ConvTranspose1dOptions
-  { convTranspose1dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    convTranspose1dBias :: Maybe Tensor,
+    -- | Default: @[1]@.
     convTranspose1dStride :: [Int],
+    -- | Default: @[0]@.
     convTranspose1dPadding :: [Int],
+    -- | Default: @[0]@.
     convTranspose1dOutputPadding :: [Int],
+    -- | Default: @1@.
     convTranspose1dGroups :: Int,
+    -- | Default: @[1]@.
     convTranspose1dDilation :: [Int]
   }
 
@@ -1938,7 +2355,9 @@ convTranspose1dOptions =
       convTranspose1dDilation = [1]
     }
 
--- | 'convTranspose1d' with options.
+-- | 'convTranspose1d' with options, such as 'convTranspose1dOptions'.
+-- It spreads each input element through 1-d filters, as the gradient of conv1d does.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
 convTranspose1dWith :: ConvTranspose1dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose1dWith (ConvTranspose1dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
@@ -1954,18 +2373,28 @@ convTranspose1dWith (ConvTranspose1dOptions bias stride padding outputPadding gr
     ]
     Result.tensor
 
--- |
+-- | @convTranspose1d@ spreads each input element through 1-d filters, as the gradient of conv1d
+-- does.
+--
 -- > conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
 convTranspose1d :: Tensor -> Tensor -> IO Tensor
 convTranspose1d = convTranspose1dWith convTranspose1dOptions
 
 -- | The arguments that 'convTranspose2d' leaves at their defaults.
 data ConvTranspose2dOptions = ConvTranspose2dOptions
-  { convTranspose2dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    convTranspose2dBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     convTranspose2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     convTranspose2dPadding :: [Int],
+    -- | Default: @[0, 0]@.
     convTranspose2dOutputPadding :: [Int],
+    -- | Default: @1@.
     convTranspose2dGroups :: Int,
+    -- | Default: @[1, 1]@.
     convTranspose2dDilation :: [Int]
   }
 
@@ -1981,7 +2410,9 @@ convTranspose2dOptions =
       convTranspose2dDilation = [1, 1]
     }
 
--- | 'convTranspose2d' with options.
+-- | 'convTranspose2d' with options, such as 'convTranspose2dOptions'.
+-- It spreads each input element through 2-d filters, as the gradient of conv2d does.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
 convTranspose2dWith :: ConvTranspose2dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose2dWith (ConvTranspose2dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
@@ -1997,18 +2428,28 @@ convTranspose2dWith (ConvTranspose2dOptions bias stride padding outputPadding gr
     ]
     Result.tensor
 
--- |
+-- | @convTranspose2d@ spreads each input element through 2-d filters, as the gradient of conv2d
+-- does.
+--
 -- > conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
 convTranspose2d :: Tensor -> Tensor -> IO Tensor
 convTranspose2d = convTranspose2dWith convTranspose2dOptions
 
 -- | The arguments that 'convTranspose3d' leaves at their defaults.
 data ConvTranspose3dOptions = ConvTranspose3dOptions
-  { convTranspose3dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    convTranspose3dBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     convTranspose3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     convTranspose3dPadding :: [Int],
+    -- | Default: @[0, 0, 0]@.
     convTranspose3dOutputPadding :: [Int],
+    -- | Default: @1@.
     convTranspose3dGroups :: Int,
+    -- | Default: @[1, 1, 1]@.
     convTranspose3dDilation :: [Int]
   }
 
@@ -2024,7 +2465,9 @@ convTranspose3dOptions =
       convTranspose3dDilation = [1, 1, 1]
     }
 
--- | 'convTranspose3d' with options.
+-- | 'convTranspose3d' with options, such as 'convTranspose3dOptions'.
+-- It spreads each input element through 3-d filters, as the gradient of conv3d does.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
 convTranspose3dWith :: ConvTranspose3dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose3dWith (ConvTranspose3dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
@@ -2040,12 +2483,17 @@ convTranspose3dWith (ConvTranspose3dOptions bias stride padding outputPadding gr
     ]
     Result.tensor
 
--- |
+-- | @convTranspose3d@ spreads each input element through 3-d filters, as the gradient of conv3d
+-- does.
+--
 -- > conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
 convTranspose3d :: Tensor -> Tensor -> IO Tensor
 convTranspose3d = convTranspose3dWith convTranspose3dOptions
 
--- |
+-- | @convolution@ is the general convolution, plain or transposed, in one to three dimensions.
+--
 -- > convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 convolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> IO Tensor
 convolution input weight bias stride padding dilation transposed outputPadding groups =
@@ -2063,7 +2511,9 @@ convolution input weight bias stride padding dilation transposed outputPadding g
     ]
     Result.tensor
 
--- |
+-- | @convolutionOut@ is the general convolution, plain or transposed, in one to three dimensions.
+-- It writes into given tensors.
+--
 -- > convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 convolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Tensor -> IO Tensor
 convolutionOut input weight bias stride padding dilation transposed outputPadding groups out =
@@ -2205,7 +2655,8 @@ convolutionOverrideableOut input weight bias stride padding dilation transposed 
 
 -- | The arguments that 'copy' leaves at their defaults.
 data CopyOptions = CopyOptions
-  { copyNonBlocking :: Bool
+  { -- | Default: @False@.
+    copyNonBlocking :: Bool
   }
 
 -- | The defaults of 'copy'.
@@ -2215,7 +2666,9 @@ copyOptions =
     { copyNonBlocking = False
     }
 
--- | 'copy' with options.
+-- | 'copy' with options, such as 'copyOptions'.
+-- It overwrites the elements with those of src, which is broadcast and converted.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyWith :: CopyOptions -> Tensor -> Tensor -> IO Tensor
 copyWith (CopyOptions nonBlocking) self src =
   Shim.call
@@ -2223,14 +2676,18 @@ copyWith (CopyOptions nonBlocking) self src =
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking]
     Result.tensor
 
--- |
+-- | @copy@ overwrites the elements with those of src, which is broadcast and converted.
+--
 -- > copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copy :: Tensor -> Tensor -> IO Tensor
 copy = copyWith copyOptions
 
 -- | The arguments that 'copyOut' leaves at their defaults.
 data CopyOutOptions = CopyOutOptions
-  { copyOutNonBlocking :: Bool
+  { -- | Default: @False@.
+    copyOutNonBlocking :: Bool
   }
 
 -- | The defaults of 'copyOut'.
@@ -2240,7 +2697,10 @@ copyOutOptions =
     { copyOutNonBlocking = False
     }
 
--- | 'copyOut' with options.
+-- | 'copyOut' with options, such as 'copyOutOptions'.
+-- It overwrites the elements with those of src, which is broadcast and converted. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyOutWith :: CopyOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copyOutWith (CopyOutOptions nonBlocking) self src out =
   Shim.call
@@ -2248,14 +2708,19 @@ copyOutWith (CopyOutOptions nonBlocking) self src out =
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @copyOut@ overwrites the elements with those of src, which is broadcast and converted. It
+-- writes into given tensors.
+--
 -- > copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 copyOut = copyOutWith copyOutOptions
 
 -- | The arguments that 'copyInPlace' leaves at their defaults.
 data CopyInPlaceOptions = CopyInPlaceOptions
-  { copyInPlaceNonBlocking :: Bool
+  { -- | Default: @False@.
+    copyInPlaceNonBlocking :: Bool
   }
 
 -- | The defaults of 'copyInPlace'.
@@ -2265,7 +2730,10 @@ copyInPlaceOptions =
     { copyInPlaceNonBlocking = False
     }
 
--- | 'copyInPlace' with options.
+-- | 'copyInPlace' with options, such as 'copyInPlaceOptions'.
+-- It overwrites the elements with those of src, which is broadcast and converted. It works in
+-- place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyInPlaceWith :: CopyInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 copyInPlaceWith (CopyInPlaceOptions nonBlocking) self src =
   Shim.call
@@ -2273,14 +2741,19 @@ copyInPlaceWith (CopyInPlaceOptions nonBlocking) self src =
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking]
     (Result.Same self)
 
--- |
+-- | @copyInPlace@ overwrites the elements with those of src, which is broadcast and converted. It
+-- works in place.
+--
 -- > copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyInPlace :: Tensor -> Tensor -> IO Tensor
 copyInPlace = copyInPlaceWith copyInPlaceOptions
 
 -- | The arguments that 'copySparseToSparse' leaves at their defaults.
 data CopySparseToSparseOptions = CopySparseToSparseOptions
-  { copySparseToSparseNonBlocking :: Bool
+  { -- | Default: @False@.
+    copySparseToSparseNonBlocking :: Bool
   }
 
 -- | The defaults of 'copySparseToSparse'.
@@ -2290,7 +2763,7 @@ copySparseToSparseOptions =
     { copySparseToSparseNonBlocking = False
     }
 
--- | 'copySparseToSparse' with options.
+-- | 'copySparseToSparse' with options, such as 'copySparseToSparseOptions'.
 copySparseToSparseWith :: CopySparseToSparseOptions -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseWith (CopySparseToSparseOptions nonBlocking) self src =
   Shim.call
@@ -2305,7 +2778,8 @@ copySparseToSparse = copySparseToSparseWith copySparseToSparseOptions
 
 -- | The arguments that 'copySparseToSparseOut' leaves at their defaults.
 data CopySparseToSparseOutOptions = CopySparseToSparseOutOptions
-  { copySparseToSparseOutNonBlocking :: Bool
+  { -- | Default: @False@.
+    copySparseToSparseOutNonBlocking :: Bool
   }
 
 -- | The defaults of 'copySparseToSparseOut'.
@@ -2315,7 +2789,7 @@ copySparseToSparseOutOptions =
     { copySparseToSparseOutNonBlocking = False
     }
 
--- | 'copySparseToSparseOut' with options.
+-- | 'copySparseToSparseOut' with options, such as 'copySparseToSparseOutOptions'.
 copySparseToSparseOutWith :: CopySparseToSparseOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseOutWith (CopySparseToSparseOutOptions nonBlocking) self src out =
   Shim.call
@@ -2330,7 +2804,8 @@ copySparseToSparseOut = copySparseToSparseOutWith copySparseToSparseOutOptions
 
 -- | The arguments that 'copySparseToSparseInPlace' leaves at their defaults.
 data CopySparseToSparseInPlaceOptions = CopySparseToSparseInPlaceOptions
-  { copySparseToSparseInPlaceNonBlocking :: Bool
+  { -- | Default: @False@.
+    copySparseToSparseInPlaceNonBlocking :: Bool
   }
 
 -- | The defaults of 'copySparseToSparseInPlace'.
@@ -2340,7 +2815,7 @@ copySparseToSparseInPlaceOptions =
     { copySparseToSparseInPlaceNonBlocking = False
     }
 
--- | 'copySparseToSparseInPlace' with options.
+-- | 'copySparseToSparseInPlace' with options, such as 'copySparseToSparseInPlaceOptions'.
 copySparseToSparseInPlaceWith :: CopySparseToSparseInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseInPlaceWith (CopySparseToSparseInPlaceOptions nonBlocking) self src =
   Shim.call
@@ -2353,14 +2828,21 @@ copySparseToSparseInPlaceWith (CopySparseToSparseInPlaceOptions nonBlocking) sel
 copySparseToSparseInPlace :: Tensor -> Tensor -> IO Tensor
 copySparseToSparseInPlace = copySparseToSparseInPlaceWith copySparseToSparseInPlaceOptions
 
--- |
+-- | @copysignScalar@ combines self\'s magnitudes with other\'s signs.
+--
 -- > copysign.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.copysign.html>.
 copysignScalar :: Tensor -> Scalar -> IO Tensor
 copysignScalar self other =
   Shim.call 0xeaafb305d3a27203 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @copysignScalarOut@ combines self\'s magnitudes with other\'s signs. It writes into given
+-- tensors.
+--
 -- > copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.copysign.html>.
 copysignScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 copysignScalarOut self other out =
   Shim.call
@@ -2368,14 +2850,20 @@ copysignScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @copysign@ combines self\'s magnitudes with other\'s signs.
+--
 -- > copysign.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.copysign.html>.
 copysign :: Tensor -> Tensor -> IO Tensor
 copysign self other =
   Shim.call 0x149446d46bec51e5 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @copysignOut@ combines self\'s magnitudes with other\'s signs. It writes into given tensors.
+--
 -- > copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.copysign.html>.
 copysignOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 copysignOut self other out =
   Shim.call
@@ -2383,63 +2871,92 @@ copysignOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @copysignScalarInPlace@ combines self\'s magnitudes with other\'s signs. It works in place.
+--
 -- > copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.copysign.html>.
 copysignScalarInPlace :: Tensor -> Scalar -> IO Tensor
 copysignScalarInPlace self other =
   Shim.call 0x6aa1db51799eec41 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @copysignInPlace@ combines self\'s magnitudes with other\'s signs. It works in place.
+--
 -- > copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.copysign.html>.
 copysignInPlace :: Tensor -> Tensor -> IO Tensor
 copysignInPlace self other =
   Shim.call 0x7c40a1ee44a803eb [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @corrcoef@ finds Pearson\'s correlation between every two rows.
+--
 -- > corrcoef(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.corrcoef.html>.
 corrcoef :: Tensor -> IO Tensor
 corrcoef self =
   Shim.call 0x40ded81565c94bc4 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @cos@ takes the cosine of angles in radians.
+--
 -- > cos(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cos.html>.
 cos :: Tensor -> IO Tensor
 cos self =
   Shim.call 0x2f21fccdd9d74c62 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @cosOut@ takes the cosine of angles in radians. It writes into given tensors.
+--
 -- > cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cos.html>.
 cosOut :: Tensor -> Tensor -> IO Tensor
 cosOut self out =
   Shim.call 0x061dc282459f87ac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @cosInPlace@ takes the cosine of angles in radians. It works in place.
+--
 -- > cos_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cos.html>.
 cosInPlace :: Tensor -> IO Tensor
 cosInPlace self =
   Shim.call 0x9dd965f9a3458a7e [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @cosh@ takes each element\'s hyperbolic cosine.
+--
 -- > cosh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cosh.html>.
 cosh :: Tensor -> IO Tensor
 cosh self =
   Shim.call 0xe9df64abea0c1962 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @coshOut@ takes each element\'s hyperbolic cosine. It writes into given tensors.
+--
 -- > cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cosh.html>.
 coshOut :: Tensor -> Tensor -> IO Tensor
 coshOut self out =
   Shim.call 0x0e2f9ad78888beac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @coshInPlace@ takes each element\'s hyperbolic cosine. It works in place.
+--
 -- > cosh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cosh.html>.
 coshInPlace :: Tensor -> IO Tensor
 coshInPlace self =
   Shim.call 0xbfcdf2809338997e [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'cosineEmbeddingLoss' leaves at their defaults.
 data CosineEmbeddingLossOptions = CosineEmbeddingLossOptions
-  { cosineEmbeddingLossMargin :: Double,
+  { -- | Default: @0.0@.
+    cosineEmbeddingLossMargin :: Double,
+    -- | Default: @ReductionMean@.
     cosineEmbeddingLossReduction :: Reduction
   }
 
@@ -2451,7 +2968,9 @@ cosineEmbeddingLossOptions =
       cosineEmbeddingLossReduction = ReductionMean
     }
 
--- | 'cosineEmbeddingLoss' with options.
+-- | 'cosineEmbeddingLoss' with options, such as 'cosineEmbeddingLossOptions'.
+-- It penalises the angle between pairs labelled 1, and the likeness of pairs labelled -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
 cosineEmbeddingLossWith :: CosineEmbeddingLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) input1 input2 target =
   Shim.call
@@ -2459,14 +2978,20 @@ cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) input1 inp
     [Arg.Tensor input1, Arg.Tensor input2, Arg.Tensor target, Arg.Double margin, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @cosineEmbeddingLoss@ penalises the angle between pairs labelled 1, and the likeness of pairs
+-- labelled -1.
+--
 -- > cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
 cosineEmbeddingLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
 cosineEmbeddingLoss = cosineEmbeddingLossWith cosineEmbeddingLossOptions
 
 -- | The arguments that 'cosineSimilarity' leaves at their defaults.
 data CosineSimilarityOptions = CosineSimilarityOptions
-  { cosineSimilarityDim :: Int,
+  { -- | Default: @1@.
+    cosineSimilarityDim :: Int,
+    -- | Default: @1e-08@.
     cosineSimilarityEps :: Double
   }
 
@@ -2478,7 +3003,9 @@ cosineSimilarityOptions =
       cosineSimilarityEps = 1e-08
     }
 
--- | 'cosineSimilarity' with options.
+-- | 'cosineSimilarity' with options, such as 'cosineSimilarityOptions'.
+-- It finds the cosine of the angle between vectors that lie along dim.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
 cosineSimilarityWith :: CosineSimilarityOptions -> Tensor -> Tensor -> IO Tensor
 cosineSimilarityWith (CosineSimilarityOptions dim eps) x1 x2 =
   Shim.call
@@ -2486,14 +3013,18 @@ cosineSimilarityWith (CosineSimilarityOptions dim eps) x1 x2 =
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Int dim, Arg.Double eps]
     Result.tensor
 
--- |
+-- | @cosineSimilarity@ finds the cosine of the angle between vectors that lie along dim.
+--
 -- > cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
 cosineSimilarity :: Tensor -> Tensor -> IO Tensor
 cosineSimilarity = cosineSimilarityWith cosineSimilarityOptions
 
 -- | The arguments that 'countNonzero' leaves at their defaults.
 data CountNonzeroOptions = CountNonzeroOptions
-  { countNonzeroDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    countNonzeroDim :: Maybe Int
   }
 
 -- | The defaults of 'countNonzero'.
@@ -2503,31 +3034,43 @@ countNonzeroOptions =
     { countNonzeroDim = Nothing
     }
 
--- | 'countNonzero' with options.
+-- | 'countNonzero' with options, such as 'countNonzeroOptions'.
+-- It counts how many elements differ from zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 countNonzeroWith :: CountNonzeroOptions -> Tensor -> IO Tensor
 countNonzeroWith (CountNonzeroOptions dim) self =
   Shim.call 0xe82b9ca08714a710 [Arg.Tensor self, Arg.Maybe Arg.Int dim] Result.tensor
 
--- |
+-- | @countNonzero@ counts how many elements differ from zero.
+--
 -- > count_nonzero(Tensor self, int? dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 countNonzero :: Tensor -> IO Tensor
 countNonzero = countNonzeroWith countNonzeroOptions
 
--- |
+-- | @countNonzeroDims@ counts how many elements differ from zero.
+--
 -- > count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 countNonzeroDims :: Tensor -> [Int] -> IO Tensor
 countNonzeroDims self dim =
   Shim.call 0x741c77b9100d9fea [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
--- |
+-- | @countNonzeroDimsOut@ counts how many elements differ from zero. It writes into given tensors.
+--
 -- > count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 countNonzeroDimsOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 countNonzeroDimsOut self dim out =
   Shim.call 0x15e23ed6ad3f1ac9 [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'countNonzeroOut' leaves at their defaults.
 data CountNonzeroOutOptions = CountNonzeroOutOptions
-  { countNonzeroOutDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    countNonzeroOutDim :: Maybe Int
   }
 
 -- | The defaults of 'countNonzeroOut'.
@@ -2537,7 +3080,9 @@ countNonzeroOutOptions =
     { countNonzeroOutDim = Nothing
     }
 
--- | 'countNonzeroOut' with options.
+-- | 'countNonzeroOut' with options, such as 'countNonzeroOutOptions'.
+-- It counts how many elements differ from zero. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 countNonzeroOutWith :: CountNonzeroOutOptions -> Tensor -> Tensor -> IO Tensor
 countNonzeroOutWith (CountNonzeroOutOptions dim) self out =
   Shim.call
@@ -2545,15 +3090,21 @@ countNonzeroOutWith (CountNonzeroOutOptions dim) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @countNonzeroOut@ counts how many elements differ from zero. It writes into given tensors.
+--
 -- > count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 countNonzeroOut :: Tensor -> Tensor -> IO Tensor
 countNonzeroOut = countNonzeroOutWith countNonzeroOutOptions
 
 -- | The arguments that 'cov' leaves at their defaults.
 data CovOptions = CovOptions
-  { covCorrection :: Int,
+  { -- | Default: @1@.
+    covCorrection :: Int,
+    -- | Default: @Nothing@.
     covFweights :: Maybe Tensor,
+    -- | Default: @Nothing@.
     covAweights :: Maybe Tensor
   }
 
@@ -2566,7 +3117,9 @@ covOptions =
       covAweights = Nothing
     }
 
--- | 'cov' with options.
+-- | 'cov' with options, such as 'covOptions'.
+-- It finds the covariance between every two rows.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
 covWith :: CovOptions -> Tensor -> IO Tensor
 covWith (CovOptions correction fweights aweights) self =
   Shim.call
@@ -2578,14 +3131,18 @@ covWith (CovOptions correction fweights aweights) self =
     ]
     Result.tensor
 
--- |
+-- | @cov@ finds the covariance between every two rows.
+--
 -- > cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
 cov :: Tensor -> IO Tensor
 cov = covWith covOptions
 
 -- | The arguments that 'cross' leaves at their defaults.
 data CrossOptions = CrossOptions
-  { crossDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    crossDim :: Maybe Int
   }
 
 -- | The defaults of 'cross'.
@@ -2595,7 +3152,9 @@ crossOptions =
     { crossDim = Nothing
     }
 
--- | 'cross' with options.
+-- | 'cross' with options, such as 'crossOptions'.
+-- It takes cross products along a dimension of size three.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 crossWith :: CrossOptions -> Tensor -> Tensor -> IO Tensor
 crossWith (CrossOptions dim) self other =
   Shim.call
@@ -2603,14 +3162,18 @@ crossWith (CrossOptions dim) self other =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.Int dim]
     Result.tensor
 
--- |
+-- | @cross@ takes cross products along a dimension of size three.
+--
 -- > cross(Tensor self, Tensor other, int? dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 cross :: Tensor -> Tensor -> IO Tensor
 cross = crossWith crossOptions
 
 -- | The arguments that 'crossOut' leaves at their defaults.
 data CrossOutOptions = CrossOutOptions
-  { crossOutDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    crossOutDim :: Maybe Int
   }
 
 -- | The defaults of 'crossOut'.
@@ -2620,7 +3183,9 @@ crossOutOptions =
     { crossOutDim = Nothing
     }
 
--- | 'crossOut' with options.
+-- | 'crossOut' with options, such as 'crossOutOptions'.
+-- It takes cross products along a dimension of size three. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 crossOutWith :: CrossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 crossOutWith (CrossOutOptions dim) self other out =
   Shim.call
@@ -2628,16 +3193,23 @@ crossOutWith (CrossOutOptions dim) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @crossOut@ takes cross products along a dimension of size three. It writes into given tensors.
+--
 -- > cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 crossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 crossOut = crossOutWith crossOutOptions
 
 -- | The arguments that 'crossEntropyLoss' leaves at their defaults.
 data CrossEntropyLossOptions = CrossEntropyLossOptions
-  { crossEntropyLossWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    crossEntropyLossWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     crossEntropyLossReduction :: Reduction,
+    -- | Default: @-100@.
     crossEntropyLossIgnoreIndex :: Int,
+    -- | Default: @0.0@.
     crossEntropyLossLabelSmoothing :: Double
   }
 
@@ -2651,7 +3223,9 @@ crossEntropyLossOptions =
       crossEntropyLossLabelSmoothing = 0.0
     }
 
--- | 'crossEntropyLoss' with options.
+-- | 'crossEntropyLoss' with options, such as 'crossEntropyLossOptions'.
+-- It scores logits against classes or class probabilities, as log_softmax and then nll_loss do.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
 crossEntropyLossWith :: CrossEntropyLossOptions -> Tensor -> Tensor -> IO Tensor
 crossEntropyLossWith (CrossEntropyLossOptions weight reduction ignoreIndex labelSmoothing) self target =
   Shim.call
@@ -2665,24 +3239,34 @@ crossEntropyLossWith (CrossEntropyLossOptions weight reduction ignoreIndex label
     ]
     Result.tensor
 
--- |
+-- | @crossEntropyLoss@ scores logits against classes or class probabilities, as log_softmax and
+-- then nll_loss do.
+--
 -- > cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
 crossEntropyLoss :: Tensor -> Tensor -> IO Tensor
 crossEntropyLoss = crossEntropyLossWith crossEntropyLossOptions
 
--- |
+-- | @crowIndices@ views where each row starts among a CSR or BSR tensor\'s entries.
+--
 -- > crow_indices(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.crow_indices.html>.
 crowIndices :: Tensor -> IO Tensor
 crowIndices self =
   Shim.call 0x14db9321d8d70546 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @crowIndicesCopy@ gives what crow_indices does, but in new memory.
+--
 -- > crow_indices_copy(Tensor self) -> Tensor
 crowIndicesCopy :: Tensor -> IO Tensor
 crowIndicesCopy self =
   Shim.call 0x52fe7e10c4bcebc2 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @crowIndicesCopyOut@ gives what crow_indices does, but in new memory. It writes into given
+-- tensors.
+--
 -- > crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 crowIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 crowIndicesCopyOut self out =
@@ -2690,8 +3274,11 @@ crowIndicesCopyOut self out =
 
 -- | The arguments that 'ctcLoss' leaves at their defaults.
 data CtcLossOptions = CtcLossOptions
-  { ctcLossBlank :: Int,
+  { -- | Default: @0@.
+    ctcLossBlank :: Int,
+    -- | Default: @ReductionMean@.
     ctcLossReduction :: Reduction,
+    -- | Default: @False@.
     ctcLossZeroInfinity :: Bool
   }
 
@@ -2704,7 +3291,10 @@ ctcLossOptions =
       ctcLossZeroInfinity = False
     }
 
--- | 'ctcLoss' with options.
+-- | 'ctcLoss' with options, such as 'ctcLossOptions'.
+-- It scores log-probabilities over time against unaligned label sequences, summing over all
+-- alignments.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ctcLossWith :: CtcLossOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 ctcLossWith (CtcLossOptions blank reduction zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
@@ -2719,15 +3309,22 @@ ctcLossWith (CtcLossOptions blank reduction zeroInfinity) logProbs targets input
     ]
     Result.tensor
 
--- |
+-- | @ctcLoss@ scores log-probabilities over time against unaligned label sequences, summing over
+-- all alignments.
+--
 -- > ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ctcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 ctcLoss = ctcLossWith ctcLossOptions
 
 -- | The arguments that 'ctcLossTensor' leaves at their defaults.
 data CtcLossTensorOptions = CtcLossTensorOptions
-  { ctcLossTensorBlank :: Int,
+  { -- | Default: @0@.
+    ctcLossTensorBlank :: Int,
+    -- | Default: @ReductionMean@.
     ctcLossTensorReduction :: Reduction,
+    -- | Default: @False@.
     ctcLossTensorZeroInfinity :: Bool
   }
 
@@ -2740,7 +3337,10 @@ ctcLossTensorOptions =
       ctcLossTensorZeroInfinity = False
     }
 
--- | 'ctcLossTensor' with options.
+-- | 'ctcLossTensor' with options, such as 'ctcLossTensorOptions'.
+-- It scores log-probabilities over time against unaligned label sequences, summing over all
+-- alignments.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ctcLossTensorWith :: CtcLossTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
@@ -2755,8 +3355,12 @@ ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs t
     ]
     Result.tensor
 
--- |
+-- | @ctcLossTensor@ scores log-probabilities over time against unaligned label sequences, summing
+-- over all alignments.
+--
 -- > ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ctcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ctcLossTensor = ctcLossTensorWith ctcLossTensorOptions
 
@@ -3055,8 +3659,11 @@ cudnnIsAcceptable :: Tensor -> IO Bool
 cudnnIsAcceptable self =
   Shim.call 0xb16b18ae9907ced6 [Arg.Tensor self] Result.bool
 
--- |
+-- | @cummax@ finds the running maximum along a dimension, and where it came from.
+--
 -- > cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cummax.html>.
 cummax :: Tensor -> Int -> IO (Tensor, Tensor)
 cummax self dim =
   Shim.call
@@ -3064,8 +3671,12 @@ cummax self dim =
     [Arg.Tensor self, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @cummaxOut@ finds the running maximum along a dimension, and where it came from. It writes into
+-- given tensors.
+--
 -- > cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cummax.html>.
 cummaxOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cummaxOut self dim values indices =
   Shim.call
@@ -3082,8 +3693,11 @@ cummaxminBackward grad input indices dim =
     [Arg.Tensor grad, Arg.Tensor input, Arg.Tensor indices, Arg.Int dim]
     Result.tensor
 
--- |
+-- | @cummin@ finds the running minimum along a dimension, and where it came from.
+--
 -- > cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cummin.html>.
 cummin :: Tensor -> Int -> IO (Tensor, Tensor)
 cummin self dim =
   Shim.call
@@ -3091,8 +3705,12 @@ cummin self dim =
     [Arg.Tensor self, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @cumminOut@ finds the running minimum along a dimension, and where it came from. It writes into
+-- given tensors.
+--
 -- > cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cummin.html>.
 cumminOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cumminOut self dim values indices =
   Shim.call
@@ -3102,7 +3720,8 @@ cumminOut self dim values indices =
 
 -- | The arguments that 'cumprod' leaves at their defaults.
 data CumprodOptions = CumprodOptions
-  { cumprodDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    cumprodDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'cumprod'.
@@ -3112,7 +3731,9 @@ cumprodOptions =
     { cumprodDtype = Nothing
     }
 
--- | 'cumprod' with options.
+-- | 'cumprod' with options, such as 'cumprodOptions'.
+-- It finds the running product along a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprodWith :: CumprodOptions -> Tensor -> Int -> IO Tensor
 cumprodWith (CumprodOptions dtype) self dim =
   Shim.call
@@ -3120,14 +3741,18 @@ cumprodWith (CumprodOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @cumprod@ finds the running product along a dimension.
+--
 -- > cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprod :: Tensor -> Int -> IO Tensor
 cumprod = cumprodWith cumprodOptions
 
 -- | The arguments that 'cumprodOut' leaves at their defaults.
 data CumprodOutOptions = CumprodOutOptions
-  { cumprodOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    cumprodOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'cumprodOut'.
@@ -3137,7 +3762,9 @@ cumprodOutOptions =
     { cumprodOutDtype = Nothing
     }
 
--- | 'cumprodOut' with options.
+-- | 'cumprodOut' with options, such as 'cumprodOutOptions'.
+-- It finds the running product along a dimension. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprodOutWith :: CumprodOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 cumprodOutWith (CumprodOutOptions dtype) self dim out =
   Shim.call
@@ -3145,14 +3772,18 @@ cumprodOutWith (CumprodOutOptions dtype) self dim out =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @cumprodOut@ finds the running product along a dimension. It writes into given tensors.
+--
 -- > cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprodOut :: Tensor -> Int -> Tensor -> IO Tensor
 cumprodOut = cumprodOutWith cumprodOutOptions
 
 -- | The arguments that 'cumprodInPlace' leaves at their defaults.
 data CumprodInPlaceOptions = CumprodInPlaceOptions
-  { cumprodInPlaceDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    cumprodInPlaceDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'cumprodInPlace'.
@@ -3162,7 +3793,9 @@ cumprodInPlaceOptions =
     { cumprodInPlaceDtype = Nothing
     }
 
--- | 'cumprodInPlace' with options.
+-- | 'cumprodInPlace' with options, such as 'cumprodInPlaceOptions'.
+-- It finds the running product along a dimension. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprodInPlaceWith :: CumprodInPlaceOptions -> Tensor -> Int -> IO Tensor
 cumprodInPlaceWith (CumprodInPlaceOptions dtype) self dim =
   Shim.call
@@ -3170,8 +3803,11 @@ cumprodInPlaceWith (CumprodInPlaceOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     (Result.Same self)
 
--- |
+-- | @cumprodInPlace@ finds the running product along a dimension. It works in place.
+--
 -- > cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprodInPlace :: Tensor -> Int -> IO Tensor
 cumprodInPlace = cumprodInPlaceWith cumprodInPlaceOptions
 
@@ -3186,7 +3822,8 @@ cumprodBackward grad input dim output =
 
 -- | The arguments that 'cumsum' leaves at their defaults.
 data CumsumOptions = CumsumOptions
-  { cumsumDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    cumsumDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'cumsum'.
@@ -3196,7 +3833,9 @@ cumsumOptions =
     { cumsumDtype = Nothing
     }
 
--- | 'cumsum' with options.
+-- | 'cumsum' with options, such as 'cumsumOptions'.
+-- It finds the running total along a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsumWith :: CumsumOptions -> Tensor -> Int -> IO Tensor
 cumsumWith (CumsumOptions dtype) self dim =
   Shim.call
@@ -3204,14 +3843,18 @@ cumsumWith (CumsumOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @cumsum@ finds the running total along a dimension.
+--
 -- > cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsum :: Tensor -> Int -> IO Tensor
 cumsum = cumsumWith cumsumOptions
 
 -- | The arguments that 'cumsumOut' leaves at their defaults.
 data CumsumOutOptions = CumsumOutOptions
-  { cumsumOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    cumsumOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'cumsumOut'.
@@ -3221,7 +3864,9 @@ cumsumOutOptions =
     { cumsumOutDtype = Nothing
     }
 
--- | 'cumsumOut' with options.
+-- | 'cumsumOut' with options, such as 'cumsumOutOptions'.
+-- It finds the running total along a dimension. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsumOutWith :: CumsumOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 cumsumOutWith (CumsumOutOptions dtype) self dim out =
   Shim.call
@@ -3229,14 +3874,18 @@ cumsumOutWith (CumsumOutOptions dtype) self dim out =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @cumsumOut@ finds the running total along a dimension. It writes into given tensors.
+--
 -- > cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsumOut :: Tensor -> Int -> Tensor -> IO Tensor
 cumsumOut = cumsumOutWith cumsumOutOptions
 
 -- | The arguments that 'cumsumInPlace' leaves at their defaults.
 data CumsumInPlaceOptions = CumsumInPlaceOptions
-  { cumsumInPlaceDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    cumsumInPlaceDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'cumsumInPlace'.
@@ -3246,7 +3895,9 @@ cumsumInPlaceOptions =
     { cumsumInPlaceDtype = Nothing
     }
 
--- | 'cumsumInPlace' with options.
+-- | 'cumsumInPlace' with options, such as 'cumsumInPlaceOptions'.
+-- It finds the running total along a dimension. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsumInPlaceWith :: CumsumInPlaceOptions -> Tensor -> Int -> IO Tensor
 cumsumInPlaceWith (CumsumInPlaceOptions dtype) self dim =
   Shim.call
@@ -3254,14 +3905,19 @@ cumsumInPlaceWith (CumsumInPlaceOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     (Result.Same self)
 
--- |
+-- | @cumsumInPlace@ finds the running total along a dimension. It works in place.
+--
 -- > cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsumInPlace :: Tensor -> Int -> IO Tensor
 cumsumInPlace = cumsumInPlaceWith cumsumInPlaceOptions
 
 -- | The arguments that 'cumulativeTrapezoid' leaves at their defaults.
 data CumulativeTrapezoidOptions = CumulativeTrapezoidOptions
-  { cumulativeTrapezoidDx :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    cumulativeTrapezoidDx :: Scalar,
+    -- | Default: @-1@.
     cumulativeTrapezoidDim :: Int
   }
 
@@ -3273,19 +3929,25 @@ cumulativeTrapezoidOptions =
       cumulativeTrapezoidDim = -1
     }
 
--- | 'cumulativeTrapezoid' with options.
+-- | 'cumulativeTrapezoid' with options, such as 'cumulativeTrapezoidOptions'.
+-- It finds the running integral of samples by the trapezoid rule.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 cumulativeTrapezoidWith :: CumulativeTrapezoidOptions -> Tensor -> IO Tensor
 cumulativeTrapezoidWith (CumulativeTrapezoidOptions dx dim) y =
   Shim.call 0x909683a66c9b4be5 [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
 
--- |
+-- | @cumulativeTrapezoid@ finds the running integral of samples by the trapezoid rule.
+--
 -- > cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 cumulativeTrapezoid :: Tensor -> IO Tensor
 cumulativeTrapezoid = cumulativeTrapezoidWith cumulativeTrapezoidOptions
 
 -- | The arguments that 'cumulativeTrapezoidX' leaves at their defaults.
 data CumulativeTrapezoidXOptions = CumulativeTrapezoidXOptions
-  { cumulativeTrapezoidXDim :: Int
+  { -- | Default: @-1@.
+    cumulativeTrapezoidXDim :: Int
   }
 
 -- | The defaults of 'cumulativeTrapezoidX'.
@@ -3295,12 +3957,17 @@ cumulativeTrapezoidXOptions =
     { cumulativeTrapezoidXDim = -1
     }
 
--- | 'cumulativeTrapezoidX' with options.
+-- | 'cumulativeTrapezoidX' with options, such as 'cumulativeTrapezoidXOptions'.
+-- It finds the running integral of samples by the trapezoid rule.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 cumulativeTrapezoidXWith :: CumulativeTrapezoidXOptions -> Tensor -> Tensor -> IO Tensor
 cumulativeTrapezoidXWith (CumulativeTrapezoidXOptions dim) y x =
   Shim.call 0xe2727de4ab12f114 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
--- |
+-- | @cumulativeTrapezoidX@ finds the running integral of samples by the trapezoid rule.
+--
 -- > cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 cumulativeTrapezoidX :: Tensor -> Tensor -> IO Tensor
 cumulativeTrapezoidX = cumulativeTrapezoidXWith cumulativeTrapezoidXOptions

@@ -258,79 +258,115 @@ data' :: Tensor -> IO Tensor
 data' self =
   Shim.call 0x711834ea0043bf53 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @deg2rad@ turns degrees into radians.
+--
 -- > deg2rad(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
 deg2rad :: Tensor -> IO Tensor
 deg2rad self =
   Shim.call 0x3ef2af8f58b0a608 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @deg2radOut@ turns degrees into radians. It writes into given tensors.
+--
 -- > deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
 deg2radOut :: Tensor -> Tensor -> IO Tensor
 deg2radOut self out =
   Shim.call 0x338cedd90d7e49d6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @deg2radInPlace@ turns degrees into radians. It works in place.
+--
 -- > deg2rad_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html>.
 deg2radInPlace :: Tensor -> IO Tensor
 deg2radInPlace self =
   Shim.call 0x6e34e3803887b9b4 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @denseDim@ counts the dimensions that are stored densely.
+--
 -- > dense_dim(Tensor self) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dense_dim.html>.
 denseDim :: Tensor -> IO Int
 denseDim self =
   Shim.call 0xc1f1e9f93bab4437 [Arg.Tensor self] Result.int
 
--- |
+-- | @dequantize@ turns quantised values back into floats.
+--
 -- > dequantize.self(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 dequantize :: Tensor -> IO Tensor
 dequantize self =
   Shim.call 0xf367c7249806a5e1 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @dequantizeOut@ turns quantised values back into floats. It writes into given tensors.
+--
 -- > dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 dequantizeOut :: Tensor -> Tensor -> IO Tensor
 dequantizeOut self out =
   Shim.call 0x24af7d8c872f56ae [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @dequantizeTensors@ turns quantised values back into floats.
+--
 -- > dequantize.tensors(Tensor[] tensors) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 dequantizeTensors :: [Tensor] -> IO [Tensor]
 dequantizeTensors tensors =
   Shim.call 0xaca373242a169fc9 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
--- |
+-- | @dequantizeTensorsOut@ turns quantised values back into floats. It writes into given tensors.
+--
 -- > dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html>.
 dequantizeTensorsOut :: [Tensor] -> [Tensor] -> IO ()
 dequantizeTensorsOut tensors out =
   Shim.call 0x24b01cecd6a5c6ec [Arg.List Arg.Tensor tensors, Arg.List Arg.Tensor out] Result.none
 
--- |
+-- | @det@ finds each square matrix\'s determinant.
+--
 -- > det(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.det.html>.
 det :: Tensor -> IO Tensor
 det self =
   Shim.call 0x3128bdb2c48d3580 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @detach@ cuts a tensor off from autograd\'s graph, keeping the same memory.
+--
 -- > detach(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html>.
 detach :: Tensor -> IO Tensor
 detach self =
   Shim.call 0xbf4e17f4a4066890 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @detachInPlace@ cuts a tensor off from autograd\'s graph, keeping the same memory. It works in
+-- place.
+--
 -- > detach_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html>.
 detachInPlace :: Tensor -> IO Tensor
 detachInPlace self =
   Shim.call 0x8b021fc6d385bc9c [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @detachCopy@ gives what detach does, but in new memory.
+--
 -- > detach_copy(Tensor self) -> Tensor
 detachCopy :: Tensor -> IO Tensor
 detachCopy self =
   Shim.call 0xfaa5718c4e874554 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @detachCopyOut@ gives what detach does, but in new memory. It writes into given tensors.
+--
 -- > detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 detachCopyOut :: Tensor -> Tensor -> IO Tensor
 detachCopyOut self out =
@@ -338,7 +374,8 @@ detachCopyOut self out =
 
 -- | The arguments that 'diag' leaves at their defaults.
 data DiagOptions = DiagOptions
-  { diagDiagonal :: Int
+  { -- | Default: @0@.
+    diagDiagonal :: Int
   }
 
 -- | The defaults of 'diag'.
@@ -348,19 +385,25 @@ diagOptions =
     { diagDiagonal = 0
     }
 
--- | 'diag' with options.
+-- | 'diag' with options, such as 'diagOptions'.
+-- It turns a vector into a diagonal matrix, or takes a matrix\'s diagonal.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 diagWith :: DiagOptions -> Tensor -> IO Tensor
 diagWith (DiagOptions diagonal') self =
   Shim.call 0x39ef4e2d720e47ea [Arg.Tensor self, Arg.Int diagonal'] Result.tensor
 
--- |
+-- | @diag@ turns a vector into a diagonal matrix, or takes a matrix\'s diagonal.
+--
 -- > diag(Tensor self, int diagonal=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 diag :: Tensor -> IO Tensor
 diag = diagWith diagOptions
 
 -- | The arguments that 'diagOut' leaves at their defaults.
 data DiagOutOptions = DiagOutOptions
-  { diagOutDiagonal :: Int
+  { -- | Default: @0@.
+    diagOutDiagonal :: Int
   }
 
 -- | The defaults of 'diagOut'.
@@ -370,7 +413,10 @@ diagOutOptions =
     { diagOutDiagonal = 0
     }
 
--- | 'diagOut' with options.
+-- | 'diagOut' with options, such as 'diagOutOptions'.
+-- It turns a vector into a diagonal matrix, or takes a matrix\'s diagonal. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 diagOutWith :: DiagOutOptions -> Tensor -> Tensor -> IO Tensor
 diagOutWith (DiagOutOptions diagonal') self out =
   Shim.call
@@ -378,15 +424,22 @@ diagOutWith (DiagOutOptions diagonal') self out =
     [Arg.Tensor self, Arg.Int diagonal', Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @diagOut@ turns a vector into a diagonal matrix, or takes a matrix\'s diagonal. It writes into
+-- given tensors.
+--
 -- > diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 diagOut :: Tensor -> Tensor -> IO Tensor
 diagOut = diagOutWith diagOutOptions
 
 -- | The arguments that 'diagEmbed' leaves at their defaults.
 data DiagEmbedOptions = DiagEmbedOptions
-  { diagEmbedOffset :: Int,
+  { -- | Default: @0@.
+    diagEmbedOffset :: Int,
+    -- | Default: @-2@.
     diagEmbedDim1 :: Int,
+    -- | Default: @-1@.
     diagEmbedDim2 :: Int
   }
 
@@ -399,7 +452,9 @@ diagEmbedOptions =
       diagEmbedDim2 = -1
     }
 
--- | 'diagEmbed' with options.
+-- | 'diagEmbed' with options, such as 'diagEmbedOptions'.
+-- It turns the last dimension into the diagonals of new matrices.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 diagEmbedWith :: DiagEmbedOptions -> Tensor -> IO Tensor
 diagEmbedWith (DiagEmbedOptions offset dim1 dim2) self =
   Shim.call
@@ -407,15 +462,21 @@ diagEmbedWith (DiagEmbedOptions offset dim1 dim2) self =
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
--- |
+-- | @diagEmbed@ turns the last dimension into the diagonals of new matrices.
+--
 -- > diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 diagEmbed :: Tensor -> IO Tensor
 diagEmbed = diagEmbedWith diagEmbedOptions
 
 -- | The arguments that 'diagEmbedOut' leaves at their defaults.
 data DiagEmbedOutOptions = DiagEmbedOutOptions
-  { diagEmbedOutOffset :: Int,
+  { -- | Default: @0@.
+    diagEmbedOutOffset :: Int,
+    -- | Default: @-2@.
     diagEmbedOutDim1 :: Int,
+    -- | Default: @-1@.
     diagEmbedOutDim2 :: Int
   }
 
@@ -428,7 +489,9 @@ diagEmbedOutOptions =
       diagEmbedOutDim2 = -1
     }
 
--- | 'diagEmbedOut' with options.
+-- | 'diagEmbedOut' with options, such as 'diagEmbedOutOptions'.
+-- It turns the last dimension into the diagonals of new matrices. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 diagEmbedOutWith :: DiagEmbedOutOptions -> Tensor -> Tensor -> IO Tensor
 diagEmbedOutWith (DiagEmbedOutOptions offset dim1 dim2) self out =
   Shim.call
@@ -436,14 +499,19 @@ diagEmbedOutWith (DiagEmbedOutOptions offset dim1 dim2) self out =
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @diagEmbedOut@ turns the last dimension into the diagonals of new matrices. It writes into
+-- given tensors.
+--
 -- > diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 diagEmbedOut :: Tensor -> Tensor -> IO Tensor
 diagEmbedOut = diagEmbedOutWith diagEmbedOutOptions
 
 -- | The arguments that 'diagflat' leaves at their defaults.
 data DiagflatOptions = DiagflatOptions
-  { diagflatOffset :: Int
+  { -- | Default: @0@.
+    diagflatOffset :: Int
   }
 
 -- | The defaults of 'diagflat'.
@@ -453,20 +521,28 @@ diagflatOptions =
     { diagflatOffset = 0
     }
 
--- | 'diagflat' with options.
+-- | 'diagflat' with options, such as 'diagflatOptions'.
+-- It puts all the elements on the diagonal of one new matrix.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
 diagflatWith :: DiagflatOptions -> Tensor -> IO Tensor
 diagflatWith (DiagflatOptions offset) self =
   Shim.call 0xde46b6998e3c4d63 [Arg.Tensor self, Arg.Int offset] Result.tensor
 
--- |
+-- | @diagflat@ puts all the elements on the diagonal of one new matrix.
+--
 -- > diagflat(Tensor self, int offset=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
 diagflat :: Tensor -> IO Tensor
 diagflat = diagflatWith diagflatOptions
 
 -- | The arguments that 'diagonal' leaves at their defaults.
 data DiagonalOptions = DiagonalOptions
-  { diagonalOffset :: Int,
+  { -- | Default: @0@.
+    diagonalOffset :: Int,
+    -- | Default: @0@.
     diagonalDim1 :: Int,
+    -- | Default: @1@.
     diagonalDim2 :: Int
   }
 
@@ -479,7 +555,9 @@ diagonalOptions =
       diagonalDim2 = 1
     }
 
--- | 'diagonal' with options.
+-- | 'diagonal' with options, such as 'diagonalOptions'.
+-- It views the diagonal across two dimensions, as the last dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
 diagonalWith :: DiagonalOptions -> Tensor -> IO Tensor
 diagonalWith (DiagonalOptions offset dim1 dim2) self =
   Shim.call
@@ -487,8 +565,11 @@ diagonalWith (DiagonalOptions offset dim1 dim2) self =
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
--- |
+-- | @diagonal@ views the diagonal across two dimensions, as the last dimension.
+--
 -- > diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
 diagonal :: Tensor -> IO Tensor
 diagonal = diagonalWith diagonalOptions
 
@@ -518,8 +599,11 @@ diagonalBackwardOut gradOutput inputSizes offset dim1 dim2 out =
 
 -- | The arguments that 'diagonalCopy' leaves at their defaults.
 data DiagonalCopyOptions = DiagonalCopyOptions
-  { diagonalCopyOffset :: Int,
+  { -- | Default: @0@.
+    diagonalCopyOffset :: Int,
+    -- | Default: @0@.
     diagonalCopyDim1 :: Int,
+    -- | Default: @1@.
     diagonalCopyDim2 :: Int
   }
 
@@ -532,7 +616,8 @@ diagonalCopyOptions =
       diagonalCopyDim2 = 1
     }
 
--- | 'diagonalCopy' with options.
+-- | 'diagonalCopy' with options, such as 'diagonalCopyOptions'.
+-- It gives what diagonal does, but in new memory.
 diagonalCopyWith :: DiagonalCopyOptions -> Tensor -> IO Tensor
 diagonalCopyWith (DiagonalCopyOptions offset dim1 dim2) self =
   Shim.call
@@ -540,15 +625,19 @@ diagonalCopyWith (DiagonalCopyOptions offset dim1 dim2) self =
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
--- |
+-- | @diagonalCopy@ gives what diagonal does, but in new memory.
+--
 -- > diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
 diagonalCopy :: Tensor -> IO Tensor
 diagonalCopy = diagonalCopyWith diagonalCopyOptions
 
 -- | The arguments that 'diagonalCopyOut' leaves at their defaults.
 data DiagonalCopyOutOptions = DiagonalCopyOutOptions
-  { diagonalCopyOutOffset :: Int,
+  { -- | Default: @0@.
+    diagonalCopyOutOffset :: Int,
+    -- | Default: @0@.
     diagonalCopyOutDim1 :: Int,
+    -- | Default: @1@.
     diagonalCopyOutDim2 :: Int
   }
 
@@ -561,7 +650,8 @@ diagonalCopyOutOptions =
       diagonalCopyOutDim2 = 1
     }
 
--- | 'diagonalCopyOut' with options.
+-- | 'diagonalCopyOut' with options, such as 'diagonalCopyOutOptions'.
+-- It gives what diagonal does, but in new memory. It writes into given tensors.
 diagonalCopyOutWith :: DiagonalCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 diagonalCopyOutWith (DiagonalCopyOutOptions offset dim1 dim2) self out =
   Shim.call
@@ -569,15 +659,19 @@ diagonalCopyOutWith (DiagonalCopyOutOptions offset dim1 dim2) self out =
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @diagonalCopyOut@ gives what diagonal does, but in new memory. It writes into given tensors.
+--
 -- > diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 diagonalCopyOut :: Tensor -> Tensor -> IO Tensor
 diagonalCopyOut = diagonalCopyOutWith diagonalCopyOutOptions
 
 -- | The arguments that 'diagonalScatter' leaves at their defaults.
 data DiagonalScatterOptions = DiagonalScatterOptions
-  { diagonalScatterOffset :: Int,
+  { -- | Default: @0@.
+    diagonalScatterOffset :: Int,
+    -- | Default: @0@.
     diagonalScatterDim1 :: Int,
+    -- | Default: @1@.
     diagonalScatterDim2 :: Int
   }
 
@@ -590,7 +684,9 @@ diagonalScatterOptions =
       diagonalScatterDim2 = 1
     }
 
--- | 'diagonalScatter' with options.
+-- | 'diagonalScatter' with options, such as 'diagonalScatterOptions'.
+-- It copies self, with src written over a diagonal.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 diagonalScatterWith :: DiagonalScatterOptions -> Tensor -> Tensor -> IO Tensor
 diagonalScatterWith (DiagonalScatterOptions offset dim1 dim2) self src =
   Shim.call
@@ -598,15 +694,21 @@ diagonalScatterWith (DiagonalScatterOptions offset dim1 dim2) self src =
     [Arg.Tensor self, Arg.Tensor src, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
--- |
+-- | @diagonalScatter@ copies self, with src written over a diagonal.
+--
 -- > diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 diagonalScatter :: Tensor -> Tensor -> IO Tensor
 diagonalScatter = diagonalScatterWith diagonalScatterOptions
 
 -- | The arguments that 'diagonalScatterOut' leaves at their defaults.
 data DiagonalScatterOutOptions = DiagonalScatterOutOptions
-  { diagonalScatterOutOffset :: Int,
+  { -- | Default: @0@.
+    diagonalScatterOutOffset :: Int,
+    -- | Default: @0@.
     diagonalScatterOutDim1 :: Int,
+    -- | Default: @1@.
     diagonalScatterOutDim2 :: Int
   }
 
@@ -619,7 +721,9 @@ diagonalScatterOutOptions =
       diagonalScatterOutDim2 = 1
     }
 
--- | 'diagonalScatterOut' with options.
+-- | 'diagonalScatterOut' with options, such as 'diagonalScatterOutOptions'.
+-- It copies self, with src written over a diagonal. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 diagonalScatterOutWith :: DiagonalScatterOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 diagonalScatterOutWith (DiagonalScatterOutOptions offset dim1 dim2) self src out =
   Shim.call
@@ -627,16 +731,24 @@ diagonalScatterOutWith (DiagonalScatterOutOptions offset dim1 dim2) self src out
     [Arg.Tensor self, Arg.Tensor src, Arg.Int offset, Arg.Int dim1, Arg.Int dim2, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @diagonalScatterOut@ copies self, with src written over a diagonal. It writes into given
+-- tensors.
+--
 -- > diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 diagonalScatterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 diagonalScatterOut = diagonalScatterOutWith diagonalScatterOutOptions
 
 -- | The arguments that 'diff' leaves at their defaults.
 data DiffOptions = DiffOptions
-  { diffN :: Int,
+  { -- | Default: @1@.
+    diffN :: Int,
+    -- | Default: @-1@.
     diffDim :: Int,
+    -- | Default: @Nothing@.
     diffPrepend :: Maybe Tensor,
+    -- | Default: @Nothing@.
     diffAppend :: Maybe Tensor
   }
 
@@ -650,7 +762,9 @@ diffOptions =
       diffAppend = Nothing
     }
 
--- | 'diff' with options.
+-- | 'diff' with options, such as 'diffOptions'.
+-- It subtracts each element from the next along a dimension, n times over.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 diffWith :: DiffOptions -> Tensor -> IO Tensor
 diffWith (DiffOptions n dim' prepend append) self =
   Shim.call
@@ -663,16 +777,23 @@ diffWith (DiffOptions n dim' prepend append) self =
     ]
     Result.tensor
 
--- |
+-- | @diff@ subtracts each element from the next along a dimension, n times over.
+--
 -- > diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 diff :: Tensor -> IO Tensor
 diff = diffWith diffOptions
 
 -- | The arguments that 'diffOut' leaves at their defaults.
 data DiffOutOptions = DiffOutOptions
-  { diffOutN :: Int,
+  { -- | Default: @1@.
+    diffOutN :: Int,
+    -- | Default: @-1@.
     diffOutDim :: Int,
+    -- | Default: @Nothing@.
     diffOutPrepend :: Maybe Tensor,
+    -- | Default: @Nothing@.
     diffOutAppend :: Maybe Tensor
   }
 
@@ -686,7 +807,10 @@ diffOutOptions =
       diffOutAppend = Nothing
     }
 
--- | 'diffOut' with options.
+-- | 'diffOut' with options, such as 'diffOutOptions'.
+-- It subtracts each element from the next along a dimension, n times over. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 diffOutWith :: DiffOutOptions -> Tensor -> Tensor -> IO Tensor
 diffOutWith (DiffOutOptions n dim' prepend append) self out =
   Shim.call
@@ -700,38 +824,56 @@ diffOutWith (DiffOutOptions n dim' prepend append) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @diffOut@ subtracts each element from the next along a dimension, n times over. It writes into
+-- given tensors.
+--
 -- > diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 diffOut :: Tensor -> Tensor -> IO Tensor
 diffOut = diffOutWith diffOutOptions
 
--- |
+-- | @digamma@ evaluates the derivative of log-gamma at each element.
+--
 -- > digamma(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
 digamma :: Tensor -> IO Tensor
 digamma self =
   Shim.call 0x1a7176110435c695 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @digammaOut@ evaluates the derivative of log-gamma at each element. It writes into given
+-- tensors.
+--
 -- > digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
 digammaOut :: Tensor -> Tensor -> IO Tensor
 digammaOut self out =
   Shim.call 0x5e8fcfeed412a69d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @digammaInPlace@ evaluates the derivative of log-gamma at each element. It works in place.
+--
 -- > digamma_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.digamma.html>.
 digammaInPlace :: Tensor -> IO Tensor
 digammaInPlace self =
   Shim.call 0xbabfbb969e867217 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @dim@ counts a tensor\'s dimensions.
+--
 -- > dim(Tensor self) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dim.html>.
 dim :: Tensor -> IO Int
 dim self =
   Shim.call 0x8308c8ffced53a0f [Arg.Tensor self] Result.int
 
 -- | The arguments that 'dist' leaves at their defaults.
 data DistOptions = DistOptions
-  { distP :: Scalar
+  { -- | Default: @IntScalar 2@.
+    distP :: Scalar
   }
 
 -- | The defaults of 'dist'.
@@ -741,19 +883,25 @@ distOptions =
     { distP = IntScalar 2
     }
 
--- | 'dist' with options.
+-- | 'dist' with options, such as 'distOptions'.
+-- It measures the p-norm of the difference of two tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 distWith :: DistOptions -> Tensor -> Tensor -> IO Tensor
 distWith (DistOptions p) self other =
   Shim.call 0xd677345570382c5a [Arg.Tensor self, Arg.Tensor other, Arg.Scalar p] Result.tensor
 
--- |
+-- | @dist@ measures the p-norm of the difference of two tensors.
+--
 -- > dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 dist :: Tensor -> Tensor -> IO Tensor
 dist = distWith distOptions
 
 -- | The arguments that 'distOut' leaves at their defaults.
 data DistOutOptions = DistOutOptions
-  { distOutP :: Scalar
+  { -- | Default: @IntScalar 2@.
+    distOutP :: Scalar
   }
 
 -- | The defaults of 'distOut'.
@@ -763,7 +911,9 @@ distOutOptions =
     { distOutP = IntScalar 2
     }
 
--- | 'distOut' with options.
+-- | 'distOut' with options, such as 'distOutOptions'.
+-- It measures the p-norm of the difference of two tensors. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 distOutWith :: DistOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 distOutWith (DistOutOptions p) self other out =
   Shim.call
@@ -771,19 +921,28 @@ distOutWith (DistOutOptions p) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar p, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @distOut@ measures the p-norm of the difference of two tensors. It writes into given tensors.
+--
 -- > dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 distOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 distOut = distOutWith distOutOptions
 
--- |
+-- | @divScalar@ divides element by element, exactly unless a rounding mode is given.
+--
 -- > div.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divScalar :: Tensor -> Scalar -> IO Tensor
 divScalar self other =
   Shim.call 0xb2f0345eb81784ea [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @divScalarMode@ divides element by element, exactly unless a rounding mode is given.
+--
 -- > div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divScalarMode :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divScalarMode self other roundingMode =
   Shim.call
@@ -791,8 +950,12 @@ divScalarMode self other roundingMode =
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode]
     Result.tensor
 
--- |
+-- | @divScalarModeOut@ divides element by element, exactly unless a rounding mode is given. It
+-- writes into given tensors.
+--
 -- > div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divScalarModeOut :: Tensor -> Scalar -> Maybe String -> Tensor -> IO Tensor
 divScalarModeOut self other roundingMode out =
   Shim.call
@@ -800,8 +963,12 @@ divScalarModeOut self other roundingMode out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @divScalarOut@ divides element by element, exactly unless a rounding mode is given. It writes
+-- into given tensors.
+--
 -- > div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 divScalarOut self other out =
   Shim.call
@@ -809,14 +976,20 @@ divScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @div@ divides element by element, exactly unless a rounding mode is given.
+--
 -- > div.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 div :: Tensor -> Tensor -> IO Tensor
 div self other =
   Shim.call 0x656ffae38502822c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @divMode@ divides element by element, exactly unless a rounding mode is given.
+--
 -- > div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divMode :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divMode self other roundingMode =
   Shim.call
@@ -824,8 +997,12 @@ divMode self other roundingMode =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode]
     Result.tensor
 
--- |
+-- | @divOut@ divides element by element, exactly unless a rounding mode is given. It writes into
+-- given tensors.
+--
 -- > div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 divOut self other out =
   Shim.call
@@ -833,8 +1010,12 @@ divOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @divModeOut@ divides element by element, exactly unless a rounding mode is given. It writes
+-- into given tensors.
+--
 -- > div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divModeOut :: Tensor -> Tensor -> Maybe String -> Tensor -> IO Tensor
 divModeOut self other roundingMode out =
   Shim.call
@@ -842,14 +1023,22 @@ divModeOut self other roundingMode out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @divScalarInPlace@ divides element by element, exactly unless a rounding mode is given. It
+-- works in place.
+--
 -- > div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divScalarInPlace :: Tensor -> Scalar -> IO Tensor
 divScalarInPlace self other =
   Shim.call 0x376a48ae4584dada [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @divScalarModeInPlace@ divides element by element, exactly unless a rounding mode is given. It
+-- works in place.
+--
 -- > div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divScalarModeInPlace :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divScalarModeInPlace self other roundingMode =
   Shim.call
@@ -857,14 +1046,22 @@ divScalarModeInPlace self other roundingMode =
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode]
     (Result.Same self)
 
--- |
+-- | @divInPlace@ divides element by element, exactly unless a rounding mode is given. It works in
+-- place.
+--
 -- > div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divInPlace :: Tensor -> Tensor -> IO Tensor
 divInPlace self other =
   Shim.call 0xc3ecba1b2a6f429c [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @divModeInPlace@ divides element by element, exactly unless a rounding mode is given. It works
+-- in place.
+--
 -- > div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.div.html>.
 divModeInPlace :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divModeInPlace self other roundingMode =
   Shim.call
@@ -872,14 +1069,20 @@ divModeInPlace self other roundingMode =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode]
     (Result.Same self)
 
--- |
+-- | @divideScalar@ divides element by element, exactly unless a rounding mode is given.
+--
 -- > divide.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideScalar :: Tensor -> Scalar -> IO Tensor
 divideScalar self other =
   Shim.call 0xb12751b071856622 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @divideScalarMode@ divides element by element, exactly unless a rounding mode is given.
+--
 -- > divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideScalarMode :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divideScalarMode self other roundingMode =
   Shim.call
@@ -887,14 +1090,20 @@ divideScalarMode self other roundingMode =
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode]
     Result.tensor
 
--- |
+-- | @divide@ divides element by element, exactly unless a rounding mode is given.
+--
 -- > divide.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divide :: Tensor -> Tensor -> IO Tensor
 divide self other =
   Shim.call 0x7c173b458d0bf944 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @divideMode@ divides element by element, exactly unless a rounding mode is given.
+--
 -- > divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideMode :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divideMode self other roundingMode =
   Shim.call
@@ -902,8 +1111,12 @@ divideMode self other roundingMode =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode]
     Result.tensor
 
--- |
+-- | @divideOut@ divides element by element, exactly unless a rounding mode is given. It writes into
+-- given tensors.
+--
 -- > divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 divideOut self other out =
   Shim.call
@@ -911,8 +1124,12 @@ divideOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @divideModeOut@ divides element by element, exactly unless a rounding mode is given. It writes
+-- into given tensors.
+--
 -- > divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideModeOut :: Tensor -> Tensor -> Maybe String -> Tensor -> IO Tensor
 divideModeOut self other roundingMode out =
   Shim.call
@@ -920,14 +1137,22 @@ divideModeOut self other roundingMode out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @divideScalarInPlace@ divides element by element, exactly unless a rounding mode is given. It
+-- works in place.
+--
 -- > divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideScalarInPlace :: Tensor -> Scalar -> IO Tensor
 divideScalarInPlace self other =
   Shim.call 0x8ee16f64f8a37f32 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @divideScalarModeInPlace@ divides element by element, exactly unless a rounding mode is given.
+-- It works in place.
+--
 -- > divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideScalarModeInPlace :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divideScalarModeInPlace self other roundingMode =
   Shim.call
@@ -935,14 +1160,22 @@ divideScalarModeInPlace self other roundingMode =
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode]
     (Result.Same self)
 
--- |
+-- | @divideInPlace@ divides element by element, exactly unless a rounding mode is given. It works
+-- in place.
+--
 -- > divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideInPlace :: Tensor -> Tensor -> IO Tensor
 divideInPlace self other =
   Shim.call 0x3b07910bcef811b4 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @divideModeInPlace@ divides element by element, exactly unless a rounding mode is given. It
+-- works in place.
+--
 -- > divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.divide.html>.
 divideModeInPlace :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divideModeInPlace self other roundingMode =
   Shim.call
@@ -950,14 +1183,20 @@ divideModeInPlace self other roundingMode =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode]
     (Result.Same self)
 
--- |
+-- | @dot@ sums the products of two vectors\' elements.
+--
 -- > dot(Tensor self, Tensor tensor) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dot.html>.
 dot :: Tensor -> Tensor -> IO Tensor
 dot self tensor =
   Shim.call 0x00d88daa1d7763ce [Arg.Tensor self, Arg.Tensor tensor] Result.tensor
 
--- |
+-- | @dotOut@ sums the products of two vectors\' elements. It writes into given tensors.
+--
 -- > dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dot.html>.
 dotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 dotOut self tensor out =
   Shim.call
@@ -965,45 +1204,66 @@ dotOut self tensor out =
     [Arg.Tensor self, Arg.Tensor tensor, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @dropout@ zeroes elements with probability p while training, and scales up the others.
+--
 -- > dropout(Tensor input, float p, bool train) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html>.
 dropout :: Tensor -> Double -> Bool -> IO Tensor
 dropout input p train =
   Shim.call 0xd4cc405f69273966 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
--- |
+-- | @dropoutInPlace@ zeroes elements with probability p while training, and scales up the others.
+-- It works in place.
+--
 -- > dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html>.
 dropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 dropoutInPlace self p train =
   Shim.call 0x61d9e52ca14ce276 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
--- |
+-- | @dsplitIndices@ cuts the third dimension into views.
+--
 -- > dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
 dsplitIndices :: Tensor -> [Int] -> IO [Tensor]
 dsplitIndices self indices =
   Shim.call 0xb9873cef23f76ec6 [Arg.Tensor self, Arg.Ints indices] (Result.list Result.tensor)
 
--- |
+-- | @dsplit@ cuts the third dimension into views.
+--
 -- > dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
 dsplit :: Tensor -> Int -> IO [Tensor]
 dsplit self sections =
   Shim.call 0x52d28e5f67d985de [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
 
--- |
+-- | @dstack@ joins tensors along the third dimension, making them 3-d first.
+--
 -- > dstack(Tensor[] tensors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dstack.html>.
 dstack :: [Tensor] -> IO Tensor
 dstack tensors =
   Shim.call 0xa8c777fbb0624874 [Arg.List Arg.Tensor tensors] Result.tensor
 
--- |
+-- | @dstackOut@ joins tensors along the third dimension, making them 3-d first. It writes into
+-- given tensors.
+--
 -- > dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dstack.html>.
 dstackOut :: [Tensor] -> Tensor -> IO Tensor
 dstackOut tensors out =
   Shim.call 0xb8e622b657d1514e [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'einsum' leaves at their defaults.
 data EinsumOptions = EinsumOptions
-  { einsumPath :: Maybe [Int]
+  { -- | Default: @Nothing@.
+    einsumPath :: Maybe [Int]
   }
 
 -- | The defaults of 'einsum'.
@@ -1013,7 +1273,9 @@ einsumOptions =
     { einsumPath = Nothing
     }
 
--- | 'einsum' with options.
+-- | 'einsum' with options, such as 'einsumOptions'.
+-- It multiplies and sums tensors as an equation of index letters says, such as ij,jk->ik.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.einsum.html>.
 einsumWith :: EinsumOptions -> String -> [Tensor] -> IO Tensor
 einsumWith (EinsumOptions path) equation tensors =
   Shim.call
@@ -1021,15 +1283,21 @@ einsumWith (EinsumOptions path) equation tensors =
     [Arg.String equation, Arg.List Arg.Tensor tensors, Arg.Maybe Arg.Ints path]
     Result.tensor
 
--- |
+-- | @einsum@ multiplies and sums tensors as an equation of index letters says, such as ij,jk->ik.
+--
 -- > einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.einsum.html>.
 einsum :: String -> [Tensor] -> IO Tensor
 einsum = einsumWith einsumOptions
 
 -- | The arguments that 'elu' leaves at their defaults.
 data EluOptions = EluOptions
-  { eluAlpha :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    eluAlpha :: Scalar,
+    -- | Default: @IntScalar 1@.
     eluScale :: Scalar,
+    -- | Default: @IntScalar 1@.
     eluInputScale :: Scalar
   }
 
@@ -1042,7 +1310,9 @@ eluOptions =
       eluInputScale = IntScalar 1
     }
 
--- | 'elu' with options.
+-- | 'elu' with options, such as 'eluOptions'.
+-- It keeps positive elements, and maps each other x to alpha times expm1(x).
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluWith :: EluOptions -> Tensor -> IO Tensor
 eluWith (EluOptions alpha scale inputScale) self =
   Shim.call
@@ -1050,15 +1320,21 @@ eluWith (EluOptions alpha scale inputScale) self =
     [Arg.Tensor self, Arg.Scalar alpha, Arg.Scalar scale, Arg.Scalar inputScale]
     Result.tensor
 
--- |
+-- | @elu@ keeps positive elements, and maps each other x to alpha times expm1(x).
+--
 -- > elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 elu :: Tensor -> IO Tensor
 elu = eluWith eluOptions
 
 -- | The arguments that 'eluOut' leaves at their defaults.
 data EluOutOptions = EluOutOptions
-  { eluOutAlpha :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    eluOutAlpha :: Scalar,
+    -- | Default: @IntScalar 1@.
     eluOutScale :: Scalar,
+    -- | Default: @IntScalar 1@.
     eluOutInputScale :: Scalar
   }
 
@@ -1071,7 +1347,10 @@ eluOutOptions =
       eluOutInputScale = IntScalar 1
     }
 
--- | 'eluOut' with options.
+-- | 'eluOut' with options, such as 'eluOutOptions'.
+-- It keeps positive elements, and maps each other x to alpha times expm1(x). It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluOutWith :: EluOutOptions -> Tensor -> Tensor -> IO Tensor
 eluOutWith (EluOutOptions alpha scale inputScale) self out =
   Shim.call
@@ -1079,15 +1358,22 @@ eluOutWith (EluOutOptions alpha scale inputScale) self out =
     [Arg.Tensor self, Arg.Scalar alpha, Arg.Scalar scale, Arg.Scalar inputScale, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @eluOut@ keeps positive elements, and maps each other x to alpha times expm1(x). It writes into
+-- given tensors.
+--
 -- > elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluOut :: Tensor -> Tensor -> IO Tensor
 eluOut = eluOutWith eluOutOptions
 
 -- | The arguments that 'eluInPlace' leaves at their defaults.
 data EluInPlaceOptions = EluInPlaceOptions
-  { eluInPlaceAlpha :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    eluInPlaceAlpha :: Scalar,
+    -- | Default: @IntScalar 1@.
     eluInPlaceScale :: Scalar,
+    -- | Default: @IntScalar 1@.
     eluInPlaceInputScale :: Scalar
   }
 
@@ -1100,7 +1386,9 @@ eluInPlaceOptions =
       eluInPlaceInputScale = IntScalar 1
     }
 
--- | 'eluInPlace' with options.
+-- | 'eluInPlace' with options, such as 'eluInPlaceOptions'.
+-- It keeps positive elements, and maps each other x to alpha times expm1(x). It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluInPlaceWith :: EluInPlaceOptions -> Tensor -> IO Tensor
 eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
   Shim.call
@@ -1108,8 +1396,12 @@ eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
     [Arg.Tensor self, Arg.Scalar alpha, Arg.Scalar scale, Arg.Scalar inputScale]
     (Result.Same self)
 
--- |
+-- | @eluInPlace@ keeps positive elements, and maps each other x to alpha times expm1(x). It works
+-- in place.
+--
 -- > elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluInPlace :: Tensor -> IO Tensor
 eluInPlace = eluInPlaceWith eluInPlaceOptions
 
@@ -1146,8 +1438,11 @@ eluBackwardOut gradOutput alpha scale inputScale isResult selfOrResult gradInput
 
 -- | The arguments that 'embedding' leaves at their defaults.
 data EmbeddingOptions = EmbeddingOptions
-  { embeddingPaddingIdx :: Int,
+  { -- | Default: @-1@.
+    embeddingPaddingIdx :: Int,
+    -- | Default: @False@.
     embeddingScaleGradByFreq :: Bool,
+    -- | Default: @False@.
     embeddingSparse :: Bool
   }
 
@@ -1160,7 +1455,9 @@ embeddingOptions =
       embeddingSparse = False
     }
 
--- | 'embedding' with options.
+-- | 'embedding' with options, such as 'embeddingOptions'.
+-- It looks up a row of weight for each index.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 embeddingWith :: EmbeddingOptions -> Tensor -> Tensor -> IO Tensor
 embeddingWith (EmbeddingOptions paddingIdx scaleGradByFreq sparse) weight indices =
   Shim.call
@@ -1173,15 +1470,21 @@ embeddingWith (EmbeddingOptions paddingIdx scaleGradByFreq sparse) weight indice
     ]
     Result.tensor
 
--- |
+-- | @embedding@ looks up a row of weight for each index.
+--
 -- > embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 embedding :: Tensor -> Tensor -> IO Tensor
 embedding = embeddingWith embeddingOptions
 
 -- | The arguments that 'embeddingOut' leaves at their defaults.
 data EmbeddingOutOptions = EmbeddingOutOptions
-  { embeddingOutPaddingIdx :: Int,
+  { -- | Default: @-1@.
+    embeddingOutPaddingIdx :: Int,
+    -- | Default: @False@.
     embeddingOutScaleGradByFreq :: Bool,
+    -- | Default: @False@.
     embeddingOutSparse :: Bool
   }
 
@@ -1194,7 +1497,9 @@ embeddingOutOptions =
       embeddingOutSparse = False
     }
 
--- | 'embeddingOut' with options.
+-- | 'embeddingOut' with options, such as 'embeddingOutOptions'.
+-- It looks up a row of weight for each index. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 embeddingOutWith :: EmbeddingOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight indices out =
   Shim.call
@@ -1208,8 +1513,11 @@ embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight 
     ]
     (Result.Same out)
 
--- |
+-- | @embeddingOut@ looks up a row of weight for each index. It writes into given tensors.
+--
 -- > embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 embeddingOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 embeddingOut = embeddingOutWith embeddingOutOptions
 
@@ -1230,10 +1538,15 @@ embeddingBackward grad indices numWeights paddingIdx scaleGradByFreq sparse =
 
 -- | The arguments that 'embeddingBag' leaves at their defaults.
 data EmbeddingBagOptions = EmbeddingBagOptions
-  { embeddingBagScaleGradByFreq :: Bool,
+  { -- | Default: @False@.
+    embeddingBagScaleGradByFreq :: Bool,
+    -- | Default: @0@.
     embeddingBagMode :: Int,
+    -- | Default: @False@.
     embeddingBagSparse :: Bool,
+    -- | Default: @Nothing@.
     embeddingBagPerSampleWeights :: Maybe Tensor,
+    -- | Default: @False@.
     embeddingBagIncludeLastOffset :: Bool
   }
 
@@ -1248,7 +1561,9 @@ embeddingBagOptions =
       embeddingBagIncludeLastOffset = False
     }
 
--- | 'embeddingBag' with options.
+-- | 'embeddingBag' with options, such as 'embeddingBagOptions'.
+-- It looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 embeddingBagWith :: EmbeddingBagOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset) weight indices offsets =
   Shim.call
@@ -1264,13 +1579,21 @@ embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeigh
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @embeddingBag@ looks up rows of weight, and reduces each bag of them to its sum, mean or
+-- maximum.
+--
 -- > embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 embeddingBag :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBag = embeddingBagWith embeddingBagOptions
 
--- |
+-- | @embeddingBagPaddingIdx@ looks up rows of weight, and reduces each bag of them to its sum, mean
+-- or maximum.
+--
 -- > embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 embeddingBagPaddingIdx :: Tensor -> Tensor -> Tensor -> Bool -> Int -> Bool -> Maybe Tensor -> Bool -> Maybe Int -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagPaddingIdx weight indices offsets scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx =
   Shim.call
@@ -1359,10 +1682,15 @@ embeddingSparseBackward grad indices numWeights paddingIdx scaleGradByFreq =
 
 -- | The arguments that 'empty' leaves at their defaults.
 data EmptyOptions = EmptyOptions
-  { emptyDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    emptyDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     emptyLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     emptyDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     emptyPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     emptyMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1377,7 +1705,9 @@ emptyOptions =
       emptyMemoryFormat = Nothing
     }
 
--- | 'empty' with options.
+-- | 'empty' with options, such as 'emptyOptions'.
+-- It allocates a tensor without setting its elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 emptyWith :: EmptyOptions -> [Int] -> IO Tensor
 emptyWith (EmptyOptions dtype layout device pinMemory memoryFormat) size =
   Shim.call
@@ -1391,14 +1721,18 @@ emptyWith (EmptyOptions dtype layout device pinMemory memoryFormat) size =
     ]
     Result.tensor
 
--- |
+-- | @empty@ allocates a tensor without setting its elements.
+--
 -- > empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 empty :: [Int] -> IO Tensor
 empty = emptyWith emptyOptions
 
 -- | The arguments that 'emptyOut' leaves at their defaults.
 data EmptyOutOptions = EmptyOutOptions
-  { emptyOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    emptyOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'emptyOut'.
@@ -1408,7 +1742,9 @@ emptyOutOptions =
     { emptyOutMemoryFormat = Nothing
     }
 
--- | 'emptyOut' with options.
+-- | 'emptyOut' with options, such as 'emptyOutOptions'.
+-- It allocates a tensor without setting its elements. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 emptyOutWith :: EmptyOutOptions -> [Int] -> Tensor -> IO Tensor
 emptyOutWith (EmptyOutOptions memoryFormat) size out =
   Shim.call
@@ -1416,17 +1752,25 @@ emptyOutWith (EmptyOutOptions memoryFormat) size out =
     [Arg.Ints size, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @emptyOut@ allocates a tensor without setting its elements. It writes into given tensors.
+--
 -- > empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 emptyOut :: [Int] -> Tensor -> IO Tensor
 emptyOut = emptyOutWith emptyOutOptions
 
 -- | The arguments that 'emptyLike' leaves at their defaults.
 data EmptyLikeOptions = EmptyLikeOptions
-  { emptyLikeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    emptyLikeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     emptyLikeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     emptyLikeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     emptyLikePinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     emptyLikeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1441,7 +1785,9 @@ emptyLikeOptions =
       emptyLikeMemoryFormat = Nothing
     }
 
--- | 'emptyLike' with options.
+-- | 'emptyLike' with options, such as 'emptyLikeOptions'.
+-- It allocates a tensor shaped like self without setting its elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 emptyLikeWith :: EmptyLikeOptions -> Tensor -> IO Tensor
 emptyLikeWith (EmptyLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
@@ -1455,14 +1801,18 @@ emptyLikeWith (EmptyLikeOptions dtype layout device pinMemory memoryFormat) self
     ]
     Result.tensor
 
--- |
+-- | @emptyLike@ allocates a tensor shaped like self without setting its elements.
+--
 -- > empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 emptyLike :: Tensor -> IO Tensor
 emptyLike = emptyLikeWith emptyLikeOptions
 
 -- | The arguments that 'emptyLikeOut' leaves at their defaults.
 data EmptyLikeOutOptions = EmptyLikeOutOptions
-  { emptyLikeOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    emptyLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'emptyLikeOut'.
@@ -1472,7 +1822,10 @@ emptyLikeOutOptions =
     { emptyLikeOutMemoryFormat = Nothing
     }
 
--- | 'emptyLikeOut' with options.
+-- | 'emptyLikeOut' with options, such as 'emptyLikeOutOptions'.
+-- It allocates a tensor shaped like self without setting its elements. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 emptyLikeOutWith :: EmptyLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 emptyLikeOutWith (EmptyLikeOutOptions memoryFormat) self out =
   Shim.call
@@ -1480,16 +1833,24 @@ emptyLikeOutWith (EmptyLikeOutOptions memoryFormat) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @emptyLikeOut@ allocates a tensor shaped like self without setting its elements. It writes into
+-- given tensors.
+--
 -- > empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 emptyLikeOut :: Tensor -> Tensor -> IO Tensor
 emptyLikeOut = emptyLikeOutWith emptyLikeOutOptions
 
 -- | The arguments that 'emptyPermuted' leaves at their defaults.
 data EmptyPermutedOptions = EmptyPermutedOptions
-  { emptyPermutedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    emptyPermutedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     emptyPermutedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     emptyPermutedDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     emptyPermutedPinMemory :: Maybe Bool
   }
 
@@ -1503,7 +1864,9 @@ emptyPermutedOptions =
       emptyPermutedPinMemory = Nothing
     }
 
--- | 'emptyPermuted' with options.
+-- | 'emptyPermuted' with options, such as 'emptyPermutedOptions'.
+-- It allocates a tensor whose dimensions lie in memory in a given order, without setting its
+-- elements.
 emptyPermutedWith :: EmptyPermutedOptions -> [Int] -> [Int] -> IO Tensor
 emptyPermutedWith (EmptyPermutedOptions dtype layout device pinMemory) size physicalLayout =
   Shim.call
@@ -1517,12 +1880,16 @@ emptyPermutedWith (EmptyPermutedOptions dtype layout device pinMemory) size phys
     ]
     Result.tensor
 
--- |
+-- | @emptyPermuted@ allocates a tensor whose dimensions lie in memory in a given order, without
+-- setting its elements.
+--
 -- > empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 emptyPermuted :: [Int] -> [Int] -> IO Tensor
 emptyPermuted = emptyPermutedWith emptyPermutedOptions
 
--- |
+-- | @emptyPermutedOut@ allocates a tensor whose dimensions lie in memory in a given order, without
+-- setting its elements. It writes into given tensors.
+--
 -- > empty_permuted.out(int[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
 emptyPermutedOut :: [Int] -> [Int] -> Tensor -> IO Tensor
 emptyPermutedOut size physicalLayout out =
@@ -1533,10 +1900,15 @@ emptyPermutedOut size physicalLayout out =
 
 -- | The arguments that 'emptyQuantized' leaves at their defaults.
 data EmptyQuantizedOptions = EmptyQuantizedOptions
-  { emptyQuantizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    emptyQuantizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     emptyQuantizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     emptyQuantizedDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     emptyQuantizedPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     emptyQuantizedMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1551,7 +1923,7 @@ emptyQuantizedOptions =
       emptyQuantizedMemoryFormat = Nothing
     }
 
--- | 'emptyQuantized' with options.
+-- | 'emptyQuantized' with options, such as 'emptyQuantizedOptions'.
 emptyQuantizedWith :: EmptyQuantizedOptions -> [Int] -> Tensor -> IO Tensor
 emptyQuantizedWith (EmptyQuantizedOptions dtype layout device pinMemory memoryFormat) size qtensor =
   Shim.call
@@ -1573,7 +1945,8 @@ emptyQuantized = emptyQuantizedWith emptyQuantizedOptions
 
 -- | The arguments that 'emptyQuantizedOut' leaves at their defaults.
 data EmptyQuantizedOutOptions = EmptyQuantizedOutOptions
-  { emptyQuantizedOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    emptyQuantizedOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'emptyQuantizedOut'.
@@ -1583,7 +1956,7 @@ emptyQuantizedOutOptions =
     { emptyQuantizedOutMemoryFormat = Nothing
     }
 
--- | 'emptyQuantizedOut' with options.
+-- | 'emptyQuantizedOut' with options, such as 'emptyQuantizedOutOptions'.
 emptyQuantizedOutWith :: EmptyQuantizedOutOptions -> [Int] -> Tensor -> Tensor -> IO Tensor
 emptyQuantizedOutWith (EmptyQuantizedOutOptions memoryFormat) size qtensor out =
   Shim.call
@@ -1598,9 +1971,13 @@ emptyQuantizedOut = emptyQuantizedOutWith emptyQuantizedOutOptions
 
 -- | The arguments that 'emptyStrided' leaves at their defaults.
 data EmptyStridedOptions = EmptyStridedOptions
-  { emptyStridedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    emptyStridedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     emptyStridedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     emptyStridedDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     emptyStridedPinMemory :: Maybe Bool
   }
 
@@ -1614,7 +1991,9 @@ emptyStridedOptions =
       emptyStridedPinMemory = Nothing
     }
 
--- | 'emptyStrided' with options.
+-- | 'emptyStrided' with options, such as 'emptyStridedOptions'.
+-- It allocates a tensor with given strides without setting its elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
 emptyStridedWith :: EmptyStridedOptions -> [Int] -> [Int] -> IO Tensor
 emptyStridedWith (EmptyStridedOptions dtype layout device pinMemory) size stride =
   Shim.call
@@ -1628,25 +2007,38 @@ emptyStridedWith (EmptyStridedOptions dtype layout device pinMemory) size stride
     ]
     Result.tensor
 
--- |
+-- | @emptyStrided@ allocates a tensor with given strides without setting its elements.
+--
 -- > empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
 emptyStrided :: [Int] -> [Int] -> IO Tensor
 emptyStrided = emptyStridedWith emptyStridedOptions
 
--- |
+-- | @emptyStridedOut@ allocates a tensor with given strides without setting its elements. It writes
+-- into given tensors.
+--
 -- > empty_strided.out(int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
 emptyStridedOut :: [Int] -> [Int] -> Tensor -> IO Tensor
 emptyStridedOut size stride out =
   Shim.call 0x86a69b265a490ef1 [Arg.Ints size, Arg.Ints stride, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @eqScalar@ marks the elements that equal other.
+--
 -- > eq.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 eqScalar :: Tensor -> Scalar -> IO Tensor
 eqScalar self other =
   Shim.call 0xf1c7c6b1155c67c1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @eqScalarOut@ marks the elements that equal other. It writes into given tensors.
+--
 -- > eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 eqScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 eqScalarOut self other out =
   Shim.call
@@ -1654,14 +2046,20 @@ eqScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @eq@ marks the elements that equal other.
+--
 -- > eq.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 eq :: Tensor -> Tensor -> IO Tensor
 eq self other =
   Shim.call 0xb7e2f0b3c6a81633 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @eqOut@ marks the elements that equal other. It writes into given tensors.
+--
 -- > eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 eqOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 eqOut self other out =
   Shim.call
@@ -1669,117 +2067,172 @@ eqOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @eqScalarInPlace@ marks the elements that equal other. It works in place.
+--
 -- > eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 eqScalarInPlace :: Tensor -> Scalar -> IO Tensor
 eqScalarInPlace self other =
   Shim.call 0x244be0ac0b067f7f [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @eqInPlace@ marks the elements that equal other. It works in place.
+--
 -- > eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eq.html>.
 eqInPlace :: Tensor -> Tensor -> IO Tensor
 eqInPlace self other =
   Shim.call 0xf2d7169e228005f9 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @equal@ tells whether two tensors agree in shape and in every element.
+--
 -- > equal(Tensor self, Tensor other) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.equal.html>.
 equal :: Tensor -> Tensor -> IO Bool
 equal self other =
   Shim.call 0xa754a78981c000d1 [Arg.Tensor self, Arg.Tensor other] Result.bool
 
--- |
+-- | @erf@ evaluates Gauss\'s error function at each element.
+--
 -- > erf(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
 erf :: Tensor -> IO Tensor
 erf self =
   Shim.call 0xbd08e1279fe90666 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @erfOut@ evaluates Gauss\'s error function at each element. It writes into given tensors.
+--
 -- > erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
 erfOut :: Tensor -> Tensor -> IO Tensor
 erfOut self out =
   Shim.call 0x1e50fd52264fcbe0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @erfInPlace@ evaluates Gauss\'s error function at each element. It works in place.
+--
 -- > erf_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erf.html>.
 erfInPlace :: Tensor -> IO Tensor
 erfInPlace self =
   Shim.call 0xcbca0f46bff19582 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @erfc@ evaluates one minus erf, accurately for large elements.
+--
 -- > erfc(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
 erfc :: Tensor -> IO Tensor
 erfc self =
   Shim.call 0x6f1d7feccd3b3e47 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @erfcOut@ evaluates one minus erf, accurately for large elements. It writes into given tensors.
+--
 -- > erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
 erfcOut :: Tensor -> Tensor -> IO Tensor
 erfcOut self out =
   Shim.call 0x240e92830bc486bb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @erfcInPlace@ evaluates one minus erf, accurately for large elements. It works in place.
+--
 -- > erfc_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erfc.html>.
 erfcInPlace :: Tensor -> IO Tensor
 erfcInPlace self =
   Shim.call 0x65e2f458f3558e31 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @erfinv@ finds the number whose erf is each element.
+--
 -- > erfinv(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
 erfinv :: Tensor -> IO Tensor
 erfinv self =
   Shim.call 0x3983ddc6ad9f13e9 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @erfinvOut@ finds the number whose erf is each element. It writes into given tensors.
+--
 -- > erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
 erfinvOut :: Tensor -> Tensor -> IO Tensor
 erfinvOut self out =
   Shim.call 0xccfcff941664d191 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @erfinvInPlace@ finds the number whose erf is each element. It works in place.
+--
 -- > erfinv_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html>.
 erfinvInPlace :: Tensor -> IO Tensor
 erfinvInPlace self =
   Shim.call 0xc007fd34a11ba51b [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @exp@ raises e to each element.
+--
 -- > exp(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
 exp :: Tensor -> IO Tensor
 exp self =
   Shim.call 0x22d4f07e3f97900e [Arg.Tensor self] Result.tensor
 
--- |
+-- | @expOut@ raises e to each element. It writes into given tensors.
+--
 -- > exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
 expOut :: Tensor -> Tensor -> IO Tensor
 expOut self out =
   Shim.call 0x771c4e87cd92bf18 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @exp2@ raises 2 to each element.
+--
 -- > exp2(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
 exp2 :: Tensor -> IO Tensor
 exp2 self =
   Shim.call 0x71d0f021ec78242c [Arg.Tensor self] Result.tensor
 
--- |
+-- | @exp2Out@ raises 2 to each element. It writes into given tensors.
+--
 -- > exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
 exp2Out :: Tensor -> Tensor -> IO Tensor
 exp2Out self out =
   Shim.call 0x06bb33fcb656690a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @exp2InPlace@ raises 2 to each element. It works in place.
+--
 -- > exp2_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.exp2.html>.
 exp2InPlace :: Tensor -> IO Tensor
 exp2InPlace self =
   Shim.call 0xa2c649d6e223e5f8 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @expInPlace@ raises e to each element. It works in place.
+--
 -- > exp_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.exp.html>.
 expInPlace :: Tensor -> IO Tensor
 expInPlace self =
   Shim.call 0x1b12cd31e18287aa [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'expand' leaves at their defaults.
 data ExpandOptions = ExpandOptions
-  { expandImplicit :: Bool
+  { -- | Default: @False@.
+    expandImplicit :: Bool
   }
 
 -- | The defaults of 'expand'.
@@ -1789,25 +2242,34 @@ expandOptions =
     { expandImplicit = False
     }
 
--- | 'expand' with options.
+-- | 'expand' with options, such as 'expandOptions'.
+-- It views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
 expandWith :: ExpandOptions -> Tensor -> [Int] -> IO Tensor
 expandWith (ExpandOptions implicit) self size =
   Shim.call 0x74cb8475fa1487bb [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
 
--- |
+-- | @expand@ views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+--
 -- > expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
 expand :: Tensor -> [Int] -> IO Tensor
 expand = expandWith expandOptions
 
--- |
+-- | @expandAs@ views a tensor at other\'s shape by repeating dimensions of size one, with no copy.
+--
 -- > expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand_as.html>.
 expandAs :: Tensor -> Tensor -> IO Tensor
 expandAs self other =
   Shim.call 0x5157e6f803c1355b [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- | The arguments that 'expandCopy' leaves at their defaults.
 data ExpandCopyOptions = ExpandCopyOptions
-  { expandCopyImplicit :: Bool
+  { -- | Default: @False@.
+    expandCopyImplicit :: Bool
   }
 
 -- | The defaults of 'expandCopy'.
@@ -1817,19 +2279,22 @@ expandCopyOptions =
     { expandCopyImplicit = False
     }
 
--- | 'expandCopy' with options.
+-- | 'expandCopy' with options, such as 'expandCopyOptions'.
+-- It gives what expand does, but in new memory.
 expandCopyWith :: ExpandCopyOptions -> Tensor -> [Int] -> IO Tensor
 expandCopyWith (ExpandCopyOptions implicit) self size =
   Shim.call 0xc16258df79802385 [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
 
--- |
+-- | @expandCopy@ gives what expand does, but in new memory.
+--
 -- > expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
 expandCopy :: Tensor -> [Int] -> IO Tensor
 expandCopy = expandCopyWith expandCopyOptions
 
 -- | The arguments that 'expandCopyOut' leaves at their defaults.
 data ExpandCopyOutOptions = ExpandCopyOutOptions
-  { expandCopyOutImplicit :: Bool
+  { -- | Default: @False@.
+    expandCopyOutImplicit :: Bool
   }
 
 -- | The defaults of 'expandCopyOut'.
@@ -1839,7 +2304,8 @@ expandCopyOutOptions =
     { expandCopyOutImplicit = False
     }
 
--- | 'expandCopyOut' with options.
+-- | 'expandCopyOut' with options, such as 'expandCopyOutOptions'.
+-- It gives what expand does, but in new memory. It writes into given tensors.
 expandCopyOutWith :: ExpandCopyOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 expandCopyOutWith (ExpandCopyOutOptions implicit) self size out =
   Shim.call
@@ -1847,32 +2313,46 @@ expandCopyOutWith (ExpandCopyOutOptions implicit) self size out =
     [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @expandCopyOut@ gives what expand does, but in new memory. It writes into given tensors.
+--
 -- > expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 expandCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 expandCopyOut = expandCopyOutWith expandCopyOutOptions
 
--- |
+-- | @expm1@ raises e to each element and subtracts one, accurately near zero.
+--
 -- > expm1(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
 expm1 :: Tensor -> IO Tensor
 expm1 self =
   Shim.call 0x36c347dcd59899f8 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @expm1Out@ raises e to each element and subtracts one, accurately near zero. It writes into
+-- given tensors.
+--
 -- > expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
 expm1Out :: Tensor -> Tensor -> IO Tensor
 expm1Out self out =
   Shim.call 0x4b446ac3ee33e546 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @expm1InPlace@ raises e to each element and subtracts one, accurately near zero. It works in
+-- place.
+--
 -- > expm1_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.expm1.html>.
 expm1InPlace :: Tensor -> IO Tensor
 expm1InPlace self =
   Shim.call 0x58d8e1a48ad95404 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'exponential' leaves at their defaults.
 data ExponentialOptions = ExponentialOptions
-  { exponentialLambd :: Double,
+  { -- | Default: @1.0@.
+    exponentialLambd :: Double,
+    -- | Default: @Nothing@.
     exponentialGenerator :: Maybe Generator
   }
 
@@ -1884,7 +2364,9 @@ exponentialOptions =
       exponentialGenerator = Nothing
     }
 
--- | 'exponential' with options.
+-- | 'exponential' with options, such as 'exponentialOptions'.
+-- It draws every element from an exponential distribution of rate lambd.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialWith :: ExponentialOptions -> Tensor -> IO Tensor
 exponentialWith (ExponentialOptions lambd generator) self =
   Shim.call
@@ -1892,14 +2374,19 @@ exponentialWith (ExponentialOptions lambd generator) self =
     [Arg.Tensor self, Arg.Double lambd, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @exponential@ draws every element from an exponential distribution of rate lambd.
+--
 -- > exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponential :: Tensor -> IO Tensor
 exponential = exponentialWith exponentialOptions
 
 -- | The arguments that 'exponentialOut' leaves at their defaults.
 data ExponentialOutOptions = ExponentialOutOptions
-  { exponentialOutLambd :: Double,
+  { -- | Default: @1.0@.
+    exponentialOutLambd :: Double,
+    -- | Default: @Nothing@.
     exponentialOutGenerator :: Maybe Generator
   }
 
@@ -1911,7 +2398,10 @@ exponentialOutOptions =
       exponentialOutGenerator = Nothing
     }
 
--- | 'exponentialOut' with options.
+-- | 'exponentialOut' with options, such as 'exponentialOutOptions'.
+-- It draws every element from an exponential distribution of rate lambd. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialOutWith :: ExponentialOutOptions -> Tensor -> Tensor -> IO Tensor
 exponentialOutWith (ExponentialOutOptions lambd generator) self out =
   Shim.call
@@ -1919,14 +2409,20 @@ exponentialOutWith (ExponentialOutOptions lambd generator) self out =
     [Arg.Tensor self, Arg.Double lambd, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @exponentialOut@ draws every element from an exponential distribution of rate lambd. It writes
+-- into given tensors.
+--
 -- > exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialOut :: Tensor -> Tensor -> IO Tensor
 exponentialOut = exponentialOutWith exponentialOutOptions
 
 -- | The arguments that 'exponentialInPlace' leaves at their defaults.
 data ExponentialInPlaceOptions = ExponentialInPlaceOptions
-  { exponentialInPlaceLambd :: Double,
+  { -- | Default: @1.0@.
+    exponentialInPlaceLambd :: Double,
+    -- | Default: @Nothing@.
     exponentialInPlaceGenerator :: Maybe Generator
   }
 
@@ -1938,7 +2434,9 @@ exponentialInPlaceOptions =
       exponentialInPlaceGenerator = Nothing
     }
 
--- | 'exponentialInPlace' with options.
+-- | 'exponentialInPlace' with options, such as 'exponentialInPlaceOptions'.
+-- It draws every element from an exponential distribution of rate lambd. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialInPlaceWith :: ExponentialInPlaceOptions -> Tensor -> IO Tensor
 exponentialInPlaceWith (ExponentialInPlaceOptions lambd generator) self =
   Shim.call
@@ -1946,16 +2444,24 @@ exponentialInPlaceWith (ExponentialInPlaceOptions lambd generator) self =
     [Arg.Tensor self, Arg.Double lambd, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @exponentialInPlace@ draws every element from an exponential distribution of rate lambd. It
+-- works in place.
+--
 -- > exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialInPlace :: Tensor -> IO Tensor
 exponentialInPlace = exponentialInPlaceWith exponentialInPlaceOptions
 
 -- | The arguments that 'eye' leaves at their defaults.
 data EyeOptions = EyeOptions
-  { eyeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    eyeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     eyeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     eyeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     eyePinMemory :: Maybe Bool
   }
 
@@ -1969,7 +2475,9 @@ eyeOptions =
       eyePinMemory = Nothing
     }
 
--- | 'eye' with options.
+-- | 'eye' with options, such as 'eyeOptions'.
+-- It makes an identity matrix, which need not be square.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 eyeWith :: EyeOptions -> Int -> IO Tensor
 eyeWith (EyeOptions dtype layout device pinMemory) n =
   Shim.call
@@ -1982,16 +2490,23 @@ eyeWith (EyeOptions dtype layout device pinMemory) n =
     ]
     Result.tensor
 
--- |
+-- | @eye@ makes an identity matrix, which need not be square.
+--
 -- > eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 eye :: Int -> IO Tensor
 eye = eyeWith eyeOptions
 
 -- | The arguments that 'eyeM' leaves at their defaults.
 data EyeMOptions = EyeMOptions
-  { eyeMDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    eyeMDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     eyeMLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     eyeMDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     eyeMPinMemory :: Maybe Bool
   }
 
@@ -2005,7 +2520,9 @@ eyeMOptions =
       eyeMPinMemory = Nothing
     }
 
--- | 'eyeM' with options.
+-- | 'eyeM' with options, such as 'eyeMOptions'.
+-- It makes an identity matrix, which need not be square.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 eyeMWith :: EyeMOptions -> Int -> Int -> IO Tensor
 eyeMWith (EyeMOptions dtype layout device pinMemory) n m =
   Shim.call
@@ -2019,19 +2536,28 @@ eyeMWith (EyeMOptions dtype layout device pinMemory) n m =
     ]
     Result.tensor
 
--- |
+-- | @eyeM@ makes an identity matrix, which need not be square.
+--
 -- > eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 eyeM :: Int -> Int -> IO Tensor
 eyeM = eyeMWith eyeMOptions
 
--- |
+-- | @eyeMOut@ makes an identity matrix, which need not be square. It writes into given tensors.
+--
 -- > eye.m_out(int n, int m, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 eyeMOut :: Int -> Int -> Tensor -> IO Tensor
 eyeMOut n m out =
   Shim.call 0xae49dde2e51d7376 [Arg.Int n, Arg.Int m, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @eyeOut@ makes an identity matrix, which need not be square. It writes into given tensors.
+--
 -- > eye.out(int n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 eyeOut :: Int -> Tensor -> IO Tensor
 eyeOut n out =
   Shim.call 0x60b970247da1e8ce [Arg.Int n, Arg.Tensor out] (Result.Same out)

@@ -300,8 +300,12 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @fakeQuantizePerChannelAffine@ rounds floats as quantising and dequantising would, with a scale
+-- for each channel.
+--
 -- > fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html>.
 fakeQuantizePerChannelAffine :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
 fakeQuantizePerChannelAffine self scale zeroPoint axis quantMin quantMax =
   Shim.call
@@ -353,8 +357,12 @@ fakeQuantizePerChannelAffineCachemaskBackward :: Tensor -> Tensor -> IO Tensor
 fakeQuantizePerChannelAffineCachemaskBackward grad mask =
   Shim.call 0x66446673e6340aac [Arg.Tensor grad, Arg.Tensor mask] Result.tensor
 
--- |
+-- | @fakeQuantizePerTensorAffine@ rounds floats as quantising and dequantising would, with one
+-- scale.
+--
 -- > fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
 fakeQuantizePerTensorAffine :: Tensor -> Double -> Int -> Int -> Int -> IO Tensor
 fakeQuantizePerTensorAffine self scale zeroPoint quantMin quantMax =
   Shim.call
@@ -362,8 +370,12 @@ fakeQuantizePerTensorAffine self scale zeroPoint quantMin quantMax =
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Int quantMin, Arg.Int quantMax]
     Result.tensor
 
--- |
+-- | @fakeQuantizePerTensorAffineTensorQparams@ rounds floats as quantising and dequantising would,
+-- with one scale.
+--
 -- > fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
 fakeQuantizePerTensorAffineTensorQparams :: Tensor -> Tensor -> Tensor -> Int -> Int -> IO Tensor
 fakeQuantizePerTensorAffineTensorQparams self scale zeroPoint quantMin quantMax =
   Shim.call
@@ -497,34 +509,53 @@ fbgemmPackQuantizedMatrixKn :: Tensor -> Int -> Int -> IO Tensor
 fbgemmPackQuantizedMatrixKn input k n =
   Shim.call 0x890d8ea0adf4d9df [Arg.Tensor input, Arg.Int k, Arg.Int n] Result.tensor
 
--- |
+-- | @featureAlphaDropout@ drops random whole channels in a way that keeps the mean and variance of
+-- SELU activations.
+--
 -- > feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html>.
 featureAlphaDropout :: Tensor -> Double -> Bool -> IO Tensor
 featureAlphaDropout input p train =
   Shim.call 0x1bf2614570378ac4 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
--- |
+-- | @featureAlphaDropoutInPlace@ drops random whole channels in a way that keeps the mean and
+-- variance of SELU activations. It works in place.
+--
 -- > feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html>.
 featureAlphaDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 featureAlphaDropoutInPlace self p train =
   Shim.call 0xb1ee4cd9f4a5dd3c [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
--- |
+-- | @featureDropout@ zeroes whole channels with probability p while training, and scales up the
+-- others.
+--
 -- > feature_dropout(Tensor input, float p, bool train) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html>.
 featureDropout :: Tensor -> Double -> Bool -> IO Tensor
 featureDropout input p train =
   Shim.call 0xbd06b6aaffe8414b [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
--- |
+-- | @featureDropoutInPlace@ zeroes whole channels with probability p while training, and scales up
+-- the others. It works in place.
+--
 -- > feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html>.
 featureDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 featureDropoutInPlace self p train =
   Shim.call 0x5c9a0fd2252c331f [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- | The arguments that 'fftFft' leaves at their defaults.
 data FftFftOptions = FftFftOptions
-  { fftFftN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftFftN :: Maybe Int,
+    -- | Default: @-1@.
     fftFftDim :: Int,
+    -- | Default: @Nothing@.
     fftFftNorm :: Maybe String
   }
 
@@ -537,7 +568,9 @@ fftFftOptions =
       fftFftNorm = Nothing
     }
 
--- | 'fftFft' with options.
+-- | 'fftFft' with options, such as 'fftFftOptions'.
+-- It takes a signal to its Fourier spectrum, along one dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 fftFftWith :: FftFftOptions -> Tensor -> IO Tensor
 fftFftWith (FftFftOptions n dim norm) self =
   Shim.call
@@ -545,15 +578,21 @@ fftFftWith (FftFftOptions n dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftFft@ takes a signal to its Fourier spectrum, along one dimension.
+--
 -- > fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 fftFft :: Tensor -> IO Tensor
 fftFft = fftFftWith fftFftOptions
 
 -- | The arguments that 'fftFftOut' leaves at their defaults.
 data FftFftOutOptions = FftFftOutOptions
-  { fftFftOutN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftFftOutN :: Maybe Int,
+    -- | Default: @-1@.
     fftFftOutDim :: Int,
+    -- | Default: @Nothing@.
     fftFftOutNorm :: Maybe String
   }
 
@@ -566,7 +605,9 @@ fftFftOutOptions =
       fftFftOutNorm = Nothing
     }
 
--- | 'fftFftOut' with options.
+-- | 'fftFftOut' with options, such as 'fftFftOutOptions'.
+-- It takes a signal to its Fourier spectrum, along one dimension. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 fftFftOutWith :: FftFftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftFftOutWith (FftFftOutOptions n dim norm) self out =
   Shim.call
@@ -574,15 +615,22 @@ fftFftOutWith (FftFftOutOptions n dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftFftOut@ takes a signal to its Fourier spectrum, along one dimension. It writes into given
+-- tensors.
+--
 -- > fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 fftFftOut :: Tensor -> Tensor -> IO Tensor
 fftFftOut = fftFftOutWith fftFftOutOptions
 
 -- | The arguments that 'fftFft2' leaves at their defaults.
 data FftFft2Options = FftFft2Options
-  { fftFft2S :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftFft2S :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftFft2Dim :: [Int],
+    -- | Default: @Nothing@.
     fftFft2Norm :: Maybe String
   }
 
@@ -595,7 +643,9 @@ fftFft2Options =
       fftFft2Norm = Nothing
     }
 
--- | 'fftFft2' with options.
+-- | 'fftFft2' with options, such as 'fftFft2Options'.
+-- It takes a signal to its Fourier spectrum, along two dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 fftFft2With :: FftFft2Options -> Tensor -> IO Tensor
 fftFft2With (FftFft2Options s dim norm) self =
   Shim.call
@@ -603,15 +653,21 @@ fftFft2With (FftFft2Options s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftFft2@ takes a signal to its Fourier spectrum, along two dimensions.
+--
 -- > fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 fftFft2 :: Tensor -> IO Tensor
 fftFft2 = fftFft2With fftFft2Options
 
 -- | The arguments that 'fftFft2Out' leaves at their defaults.
 data FftFft2OutOptions = FftFft2OutOptions
-  { fftFft2OutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftFft2OutS :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftFft2OutDim :: [Int],
+    -- | Default: @Nothing@.
     fftFft2OutNorm :: Maybe String
   }
 
@@ -624,7 +680,9 @@ fftFft2OutOptions =
       fftFft2OutNorm = Nothing
     }
 
--- | 'fftFft2Out' with options.
+-- | 'fftFft2Out' with options, such as 'fftFft2OutOptions'.
+-- It takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 fftFft2OutWith :: FftFft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftFft2OutWith (FftFft2OutOptions s dim norm) self out =
   Shim.call
@@ -632,17 +690,26 @@ fftFft2OutWith (FftFft2OutOptions s dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftFft2Out@ takes a signal to its Fourier spectrum, along two dimensions. It writes into given
+-- tensors.
+--
 -- > fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 fftFft2Out :: Tensor -> Tensor -> IO Tensor
 fftFft2Out = fftFft2OutWith fftFft2OutOptions
 
 -- | The arguments that 'fftFftfreq' leaves at their defaults.
 data FftFftfreqOptions = FftFftfreqOptions
-  { fftFftfreqD :: Double,
+  { -- | Default: @1.0@.
+    fftFftfreqD :: Double,
+    -- | Default: @Nothing@.
     fftFftfreqDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     fftFftfreqLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     fftFftfreqDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     fftFftfreqPinMemory :: Maybe Bool
   }
 
@@ -657,7 +724,9 @@ fftFftfreqOptions =
       fftFftfreqPinMemory = Nothing
     }
 
--- | 'fftFftfreq' with options.
+-- | 'fftFftfreq' with options, such as 'fftFftfreqOptions'.
+-- It lists the frequency of each bin that fft_fft gives.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 fftFftfreqWith :: FftFftfreqOptions -> Int -> IO Tensor
 fftFftfreqWith (FftFftfreqOptions d dtype layout device pinMemory) n =
   Shim.call
@@ -671,14 +740,18 @@ fftFftfreqWith (FftFftfreqOptions d dtype layout device pinMemory) n =
     ]
     Result.tensor
 
--- |
+-- | @fftFftfreq@ lists the frequency of each bin that fft_fft gives.
+--
 -- > fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 fftFftfreq :: Int -> IO Tensor
 fftFftfreq = fftFftfreqWith fftFftfreqOptions
 
 -- | The arguments that 'fftFftfreqOut' leaves at their defaults.
 data FftFftfreqOutOptions = FftFftfreqOutOptions
-  { fftFftfreqOutD :: Double
+  { -- | Default: @1.0@.
+    fftFftfreqOutD :: Double
   }
 
 -- | The defaults of 'fftFftfreqOut'.
@@ -688,20 +761,29 @@ fftFftfreqOutOptions =
     { fftFftfreqOutD = 1.0
     }
 
--- | 'fftFftfreqOut' with options.
+-- | 'fftFftfreqOut' with options, such as 'fftFftfreqOutOptions'.
+-- It lists the frequency of each bin that fft_fft gives. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 fftFftfreqOutWith :: FftFftfreqOutOptions -> Int -> Tensor -> IO Tensor
 fftFftfreqOutWith (FftFftfreqOutOptions d) n out =
   Shim.call 0x5197c25f08c1d5fe [Arg.Int n, Arg.Double d, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @fftFftfreqOut@ lists the frequency of each bin that fft_fft gives. It writes into given
+-- tensors.
+--
 -- > fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 fftFftfreqOut :: Int -> Tensor -> IO Tensor
 fftFftfreqOut = fftFftfreqOutWith fftFftfreqOutOptions
 
 -- | The arguments that 'fftFftn' leaves at their defaults.
 data FftFftnOptions = FftFftnOptions
-  { fftFftnS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftFftnS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftFftnDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftFftnNorm :: Maybe String
   }
 
@@ -714,7 +796,9 @@ fftFftnOptions =
       fftFftnNorm = Nothing
     }
 
--- | 'fftFftn' with options.
+-- | 'fftFftn' with options, such as 'fftFftnOptions'.
+-- It takes a signal to its Fourier spectrum, along any number of dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 fftFftnWith :: FftFftnOptions -> Tensor -> IO Tensor
 fftFftnWith (FftFftnOptions s dim norm) self =
   Shim.call
@@ -722,15 +806,21 @@ fftFftnWith (FftFftnOptions s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftFftn@ takes a signal to its Fourier spectrum, along any number of dimensions.
+--
 -- > fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 fftFftn :: Tensor -> IO Tensor
 fftFftn = fftFftnWith fftFftnOptions
 
 -- | The arguments that 'fftFftnOut' leaves at their defaults.
 data FftFftnOutOptions = FftFftnOutOptions
-  { fftFftnOutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftFftnOutS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftFftnOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftFftnOutNorm :: Maybe String
   }
 
@@ -743,7 +833,10 @@ fftFftnOutOptions =
       fftFftnOutNorm = Nothing
     }
 
--- | 'fftFftnOut' with options.
+-- | 'fftFftnOut' with options, such as 'fftFftnOutOptions'.
+-- It takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 fftFftnOutWith :: FftFftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftFftnOutWith (FftFftnOutOptions s dim norm) self out =
   Shim.call
@@ -756,14 +849,19 @@ fftFftnOutWith (FftFftnOutOptions s dim norm) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @fftFftnOut@ takes a signal to its Fourier spectrum, along any number of dimensions. It writes
+-- into given tensors.
+--
 -- > fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 fftFftnOut :: Tensor -> Tensor -> IO Tensor
 fftFftnOut = fftFftnOutWith fftFftnOutOptions
 
 -- | The arguments that 'fftFftshift' leaves at their defaults.
 data FftFftshiftOptions = FftFftshiftOptions
-  { fftFftshiftDim :: Maybe [Int]
+  { -- | Default: @Nothing@.
+    fftFftshiftDim :: Maybe [Int]
   }
 
 -- | The defaults of 'fftFftshift'.
@@ -773,20 +871,28 @@ fftFftshiftOptions =
     { fftFftshiftDim = Nothing
     }
 
--- | 'fftFftshift' with options.
+-- | 'fftFftshift' with options, such as 'fftFftshiftOptions'.
+-- It rolls a spectrum so that frequency zero is in the middle.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
 fftFftshiftWith :: FftFftshiftOptions -> Tensor -> IO Tensor
 fftFftshiftWith (FftFftshiftOptions dim) self =
   Shim.call 0x599cdfc68047e869 [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
 
--- |
+-- | @fftFftshift@ rolls a spectrum so that frequency zero is in the middle.
+--
 -- > fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
 fftFftshift :: Tensor -> IO Tensor
 fftFftshift = fftFftshiftWith fftFftshiftOptions
 
 -- | The arguments that 'fftHfft' leaves at their defaults.
 data FftHfftOptions = FftHfftOptions
-  { fftHfftN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftHfftN :: Maybe Int,
+    -- | Default: @-1@.
     fftHfftDim :: Int,
+    -- | Default: @Nothing@.
     fftHfftNorm :: Maybe String
   }
 
@@ -799,7 +905,9 @@ fftHfftOptions =
       fftHfftNorm = Nothing
     }
 
--- | 'fftHfft' with options.
+-- | 'fftHfft' with options, such as 'fftHfftOptions'.
+-- It takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 fftHfftWith :: FftHfftOptions -> Tensor -> IO Tensor
 fftHfftWith (FftHfftOptions n dim norm) self =
   Shim.call
@@ -807,15 +915,21 @@ fftHfftWith (FftHfftOptions n dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftHfft@ takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
+--
 -- > fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 fftHfft :: Tensor -> IO Tensor
 fftHfft = fftHfftWith fftHfftOptions
 
 -- | The arguments that 'fftHfftOut' leaves at their defaults.
 data FftHfftOutOptions = FftHfftOutOptions
-  { fftHfftOutN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftHfftOutN :: Maybe Int,
+    -- | Default: @-1@.
     fftHfftOutDim :: Int,
+    -- | Default: @Nothing@.
     fftHfftOutNorm :: Maybe String
   }
 
@@ -828,7 +942,10 @@ fftHfftOutOptions =
       fftHfftOutNorm = Nothing
     }
 
--- | 'fftHfftOut' with options.
+-- | 'fftHfftOut' with options, such as 'fftHfftOutOptions'.
+-- It takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 fftHfftOutWith :: FftHfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfftOutWith (FftHfftOutOptions n dim norm) self out =
   Shim.call
@@ -836,15 +953,22 @@ fftHfftOutWith (FftHfftOutOptions n dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftHfftOut@ takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
+-- It writes into given tensors.
+--
 -- > fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 fftHfftOut :: Tensor -> Tensor -> IO Tensor
 fftHfftOut = fftHfftOutWith fftHfftOutOptions
 
 -- | The arguments that 'fftHfft2' leaves at their defaults.
 data FftHfft2Options = FftHfft2Options
-  { fftHfft2S :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftHfft2S :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftHfft2Dim :: [Int],
+    -- | Default: @Nothing@.
     fftHfft2Norm :: Maybe String
   }
 
@@ -857,7 +981,9 @@ fftHfft2Options =
       fftHfft2Norm = Nothing
     }
 
--- | 'fftHfft2' with options.
+-- | 'fftHfft2' with options, such as 'fftHfft2Options'.
+-- It takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 fftHfft2With :: FftHfft2Options -> Tensor -> IO Tensor
 fftHfft2With (FftHfft2Options s dim norm) self =
   Shim.call
@@ -865,15 +991,21 @@ fftHfft2With (FftHfft2Options s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftHfft2@ takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+--
 -- > fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 fftHfft2 :: Tensor -> IO Tensor
 fftHfft2 = fftHfft2With fftHfft2Options
 
 -- | The arguments that 'fftHfft2Out' leaves at their defaults.
 data FftHfft2OutOptions = FftHfft2OutOptions
-  { fftHfft2OutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftHfft2OutS :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftHfft2OutDim :: [Int],
+    -- | Default: @Nothing@.
     fftHfft2OutNorm :: Maybe String
   }
 
@@ -886,7 +1018,10 @@ fftHfft2OutOptions =
       fftHfft2OutNorm = Nothing
     }
 
--- | 'fftHfft2Out' with options.
+-- | 'fftHfft2Out' with options, such as 'fftHfft2OutOptions'.
+-- It takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It
+-- writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 fftHfft2OutWith :: FftHfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfft2OutWith (FftHfft2OutOptions s dim norm) self out =
   Shim.call
@@ -894,15 +1029,22 @@ fftHfft2OutWith (FftHfft2OutOptions s dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftHfft2Out@ takes half a Hermitian-symmetric signal to its real spectrum, along two
+-- dimensions. It writes into given tensors.
+--
 -- > fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 fftHfft2Out :: Tensor -> Tensor -> IO Tensor
 fftHfft2Out = fftHfft2OutWith fftHfft2OutOptions
 
 -- | The arguments that 'fftHfftn' leaves at their defaults.
 data FftHfftnOptions = FftHfftnOptions
-  { fftHfftnS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftHfftnS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftHfftnDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftHfftnNorm :: Maybe String
   }
 
@@ -915,7 +1057,10 @@ fftHfftnOptions =
       fftHfftnNorm = Nothing
     }
 
--- | 'fftHfftn' with options.
+-- | 'fftHfftn' with options, such as 'fftHfftnOptions'.
+-- It takes half a Hermitian-symmetric signal to its real spectrum, along any number of
+-- dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 fftHfftnWith :: FftHfftnOptions -> Tensor -> IO Tensor
 fftHfftnWith (FftHfftnOptions s dim norm) self =
   Shim.call
@@ -923,15 +1068,22 @@ fftHfftnWith (FftHfftnOptions s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftHfftn@ takes half a Hermitian-symmetric signal to its real spectrum, along any number of
+-- dimensions.
+--
 -- > fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 fftHfftn :: Tensor -> IO Tensor
 fftHfftn = fftHfftnWith fftHfftnOptions
 
 -- | The arguments that 'fftHfftnOut' leaves at their defaults.
 data FftHfftnOutOptions = FftHfftnOutOptions
-  { fftHfftnOutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftHfftnOutS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftHfftnOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftHfftnOutNorm :: Maybe String
   }
 
@@ -944,7 +1096,10 @@ fftHfftnOutOptions =
       fftHfftnOutNorm = Nothing
     }
 
--- | 'fftHfftnOut' with options.
+-- | 'fftHfftnOut' with options, such as 'fftHfftnOutOptions'.
+-- It takes half a Hermitian-symmetric signal to its real spectrum, along any number of
+-- dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 fftHfftnOutWith :: FftHfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfftnOutWith (FftHfftnOutOptions s dim norm) self out =
   Shim.call
@@ -957,15 +1112,22 @@ fftHfftnOutWith (FftHfftnOutOptions s dim norm) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @fftHfftnOut@ takes half a Hermitian-symmetric signal to its real spectrum, along any number of
+-- dimensions. It writes into given tensors.
+--
 -- > fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 fftHfftnOut :: Tensor -> Tensor -> IO Tensor
 fftHfftnOut = fftHfftnOutWith fftHfftnOutOptions
 
 -- | The arguments that 'fftIfft' leaves at their defaults.
 data FftIfftOptions = FftIfftOptions
-  { fftIfftN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftIfftN :: Maybe Int,
+    -- | Default: @-1@.
     fftIfftDim :: Int,
+    -- | Default: @Nothing@.
     fftIfftNorm :: Maybe String
   }
 
@@ -978,7 +1140,9 @@ fftIfftOptions =
       fftIfftNorm = Nothing
     }
 
--- | 'fftIfft' with options.
+-- | 'fftIfft' with options, such as 'fftIfftOptions'.
+-- It takes a Fourier spectrum back to its signal, along one dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 fftIfftWith :: FftIfftOptions -> Tensor -> IO Tensor
 fftIfftWith (FftIfftOptions n dim norm) self =
   Shim.call
@@ -986,15 +1150,21 @@ fftIfftWith (FftIfftOptions n dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIfft@ takes a Fourier spectrum back to its signal, along one dimension.
+--
 -- > fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 fftIfft :: Tensor -> IO Tensor
 fftIfft = fftIfftWith fftIfftOptions
 
 -- | The arguments that 'fftIfftOut' leaves at their defaults.
 data FftIfftOutOptions = FftIfftOutOptions
-  { fftIfftOutN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftIfftOutN :: Maybe Int,
+    -- | Default: @-1@.
     fftIfftOutDim :: Int,
+    -- | Default: @Nothing@.
     fftIfftOutNorm :: Maybe String
   }
 
@@ -1007,7 +1177,10 @@ fftIfftOutOptions =
       fftIfftOutNorm = Nothing
     }
 
--- | 'fftIfftOut' with options.
+-- | 'fftIfftOut' with options, such as 'fftIfftOutOptions'.
+-- It takes a Fourier spectrum back to its signal, along one dimension. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 fftIfftOutWith :: FftIfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfftOutWith (FftIfftOutOptions n dim norm) self out =
   Shim.call
@@ -1015,15 +1188,22 @@ fftIfftOutWith (FftIfftOutOptions n dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftIfftOut@ takes a Fourier spectrum back to its signal, along one dimension. It writes into
+-- given tensors.
+--
 -- > fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 fftIfftOut :: Tensor -> Tensor -> IO Tensor
 fftIfftOut = fftIfftOutWith fftIfftOutOptions
 
 -- | The arguments that 'fftIfft2' leaves at their defaults.
 data FftIfft2Options = FftIfft2Options
-  { fftIfft2S :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIfft2S :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftIfft2Dim :: [Int],
+    -- | Default: @Nothing@.
     fftIfft2Norm :: Maybe String
   }
 
@@ -1036,7 +1216,9 @@ fftIfft2Options =
       fftIfft2Norm = Nothing
     }
 
--- | 'fftIfft2' with options.
+-- | 'fftIfft2' with options, such as 'fftIfft2Options'.
+-- It takes a Fourier spectrum back to its signal, along two dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 fftIfft2With :: FftIfft2Options -> Tensor -> IO Tensor
 fftIfft2With (FftIfft2Options s dim norm) self =
   Shim.call
@@ -1044,15 +1226,21 @@ fftIfft2With (FftIfft2Options s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIfft2@ takes a Fourier spectrum back to its signal, along two dimensions.
+--
 -- > fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 fftIfft2 :: Tensor -> IO Tensor
 fftIfft2 = fftIfft2With fftIfft2Options
 
 -- | The arguments that 'fftIfft2Out' leaves at their defaults.
 data FftIfft2OutOptions = FftIfft2OutOptions
-  { fftIfft2OutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIfft2OutS :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftIfft2OutDim :: [Int],
+    -- | Default: @Nothing@.
     fftIfft2OutNorm :: Maybe String
   }
 
@@ -1065,7 +1253,10 @@ fftIfft2OutOptions =
       fftIfft2OutNorm = Nothing
     }
 
--- | 'fftIfft2Out' with options.
+-- | 'fftIfft2Out' with options, such as 'fftIfft2OutOptions'.
+-- It takes a Fourier spectrum back to its signal, along two dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 fftIfft2OutWith :: FftIfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfft2OutWith (FftIfft2OutOptions s dim norm) self out =
   Shim.call
@@ -1073,15 +1264,22 @@ fftIfft2OutWith (FftIfft2OutOptions s dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftIfft2Out@ takes a Fourier spectrum back to its signal, along two dimensions. It writes into
+-- given tensors.
+--
 -- > fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 fftIfft2Out :: Tensor -> Tensor -> IO Tensor
 fftIfft2Out = fftIfft2OutWith fftIfft2OutOptions
 
 -- | The arguments that 'fftIfftn' leaves at their defaults.
 data FftIfftnOptions = FftIfftnOptions
-  { fftIfftnS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIfftnS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIfftnDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIfftnNorm :: Maybe String
   }
 
@@ -1094,7 +1292,9 @@ fftIfftnOptions =
       fftIfftnNorm = Nothing
     }
 
--- | 'fftIfftn' with options.
+-- | 'fftIfftn' with options, such as 'fftIfftnOptions'.
+-- It takes a Fourier spectrum back to its signal, along any number of dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 fftIfftnWith :: FftIfftnOptions -> Tensor -> IO Tensor
 fftIfftnWith (FftIfftnOptions s dim norm) self =
   Shim.call
@@ -1102,15 +1302,21 @@ fftIfftnWith (FftIfftnOptions s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIfftn@ takes a Fourier spectrum back to its signal, along any number of dimensions.
+--
 -- > fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 fftIfftn :: Tensor -> IO Tensor
 fftIfftn = fftIfftnWith fftIfftnOptions
 
 -- | The arguments that 'fftIfftnOut' leaves at their defaults.
 data FftIfftnOutOptions = FftIfftnOutOptions
-  { fftIfftnOutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIfftnOutS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIfftnOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIfftnOutNorm :: Maybe String
   }
 
@@ -1123,7 +1329,10 @@ fftIfftnOutOptions =
       fftIfftnOutNorm = Nothing
     }
 
--- | 'fftIfftnOut' with options.
+-- | 'fftIfftnOut' with options, such as 'fftIfftnOutOptions'.
+-- It takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 fftIfftnOutWith :: FftIfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfftnOutWith (FftIfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1136,14 +1345,19 @@ fftIfftnOutWith (FftIfftnOutOptions s dim norm) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @fftIfftnOut@ takes a Fourier spectrum back to its signal, along any number of dimensions. It
+-- writes into given tensors.
+--
 -- > fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 fftIfftnOut :: Tensor -> Tensor -> IO Tensor
 fftIfftnOut = fftIfftnOutWith fftIfftnOutOptions
 
 -- | The arguments that 'fftIfftshift' leaves at their defaults.
 data FftIfftshiftOptions = FftIfftshiftOptions
-  { fftIfftshiftDim :: Maybe [Int]
+  { -- | Default: @Nothing@.
+    fftIfftshiftDim :: Maybe [Int]
   }
 
 -- | The defaults of 'fftIfftshift'.
@@ -1153,20 +1367,28 @@ fftIfftshiftOptions =
     { fftIfftshiftDim = Nothing
     }
 
--- | 'fftIfftshift' with options.
+-- | 'fftIfftshift' with options, such as 'fftIfftshiftOptions'.
+-- It rolls a centred spectrum so that frequency zero comes first again.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
 fftIfftshiftWith :: FftIfftshiftOptions -> Tensor -> IO Tensor
 fftIfftshiftWith (FftIfftshiftOptions dim) self =
   Shim.call 0x949b06c75edb47da [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
 
--- |
+-- | @fftIfftshift@ rolls a centred spectrum so that frequency zero comes first again.
+--
 -- > fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
 fftIfftshift :: Tensor -> IO Tensor
 fftIfftshift = fftIfftshiftWith fftIfftshiftOptions
 
 -- | The arguments that 'fftIhfft' leaves at their defaults.
 data FftIhfftOptions = FftIhfftOptions
-  { fftIhfftN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftIhfftN :: Maybe Int,
+    -- | Default: @-1@.
     fftIhfftDim :: Int,
+    -- | Default: @Nothing@.
     fftIhfftNorm :: Maybe String
   }
 
@@ -1179,7 +1401,9 @@ fftIhfftOptions =
       fftIhfftNorm = Nothing
     }
 
--- | 'fftIhfft' with options.
+-- | 'fftIhfft' with options, such as 'fftIhfftOptions'.
+-- It takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 fftIhfftWith :: FftIhfftOptions -> Tensor -> IO Tensor
 fftIhfftWith (FftIhfftOptions n dim norm) self =
   Shim.call
@@ -1187,15 +1411,22 @@ fftIhfftWith (FftIhfftOptions n dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIhfft@ takes a real spectrum back to half of its Hermitian-symmetric signal, along one
+-- dimension.
+--
 -- > fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 fftIhfft :: Tensor -> IO Tensor
 fftIhfft = fftIhfftWith fftIhfftOptions
 
 -- | The arguments that 'fftIhfftOut' leaves at their defaults.
 data FftIhfftOutOptions = FftIhfftOutOptions
-  { fftIhfftOutN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftIhfftOutN :: Maybe Int,
+    -- | Default: @-1@.
     fftIhfftOutDim :: Int,
+    -- | Default: @Nothing@.
     fftIhfftOutNorm :: Maybe String
   }
 
@@ -1208,7 +1439,10 @@ fftIhfftOutOptions =
       fftIhfftOutNorm = Nothing
     }
 
--- | 'fftIhfftOut' with options.
+-- | 'fftIhfftOut' with options, such as 'fftIhfftOutOptions'.
+-- It takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
+-- It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 fftIhfftOutWith :: FftIhfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfftOutWith (FftIhfftOutOptions n dim norm) self out =
   Shim.call
@@ -1216,15 +1450,22 @@ fftIhfftOutWith (FftIhfftOutOptions n dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftIhfftOut@ takes a real spectrum back to half of its Hermitian-symmetric signal, along one
+-- dimension. It writes into given tensors.
+--
 -- > fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 fftIhfftOut :: Tensor -> Tensor -> IO Tensor
 fftIhfftOut = fftIhfftOutWith fftIhfftOutOptions
 
 -- | The arguments that 'fftIhfft2' leaves at their defaults.
 data FftIhfft2Options = FftIhfft2Options
-  { fftIhfft2S :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIhfft2S :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftIhfft2Dim :: [Int],
+    -- | Default: @Nothing@.
     fftIhfft2Norm :: Maybe String
   }
 
@@ -1237,7 +1478,9 @@ fftIhfft2Options =
       fftIhfft2Norm = Nothing
     }
 
--- | 'fftIhfft2' with options.
+-- | 'fftIhfft2' with options, such as 'fftIhfft2Options'.
+-- It takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 fftIhfft2With :: FftIhfft2Options -> Tensor -> IO Tensor
 fftIhfft2With (FftIhfft2Options s dim norm) self =
   Shim.call
@@ -1245,15 +1488,22 @@ fftIhfft2With (FftIhfft2Options s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIhfft2@ takes a real spectrum back to half of its Hermitian-symmetric signal, along two
+-- dimensions.
+--
 -- > fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 fftIhfft2 :: Tensor -> IO Tensor
 fftIhfft2 = fftIhfft2With fftIhfft2Options
 
 -- | The arguments that 'fftIhfft2Out' leaves at their defaults.
 data FftIhfft2OutOptions = FftIhfft2OutOptions
-  { fftIhfft2OutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIhfft2OutS :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftIhfft2OutDim :: [Int],
+    -- | Default: @Nothing@.
     fftIhfft2OutNorm :: Maybe String
   }
 
@@ -1266,7 +1516,10 @@ fftIhfft2OutOptions =
       fftIhfft2OutNorm = Nothing
     }
 
--- | 'fftIhfft2Out' with options.
+-- | 'fftIhfft2Out' with options, such as 'fftIhfft2OutOptions'.
+-- It takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
+-- It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 fftIhfft2OutWith :: FftIhfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfft2OutWith (FftIhfft2OutOptions s dim norm) self out =
   Shim.call
@@ -1274,15 +1527,22 @@ fftIhfft2OutWith (FftIhfft2OutOptions s dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftIhfft2Out@ takes a real spectrum back to half of its Hermitian-symmetric signal, along two
+-- dimensions. It writes into given tensors.
+--
 -- > fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 fftIhfft2Out :: Tensor -> Tensor -> IO Tensor
 fftIhfft2Out = fftIhfft2OutWith fftIhfft2OutOptions
 
 -- | The arguments that 'fftIhfftn' leaves at their defaults.
 data FftIhfftnOptions = FftIhfftnOptions
-  { fftIhfftnS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIhfftnS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIhfftnDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIhfftnNorm :: Maybe String
   }
 
@@ -1295,7 +1555,10 @@ fftIhfftnOptions =
       fftIhfftnNorm = Nothing
     }
 
--- | 'fftIhfftn' with options.
+-- | 'fftIhfftn' with options, such as 'fftIhfftnOptions'.
+-- It takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
+-- dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 fftIhfftnWith :: FftIhfftnOptions -> Tensor -> IO Tensor
 fftIhfftnWith (FftIhfftnOptions s dim norm) self =
   Shim.call
@@ -1303,15 +1566,22 @@ fftIhfftnWith (FftIhfftnOptions s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIhfftn@ takes a real spectrum back to half of its Hermitian-symmetric signal, along any
+-- number of dimensions.
+--
 -- > fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 fftIhfftn :: Tensor -> IO Tensor
 fftIhfftn = fftIhfftnWith fftIhfftnOptions
 
 -- | The arguments that 'fftIhfftnOut' leaves at their defaults.
 data FftIhfftnOutOptions = FftIhfftnOutOptions
-  { fftIhfftnOutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIhfftnOutS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIhfftnOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIhfftnOutNorm :: Maybe String
   }
 
@@ -1324,7 +1594,10 @@ fftIhfftnOutOptions =
       fftIhfftnOutNorm = Nothing
     }
 
--- | 'fftIhfftnOut' with options.
+-- | 'fftIhfftnOut' with options, such as 'fftIhfftnOutOptions'.
+-- It takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
+-- dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 fftIhfftnOutWith :: FftIhfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfftnOutWith (FftIhfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1337,15 +1610,22 @@ fftIhfftnOutWith (FftIhfftnOutOptions s dim norm) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @fftIhfftnOut@ takes a real spectrum back to half of its Hermitian-symmetric signal, along any
+-- number of dimensions. It writes into given tensors.
+--
 -- > fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 fftIhfftnOut :: Tensor -> Tensor -> IO Tensor
 fftIhfftnOut = fftIhfftnOutWith fftIhfftnOutOptions
 
 -- | The arguments that 'fftIrfft' leaves at their defaults.
 data FftIrfftOptions = FftIrfftOptions
-  { fftIrfftN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftIrfftN :: Maybe Int,
+    -- | Default: @-1@.
     fftIrfftDim :: Int,
+    -- | Default: @Nothing@.
     fftIrfftNorm :: Maybe String
   }
 
@@ -1358,7 +1638,9 @@ fftIrfftOptions =
       fftIrfftNorm = Nothing
     }
 
--- | 'fftIrfft' with options.
+-- | 'fftIrfft' with options, such as 'fftIrfftOptions'.
+-- It takes half a spectrum back to its real signal, along one dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 fftIrfftWith :: FftIrfftOptions -> Tensor -> IO Tensor
 fftIrfftWith (FftIrfftOptions n dim norm) self =
   Shim.call
@@ -1366,15 +1648,21 @@ fftIrfftWith (FftIrfftOptions n dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIrfft@ takes half a spectrum back to its real signal, along one dimension.
+--
 -- > fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 fftIrfft :: Tensor -> IO Tensor
 fftIrfft = fftIrfftWith fftIrfftOptions
 
 -- | The arguments that 'fftIrfftOut' leaves at their defaults.
 data FftIrfftOutOptions = FftIrfftOutOptions
-  { fftIrfftOutN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftIrfftOutN :: Maybe Int,
+    -- | Default: @-1@.
     fftIrfftOutDim :: Int,
+    -- | Default: @Nothing@.
     fftIrfftOutNorm :: Maybe String
   }
 
@@ -1387,7 +1675,10 @@ fftIrfftOutOptions =
       fftIrfftOutNorm = Nothing
     }
 
--- | 'fftIrfftOut' with options.
+-- | 'fftIrfftOut' with options, such as 'fftIrfftOutOptions'.
+-- It takes half a spectrum back to its real signal, along one dimension. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 fftIrfftOutWith :: FftIrfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfftOutWith (FftIrfftOutOptions n dim norm) self out =
   Shim.call
@@ -1395,15 +1686,22 @@ fftIrfftOutWith (FftIrfftOutOptions n dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftIrfftOut@ takes half a spectrum back to its real signal, along one dimension. It writes
+-- into given tensors.
+--
 -- > fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 fftIrfftOut :: Tensor -> Tensor -> IO Tensor
 fftIrfftOut = fftIrfftOutWith fftIrfftOutOptions
 
 -- | The arguments that 'fftIrfft2' leaves at their defaults.
 data FftIrfft2Options = FftIrfft2Options
-  { fftIrfft2S :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIrfft2S :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftIrfft2Dim :: [Int],
+    -- | Default: @Nothing@.
     fftIrfft2Norm :: Maybe String
   }
 
@@ -1416,7 +1714,9 @@ fftIrfft2Options =
       fftIrfft2Norm = Nothing
     }
 
--- | 'fftIrfft2' with options.
+-- | 'fftIrfft2' with options, such as 'fftIrfft2Options'.
+-- It takes half a spectrum back to its real signal, along two dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 fftIrfft2With :: FftIrfft2Options -> Tensor -> IO Tensor
 fftIrfft2With (FftIrfft2Options s dim norm) self =
   Shim.call
@@ -1424,15 +1724,21 @@ fftIrfft2With (FftIrfft2Options s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIrfft2@ takes half a spectrum back to its real signal, along two dimensions.
+--
 -- > fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 fftIrfft2 :: Tensor -> IO Tensor
 fftIrfft2 = fftIrfft2With fftIrfft2Options
 
 -- | The arguments that 'fftIrfft2Out' leaves at their defaults.
 data FftIrfft2OutOptions = FftIrfft2OutOptions
-  { fftIrfft2OutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIrfft2OutS :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftIrfft2OutDim :: [Int],
+    -- | Default: @Nothing@.
     fftIrfft2OutNorm :: Maybe String
   }
 
@@ -1445,7 +1751,10 @@ fftIrfft2OutOptions =
       fftIrfft2OutNorm = Nothing
     }
 
--- | 'fftIrfft2Out' with options.
+-- | 'fftIrfft2Out' with options, such as 'fftIrfft2OutOptions'.
+-- It takes half a spectrum back to its real signal, along two dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 fftIrfft2OutWith :: FftIrfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfft2OutWith (FftIrfft2OutOptions s dim norm) self out =
   Shim.call
@@ -1453,15 +1762,22 @@ fftIrfft2OutWith (FftIrfft2OutOptions s dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftIrfft2Out@ takes half a spectrum back to its real signal, along two dimensions. It writes
+-- into given tensors.
+--
 -- > fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 fftIrfft2Out :: Tensor -> Tensor -> IO Tensor
 fftIrfft2Out = fftIrfft2OutWith fftIrfft2OutOptions
 
 -- | The arguments that 'fftIrfftn' leaves at their defaults.
 data FftIrfftnOptions = FftIrfftnOptions
-  { fftIrfftnS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIrfftnS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIrfftnDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIrfftnNorm :: Maybe String
   }
 
@@ -1474,7 +1790,9 @@ fftIrfftnOptions =
       fftIrfftnNorm = Nothing
     }
 
--- | 'fftIrfftn' with options.
+-- | 'fftIrfftn' with options, such as 'fftIrfftnOptions'.
+-- It takes half a spectrum back to its real signal, along any number of dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 fftIrfftnWith :: FftIrfftnOptions -> Tensor -> IO Tensor
 fftIrfftnWith (FftIrfftnOptions s dim norm) self =
   Shim.call
@@ -1482,15 +1800,21 @@ fftIrfftnWith (FftIrfftnOptions s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftIrfftn@ takes half a spectrum back to its real signal, along any number of dimensions.
+--
 -- > fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 fftIrfftn :: Tensor -> IO Tensor
 fftIrfftn = fftIrfftnWith fftIrfftnOptions
 
 -- | The arguments that 'fftIrfftnOut' leaves at their defaults.
 data FftIrfftnOutOptions = FftIrfftnOutOptions
-  { fftIrfftnOutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftIrfftnOutS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIrfftnOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftIrfftnOutNorm :: Maybe String
   }
 
@@ -1503,7 +1827,10 @@ fftIrfftnOutOptions =
       fftIrfftnOutNorm = Nothing
     }
 
--- | 'fftIrfftnOut' with options.
+-- | 'fftIrfftnOut' with options, such as 'fftIrfftnOutOptions'.
+-- It takes half a spectrum back to its real signal, along any number of dimensions. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 fftIrfftnOutWith :: FftIrfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfftnOutWith (FftIrfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1516,15 +1843,22 @@ fftIrfftnOutWith (FftIrfftnOutOptions s dim norm) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @fftIrfftnOut@ takes half a spectrum back to its real signal, along any number of dimensions.
+-- It writes into given tensors.
+--
 -- > fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 fftIrfftnOut :: Tensor -> Tensor -> IO Tensor
 fftIrfftnOut = fftIrfftnOutWith fftIrfftnOutOptions
 
 -- | The arguments that 'fftRfft' leaves at their defaults.
 data FftRfftOptions = FftRfftOptions
-  { fftRfftN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftRfftN :: Maybe Int,
+    -- | Default: @-1@.
     fftRfftDim :: Int,
+    -- | Default: @Nothing@.
     fftRfftNorm :: Maybe String
   }
 
@@ -1537,7 +1871,9 @@ fftRfftOptions =
       fftRfftNorm = Nothing
     }
 
--- | 'fftRfft' with options.
+-- | 'fftRfft' with options, such as 'fftRfftOptions'.
+-- It takes a real signal to the half of its spectrum that is not redundant, along one dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 fftRfftWith :: FftRfftOptions -> Tensor -> IO Tensor
 fftRfftWith (FftRfftOptions n dim norm) self =
   Shim.call
@@ -1545,15 +1881,22 @@ fftRfftWith (FftRfftOptions n dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftRfft@ takes a real signal to the half of its spectrum that is not redundant, along one
+-- dimension.
+--
 -- > fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 fftRfft :: Tensor -> IO Tensor
 fftRfft = fftRfftWith fftRfftOptions
 
 -- | The arguments that 'fftRfftOut' leaves at their defaults.
 data FftRfftOutOptions = FftRfftOutOptions
-  { fftRfftOutN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    fftRfftOutN :: Maybe Int,
+    -- | Default: @-1@.
     fftRfftOutDim :: Int,
+    -- | Default: @Nothing@.
     fftRfftOutNorm :: Maybe String
   }
 
@@ -1566,7 +1909,10 @@ fftRfftOutOptions =
       fftRfftOutNorm = Nothing
     }
 
--- | 'fftRfftOut' with options.
+-- | 'fftRfftOut' with options, such as 'fftRfftOutOptions'.
+-- It takes a real signal to the half of its spectrum that is not redundant, along one dimension.
+-- It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 fftRfftOutWith :: FftRfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfftOutWith (FftRfftOutOptions n dim norm) self out =
   Shim.call
@@ -1574,15 +1920,22 @@ fftRfftOutWith (FftRfftOutOptions n dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftRfftOut@ takes a real signal to the half of its spectrum that is not redundant, along one
+-- dimension. It writes into given tensors.
+--
 -- > fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 fftRfftOut :: Tensor -> Tensor -> IO Tensor
 fftRfftOut = fftRfftOutWith fftRfftOutOptions
 
 -- | The arguments that 'fftRfft2' leaves at their defaults.
 data FftRfft2Options = FftRfft2Options
-  { fftRfft2S :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftRfft2S :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftRfft2Dim :: [Int],
+    -- | Default: @Nothing@.
     fftRfft2Norm :: Maybe String
   }
 
@@ -1595,7 +1948,9 @@ fftRfft2Options =
       fftRfft2Norm = Nothing
     }
 
--- | 'fftRfft2' with options.
+-- | 'fftRfft2' with options, such as 'fftRfft2Options'.
+-- It takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 fftRfft2With :: FftRfft2Options -> Tensor -> IO Tensor
 fftRfft2With (FftRfft2Options s dim norm) self =
   Shim.call
@@ -1603,15 +1958,22 @@ fftRfft2With (FftRfft2Options s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftRfft2@ takes a real signal to the half of its spectrum that is not redundant, along two
+-- dimensions.
+--
 -- > fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 fftRfft2 :: Tensor -> IO Tensor
 fftRfft2 = fftRfft2With fftRfft2Options
 
 -- | The arguments that 'fftRfft2Out' leaves at their defaults.
 data FftRfft2OutOptions = FftRfft2OutOptions
-  { fftRfft2OutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftRfft2OutS :: Maybe [Int],
+    -- | Default: @[-2, -1]@.
     fftRfft2OutDim :: [Int],
+    -- | Default: @Nothing@.
     fftRfft2OutNorm :: Maybe String
   }
 
@@ -1624,7 +1986,10 @@ fftRfft2OutOptions =
       fftRfft2OutNorm = Nothing
     }
 
--- | 'fftRfft2Out' with options.
+-- | 'fftRfft2Out' with options, such as 'fftRfft2OutOptions'.
+-- It takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+-- It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 fftRfft2OutWith :: FftRfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfft2OutWith (FftRfft2OutOptions s dim norm) self out =
   Shim.call
@@ -1632,17 +1997,26 @@ fftRfft2OutWith (FftRfft2OutOptions s dim norm) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fftRfft2Out@ takes a real signal to the half of its spectrum that is not redundant, along two
+-- dimensions. It writes into given tensors.
+--
 -- > fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 fftRfft2Out :: Tensor -> Tensor -> IO Tensor
 fftRfft2Out = fftRfft2OutWith fftRfft2OutOptions
 
 -- | The arguments that 'fftRfftfreq' leaves at their defaults.
 data FftRfftfreqOptions = FftRfftfreqOptions
-  { fftRfftfreqD :: Double,
+  { -- | Default: @1.0@.
+    fftRfftfreqD :: Double,
+    -- | Default: @Nothing@.
     fftRfftfreqDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     fftRfftfreqLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     fftRfftfreqDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     fftRfftfreqPinMemory :: Maybe Bool
   }
 
@@ -1657,7 +2031,9 @@ fftRfftfreqOptions =
       fftRfftfreqPinMemory = Nothing
     }
 
--- | 'fftRfftfreq' with options.
+-- | 'fftRfftfreq' with options, such as 'fftRfftfreqOptions'.
+-- It lists the frequency of each bin that fft_rfft gives.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 fftRfftfreqWith :: FftRfftfreqOptions -> Int -> IO Tensor
 fftRfftfreqWith (FftRfftfreqOptions d dtype layout device pinMemory) n =
   Shim.call
@@ -1671,14 +2047,18 @@ fftRfftfreqWith (FftRfftfreqOptions d dtype layout device pinMemory) n =
     ]
     Result.tensor
 
--- |
+-- | @fftRfftfreq@ lists the frequency of each bin that fft_rfft gives.
+--
 -- > fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 fftRfftfreq :: Int -> IO Tensor
 fftRfftfreq = fftRfftfreqWith fftRfftfreqOptions
 
 -- | The arguments that 'fftRfftfreqOut' leaves at their defaults.
 data FftRfftfreqOutOptions = FftRfftfreqOutOptions
-  { fftRfftfreqOutD :: Double
+  { -- | Default: @1.0@.
+    fftRfftfreqOutD :: Double
   }
 
 -- | The defaults of 'fftRfftfreqOut'.
@@ -1688,20 +2068,29 @@ fftRfftfreqOutOptions =
     { fftRfftfreqOutD = 1.0
     }
 
--- | 'fftRfftfreqOut' with options.
+-- | 'fftRfftfreqOut' with options, such as 'fftRfftfreqOutOptions'.
+-- It lists the frequency of each bin that fft_rfft gives. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 fftRfftfreqOutWith :: FftRfftfreqOutOptions -> Int -> Tensor -> IO Tensor
 fftRfftfreqOutWith (FftRfftfreqOutOptions d) n out =
   Shim.call 0x724df2e89624dad8 [Arg.Int n, Arg.Double d, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @fftRfftfreqOut@ lists the frequency of each bin that fft_rfft gives. It writes into given
+-- tensors.
+--
 -- > fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 fftRfftfreqOut :: Int -> Tensor -> IO Tensor
 fftRfftfreqOut = fftRfftfreqOutWith fftRfftfreqOutOptions
 
 -- | The arguments that 'fftRfftn' leaves at their defaults.
 data FftRfftnOptions = FftRfftnOptions
-  { fftRfftnS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftRfftnS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftRfftnDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftRfftnNorm :: Maybe String
   }
 
@@ -1714,7 +2103,10 @@ fftRfftnOptions =
       fftRfftnNorm = Nothing
     }
 
--- | 'fftRfftn' with options.
+-- | 'fftRfftn' with options, such as 'fftRfftnOptions'.
+-- It takes a real signal to the half of its spectrum that is not redundant, along any number of
+-- dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 fftRfftnWith :: FftRfftnOptions -> Tensor -> IO Tensor
 fftRfftnWith (FftRfftnOptions s dim norm) self =
   Shim.call
@@ -1722,15 +2114,22 @@ fftRfftnWith (FftRfftnOptions s dim norm) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
--- |
+-- | @fftRfftn@ takes a real signal to the half of its spectrum that is not redundant, along any
+-- number of dimensions.
+--
 -- > fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 fftRfftn :: Tensor -> IO Tensor
 fftRfftn = fftRfftnWith fftRfftnOptions
 
 -- | The arguments that 'fftRfftnOut' leaves at their defaults.
 data FftRfftnOutOptions = FftRfftnOutOptions
-  { fftRfftnOutS :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    fftRfftnOutS :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftRfftnOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     fftRfftnOutNorm :: Maybe String
   }
 
@@ -1743,7 +2142,10 @@ fftRfftnOutOptions =
       fftRfftnOutNorm = Nothing
     }
 
--- | 'fftRfftnOut' with options.
+-- | 'fftRfftnOut' with options, such as 'fftRfftnOutOptions'.
+-- It takes a real signal to the half of its spectrum that is not redundant, along any number of
+-- dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 fftRfftnOutWith :: FftRfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfftnOutWith (FftRfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1756,19 +2158,29 @@ fftRfftnOutWith (FftRfftnOutOptions s dim norm) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @fftRfftnOut@ takes a real signal to the half of its spectrum that is not redundant, along any
+-- number of dimensions. It writes into given tensors.
+--
 -- > fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 fftRfftnOut :: Tensor -> Tensor -> IO Tensor
 fftRfftnOut = fftRfftnOutWith fftRfftnOutOptions
 
--- |
+-- | @fill@ sets every element to one value.
+--
 -- > fill.Scalar(Tensor self, Scalar value) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 fill :: Tensor -> Scalar -> IO Tensor
 fill self value =
   Shim.call 0xb117f1d39523c637 [Arg.Tensor self, Arg.Scalar value] Result.tensor
 
--- |
+-- | @fillOut@ sets every element to one value. It writes into given tensors.
+--
 -- > fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 fillOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 fillOut self value out =
   Shim.call
@@ -1776,14 +2188,20 @@ fillOut self value out =
     [Arg.Tensor self, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fillTensor@ sets every element to one value.
+--
 -- > fill.Tensor(Tensor self, Tensor value) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 fillTensor :: Tensor -> Tensor -> IO Tensor
 fillTensor self value =
   Shim.call 0x6d0706cb7031d94d [Arg.Tensor self, Arg.Tensor value] Result.tensor
 
--- |
+-- | @fillTensorOut@ sets every element to one value. It writes into given tensors.
+--
 -- > fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 fillTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fillTensorOut self value out =
   Shim.call
@@ -1791,21 +2209,28 @@ fillTensorOut self value out =
     [Arg.Tensor self, Arg.Tensor value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fillInPlace@ sets every element to one value. It works in place.
+--
 -- > fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 fillInPlace :: Tensor -> Scalar -> IO Tensor
 fillInPlace self value =
   Shim.call 0x6e659e02a7d81023 [Arg.Tensor self, Arg.Scalar value] (Result.Same self)
 
--- |
+-- | @fillTensorInPlace@ sets every element to one value. It works in place.
+--
 -- > fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html>.
 fillTensorInPlace :: Tensor -> Tensor -> IO Tensor
 fillTensorInPlace self value =
   Shim.call 0x94857d5929d55849 [Arg.Tensor self, Arg.Tensor value] (Result.Same self)
 
 -- | The arguments that 'fillDiagonalInPlace' leaves at their defaults.
 data FillDiagonalInPlaceOptions = FillDiagonalInPlaceOptions
-  { fillDiagonalInPlaceWrap :: Bool
+  { -- | Default: @False@.
+    fillDiagonalInPlaceWrap :: Bool
   }
 
 -- | The defaults of 'fillDiagonalInPlace'.
@@ -1815,7 +2240,9 @@ fillDiagonalInPlaceOptions =
     { fillDiagonalInPlaceWrap = False
     }
 
--- | 'fillDiagonalInPlace' with options.
+-- | 'fillDiagonalInPlace' with options, such as 'fillDiagonalInPlaceOptions'.
+-- It sets the main diagonal to one value. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
 fillDiagonalInPlaceWith :: FillDiagonalInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 fillDiagonalInPlaceWith (FillDiagonalInPlaceOptions wrap) self fillValue =
   Shim.call
@@ -1823,32 +2250,46 @@ fillDiagonalInPlaceWith (FillDiagonalInPlaceOptions wrap) self fillValue =
     [Arg.Tensor self, Arg.Scalar fillValue, Arg.Bool wrap]
     (Result.Same self)
 
--- |
+-- | @fillDiagonalInPlace@ sets the main diagonal to one value. It works in place.
+--
 -- > fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
 fillDiagonalInPlace :: Tensor -> Scalar -> IO Tensor
 fillDiagonalInPlace = fillDiagonalInPlaceWith fillDiagonalInPlaceOptions
 
--- |
+-- | @fix@ drops each element\'s fraction, rounding toward zero.
+--
 -- > fix(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
 fix :: Tensor -> IO Tensor
 fix self =
   Shim.call 0x4e3aac7789cb2f5e [Arg.Tensor self] Result.tensor
 
--- |
+-- | @fixOut@ drops each element\'s fraction, rounding toward zero. It writes into given tensors.
+--
 -- > fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
 fixOut :: Tensor -> Tensor -> IO Tensor
 fixOut self out =
   Shim.call 0x8f3874a2a6bbcde8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @fixInPlace@ drops each element\'s fraction, rounding toward zero. It works in place.
+--
 -- > fix_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fix.html>.
 fixInPlace :: Tensor -> IO Tensor
 fixInPlace self =
   Shim.call 0x709c27523761c45a [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'flatten' leaves at their defaults.
 data FlattenOptions = FlattenOptions
-  { flattenStartDim :: Int,
+  { -- | Default: @0@.
+    flattenStartDim :: Int,
+    -- | Default: @-1@.
     flattenEndDim :: Int
   }
 
@@ -1860,13 +2301,18 @@ flattenOptions =
       flattenEndDim = -1
     }
 
--- | 'flatten' with options.
+-- | 'flatten' with options, such as 'flattenOptions'.
+-- It merges the dimensions from start_dim to end_dim into one.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
 flattenWith :: FlattenOptions -> Tensor -> IO Tensor
 flattenWith (FlattenOptions startDim endDim) self =
   Shim.call 0x25855b1d1716a459 [Arg.Tensor self, Arg.Int startDim, Arg.Int endDim] Result.tensor
 
--- |
+-- | @flatten@ merges the dimensions from start_dim to end_dim into one.
+--
 -- > flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
 flatten :: Tensor -> IO Tensor
 flatten = flattenWith flattenOptions
 
@@ -1876,38 +2322,57 @@ flattenDenseTensors :: [Tensor] -> IO Tensor
 flattenDenseTensors tensors =
   Shim.call 0xcb0688e454847d11 [Arg.List Arg.Tensor tensors] Result.tensor
 
--- |
+-- | @flip@ copies a tensor with some dimensions running backwards.
+--
 -- > flip(Tensor self, int[] dims) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.flip.html>.
 flip :: Tensor -> [Int] -> IO Tensor
 flip self dims =
   Shim.call 0x4f4f4ff9170d6535 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
--- |
+-- | @flipOut@ copies a tensor with some dimensions running backwards. It writes into given tensors.
+--
 -- > flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.flip.html>.
 flipOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 flipOut self dims out =
   Shim.call 0xc0c50cb1e0c9cd81 [Arg.Tensor self, Arg.Ints dims, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @fliplr@ copies a tensor with its columns running backwards.
+--
 -- > fliplr(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fliplr.html>.
 fliplr :: Tensor -> IO Tensor
 fliplr self =
   Shim.call 0x1817525a4a3adf9a [Arg.Tensor self] Result.tensor
 
--- |
+-- | @flipud@ copies a tensor with its rows running backwards.
+--
 -- > flipud(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.flipud.html>.
 flipud :: Tensor -> IO Tensor
 flipud self =
   Shim.call 0xe89439c424986cf5 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @floatPowerScalarBase@ raises to a power, always working in double precision.
+--
 -- > float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 floatPowerScalarBase :: Scalar -> Tensor -> IO Tensor
 floatPowerScalarBase self exponent =
   Shim.call 0x8fd755d08a025ca6 [Arg.Scalar self, Arg.Tensor exponent] Result.tensor
 
--- |
+-- | @floatPowerScalarBaseOut@ raises to a power, always working in double precision. It writes into
+-- given tensors.
+--
 -- > float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 floatPowerScalarBaseOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 floatPowerScalarBaseOut self exponent out =
   Shim.call
@@ -1915,14 +2380,21 @@ floatPowerScalarBaseOut self exponent out =
     [Arg.Scalar self, Arg.Tensor exponent, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @floatPowerScalar@ raises to a power, always working in double precision.
+--
 -- > float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 floatPowerScalar :: Tensor -> Scalar -> IO Tensor
 floatPowerScalar self exponent =
   Shim.call 0x724909240a2c1e26 [Arg.Tensor self, Arg.Scalar exponent] Result.tensor
 
--- |
+-- | @floatPowerScalarOut@ raises to a power, always working in double precision. It writes into
+-- given tensors.
+--
 -- > float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 floatPowerScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 floatPowerScalarOut self exponent out =
   Shim.call
@@ -1930,14 +2402,21 @@ floatPowerScalarOut self exponent out =
     [Arg.Tensor self, Arg.Scalar exponent, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @floatPower@ raises to a power, always working in double precision.
+--
 -- > float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 floatPower :: Tensor -> Tensor -> IO Tensor
 floatPower self exponent =
   Shim.call 0xe18b60afaeca6286 [Arg.Tensor self, Arg.Tensor exponent] Result.tensor
 
--- |
+-- | @floatPowerOut@ raises to a power, always working in double precision. It writes into given
+-- tensors.
+--
 -- > float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 floatPowerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 floatPowerOut self exponent out =
   Shim.call
@@ -1945,50 +2424,76 @@ floatPowerOut self exponent out =
     [Arg.Tensor self, Arg.Tensor exponent, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @floatPowerScalarInPlace@ raises to a power, always working in double precision. It works in
+-- place.
+--
 -- > float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 floatPowerScalarInPlace :: Tensor -> Scalar -> IO Tensor
 floatPowerScalarInPlace self exponent =
   Shim.call 0xfaed8091dfe4383a [Arg.Tensor self, Arg.Scalar exponent] (Result.Same self)
 
--- |
+-- | @floatPowerInPlace@ raises to a power, always working in double precision. It works in place.
+--
 -- > float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.float_power.html>.
 floatPowerInPlace :: Tensor -> Tensor -> IO Tensor
 floatPowerInPlace self exponent =
   Shim.call 0x02d04e14a784fa52 [Arg.Tensor self, Arg.Tensor exponent] (Result.Same self)
 
--- |
+-- | @floor@ rounds each element down to a whole number.
+--
 -- > floor(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
 floor :: Tensor -> IO Tensor
 floor self =
   Shim.call 0x96c9a465301e1edb [Arg.Tensor self] Result.tensor
 
--- |
+-- | @floorOut@ rounds each element down to a whole number. It writes into given tensors.
+--
 -- > floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
 floorOut :: Tensor -> Tensor -> IO Tensor
 floorOut self out =
   Shim.call 0xca8ef8d7b58c7b8f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @floorInPlace@ rounds each element down to a whole number. It works in place.
+--
 -- > floor_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor.html>.
 floorInPlace :: Tensor -> IO Tensor
 floorInPlace self =
   Shim.call 0x151196bc60b145f5 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @floorDivide@ divides element by element, and rounds down.
+--
 -- > floor_divide(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 floorDivide :: Tensor -> Tensor -> IO Tensor
 floorDivide self other =
   Shim.call 0x10294440c48f1ce4 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @floorDivideScalar@ divides element by element, and rounds down.
+--
 -- > floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 floorDivideScalar :: Tensor -> Scalar -> IO Tensor
 floorDivideScalar self other =
   Shim.call 0xf1615ac2901246b1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @floorDivideScalarOut@ divides element by element, and rounds down. It writes into given
+-- tensors.
+--
 -- > floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 floorDivideScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 floorDivideScalarOut self other out =
   Shim.call
@@ -1996,8 +2501,11 @@ floorDivideScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @floorDivideOut@ divides element by element, and rounds down. It writes into given tensors.
+--
 -- > floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 floorDivideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 floorDivideOut self other out =
   Shim.call
@@ -2005,26 +2513,39 @@ floorDivideOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @floorDivideScalarInPlace@ divides element by element, and rounds down. It works in place.
+--
 -- > floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 floorDivideScalarInPlace :: Tensor -> Scalar -> IO Tensor
 floorDivideScalarInPlace self other =
   Shim.call 0xfc19726ca6af67cf [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @floorDivideInPlace@ divides element by element, and rounds down. It works in place.
+--
 -- > floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html>.
 floorDivideInPlace :: Tensor -> Tensor -> IO Tensor
 floorDivideInPlace self other =
   Shim.call 0x74f40fc95acbf409 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @fmax@ picks the larger of each pair of elements, preferring a number to NaN.
+--
 -- > fmax(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmax.html>.
 fmax :: Tensor -> Tensor -> IO Tensor
 fmax self other =
   Shim.call 0x08e6508096c71936 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @fmaxOut@ picks the larger of each pair of elements, preferring a number to NaN. It writes into
+-- given tensors.
+--
 -- > fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmax.html>.
 fmaxOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fmaxOut self other out =
   Shim.call
@@ -2032,14 +2553,21 @@ fmaxOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fmin@ picks the smaller of each pair of elements, preferring a number to NaN.
+--
 -- > fmin(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmin.html>.
 fmin :: Tensor -> Tensor -> IO Tensor
 fmin self other =
   Shim.call 0x28e1469dbc42e844 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @fminOut@ picks the smaller of each pair of elements, preferring a number to NaN. It writes
+-- into given tensors.
+--
 -- > fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmin.html>.
 fminOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fminOut self other out =
   Shim.call
@@ -2047,14 +2575,21 @@ fminOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fmodScalar@ finds what is left after dividing, with the dividend\'s sign.
+--
 -- > fmod.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 fmodScalar :: Tensor -> Scalar -> IO Tensor
 fmodScalar self other =
   Shim.call 0xa439db55f8454785 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @fmodScalarOut@ finds what is left after dividing, with the dividend\'s sign. It writes into
+-- given tensors.
+--
 -- > fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 fmodScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 fmodScalarOut self other out =
   Shim.call
@@ -2062,14 +2597,21 @@ fmodScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fmod@ finds what is left after dividing, with the dividend\'s sign.
+--
 -- > fmod.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 fmod :: Tensor -> Tensor -> IO Tensor
 fmod self other =
   Shim.call 0x205508b1880f5137 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @fmodOut@ finds what is left after dividing, with the dividend\'s sign. It writes into given
+-- tensors.
+--
 -- > fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 fmodOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fmodOut self other out =
   Shim.call
@@ -2077,38 +2619,60 @@ fmodOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fmodScalarInPlace@ finds what is left after dividing, with the dividend\'s sign. It works in
+-- place.
+--
 -- > fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 fmodScalarInPlace :: Tensor -> Scalar -> IO Tensor
 fmodScalarInPlace self other =
   Shim.call 0xc4443da5fb71be83 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @fmodInPlace@ finds what is left after dividing, with the dividend\'s sign. It works in place.
+--
 -- > fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fmod.html>.
 fmodInPlace :: Tensor -> Tensor -> IO Tensor
 fmodInPlace self other =
   Shim.call 0x3031078b22d6f01d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @frac@ keeps what follows each element\'s decimal point, with its sign.
+--
 -- > frac(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
 frac :: Tensor -> IO Tensor
 frac self =
   Shim.call 0xf2772da0f65cf4e7 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @fracOut@ keeps what follows each element\'s decimal point, with its sign. It writes into given
+-- tensors.
+--
 -- > frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
 fracOut :: Tensor -> Tensor -> IO Tensor
 fracOut self out =
   Shim.call 0x9c5b410cb6e59cdb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @fracInPlace@ keeps what follows each element\'s decimal point, with its sign. It works in
+-- place.
+--
 -- > frac_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.frac.html>.
 fracInPlace :: Tensor -> IO Tensor
 fracInPlace self =
   Shim.call 0x7dcd31c6f8976691 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @fractionalMaxPool2d@ finds the maxima, and their places, in 2-d windows at randomly varied
+-- steps.
+--
 -- > fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html>.
 fractionalMaxPool2d :: Tensor -> [Int] -> [Int] -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool2d self kernelSize outputSize randomSamples =
   Shim.call
@@ -2116,8 +2680,12 @@ fractionalMaxPool2d self kernelSize outputSize randomSamples =
     [Arg.Tensor self, Arg.Ints kernelSize, Arg.Ints outputSize, Arg.Tensor randomSamples]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @fractionalMaxPool2dOut@ finds the maxima, and their places, in 2-d windows at randomly varied
+-- steps. It writes into given tensors.
+--
 -- > fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html>.
 fractionalMaxPool2dOut :: Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool2dOut self kernelSize outputSize randomSamples output indices =
   Shim.call
@@ -2160,8 +2728,12 @@ fractionalMaxPool2dBackwardOut gradOutput self kernelSize outputSize indices gra
     ]
     (Result.Same gradInput)
 
--- |
+-- | @fractionalMaxPool3d@ finds the maxima, and their places, in 3-d windows at randomly varied
+-- steps.
+--
 -- > fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html>.
 fractionalMaxPool3d :: Tensor -> [Int] -> [Int] -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool3d self kernelSize outputSize randomSamples =
   Shim.call
@@ -2169,8 +2741,12 @@ fractionalMaxPool3d self kernelSize outputSize randomSamples =
     [Arg.Tensor self, Arg.Ints kernelSize, Arg.Ints outputSize, Arg.Tensor randomSamples]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @fractionalMaxPool3dOut@ finds the maxima, and their places, in 3-d windows at randomly varied
+-- steps. It writes into given tensors.
+--
 -- > fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html>.
 fractionalMaxPool3dOut :: Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool3dOut self kernelSize outputSize randomSamples output indices =
   Shim.call
@@ -2213,14 +2789,20 @@ fractionalMaxPool3dBackwardOut gradOutput self kernelSize outputSize indices gra
     ]
     (Result.Same gradInput)
 
--- |
+-- | @frexp@ splits each float into a mantissa and a power of two.
+--
 -- > frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.frexp.html>.
 frexp :: Tensor -> IO (Tensor, Tensor)
 frexp self =
   Shim.call 0x8b039d83dfa320ea [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @frexpOut@ splits each float into a mantissa and a power of two. It writes into given tensors.
+--
 -- > frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.frexp.html>.
 frexpOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 frexpOut self mantissa exponent =
   Shim.call
@@ -2230,7 +2812,8 @@ frexpOut self mantissa exponent =
 
 -- | The arguments that 'frobeniusNorm' leaves at their defaults.
 data FrobeniusNormOptions = FrobeniusNormOptions
-  { frobeniusNormKeepdim :: Bool
+  { -- | Default: @False@.
+    frobeniusNormKeepdim :: Bool
   }
 
 -- | The defaults of 'frobeniusNorm'.
@@ -2240,7 +2823,7 @@ frobeniusNormOptions =
     { frobeniusNormKeepdim = False
     }
 
--- | 'frobeniusNorm' with options.
+-- | 'frobeniusNorm' with options, such as 'frobeniusNormOptions'.
 frobeniusNormWith :: FrobeniusNormOptions -> Tensor -> [Int] -> IO Tensor
 frobeniusNormWith (FrobeniusNormOptions keepdim) self dim =
   Shim.call 0xc30401b8f3cbe15c [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
@@ -2252,7 +2835,8 @@ frobeniusNorm = frobeniusNormWith frobeniusNormOptions
 
 -- | The arguments that 'frobeniusNormOut' leaves at their defaults.
 data FrobeniusNormOutOptions = FrobeniusNormOutOptions
-  { frobeniusNormOutKeepdim :: Bool
+  { -- | Default: @False@.
+    frobeniusNormOutKeepdim :: Bool
   }
 
 -- | The defaults of 'frobeniusNormOut'.
@@ -2262,7 +2846,7 @@ frobeniusNormOutOptions =
     { frobeniusNormOutKeepdim = False
     }
 
--- | 'frobeniusNormOut' with options.
+-- | 'frobeniusNormOut' with options, such as 'frobeniusNormOutOptions'.
 frobeniusNormOutWith :: FrobeniusNormOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 frobeniusNormOutWith (FrobeniusNormOutOptions keepdim) self dim out =
   Shim.call
@@ -2277,11 +2861,17 @@ frobeniusNormOut = frobeniusNormOutWith frobeniusNormOutOptions
 
 -- | The arguments that 'fromFile' leaves at their defaults.
 data FromFileOptions = FromFileOptions
-  { fromFileShared :: Maybe Bool,
+  { -- | Default: @Nothing@.
+    fromFileShared :: Maybe Bool,
+    -- | Default: @Just 0@.
     fromFileSize :: Maybe Int,
+    -- | Default: @Nothing@.
     fromFileDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     fromFileLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     fromFileDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     fromFilePinMemory :: Maybe Bool
   }
 
@@ -2297,7 +2887,9 @@ fromFileOptions =
       fromFilePinMemory = Nothing
     }
 
--- | 'fromFile' with options.
+-- | 'fromFile' with options, such as 'fromFileOptions'.
+-- It maps a file\'s raw bytes into memory as a vector.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 fromFileWith :: FromFileOptions -> String -> IO Tensor
 fromFileWith (FromFileOptions shared size dtype layout device pinMemory) filename =
   Shim.call
@@ -2312,14 +2904,19 @@ fromFileWith (FromFileOptions shared size dtype layout device pinMemory) filenam
     ]
     Result.tensor
 
--- |
+-- | @fromFile@ maps a file\'s raw bytes into memory as a vector.
+--
 -- > from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 fromFile :: String -> IO Tensor
 fromFile = fromFileWith fromFileOptions
 
 -- | The arguments that 'fromFileOut' leaves at their defaults.
 data FromFileOutOptions = FromFileOutOptions
-  { fromFileOutShared :: Maybe Bool,
+  { -- | Default: @Nothing@.
+    fromFileOutShared :: Maybe Bool,
+    -- | Default: @Just 0@.
     fromFileOutSize :: Maybe Int
   }
 
@@ -2331,7 +2928,9 @@ fromFileOutOptions =
       fromFileOutSize = Just 0
     }
 
--- | 'fromFileOut' with options.
+-- | 'fromFileOut' with options, such as 'fromFileOutOptions'.
+-- It maps a file\'s raw bytes into memory as a vector. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 fromFileOutWith :: FromFileOutOptions -> String -> Tensor -> IO Tensor
 fromFileOutWith (FromFileOutOptions shared size) filename out =
   Shim.call
@@ -2339,16 +2938,23 @@ fromFileOutWith (FromFileOutOptions shared size) filename out =
     [Arg.String filename, Arg.Maybe Arg.Bool shared, Arg.Maybe Arg.Int size, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fromFileOut@ maps a file\'s raw bytes into memory as a vector. It writes into given tensors.
+--
 -- > from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 fromFileOut :: String -> Tensor -> IO Tensor
 fromFileOut = fromFileOutWith fromFileOutOptions
 
 -- | The arguments that 'full' leaves at their defaults.
 data FullOptions = FullOptions
-  { fullDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    fullDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     fullLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     fullDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     fullPinMemory :: Maybe Bool
   }
 
@@ -2362,7 +2968,9 @@ fullOptions =
       fullPinMemory = Nothing
     }
 
--- | 'full' with options.
+-- | 'full' with options, such as 'fullOptions'.
+-- It makes a tensor that holds one value everywhere.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
 fullWith :: FullOptions -> [Int] -> Scalar -> IO Tensor
 fullWith (FullOptions dtype layout device pinMemory) size fillValue =
   Shim.call
@@ -2376,13 +2984,19 @@ fullWith (FullOptions dtype layout device pinMemory) size fillValue =
     ]
     Result.tensor
 
--- |
+-- | @full@ makes a tensor that holds one value everywhere.
+--
 -- > full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
 full :: [Int] -> Scalar -> IO Tensor
 full = fullWith fullOptions
 
--- |
+-- | @fullOut@ makes a tensor that holds one value everywhere. It writes into given tensors.
+--
 -- > full.out(int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
 fullOut :: [Int] -> Scalar -> Tensor -> IO Tensor
 fullOut size fillValue out =
   Shim.call
@@ -2392,10 +3006,15 @@ fullOut size fillValue out =
 
 -- | The arguments that 'fullLike' leaves at their defaults.
 data FullLikeOptions = FullLikeOptions
-  { fullLikeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    fullLikeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     fullLikeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     fullLikeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     fullLikePinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     fullLikeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -2410,7 +3029,9 @@ fullLikeOptions =
       fullLikeMemoryFormat = Nothing
     }
 
--- | 'fullLike' with options.
+-- | 'fullLike' with options, such as 'fullLikeOptions'.
+-- It makes a tensor shaped like self that holds one value everywhere.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 fullLikeWith :: FullLikeOptions -> Tensor -> Scalar -> IO Tensor
 fullLikeWith (FullLikeOptions dtype layout device pinMemory memoryFormat) self fillValue =
   Shim.call
@@ -2425,14 +3046,18 @@ fullLikeWith (FullLikeOptions dtype layout device pinMemory memoryFormat) self f
     ]
     Result.tensor
 
--- |
+-- | @fullLike@ makes a tensor shaped like self that holds one value everywhere.
+--
 -- > full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 fullLike :: Tensor -> Scalar -> IO Tensor
 fullLike = fullLikeWith fullLikeOptions
 
 -- | The arguments that 'fullLikeOut' leaves at their defaults.
 data FullLikeOutOptions = FullLikeOutOptions
-  { fullLikeOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    fullLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'fullLikeOut'.
@@ -2442,7 +3067,10 @@ fullLikeOutOptions =
     { fullLikeOutMemoryFormat = Nothing
     }
 
--- | 'fullLikeOut' with options.
+-- | 'fullLikeOut' with options, such as 'fullLikeOutOptions'.
+-- It makes a tensor shaped like self that holds one value everywhere. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 fullLikeOutWith :: FullLikeOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 fullLikeOutWith (FullLikeOutOptions memoryFormat) self fillValue out =
   Shim.call
@@ -2450,14 +3078,20 @@ fullLikeOutWith (FullLikeOutOptions memoryFormat) self fillValue out =
     [Arg.Tensor self, Arg.Scalar fillValue, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @fullLikeOut@ makes a tensor shaped like self that holds one value everywhere. It writes into
+-- given tensors.
+--
 -- > full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 fullLikeOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 fullLikeOut = fullLikeOutWith fullLikeOutOptions
 
 -- | The arguments that 'fusedMovingAvgObsFakeQuant' leaves at their defaults.
 data FusedMovingAvgObsFakeQuantOptions = FusedMovingAvgObsFakeQuantOptions
-  { fusedMovingAvgObsFakeQuantPerRowFakeQuant :: Bool,
+  { -- | Default: @False@.
+    fusedMovingAvgObsFakeQuantPerRowFakeQuant :: Bool,
+    -- | Default: @False@.
     fusedMovingAvgObsFakeQuantSymmetricQuant :: Bool
   }
 
@@ -2469,7 +3103,7 @@ fusedMovingAvgObsFakeQuantOptions =
       fusedMovingAvgObsFakeQuantSymmetricQuant = False
     }
 
--- | 'fusedMovingAvgObsFakeQuant' with options.
+-- | 'fusedMovingAvgObsFakeQuant' with options, such as 'fusedMovingAvgObsFakeQuantOptions'.
 fusedMovingAvgObsFakeQuantWith :: FusedMovingAvgObsFakeQuantOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO Tensor
 fusedMovingAvgObsFakeQuantWith (FusedMovingAvgObsFakeQuantOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call

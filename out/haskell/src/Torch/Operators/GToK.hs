@@ -448,7 +448,8 @@ import Prelude ()
 
 -- | The arguments that 'gather' leaves at their defaults.
 data GatherOptions = GatherOptions
-  { gatherSparseGrad :: Bool
+  { -- | Default: @False@.
+    gatherSparseGrad :: Bool
   }
 
 -- | The defaults of 'gather'.
@@ -458,7 +459,9 @@ gatherOptions =
     { gatherSparseGrad = False
     }
 
--- | 'gather' with options.
+-- | 'gather' with options, such as 'gatherOptions'.
+-- It picks, for each element of index, the value at that position along dim.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 gatherWith :: GatherOptions -> Tensor -> Int -> Tensor -> IO Tensor
 gatherWith (GatherOptions sparseGrad) self dim index' =
   Shim.call
@@ -466,14 +469,18 @@ gatherWith (GatherOptions sparseGrad) self dim index' =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Bool sparseGrad]
     Result.tensor
 
--- |
+-- | @gather@ picks, for each element of index, the value at that position along dim.
+--
 -- > gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 gather :: Tensor -> Int -> Tensor -> IO Tensor
 gather = gatherWith gatherOptions
 
 -- | The arguments that 'gatherOut' leaves at their defaults.
 data GatherOutOptions = GatherOutOptions
-  { gatherOutSparseGrad :: Bool
+  { -- | Default: @False@.
+    gatherOutSparseGrad :: Bool
   }
 
 -- | The defaults of 'gatherOut'.
@@ -483,7 +490,10 @@ gatherOutOptions =
     { gatherOutSparseGrad = False
     }
 
--- | 'gatherOut' with options.
+-- | 'gatherOut' with options, such as 'gatherOutOptions'.
+-- It picks, for each element of index, the value at that position along dim. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 gatherOutWith :: GatherOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 gatherOutWith (GatherOutOptions sparseGrad) self dim index' out =
   Shim.call
@@ -491,8 +501,12 @@ gatherOutWith (GatherOutOptions sparseGrad) self dim index' out =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Bool sparseGrad, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @gatherOut@ picks, for each element of index, the value at that position along dim. It writes
+-- into given tensors.
+--
 -- > gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 gatherOut :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 gatherOut = gatherOutWith gatherOutOptions
 
@@ -505,14 +519,21 @@ gatherBackward grad self dim index' sparseGrad =
     [Arg.Tensor grad, Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Bool sparseGrad]
     Result.tensor
 
--- |
+-- | @gcd@ finds the largest integer that divides both of each pair.
+--
 -- > gcd(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gcd.html>.
 gcd :: Tensor -> Tensor -> IO Tensor
 gcd self other =
   Shim.call 0x4c209855e007258a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @gcdOut@ finds the largest integer that divides both of each pair. It writes into given
+-- tensors.
+--
 -- > gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gcd.html>.
 gcdOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gcdOut self other out =
   Shim.call
@@ -520,20 +541,29 @@ gcdOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @gcdInPlace@ finds the largest integer that divides both of each pair. It works in place.
+--
 -- > gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gcd.html>.
 gcdInPlace :: Tensor -> Tensor -> IO Tensor
 gcdInPlace self other =
   Shim.call 0xcc99b15a1ed87036 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @geScalar@ marks the elements that are at least other.
+--
 -- > ge.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ge.html>.
 geScalar :: Tensor -> Scalar -> IO Tensor
 geScalar self other =
   Shim.call 0x407fb5d6431c7647 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @geScalarOut@ marks the elements that are at least other. It writes into given tensors.
+--
 -- > ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ge.html>.
 geScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 geScalarOut self other out =
   Shim.call
@@ -541,14 +571,20 @@ geScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @ge@ marks the elements that are at least other.
+--
 -- > ge.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ge.html>.
 ge :: Tensor -> Tensor -> IO Tensor
 ge self other =
   Shim.call 0x41f7030bbddcfd09 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @geOut@ marks the elements that are at least other. It writes into given tensors.
+--
 -- > ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ge.html>.
 geOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 geOut self other out =
   Shim.call
@@ -556,21 +592,28 @@ geOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @geScalarInPlace@ marks the elements that are at least other. It works in place.
+--
 -- > ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ge.html>.
 geScalarInPlace :: Tensor -> Scalar -> IO Tensor
 geScalarInPlace self other =
   Shim.call 0xc30890ac43615545 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @geInPlace@ marks the elements that are at least other. It works in place.
+--
 -- > ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ge.html>.
 geInPlace :: Tensor -> Tensor -> IO Tensor
 geInPlace self other =
   Shim.call 0x945557cbb0c0b1ef [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'gelu' leaves at their defaults.
 data GeluOptions = GeluOptions
-  { geluApproximate :: String
+  { -- | Default: @\"none\"@.
+    geluApproximate :: String
   }
 
 -- | The defaults of 'gelu'.
@@ -580,19 +623,25 @@ geluOptions =
     { geluApproximate = "none"
     }
 
--- | 'gelu' with options.
+-- | 'gelu' with options, such as 'geluOptions'.
+-- It weights each element by the standard normal probability of lying below it.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluWith :: GeluOptions -> Tensor -> IO Tensor
 geluWith (GeluOptions approximate) self =
   Shim.call 0xec60d0caa53c2883 [Arg.Tensor self, Arg.String approximate] Result.tensor
 
--- |
+-- | @gelu@ weights each element by the standard normal probability of lying below it.
+--
 -- > gelu(Tensor self, *, str approximate='none') -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 gelu :: Tensor -> IO Tensor
 gelu = geluWith geluOptions
 
 -- | The arguments that 'geluOut' leaves at their defaults.
 data GeluOutOptions = GeluOutOptions
-  { geluOutApproximate :: String
+  { -- | Default: @\"none\"@.
+    geluOutApproximate :: String
   }
 
 -- | The defaults of 'geluOut'.
@@ -602,7 +651,10 @@ geluOutOptions =
     { geluOutApproximate = "none"
     }
 
--- | 'geluOut' with options.
+-- | 'geluOut' with options, such as 'geluOutOptions'.
+-- It weights each element by the standard normal probability of lying below it. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluOutWith :: GeluOutOptions -> Tensor -> Tensor -> IO Tensor
 geluOutWith (GeluOutOptions approximate) self out =
   Shim.call
@@ -610,14 +662,19 @@ geluOutWith (GeluOutOptions approximate) self out =
     [Arg.Tensor self, Arg.String approximate, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @geluOut@ weights each element by the standard normal probability of lying below it. It writes
+-- into given tensors.
+--
 -- > gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluOut :: Tensor -> Tensor -> IO Tensor
 geluOut = geluOutWith geluOutOptions
 
 -- | The arguments that 'geluInPlace' leaves at their defaults.
 data GeluInPlaceOptions = GeluInPlaceOptions
-  { geluInPlaceApproximate :: String
+  { -- | Default: @\"none\"@.
+    geluInPlaceApproximate :: String
   }
 
 -- | The defaults of 'geluInPlace'.
@@ -627,19 +684,27 @@ geluInPlaceOptions =
     { geluInPlaceApproximate = "none"
     }
 
--- | 'geluInPlace' with options.
+-- | 'geluInPlace' with options, such as 'geluInPlaceOptions'.
+-- It weights each element by the standard normal probability of lying below it. It works in
+-- place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluInPlaceWith :: GeluInPlaceOptions -> Tensor -> IO Tensor
 geluInPlaceWith (GeluInPlaceOptions approximate) self =
   Shim.call 0x28e293f51a069115 [Arg.Tensor self, Arg.String approximate] (Result.Same self)
 
--- |
+-- | @geluInPlace@ weights each element by the standard normal probability of lying below it. It
+-- works in place.
+--
 -- > gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluInPlace :: Tensor -> IO Tensor
 geluInPlace = geluInPlaceWith geluInPlaceOptions
 
 -- | The arguments that 'geluBackward' leaves at their defaults.
 data GeluBackwardOptions = GeluBackwardOptions
-  { geluBackwardApproximate :: String
+  { -- | Default: @\"none\"@.
+    geluBackwardApproximate :: String
   }
 
 -- | The defaults of 'geluBackward'.
@@ -649,7 +714,7 @@ geluBackwardOptions =
     { geluBackwardApproximate = "none"
     }
 
--- | 'geluBackward' with options.
+-- | 'geluBackward' with options, such as 'geluBackwardOptions'.
 geluBackwardWith :: GeluBackwardOptions -> Tensor -> Tensor -> IO Tensor
 geluBackwardWith (GeluBackwardOptions approximate) gradOutput self =
   Shim.call
@@ -664,7 +729,8 @@ geluBackward = geluBackwardWith geluBackwardOptions
 
 -- | The arguments that 'geluBackwardOut' leaves at their defaults.
 data GeluBackwardOutOptions = GeluBackwardOutOptions
-  { geluBackwardOutApproximate :: String
+  { -- | Default: @\"none\"@.
+    geluBackwardOutApproximate :: String
   }
 
 -- | The defaults of 'geluBackwardOut'.
@@ -674,7 +740,7 @@ geluBackwardOutOptions =
     { geluBackwardOutApproximate = "none"
     }
 
--- | 'geluBackwardOut' with options.
+-- | 'geluBackwardOut' with options, such as 'geluBackwardOutOptions'.
 geluBackwardOutWith :: GeluBackwardOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 geluBackwardOutWith (GeluBackwardOutOptions approximate) gradOutput self gradInput =
   Shim.call
@@ -689,7 +755,8 @@ geluBackwardOut = geluBackwardOutWith geluBackwardOutOptions
 
 -- | The arguments that 'geometric' leaves at their defaults.
 data GeometricOptions = GeometricOptions
-  { geometricGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    geometricGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'geometric'.
@@ -699,7 +766,9 @@ geometricOptions =
     { geometricGenerator = Nothing
     }
 
--- | 'geometric' with options.
+-- | 'geometric' with options, such as 'geometricOptions'.
+-- It draws for every element how many trials of probability p the first success takes.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometricWith :: GeometricOptions -> Tensor -> Double -> IO Tensor
 geometricWith (GeometricOptions generator) self p =
   Shim.call
@@ -707,14 +776,18 @@ geometricWith (GeometricOptions generator) self p =
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @geometric@ draws for every element how many trials of probability p the first success takes.
+--
 -- > geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometric :: Tensor -> Double -> IO Tensor
 geometric = geometricWith geometricOptions
 
 -- | The arguments that 'geometricOut' leaves at their defaults.
 data GeometricOutOptions = GeometricOutOptions
-  { geometricOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    geometricOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'geometricOut'.
@@ -724,7 +797,10 @@ geometricOutOptions =
     { geometricOutGenerator = Nothing
     }
 
--- | 'geometricOut' with options.
+-- | 'geometricOut' with options, such as 'geometricOutOptions'.
+-- It draws for every element how many trials of probability p the first success takes. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometricOutWith :: GeometricOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 geometricOutWith (GeometricOutOptions generator) self p out =
   Shim.call
@@ -732,14 +808,19 @@ geometricOutWith (GeometricOutOptions generator) self p out =
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @geometricOut@ draws for every element how many trials of probability p the first success
+-- takes. It writes into given tensors.
+--
 -- > geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometricOut :: Tensor -> Double -> Tensor -> IO Tensor
 geometricOut = geometricOutWith geometricOutOptions
 
 -- | The arguments that 'geometricInPlace' leaves at their defaults.
 data GeometricInPlaceOptions = GeometricInPlaceOptions
-  { geometricInPlaceGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    geometricInPlaceGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'geometricInPlace'.
@@ -749,7 +830,10 @@ geometricInPlaceOptions =
     { geometricInPlaceGenerator = Nothing
     }
 
--- | 'geometricInPlace' with options.
+-- | 'geometricInPlace' with options, such as 'geometricInPlaceOptions'.
+-- It draws for every element how many trials of probability p the first success takes. It works
+-- in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometricInPlaceWith :: GeometricInPlaceOptions -> Tensor -> Double -> IO Tensor
 geometricInPlaceWith (GeometricInPlaceOptions generator) self p =
   Shim.call
@@ -757,19 +841,30 @@ geometricInPlaceWith (GeometricInPlaceOptions generator) self p =
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @geometricInPlace@ draws for every element how many trials of probability p the first success
+-- takes. It works in place.
+--
 -- > geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometricInPlace :: Tensor -> Double -> IO Tensor
 geometricInPlace = geometricInPlaceWith geometricInPlaceOptions
 
--- |
+-- | @geqrf@ factors a matrix as QR, leaving Q packed as Householder reflectors.
+--
 -- > geqrf(Tensor self) -> (Tensor a, Tensor tau)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.geqrf.html>.
 geqrf :: Tensor -> IO (Tensor, Tensor)
 geqrf self =
   Shim.call 0xc126040994851195 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @geqrfOut@ factors a matrix as QR, leaving Q packed as Householder reflectors. It writes into
+-- given tensors.
+--
 -- > geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.geqrf.html>.
 geqrfOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 geqrfOut self a tau =
   Shim.call
@@ -777,27 +872,38 @@ geqrfOut self a tau =
     [Arg.Tensor self, Arg.Tensor a, Arg.Tensor tau]
     ((,) <$> Result.Same a <*> Result.Same tau)
 
--- |
+-- | @ger@ multiplies every element of one vector by every element of another, giving a matrix.
+--
 -- > ger(Tensor self, Tensor vec2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ger.html>.
 ger :: Tensor -> Tensor -> IO Tensor
 ger self vec2 =
   Shim.call 0xec556700c7c9265c [Arg.Tensor self, Arg.Tensor vec2] Result.tensor
 
--- |
+-- | @gerOut@ multiplies every element of one vector by every element of another, giving a matrix.
+-- It writes into given tensors.
+--
 -- > ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ger.html>.
 gerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gerOut self vec2 out =
   Shim.call 0x28556c9bda497602 [Arg.Tensor self, Arg.Tensor vec2, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @getDevice@ gives the index of a tensor\'s device, or -1 on the CPU.
+--
 -- > get_device(Tensor self) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.get_device.html>.
 getDevice :: Tensor -> IO Int
 getDevice self =
   Shim.call 0xa8793ad4482d1302 [Arg.Tensor self] Result.int
 
 -- | The arguments that 'glu' leaves at their defaults.
 data GluOptions = GluOptions
-  { gluDim :: Int
+  { -- | Default: @-1@.
+    gluDim :: Int
   }
 
 -- | The defaults of 'glu'.
@@ -807,19 +913,25 @@ gluOptions =
     { gluDim = -1
     }
 
--- | 'glu' with options.
+-- | 'glu' with options, such as 'gluOptions'.
+-- It halves a dimension, and multiplies the first half by the sigmoid of the second.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 gluWith :: GluOptions -> Tensor -> IO Tensor
 gluWith (GluOptions dim) self =
   Shim.call 0xd1245320593abe8e [Arg.Tensor self, Arg.Int dim] Result.tensor
 
--- |
+-- | @glu@ halves a dimension, and multiplies the first half by the sigmoid of the second.
+--
 -- > glu(Tensor self, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 glu :: Tensor -> IO Tensor
 glu = gluWith gluOptions
 
 -- | The arguments that 'gluOut' leaves at their defaults.
 data GluOutOptions = GluOutOptions
-  { gluOutDim :: Int
+  { -- | Default: @-1@.
+    gluOutDim :: Int
   }
 
 -- | The defaults of 'gluOut'.
@@ -829,13 +941,20 @@ gluOutOptions =
     { gluOutDim = -1
     }
 
--- | 'gluOut' with options.
+-- | 'gluOut' with options, such as 'gluOutOptions'.
+-- It halves a dimension, and multiplies the first half by the sigmoid of the second. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 gluOutWith :: GluOutOptions -> Tensor -> Tensor -> IO Tensor
 gluOutWith (GluOutOptions dim) self out =
   Shim.call 0xc128d16867881ae0 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @gluOut@ halves a dimension, and multiplies the first half by the sigmoid of the second. It
+-- writes into given tensors.
+--
 -- > glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 gluOut :: Tensor -> Tensor -> IO Tensor
 gluOut = gluOutWith gluOutOptions
 
@@ -905,7 +1024,8 @@ gluJvpOut glu' x dx dim out =
 
 -- | The arguments that 'gradientDims' leaves at their defaults.
 data GradientDimsOptions = GradientDimsOptions
-  { gradientDimsEdgeOrder :: Int
+  { -- | Default: @1@.
+    gradientDimsEdgeOrder :: Int
   }
 
 -- | The defaults of 'gradientDims'.
@@ -915,7 +1035,9 @@ gradientDimsOptions =
     { gradientDimsEdgeOrder = 1
     }
 
--- | 'gradientDims' with options.
+-- | 'gradientDims' with options, such as 'gradientDimsOptions'.
+-- It approximates the derivatives of sampled values by finite differences.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientDimsWith :: GradientDimsOptions -> Tensor -> [Int] -> IO [Tensor]
 gradientDimsWith (GradientDimsOptions edgeOrder) self dim =
   Shim.call
@@ -923,14 +1045,18 @@ gradientDimsWith (GradientDimsOptions edgeOrder) self dim =
     [Arg.Tensor self, Arg.Ints dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
--- |
+-- | @gradientDims@ approximates the derivatives of sampled values by finite differences.
+--
 -- > gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientDims :: Tensor -> [Int] -> IO [Tensor]
 gradientDims = gradientDimsWith gradientDimsOptions
 
 -- | The arguments that 'gradientSpacingDims' leaves at their defaults.
 data GradientSpacingDimsOptions = GradientSpacingDimsOptions
-  { gradientSpacingDimsEdgeOrder :: Int
+  { -- | Default: @1@.
+    gradientSpacingDimsEdgeOrder :: Int
   }
 
 -- | The defaults of 'gradientSpacingDims'.
@@ -940,7 +1066,9 @@ gradientSpacingDimsOptions =
     { gradientSpacingDimsEdgeOrder = 1
     }
 
--- | 'gradientSpacingDims' with options.
+-- | 'gradientSpacingDims' with options, such as 'gradientSpacingDimsOptions'.
+-- It approximates the derivatives of sampled values by finite differences.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingDimsWith :: GradientSpacingDimsOptions -> Tensor -> Scalar -> [Int] -> IO [Tensor]
 gradientSpacingDimsWith (GradientSpacingDimsOptions edgeOrder) self spacing dim =
   Shim.call
@@ -948,15 +1076,21 @@ gradientSpacingDimsWith (GradientSpacingDimsOptions edgeOrder) self spacing dim 
     [Arg.Tensor self, Arg.Scalar spacing, Arg.Ints dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
--- |
+-- | @gradientSpacingDims@ approximates the derivatives of sampled values by finite differences.
+--
 -- > gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingDims :: Tensor -> Scalar -> [Int] -> IO [Tensor]
 gradientSpacingDims = gradientSpacingDimsWith gradientSpacingDimsOptions
 
 -- | The arguments that 'gradient' leaves at their defaults.
 data GradientOptions = GradientOptions
-  { gradientSpacing :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    gradientSpacing :: Maybe Scalar,
+    -- | Default: @Nothing@.
     gradientDim :: Maybe Int,
+    -- | Default: @1@.
     gradientEdgeOrder :: Int
   }
 
@@ -969,7 +1103,9 @@ gradientOptions =
       gradientEdgeOrder = 1
     }
 
--- | 'gradient' with options.
+-- | 'gradient' with options, such as 'gradientOptions'.
+-- It approximates the derivatives of sampled values by finite differences.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientWith :: GradientOptions -> Tensor -> IO [Tensor]
 gradientWith (GradientOptions spacing dim edgeOrder) self =
   Shim.call
@@ -977,14 +1113,18 @@ gradientWith (GradientOptions spacing dim edgeOrder) self =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar spacing, Arg.Maybe Arg.Int dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
--- |
+-- | @gradient@ approximates the derivatives of sampled values by finite differences.
+--
 -- > gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradient :: Tensor -> IO [Tensor]
 gradient = gradientWith gradientOptions
 
 -- | The arguments that 'gradientSpacingsDims' leaves at their defaults.
 data GradientSpacingsDimsOptions = GradientSpacingsDimsOptions
-  { gradientSpacingsDimsEdgeOrder :: Int
+  { -- | Default: @1@.
+    gradientSpacingsDimsEdgeOrder :: Int
   }
 
 -- | The defaults of 'gradientSpacingsDims'.
@@ -994,7 +1134,9 @@ gradientSpacingsDimsOptions =
     { gradientSpacingsDimsEdgeOrder = 1
     }
 
--- | 'gradientSpacingsDims' with options.
+-- | 'gradientSpacingsDims' with options, such as 'gradientSpacingsDimsOptions'.
+-- It approximates the derivatives of sampled values by finite differences.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingsDimsWith :: GradientSpacingsDimsOptions -> Tensor -> [Scalar] -> [Int] -> IO [Tensor]
 gradientSpacingsDimsWith (GradientSpacingsDimsOptions edgeOrder) self spacing dim =
   Shim.call
@@ -1002,14 +1144,19 @@ gradientSpacingsDimsWith (GradientSpacingsDimsOptions edgeOrder) self spacing di
     [Arg.Tensor self, Arg.List Arg.Scalar spacing, Arg.Ints dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
--- |
+-- | @gradientSpacingsDims@ approximates the derivatives of sampled values by finite differences.
+--
 -- > gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingsDims :: Tensor -> [Scalar] -> [Int] -> IO [Tensor]
 gradientSpacingsDims = gradientSpacingsDimsWith gradientSpacingsDimsOptions
 
 -- | The arguments that 'gradientSpacings' leaves at their defaults.
 data GradientSpacingsOptions = GradientSpacingsOptions
-  { gradientSpacingsDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    gradientSpacingsDim :: Maybe Int,
+    -- | Default: @1@.
     gradientSpacingsEdgeOrder :: Int
   }
 
@@ -1021,7 +1168,9 @@ gradientSpacingsOptions =
       gradientSpacingsEdgeOrder = 1
     }
 
--- | 'gradientSpacings' with options.
+-- | 'gradientSpacings' with options, such as 'gradientSpacingsOptions'.
+-- It approximates the derivatives of sampled values by finite differences.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingsWith :: GradientSpacingsOptions -> Tensor -> [Scalar] -> IO [Tensor]
 gradientSpacingsWith (GradientSpacingsOptions dim edgeOrder) self spacing =
   Shim.call
@@ -1029,14 +1178,18 @@ gradientSpacingsWith (GradientSpacingsOptions dim edgeOrder) self spacing =
     [Arg.Tensor self, Arg.List Arg.Scalar spacing, Arg.Maybe Arg.Int dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
--- |
+-- | @gradientSpacings@ approximates the derivatives of sampled values by finite differences.
+--
 -- > gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacings :: Tensor -> [Scalar] -> IO [Tensor]
 gradientSpacings = gradientSpacingsWith gradientSpacingsOptions
 
 -- | The arguments that 'gradientCoordinatesDims' leaves at their defaults.
 data GradientCoordinatesDimsOptions = GradientCoordinatesDimsOptions
-  { gradientCoordinatesDimsEdgeOrder :: Int
+  { -- | Default: @1@.
+    gradientCoordinatesDimsEdgeOrder :: Int
   }
 
 -- | The defaults of 'gradientCoordinatesDims'.
@@ -1046,7 +1199,9 @@ gradientCoordinatesDimsOptions =
     { gradientCoordinatesDimsEdgeOrder = 1
     }
 
--- | 'gradientCoordinatesDims' with options.
+-- | 'gradientCoordinatesDims' with options, such as 'gradientCoordinatesDimsOptions'.
+-- It approximates the derivatives of sampled values by finite differences.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientCoordinatesDimsWith :: GradientCoordinatesDimsOptions -> Tensor -> [Tensor] -> [Int] -> IO [Tensor]
 gradientCoordinatesDimsWith (GradientCoordinatesDimsOptions edgeOrder) self spacing dim =
   Shim.call
@@ -1054,14 +1209,19 @@ gradientCoordinatesDimsWith (GradientCoordinatesDimsOptions edgeOrder) self spac
     [Arg.Tensor self, Arg.List Arg.Tensor spacing, Arg.Ints dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
--- |
+-- | @gradientCoordinatesDims@ approximates the derivatives of sampled values by finite differences.
+--
 -- > gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientCoordinatesDims :: Tensor -> [Tensor] -> [Int] -> IO [Tensor]
 gradientCoordinatesDims = gradientCoordinatesDimsWith gradientCoordinatesDimsOptions
 
 -- | The arguments that 'gradientCoordinates' leaves at their defaults.
 data GradientCoordinatesOptions = GradientCoordinatesOptions
-  { gradientCoordinatesDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    gradientCoordinatesDim :: Maybe Int,
+    -- | Default: @1@.
     gradientCoordinatesEdgeOrder :: Int
   }
 
@@ -1073,7 +1233,9 @@ gradientCoordinatesOptions =
       gradientCoordinatesEdgeOrder = 1
     }
 
--- | 'gradientCoordinates' with options.
+-- | 'gradientCoordinates' with options, such as 'gradientCoordinatesOptions'.
+-- It approximates the derivatives of sampled values by finite differences.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientCoordinatesWith :: GradientCoordinatesOptions -> Tensor -> [Tensor] -> IO [Tensor]
 gradientCoordinatesWith (GradientCoordinatesOptions dim edgeOrder) self spacing =
   Shim.call
@@ -1081,19 +1243,28 @@ gradientCoordinatesWith (GradientCoordinatesOptions dim edgeOrder) self spacing 
     [Arg.Tensor self, Arg.List Arg.Tensor spacing, Arg.Maybe Arg.Int dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
--- |
+-- | @gradientCoordinates@ approximates the derivatives of sampled values by finite differences.
+--
 -- > gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientCoordinates :: Tensor -> [Tensor] -> IO [Tensor]
 gradientCoordinates = gradientCoordinatesWith gradientCoordinatesOptions
 
--- |
+-- | @greaterScalar@ marks the elements that exceed other.
+--
 -- > greater.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater.html>.
 greaterScalar :: Tensor -> Scalar -> IO Tensor
 greaterScalar self other =
   Shim.call 0xde59a562a71e7007 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @greaterScalarOut@ marks the elements that exceed other. It writes into given tensors.
+--
 -- > greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater.html>.
 greaterScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 greaterScalarOut self other out =
   Shim.call
@@ -1101,14 +1272,20 @@ greaterScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @greater@ marks the elements that exceed other.
+--
 -- > greater.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater.html>.
 greater :: Tensor -> Tensor -> IO Tensor
 greater self other =
   Shim.call 0xf172e05c850280c9 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @greaterOut@ marks the elements that exceed other. It writes into given tensors.
+--
 -- > greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater.html>.
 greaterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 greaterOut self other out =
   Shim.call
@@ -1116,26 +1293,39 @@ greaterOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @greaterScalarInPlace@ marks the elements that exceed other. It works in place.
+--
 -- > greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater.html>.
 greaterScalarInPlace :: Tensor -> Scalar -> IO Tensor
 greaterScalarInPlace self other =
   Shim.call 0xa264c116ccfd8d05 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @greaterInPlace@ marks the elements that exceed other. It works in place.
+--
 -- > greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater.html>.
 greaterInPlace :: Tensor -> Tensor -> IO Tensor
 greaterInPlace self other =
   Shim.call 0x5f7af4ae092233af [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @greaterEqualScalar@ marks the elements that are at least other.
+--
 -- > greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html>.
 greaterEqualScalar :: Tensor -> Scalar -> IO Tensor
 greaterEqualScalar self other =
   Shim.call 0x4488dc2c84313b38 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @greaterEqualScalarOut@ marks the elements that are at least other. It writes into given
+-- tensors.
+--
 -- > greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html>.
 greaterEqualScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 greaterEqualScalarOut self other out =
   Shim.call
@@ -1143,14 +1333,20 @@ greaterEqualScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @greaterEqual@ marks the elements that are at least other.
+--
 -- > greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html>.
 greaterEqual :: Tensor -> Tensor -> IO Tensor
 greaterEqual self other =
   Shim.call 0x857cf6c34c60108a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @greaterEqualOut@ marks the elements that are at least other. It writes into given tensors.
+--
 -- > greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html>.
 greaterEqualOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 greaterEqualOut self other out =
   Shim.call
@@ -1158,20 +1354,29 @@ greaterEqualOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @greaterEqualScalarInPlace@ marks the elements that are at least other. It works in place.
+--
 -- > greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html>.
 greaterEqualScalarInPlace :: Tensor -> Scalar -> IO Tensor
 greaterEqualScalarInPlace self other =
   Shim.call 0x7f8211ab25c1ad20 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @greaterEqualInPlace@ marks the elements that are at least other. It works in place.
+--
 -- > greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html>.
 greaterEqualInPlace :: Tensor -> Tensor -> IO Tensor
 greaterEqualInPlace self other =
   Shim.call 0x090fc63d0e8b3642 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @gridSampler@ reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+--
 -- > grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html>.
 gridSampler :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler input grid interpolationMode paddingMode alignCorners =
   Shim.call
@@ -1312,9 +1517,13 @@ gridSampler3dBackwardOut gradOutput input grid interpolationMode paddingMode ali
 
 -- | The arguments that 'groupNorm' leaves at their defaults.
 data GroupNormOptions = GroupNormOptions
-  { groupNormWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    groupNormWeight :: Maybe Tensor,
+    -- | Default: @Nothing@.
     groupNormBias :: Maybe Tensor,
+    -- | Default: @1e-05@.
     groupNormEps :: Double,
+    -- | Default: @True@.
     groupNormCudnnEnabled :: Bool
   }
 
@@ -1328,7 +1537,9 @@ groupNormOptions =
       groupNormCudnnEnabled = True
     }
 
--- | 'groupNorm' with options.
+-- | 'groupNorm' with options, such as 'groupNormOptions'.
+-- It standardises each group of each sample\'s channels, then scales and shifts them.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
 groupNormWith :: GroupNormOptions -> Tensor -> Int -> IO Tensor
 groupNormWith (GroupNormOptions weight bias eps cudnnEnabled) input numGroups =
   Shim.call
@@ -1342,12 +1553,16 @@ groupNormWith (GroupNormOptions weight bias eps cudnnEnabled) input numGroups =
     ]
     Result.tensor
 
--- |
+-- | @groupNorm@ standardises each group of each sample\'s channels, then scales and shifts them.
+--
 -- > group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
 groupNorm :: Tensor -> Int -> IO Tensor
 groupNorm = groupNormWith groupNormOptions
 
--- |
+-- | @gruPacked@ runs layers of gated recurrent units over a sequence.
+--
 -- > gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 gruPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 gruPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
@@ -1365,7 +1580,8 @@ gruPacked data' batchSizes hx params hasBiases numLayers dropout train bidirecti
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @gru@ runs layers of gated recurrent units over a sequence.
+--
 -- > gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 gru :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 gru input hx params hasBiases numLayers dropout train bidirectional batchFirst =
@@ -1385,7 +1601,9 @@ gru input hx params hasBiases numLayers dropout train bidirectional batchFirst =
 
 -- | The arguments that 'gruCell' leaves at their defaults.
 data GruCellOptions = GruCellOptions
-  { gruCellBIh :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    gruCellBIh :: Maybe Tensor,
+    -- | Default: @Nothing@.
     gruCellBHh :: Maybe Tensor
   }
 
@@ -1397,7 +1615,8 @@ gruCellOptions =
       gruCellBHh = Nothing
     }
 
--- | 'gruCell' with options.
+-- | 'gruCell' with options, such as 'gruCellOptions'.
+-- It advances a gated recurrent unit by one step.
 gruCellWith :: GruCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 gruCellWith (GruCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
@@ -1411,19 +1630,26 @@ gruCellWith (GruCellOptions bIh bHh) input hx wIh wHh =
     ]
     Result.tensor
 
--- |
+-- | @gruCell@ advances a gated recurrent unit by one step.
+--
 -- > gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 gruCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 gruCell = gruCellWith gruCellOptions
 
--- |
+-- | @gtScalar@ marks the elements that exceed other.
+--
 -- > gt.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gt.html>.
 gtScalar :: Tensor -> Scalar -> IO Tensor
 gtScalar self other =
   Shim.call 0x91dc64eb332b4728 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @gtScalarOut@ marks the elements that exceed other. It writes into given tensors.
+--
 -- > gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gt.html>.
 gtScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 gtScalarOut self other out =
   Shim.call
@@ -1431,14 +1657,20 @@ gtScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @gt@ marks the elements that exceed other.
+--
 -- > gt.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gt.html>.
 gt :: Tensor -> Tensor -> IO Tensor
 gt self other =
   Shim.call 0xab27f964966958ba [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @gtOut@ marks the elements that exceed other. It writes into given tensors.
+--
 -- > gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gt.html>.
 gtOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gtOut self other out =
   Shim.call
@@ -1446,23 +1678,33 @@ gtOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @gtScalarInPlace@ marks the elements that exceed other. It works in place.
+--
 -- > gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gt.html>.
 gtScalarInPlace :: Tensor -> Scalar -> IO Tensor
 gtScalarInPlace self other =
   Shim.call 0x8cee7b119f16b670 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @gtInPlace@ marks the elements that exceed other. It works in place.
+--
 -- > gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gt.html>.
 gtInPlace :: Tensor -> Tensor -> IO Tensor
 gtInPlace self other =
   Shim.call 0x46beb51ceee64c92 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'hammingWindow' leaves at their defaults.
 data HammingWindowOptions = HammingWindowOptions
-  { hammingWindowDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    hammingWindowDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     hammingWindowLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     hammingWindowDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     hammingWindowPinMemory :: Maybe Bool
   }
 
@@ -1476,7 +1718,9 @@ hammingWindowOptions =
       hammingWindowPinMemory = Nothing
     }
 
--- | 'hammingWindow' with options.
+-- | 'hammingWindow' with options, such as 'hammingWindowOptions'.
+-- It makes a Hamming window, a raised cosine that stops short of zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowWith :: HammingWindowOptions -> Int -> IO Tensor
 hammingWindowWith (HammingWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -1489,22 +1733,33 @@ hammingWindowWith (HammingWindowOptions dtype layout device pinMemory) windowLen
     ]
     Result.tensor
 
--- |
+-- | @hammingWindow@ makes a Hamming window, a raised cosine that stops short of zero.
+--
 -- > hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindow :: Int -> IO Tensor
 hammingWindow = hammingWindowWith hammingWindowOptions
 
--- |
+-- | @hammingWindowOut@ makes a Hamming window, a raised cosine that stops short of zero. It writes
+-- into given tensors.
+--
 -- > hamming_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowOut :: Int -> Tensor -> IO Tensor
 hammingWindowOut windowLength out =
   Shim.call 0xfc1c15b17546ddf2 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'hammingWindowPeriodic' leaves at their defaults.
 data HammingWindowPeriodicOptions = HammingWindowPeriodicOptions
-  { hammingWindowPeriodicDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    hammingWindowPeriodicDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicPinMemory :: Maybe Bool
   }
 
@@ -1518,7 +1773,9 @@ hammingWindowPeriodicOptions =
       hammingWindowPeriodicPinMemory = Nothing
     }
 
--- | 'hammingWindowPeriodic' with options.
+-- | 'hammingWindowPeriodic' with options, such as 'hammingWindowPeriodicOptions'.
+-- It makes a Hamming window, a raised cosine that stops short of zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicWith :: HammingWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 hammingWindowPeriodicWith (HammingWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -1532,16 +1789,23 @@ hammingWindowPeriodicWith (HammingWindowPeriodicOptions dtype layout device pinM
     ]
     Result.tensor
 
--- |
+-- | @hammingWindowPeriodic@ makes a Hamming window, a raised cosine that stops short of zero.
+--
 -- > hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodic :: Int -> Bool -> IO Tensor
 hammingWindowPeriodic = hammingWindowPeriodicWith hammingWindowPeriodicOptions
 
 -- | The arguments that 'hammingWindowPeriodicAlpha' leaves at their defaults.
 data HammingWindowPeriodicAlphaOptions = HammingWindowPeriodicAlphaOptions
-  { hammingWindowPeriodicAlphaDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    hammingWindowPeriodicAlphaDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicAlphaLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicAlphaDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicAlphaPinMemory :: Maybe Bool
   }
 
@@ -1555,7 +1819,9 @@ hammingWindowPeriodicAlphaOptions =
       hammingWindowPeriodicAlphaPinMemory = Nothing
     }
 
--- | 'hammingWindowPeriodicAlpha' with options.
+-- | 'hammingWindowPeriodicAlpha' with options, such as 'hammingWindowPeriodicAlphaOptions'.
+-- It makes a Hamming window, a raised cosine that stops short of zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicAlphaWith :: HammingWindowPeriodicAlphaOptions -> Int -> Bool -> Double -> IO Tensor
 hammingWindowPeriodicAlphaWith (HammingWindowPeriodicAlphaOptions dtype layout device pinMemory) windowLength periodic alpha =
   Shim.call
@@ -1570,16 +1836,23 @@ hammingWindowPeriodicAlphaWith (HammingWindowPeriodicAlphaOptions dtype layout d
     ]
     Result.tensor
 
--- |
+-- | @hammingWindowPeriodicAlpha@ makes a Hamming window, a raised cosine that stops short of zero.
+--
 -- > hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicAlpha :: Int -> Bool -> Double -> IO Tensor
 hammingWindowPeriodicAlpha = hammingWindowPeriodicAlphaWith hammingWindowPeriodicAlphaOptions
 
 -- | The arguments that 'hammingWindowPeriodicAlphaBeta' leaves at their defaults.
 data HammingWindowPeriodicAlphaBetaOptions = HammingWindowPeriodicAlphaBetaOptions
-  { hammingWindowPeriodicAlphaBetaDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    hammingWindowPeriodicAlphaBetaDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicAlphaBetaLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicAlphaBetaDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     hammingWindowPeriodicAlphaBetaPinMemory :: Maybe Bool
   }
 
@@ -1593,7 +1866,9 @@ hammingWindowPeriodicAlphaBetaOptions =
       hammingWindowPeriodicAlphaBetaPinMemory = Nothing
     }
 
--- | 'hammingWindowPeriodicAlphaBeta' with options.
+-- | 'hammingWindowPeriodicAlphaBeta' with options, such as 'hammingWindowPeriodicAlphaBetaOptions'.
+-- It makes a Hamming window, a raised cosine that stops short of zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicAlphaBetaWith :: HammingWindowPeriodicAlphaBetaOptions -> Int -> Bool -> Double -> Double -> IO Tensor
 hammingWindowPeriodicAlphaBetaWith (HammingWindowPeriodicAlphaBetaOptions dtype layout device pinMemory) windowLength periodic alpha beta =
   Shim.call
@@ -1609,13 +1884,21 @@ hammingWindowPeriodicAlphaBetaWith (HammingWindowPeriodicAlphaBetaOptions dtype 
     ]
     Result.tensor
 
--- |
+-- | @hammingWindowPeriodicAlphaBeta@ makes a Hamming window, a raised cosine that stops short of
+-- zero.
+--
 -- > hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicAlphaBeta :: Int -> Bool -> Double -> Double -> IO Tensor
 hammingWindowPeriodicAlphaBeta = hammingWindowPeriodicAlphaBetaWith hammingWindowPeriodicAlphaBetaOptions
 
--- |
+-- | @hammingWindowPeriodicAlphaBetaOut@ makes a Hamming window, a raised cosine that stops short of
+-- zero. It writes into given tensors.
+--
 -- > hamming_window.periodic_alpha_beta_out(int window_length, bool periodic, float alpha, float beta, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicAlphaBetaOut :: Int -> Bool -> Double -> Double -> Tensor -> IO Tensor
 hammingWindowPeriodicAlphaBetaOut windowLength periodic alpha beta out =
   Shim.call
@@ -1623,8 +1906,12 @@ hammingWindowPeriodicAlphaBetaOut windowLength periodic alpha beta out =
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Double alpha, Arg.Double beta, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @hammingWindowPeriodicAlphaOut@ makes a Hamming window, a raised cosine that stops short of
+-- zero. It writes into given tensors.
+--
 -- > hamming_window.periodic_alpha_out(int window_length, bool periodic, float alpha, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicAlphaOut :: Int -> Bool -> Double -> Tensor -> IO Tensor
 hammingWindowPeriodicAlphaOut windowLength periodic alpha out =
   Shim.call
@@ -1632,8 +1919,12 @@ hammingWindowPeriodicAlphaOut windowLength periodic alpha out =
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Double alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @hammingWindowPeriodicOut@ makes a Hamming window, a raised cosine that stops short of zero. It
+-- writes into given tensors.
+--
 -- > hamming_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 hammingWindowPeriodicOut windowLength periodic out =
   Shim.call
@@ -1643,9 +1934,13 @@ hammingWindowPeriodicOut windowLength periodic out =
 
 -- | The arguments that 'hannWindow' leaves at their defaults.
 data HannWindowOptions = HannWindowOptions
-  { hannWindowDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    hannWindowDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     hannWindowLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     hannWindowDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     hannWindowPinMemory :: Maybe Bool
   }
 
@@ -1659,7 +1954,9 @@ hannWindowOptions =
       hannWindowPinMemory = Nothing
     }
 
--- | 'hannWindow' with options.
+-- | 'hannWindow' with options, such as 'hannWindowOptions'.
+-- It makes a Hann window, a raised cosine that falls to zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 hannWindowWith :: HannWindowOptions -> Int -> IO Tensor
 hannWindowWith (HannWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -1672,22 +1969,33 @@ hannWindowWith (HannWindowOptions dtype layout device pinMemory) windowLength =
     ]
     Result.tensor
 
--- |
+-- | @hannWindow@ makes a Hann window, a raised cosine that falls to zero.
+--
 -- > hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 hannWindow :: Int -> IO Tensor
 hannWindow = hannWindowWith hannWindowOptions
 
--- |
+-- | @hannWindowOut@ makes a Hann window, a raised cosine that falls to zero. It writes into given
+-- tensors.
+--
 -- > hann_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 hannWindowOut :: Int -> Tensor -> IO Tensor
 hannWindowOut windowLength out =
   Shim.call 0xc402181390c83e7c [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'hannWindowPeriodic' leaves at their defaults.
 data HannWindowPeriodicOptions = HannWindowPeriodicOptions
-  { hannWindowPeriodicDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    hannWindowPeriodicDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     hannWindowPeriodicLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     hannWindowPeriodicDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     hannWindowPeriodicPinMemory :: Maybe Bool
   }
 
@@ -1701,7 +2009,9 @@ hannWindowPeriodicOptions =
       hannWindowPeriodicPinMemory = Nothing
     }
 
--- | 'hannWindowPeriodic' with options.
+-- | 'hannWindowPeriodic' with options, such as 'hannWindowPeriodicOptions'.
+-- It makes a Hann window, a raised cosine that falls to zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 hannWindowPeriodicWith :: HannWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 hannWindowPeriodicWith (HannWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -1715,13 +2025,20 @@ hannWindowPeriodicWith (HannWindowPeriodicOptions dtype layout device pinMemory)
     ]
     Result.tensor
 
--- |
+-- | @hannWindowPeriodic@ makes a Hann window, a raised cosine that falls to zero.
+--
 -- > hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 hannWindowPeriodic :: Int -> Bool -> IO Tensor
 hannWindowPeriodic = hannWindowPeriodicWith hannWindowPeriodicOptions
 
--- |
+-- | @hannWindowPeriodicOut@ makes a Hann window, a raised cosine that falls to zero. It writes into
+-- given tensors.
+--
 -- > hann_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 hannWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 hannWindowPeriodicOut windowLength periodic out =
   Shim.call
@@ -1731,7 +2048,8 @@ hannWindowPeriodicOut windowLength periodic out =
 
 -- | The arguments that 'hardshrink' leaves at their defaults.
 data HardshrinkOptions = HardshrinkOptions
-  { hardshrinkLambd :: Scalar
+  { -- | Default: @FloatScalar 0.5@.
+    hardshrinkLambd :: Scalar
   }
 
 -- | The defaults of 'hardshrink'.
@@ -1741,19 +2059,25 @@ hardshrinkOptions =
     { hardshrinkLambd = FloatScalar 0.5
     }
 
--- | 'hardshrink' with options.
+-- | 'hardshrink' with options, such as 'hardshrinkOptions'.
+-- It zeroes the elements that are within lambd of zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 hardshrinkWith :: HardshrinkOptions -> Tensor -> IO Tensor
 hardshrinkWith (HardshrinkOptions lambd) self =
   Shim.call 0xcdd6915d6f049235 [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
 
--- |
+-- | @hardshrink@ zeroes the elements that are within lambd of zero.
+--
 -- > hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 hardshrink :: Tensor -> IO Tensor
 hardshrink = hardshrinkWith hardshrinkOptions
 
 -- | The arguments that 'hardshrinkOut' leaves at their defaults.
 data HardshrinkOutOptions = HardshrinkOutOptions
-  { hardshrinkOutLambd :: Scalar
+  { -- | Default: @FloatScalar 0.5@.
+    hardshrinkOutLambd :: Scalar
   }
 
 -- | The defaults of 'hardshrinkOut'.
@@ -1763,7 +2087,9 @@ hardshrinkOutOptions =
     { hardshrinkOutLambd = FloatScalar 0.5
     }
 
--- | 'hardshrinkOut' with options.
+-- | 'hardshrinkOut' with options, such as 'hardshrinkOutOptions'.
+-- It zeroes the elements that are within lambd of zero. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 hardshrinkOutWith :: HardshrinkOutOptions -> Tensor -> Tensor -> IO Tensor
 hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
   Shim.call
@@ -1771,8 +2097,12 @@ hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
     [Arg.Tensor self, Arg.Scalar lambd, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @hardshrinkOut@ zeroes the elements that are within lambd of zero. It writes into given
+-- tensors.
+--
 -- > hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 hardshrinkOut :: Tensor -> Tensor -> IO Tensor
 hardshrinkOut = hardshrinkOutWith hardshrinkOutOptions
 
@@ -1794,20 +2124,31 @@ hardshrinkBackwardOut gradOut self lambd gradInput =
     [Arg.Tensor gradOut, Arg.Tensor self, Arg.Scalar lambd, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @hardsigmoid@ rises in a straight line from 0 at -3 to 1 at 3, and is flat outside.
+--
 -- > hardsigmoid(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html>.
 hardsigmoid :: Tensor -> IO Tensor
 hardsigmoid self =
   Shim.call 0x9be6c124f84f0afa [Arg.Tensor self] Result.tensor
 
--- |
+-- | @hardsigmoidOut@ rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It
+-- writes into given tensors.
+--
 -- > hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html>.
 hardsigmoidOut :: Tensor -> Tensor -> IO Tensor
 hardsigmoidOut self out =
   Shim.call 0xbc7c6d10acf43874 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @hardsigmoidInPlace@ rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It
+-- works in place.
+--
 -- > hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html>.
 hardsigmoidInPlace :: Tensor -> IO Tensor
 hardsigmoidInPlace self =
   Shim.call 0x029415731d7596b6 [Arg.Tensor self] (Result.Same self)
@@ -1827,20 +2168,29 @@ hardsigmoidBackwardOut gradOutput self gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @hardswish@ multiplies each element by its hardsigmoid.
+--
 -- > hardswish(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html>.
 hardswish :: Tensor -> IO Tensor
 hardswish self =
   Shim.call 0x40890eff73390b4c [Arg.Tensor self] Result.tensor
 
--- |
+-- | @hardswishOut@ multiplies each element by its hardsigmoid. It writes into given tensors.
+--
 -- > hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html>.
 hardswishOut :: Tensor -> Tensor -> IO Tensor
 hardswishOut self out =
   Shim.call 0x1c83f6e1f5a3b52a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @hardswishInPlace@ multiplies each element by its hardsigmoid. It works in place.
+--
 -- > hardswish_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html>.
 hardswishInPlace :: Tensor -> IO Tensor
 hardswishInPlace self =
   Shim.call 0x09ab7d9561ae88d8 [Arg.Tensor self] (Result.Same self)
@@ -1862,7 +2212,9 @@ hardswishBackwardOut gradOutput self out =
 
 -- | The arguments that 'hardtanh' leaves at their defaults.
 data HardtanhOptions = HardtanhOptions
-  { hardtanhMinVal :: Scalar,
+  { -- | Default: @IntScalar (-1)@.
+    hardtanhMinVal :: Scalar,
+    -- | Default: @IntScalar 1@.
     hardtanhMaxVal :: Scalar
   }
 
@@ -1874,7 +2226,9 @@ hardtanhOptions =
       hardtanhMaxVal = IntScalar 1
     }
 
--- | 'hardtanh' with options.
+-- | 'hardtanh' with options, such as 'hardtanhOptions'.
+-- It limits each element to lie between min_val and max_val.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhWith :: HardtanhOptions -> Tensor -> IO Tensor
 hardtanhWith (HardtanhOptions minVal maxVal) self =
   Shim.call
@@ -1882,14 +2236,19 @@ hardtanhWith (HardtanhOptions minVal maxVal) self =
     [Arg.Tensor self, Arg.Scalar minVal, Arg.Scalar maxVal]
     Result.tensor
 
--- |
+-- | @hardtanh@ limits each element to lie between min_val and max_val.
+--
 -- > hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanh :: Tensor -> IO Tensor
 hardtanh = hardtanhWith hardtanhOptions
 
 -- | The arguments that 'hardtanhOut' leaves at their defaults.
 data HardtanhOutOptions = HardtanhOutOptions
-  { hardtanhOutMinVal :: Scalar,
+  { -- | Default: @IntScalar (-1)@.
+    hardtanhOutMinVal :: Scalar,
+    -- | Default: @IntScalar 1@.
     hardtanhOutMaxVal :: Scalar
   }
 
@@ -1901,7 +2260,9 @@ hardtanhOutOptions =
       hardtanhOutMaxVal = IntScalar 1
     }
 
--- | 'hardtanhOut' with options.
+-- | 'hardtanhOut' with options, such as 'hardtanhOutOptions'.
+-- It limits each element to lie between min_val and max_val. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhOutWith :: HardtanhOutOptions -> Tensor -> Tensor -> IO Tensor
 hardtanhOutWith (HardtanhOutOptions minVal maxVal) self out =
   Shim.call
@@ -1909,14 +2270,20 @@ hardtanhOutWith (HardtanhOutOptions minVal maxVal) self out =
     [Arg.Tensor self, Arg.Scalar minVal, Arg.Scalar maxVal, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @hardtanhOut@ limits each element to lie between min_val and max_val. It writes into given
+-- tensors.
+--
 -- > hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhOut :: Tensor -> Tensor -> IO Tensor
 hardtanhOut = hardtanhOutWith hardtanhOutOptions
 
 -- | The arguments that 'hardtanhInPlace' leaves at their defaults.
 data HardtanhInPlaceOptions = HardtanhInPlaceOptions
-  { hardtanhInPlaceMinVal :: Scalar,
+  { -- | Default: @IntScalar (-1)@.
+    hardtanhInPlaceMinVal :: Scalar,
+    -- | Default: @IntScalar 1@.
     hardtanhInPlaceMaxVal :: Scalar
   }
 
@@ -1928,7 +2295,9 @@ hardtanhInPlaceOptions =
       hardtanhInPlaceMaxVal = IntScalar 1
     }
 
--- | 'hardtanhInPlace' with options.
+-- | 'hardtanhInPlace' with options, such as 'hardtanhInPlaceOptions'.
+-- It limits each element to lie between min_val and max_val. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhInPlaceWith :: HardtanhInPlaceOptions -> Tensor -> IO Tensor
 hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
   Shim.call
@@ -1936,8 +2305,11 @@ hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
     [Arg.Tensor self, Arg.Scalar minVal, Arg.Scalar maxVal]
     (Result.Same self)
 
--- |
+-- | @hardtanhInPlace@ limits each element to lie between min_val and max_val. It works in place.
+--
 -- > hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhInPlace :: Tensor -> IO Tensor
 hardtanhInPlace = hardtanhInPlaceWith hardtanhInPlaceOptions
 
@@ -1966,8 +2338,11 @@ hardtanhBackwardOut gradOutput self minVal maxVal gradInput =
 
 -- | The arguments that 'hashTensor' leaves at their defaults.
 data HashTensorOptions = HashTensorOptions
-  { hashTensorDim :: [Int],
+  { -- | Default: @[]@.
+    hashTensorDim :: [Int],
+    -- | Default: @False@.
     hashTensorKeepdim :: Bool,
+    -- | Default: @0@.
     hashTensorMode :: Int
   }
 
@@ -1980,7 +2355,9 @@ hashTensorOptions =
       hashTensorMode = 0
     }
 
--- | 'hashTensor' with options.
+-- | 'hashTensor' with options, such as 'hashTensorOptions'.
+-- It reduces elements to a 64-bit hash, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 hashTensorWith :: HashTensorOptions -> Tensor -> IO Tensor
 hashTensorWith (HashTensorOptions dim keepdim mode) self =
   Shim.call
@@ -1988,15 +2365,21 @@ hashTensorWith (HashTensorOptions dim keepdim mode) self =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Int mode]
     Result.tensor
 
--- |
+-- | @hashTensor@ reduces elements to a 64-bit hash, overall or along dimensions.
+--
 -- > hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 hashTensor :: Tensor -> IO Tensor
 hashTensor = hashTensorWith hashTensorOptions
 
 -- | The arguments that 'hashTensorOut' leaves at their defaults.
 data HashTensorOutOptions = HashTensorOutOptions
-  { hashTensorOutDim :: [Int],
+  { -- | Default: @[]@.
+    hashTensorOutDim :: [Int],
+    -- | Default: @False@.
     hashTensorOutKeepdim :: Bool,
+    -- | Default: @0@.
     hashTensorOutMode :: Int
   }
 
@@ -2009,7 +2392,10 @@ hashTensorOutOptions =
       hashTensorOutMode = 0
     }
 
--- | 'hashTensorOut' with options.
+-- | 'hashTensorOut' with options, such as 'hashTensorOutOptions'.
+-- It reduces elements to a 64-bit hash, overall or along dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 hashTensorOutWith :: HashTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 hashTensorOutWith (HashTensorOutOptions dim keepdim mode) self out =
   Shim.call
@@ -2017,19 +2403,30 @@ hashTensorOutWith (HashTensorOutOptions dim keepdim mode) self out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Int mode, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @hashTensorOut@ reduces elements to a 64-bit hash, overall or along dimensions. It writes into
+-- given tensors.
+--
 -- > hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 hashTensorOut :: Tensor -> Tensor -> IO Tensor
 hashTensorOut = hashTensorOutWith hashTensorOutOptions
 
--- |
+-- | @heaviside@ gives 0 for negative elements, 1 for positive ones, and values for zeros.
+--
 -- > heaviside(Tensor self, Tensor values) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html>.
 heaviside :: Tensor -> Tensor -> IO Tensor
 heaviside self values =
   Shim.call 0xa856e9c0aa8f2a14 [Arg.Tensor self, Arg.Tensor values] Result.tensor
 
--- |
+-- | @heavisideOut@ gives 0 for negative elements, 1 for positive ones, and values for zeros. It
+-- writes into given tensors.
+--
 -- > heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html>.
 heavisideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 heavisideOut self values out =
   Shim.call
@@ -2037,15 +2434,21 @@ heavisideOut self values out =
     [Arg.Tensor self, Arg.Tensor values, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @heavisideInPlace@ gives 0 for negative elements, 1 for positive ones, and values for zeros. It
+-- works in place.
+--
 -- > heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html>.
 heavisideInPlace :: Tensor -> Tensor -> IO Tensor
 heavisideInPlace self values =
   Shim.call 0x9a918d306e7536d6 [Arg.Tensor self, Arg.Tensor values] (Result.Same self)
 
 -- | The arguments that 'hingeEmbeddingLoss' leaves at their defaults.
 data HingeEmbeddingLossOptions = HingeEmbeddingLossOptions
-  { hingeEmbeddingLossMargin :: Double,
+  { -- | Default: @1.0@.
+    hingeEmbeddingLossMargin :: Double,
+    -- | Default: @ReductionMean@.
     hingeEmbeddingLossReduction :: Reduction
   }
 
@@ -2057,7 +2460,9 @@ hingeEmbeddingLossOptions =
       hingeEmbeddingLossReduction = ReductionMean
     }
 
--- | 'hingeEmbeddingLoss' with options.
+-- | 'hingeEmbeddingLoss' with options, such as 'hingeEmbeddingLossOptions'.
+-- It penalises distances labelled 1, and those labelled -1 that fall short of margin.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
 hingeEmbeddingLossWith :: HingeEmbeddingLossOptions -> Tensor -> Tensor -> IO Tensor
 hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) self target =
   Shim.call
@@ -2065,15 +2470,22 @@ hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) self target 
     [Arg.Tensor self, Arg.Tensor target, Arg.Double margin, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @hingeEmbeddingLoss@ penalises distances labelled 1, and those labelled -1 that fall short of
+-- margin.
+--
 -- > hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
 hingeEmbeddingLoss :: Tensor -> Tensor -> IO Tensor
 hingeEmbeddingLoss = hingeEmbeddingLossWith hingeEmbeddingLossOptions
 
 -- | The arguments that 'histc' leaves at their defaults.
 data HistcOptions = HistcOptions
-  { histcBins :: Int,
+  { -- | Default: @100@.
+    histcBins :: Int,
+    -- | Default: @IntScalar 0@.
     histcMin :: Scalar,
+    -- | Default: @IntScalar 0@.
     histcMax :: Scalar
   }
 
@@ -2086,7 +2498,9 @@ histcOptions =
       histcMax = IntScalar 0
     }
 
--- | 'histc' with options.
+-- | 'histc' with options, such as 'histcOptions'.
+-- It counts the elements in bins of equal width.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 histcWith :: HistcOptions -> Tensor -> IO Tensor
 histcWith (HistcOptions bins min max) self =
   Shim.call
@@ -2094,15 +2508,21 @@ histcWith (HistcOptions bins min max) self =
     [Arg.Tensor self, Arg.Int bins, Arg.Scalar min, Arg.Scalar max]
     Result.tensor
 
--- |
+-- | @histc@ counts the elements in bins of equal width.
+--
 -- > histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 histc :: Tensor -> IO Tensor
 histc = histcWith histcOptions
 
 -- | The arguments that 'histcOut' leaves at their defaults.
 data HistcOutOptions = HistcOutOptions
-  { histcOutBins :: Int,
+  { -- | Default: @100@.
+    histcOutBins :: Int,
+    -- | Default: @IntScalar 0@.
     histcOutMin :: Scalar,
+    -- | Default: @IntScalar 0@.
     histcOutMax :: Scalar
   }
 
@@ -2115,7 +2535,9 @@ histcOutOptions =
       histcOutMax = IntScalar 0
     }
 
--- | 'histcOut' with options.
+-- | 'histcOut' with options, such as 'histcOutOptions'.
+-- It counts the elements in bins of equal width. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 histcOutWith :: HistcOutOptions -> Tensor -> Tensor -> IO Tensor
 histcOutWith (HistcOutOptions bins min max) self out =
   Shim.call
@@ -2123,16 +2545,23 @@ histcOutWith (HistcOutOptions bins min max) self out =
     [Arg.Tensor self, Arg.Int bins, Arg.Scalar min, Arg.Scalar max, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @histcOut@ counts the elements in bins of equal width. It writes into given tensors.
+--
 -- > histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 histcOut :: Tensor -> Tensor -> IO Tensor
 histcOut = histcOutWith histcOutOptions
 
 -- | The arguments that 'histogram' leaves at their defaults.
 data HistogramOptions = HistogramOptions
-  { histogramBins :: Int,
+  { -- | Default: @100@.
+    histogramBins :: Int,
+    -- | Default: @Nothing@.
     histogramRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramDensity :: Bool
   }
 
@@ -2146,7 +2575,9 @@ histogramOptions =
       histogramDensity = False
     }
 
--- | 'histogram' with options.
+-- | 'histogram' with options, such as 'histogramOptions'.
+-- It counts the elements in bins, and also gives the bins\' edges.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramWith :: HistogramOptions -> Tensor -> IO (Tensor, Tensor)
 histogramWith (HistogramOptions bins range weight density) self =
   Shim.call
@@ -2159,16 +2590,23 @@ histogramWith (HistogramOptions bins range weight density) self =
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @histogram@ counts the elements in bins, and also gives the bins\' edges.
+--
 -- > histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogram :: Tensor -> IO (Tensor, Tensor)
 histogram = histogramWith histogramOptions
 
 -- | The arguments that 'histogramOut' leaves at their defaults.
 data HistogramOutOptions = HistogramOutOptions
-  { histogramOutBins :: Int,
+  { -- | Default: @100@.
+    histogramOutBins :: Int,
+    -- | Default: @Nothing@.
     histogramOutRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramOutWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramOutDensity :: Bool
   }
 
@@ -2182,7 +2620,9 @@ histogramOutOptions =
       histogramOutDensity = False
     }
 
--- | 'histogramOut' with options.
+-- | 'histogramOut' with options, such as 'histogramOutOptions'.
+-- It counts the elements in bins, and also gives the bins\' edges. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramOutWith :: HistogramOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramOutWith (HistogramOutOptions bins range weight density) self hist binEdges =
   Shim.call
@@ -2197,14 +2637,20 @@ histogramOutWith (HistogramOutOptions bins range weight density) self hist binEd
     ]
     ((,) <$> Result.Same hist <*> Result.Same binEdges)
 
--- |
+-- | @histogramOut@ counts the elements in bins, and also gives the bins\' edges. It writes into
+-- given tensors.
+--
 -- > histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramOut = histogramOutWith histogramOutOptions
 
 -- | The arguments that 'histogramEdges' leaves at their defaults.
 data HistogramEdgesOptions = HistogramEdgesOptions
-  { histogramEdgesWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    histogramEdgesWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramEdgesDensity :: Bool
   }
 
@@ -2216,7 +2662,9 @@ histogramEdgesOptions =
       histogramEdgesDensity = False
     }
 
--- | 'histogramEdges' with options.
+-- | 'histogramEdges' with options, such as 'histogramEdgesOptions'.
+-- It counts the elements in bins, and also gives the bins\' edges.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramEdgesWith :: HistogramEdgesOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesWith (HistogramEdgesOptions weight density) self bins =
   Shim.call
@@ -2224,14 +2672,19 @@ histogramEdgesWith (HistogramEdgesOptions weight density) self bins =
     [Arg.Tensor self, Arg.Tensor bins, Arg.Maybe Arg.Tensor weight, Arg.Bool density]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @histogramEdges@ counts the elements in bins, and also gives the bins\' edges.
+--
 -- > histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramEdges :: Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdges = histogramEdgesWith histogramEdgesOptions
 
 -- | The arguments that 'histogramEdgesOut' leaves at their defaults.
 data HistogramEdgesOutOptions = HistogramEdgesOutOptions
-  { histogramEdgesOutWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    histogramEdgesOutWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramEdgesOutDensity :: Bool
   }
 
@@ -2243,7 +2696,9 @@ histogramEdgesOutOptions =
       histogramEdgesOutDensity = False
     }
 
--- | 'histogramEdgesOut' with options.
+-- | 'histogramEdgesOut' with options, such as 'histogramEdgesOutOptions'.
+-- It counts the elements in bins, and also gives the bins\' edges. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramEdgesOutWith :: HistogramEdgesOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesOutWith (HistogramEdgesOutOptions weight density) self bins hist binEdges =
   Shim.call
@@ -2257,15 +2712,22 @@ histogramEdgesOutWith (HistogramEdgesOutOptions weight density) self bins hist b
     ]
     ((,) <$> Result.Same hist <*> Result.Same binEdges)
 
--- |
+-- | @histogramEdgesOut@ counts the elements in bins, and also gives the bins\' edges. It writes
+-- into given tensors.
+--
 -- > histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramEdgesOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesOut = histogramEdgesOutWith histogramEdgesOutOptions
 
 -- | The arguments that 'histogramdd' leaves at their defaults.
 data HistogramddOptions = HistogramddOptions
-  { histogramddRange :: Maybe [Double],
+  { -- | Default: @Nothing@.
+    histogramddRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramddWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddDensity :: Bool
   }
 
@@ -2278,7 +2740,9 @@ histogramddOptions =
       histogramddDensity = False
     }
 
--- | 'histogramdd' with options.
+-- | 'histogramdd' with options, such as 'histogramddOptions'.
+-- It counts points in a grid of bins, and also gives the bins\' edges.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddWith :: HistogramddOptions -> Tensor -> [Int] -> IO (Tensor, [Tensor])
 histogramddWith (HistogramddOptions range weight density) self bins =
   Shim.call
@@ -2291,15 +2755,21 @@ histogramddWith (HistogramddOptions range weight density) self bins =
     ]
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
 
--- |
+-- | @histogramdd@ counts points in a grid of bins, and also gives the bins\' edges.
+--
 -- > histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramdd :: Tensor -> [Int] -> IO (Tensor, [Tensor])
 histogramdd = histogramddWith histogramddOptions
 
 -- | The arguments that 'histogramddEdges' leaves at their defaults.
 data HistogramddEdgesOptions = HistogramddEdgesOptions
-  { histogramddEdgesRange :: Maybe [Double],
+  { -- | Default: @Nothing@.
+    histogramddEdgesRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramddEdgesWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddEdgesDensity :: Bool
   }
 
@@ -2312,7 +2782,9 @@ histogramddEdgesOptions =
       histogramddEdgesDensity = False
     }
 
--- | 'histogramddEdges' with options.
+-- | 'histogramddEdges' with options, such as 'histogramddEdgesOptions'.
+-- It counts points in a grid of bins, and also gives the bins\' edges.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddEdgesWith :: HistogramddEdgesOptions -> Tensor -> [Tensor] -> IO (Tensor, [Tensor])
 histogramddEdgesWith (HistogramddEdgesOptions range weight density) self bins =
   Shim.call
@@ -2325,15 +2797,21 @@ histogramddEdgesWith (HistogramddEdgesOptions range weight density) self bins =
     ]
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
 
--- |
+-- | @histogramddEdges@ counts points in a grid of bins, and also gives the bins\' edges.
+--
 -- > histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddEdges :: Tensor -> [Tensor] -> IO (Tensor, [Tensor])
 histogramddEdges = histogramddEdgesWith histogramddEdgesOptions
 
 -- | The arguments that 'histogramddIntBins' leaves at their defaults.
 data HistogramddIntBinsOptions = HistogramddIntBinsOptions
-  { histogramddIntBinsRange :: Maybe [Double],
+  { -- | Default: @Nothing@.
+    histogramddIntBinsRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramddIntBinsWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddIntBinsDensity :: Bool
   }
 
@@ -2346,7 +2824,9 @@ histogramddIntBinsOptions =
       histogramddIntBinsDensity = False
     }
 
--- | 'histogramddIntBins' with options.
+-- | 'histogramddIntBins' with options, such as 'histogramddIntBinsOptions'.
+-- It counts points in a grid of bins, and also gives the bins\' edges.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddIntBinsWith :: HistogramddIntBinsOptions -> Tensor -> Int -> IO (Tensor, [Tensor])
 histogramddIntBinsWith (HistogramddIntBinsOptions range weight density) self bins =
   Shim.call
@@ -2359,50 +2839,75 @@ histogramddIntBinsWith (HistogramddIntBinsOptions range weight density) self bin
     ]
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
 
--- |
+-- | @histogramddIntBins@ counts points in a grid of bins, and also gives the bins\' edges.
+--
 -- > histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddIntBins :: Tensor -> Int -> IO (Tensor, [Tensor])
 histogramddIntBins = histogramddIntBinsWith histogramddIntBinsOptions
 
--- |
+-- | @hsplitIndices@ cuts the columns, or a vector, into views.
+--
 -- > hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html>.
 hsplitIndices :: Tensor -> [Int] -> IO [Tensor]
 hsplitIndices self indices' =
   Shim.call 0x763b0b6bb67d2582 [Arg.Tensor self, Arg.Ints indices'] (Result.list Result.tensor)
 
--- |
+-- | @hsplit@ cuts the columns, or a vector, into views.
+--
 -- > hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html>.
 hsplit :: Tensor -> Int -> IO [Tensor]
 hsplit self sections =
   Shim.call 0x4d9f0e52cb33d10a [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
 
--- |
+-- | @hspmm@ multiplies a sparse COO matrix by a dense one, giving sparse rows that are each dense.
+--
 -- > hspmm(Tensor mat1, Tensor mat2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hspmm.html>.
 hspmm :: Tensor -> Tensor -> IO Tensor
 hspmm mat1 mat2 =
   Shim.call 0x88f4c6ad0e6a6dba [Arg.Tensor mat1, Arg.Tensor mat2] Result.tensor
 
--- |
+-- | @hspmmOut@ multiplies a sparse COO matrix by a dense one, giving sparse rows that are each
+-- dense. It writes into given tensors.
+--
 -- > hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hspmm.html>.
 hspmmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hspmmOut mat1 mat2 out =
   Shim.call 0x3f156ce2d0ec1ad4 [Arg.Tensor mat1, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @hstack@ joins tensors along the second dimension, or vectors end to end.
+--
 -- > hstack(Tensor[] tensors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hstack.html>.
 hstack :: [Tensor] -> IO Tensor
 hstack tensors =
   Shim.call 0x19f81f2f08065cd8 [Arg.List Arg.Tensor tensors] Result.tensor
 
--- |
+-- | @hstackOut@ joins tensors along the second dimension, or vectors end to end. It writes into
+-- given tensors.
+--
 -- > hstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hstack.html>.
 hstackOut :: [Tensor] -> Tensor -> IO Tensor
 hstackOut tensors out =
   Shim.call 0x4fea1fd172536612 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'huberLoss' leaves at their defaults.
 data HuberLossOptions = HuberLossOptions
-  { huberLossReduction :: Reduction,
+  { -- | Default: @ReductionMean@.
+    huberLossReduction :: Reduction,
+    -- | Default: @1.0@.
     huberLossDelta :: Double
   }
 
@@ -2414,7 +2919,9 @@ huberLossOptions =
       huberLossDelta = 1.0
     }
 
--- | 'huberLoss' with options.
+-- | 'huberLoss' with options, such as 'huberLossOptions'.
+-- It penalises errors by half their square up to delta, and linearly beyond.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 huberLossWith :: HuberLossOptions -> Tensor -> Tensor -> IO Tensor
 huberLossWith (HuberLossOptions reduction delta) self target =
   Shim.call
@@ -2422,14 +2929,19 @@ huberLossWith (HuberLossOptions reduction delta) self target =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double delta]
     Result.tensor
 
--- |
+-- | @huberLoss@ penalises errors by half their square up to delta, and linearly beyond.
+--
 -- > huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 huberLoss :: Tensor -> Tensor -> IO Tensor
 huberLoss = huberLossWith huberLossOptions
 
 -- | The arguments that 'huberLossOut' leaves at their defaults.
 data HuberLossOutOptions = HuberLossOutOptions
-  { huberLossOutReduction :: Reduction,
+  { -- | Default: @ReductionMean@.
+    huberLossOutReduction :: Reduction,
+    -- | Default: @1.0@.
     huberLossOutDelta :: Double
   }
 
@@ -2441,7 +2953,10 @@ huberLossOutOptions =
       huberLossOutDelta = 1.0
     }
 
--- | 'huberLossOut' with options.
+-- | 'huberLossOut' with options, such as 'huberLossOutOptions'.
+-- It penalises errors by half their square up to delta, and linearly beyond. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 huberLossOutWith :: HuberLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
   Shim.call
@@ -2449,8 +2964,12 @@ huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double delta, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @huberLossOut@ penalises errors by half their square up to delta, and linearly beyond. It
+-- writes into given tensors.
+--
 -- > huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 huberLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 huberLossOut = huberLossOutWith huberLossOutOptions
 
@@ -2483,14 +3002,21 @@ huberLossBackwardOut gradOutput self target reduction delta gradInput =
     ]
     (Result.Same gradInput)
 
--- |
+-- | @hypot@ finds the root of the sum of two squares, element by element.
+--
 -- > hypot(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hypot.html>.
 hypot :: Tensor -> Tensor -> IO Tensor
 hypot self other =
   Shim.call 0x62dbabbbe01e7a5e [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @hypotOut@ finds the root of the sum of two squares, element by element. It writes into given
+-- tensors.
+--
 -- > hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hypot.html>.
 hypotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hypotOut self other out =
   Shim.call
@@ -2498,38 +3024,58 @@ hypotOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @hypotInPlace@ finds the root of the sum of two squares, element by element. It works in place.
+--
 -- > hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hypot.html>.
 hypotInPlace :: Tensor -> Tensor -> IO Tensor
 hypotInPlace self other =
   Shim.call 0xa0a55a24ade86b0a [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @i0@ evaluates the modified Bessel function I0 at each element.
+--
 -- > i0(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.i0.html>.
 i0 :: Tensor -> IO Tensor
 i0 self =
   Shim.call 0xfbe012e1f90ed702 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @i0Out@ evaluates the modified Bessel function I0 at each element. It writes into given
+-- tensors.
+--
 -- > i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.i0.html>.
 i0Out :: Tensor -> Tensor -> IO Tensor
 i0Out self out =
   Shim.call 0x030150f24f2d14cc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @i0InPlace@ evaluates the modified Bessel function I0 at each element. It works in place.
+--
 -- > i0_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.i0.html>.
 i0InPlace :: Tensor -> IO Tensor
 i0InPlace self =
   Shim.call 0x1d296dff4fc040de [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @igamma@ finds the share of the gamma integral of self that lies below other.
+--
 -- > igamma(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.igamma.html>.
 igamma :: Tensor -> Tensor -> IO Tensor
 igamma self other =
   Shim.call 0x1e451f823e5c85ee [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @igammaOut@ finds the share of the gamma integral of self that lies below other. It writes into
+-- given tensors.
+--
 -- > igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.igamma.html>.
 igammaOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 igammaOut self other out =
   Shim.call
@@ -2537,20 +3083,31 @@ igammaOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @igammaInPlace@ finds the share of the gamma integral of self that lies below other. It works
+-- in place.
+--
 -- > igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.igamma.html>.
 igammaInPlace :: Tensor -> Tensor -> IO Tensor
 igammaInPlace self other =
   Shim.call 0x1299355939b37cfa [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @igammac@ finds the share of the gamma integral of self that lies above other.
+--
 -- > igammac(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.igammac.html>.
 igammac :: Tensor -> Tensor -> IO Tensor
 igammac self other =
   Shim.call 0x23cbfcccee3b5ce7 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @igammacOut@ finds the share of the gamma integral of self that lies above other. It writes
+-- into given tensors.
+--
 -- > igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.igammac.html>.
 igammacOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 igammacOut self other out =
   Shim.call
@@ -2558,14 +3115,21 @@ igammacOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @igammacInPlace@ finds the share of the gamma integral of self that lies above other. It works
+-- in place.
+--
 -- > igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.igammac.html>.
 igammacInPlace :: Tensor -> Tensor -> IO Tensor
 igammacInPlace self other =
   Shim.call 0xe6d6de34de1bc199 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @im2col@ lays the sliding patches of images out as columns.
+--
 -- > im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html>.
 im2col :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 im2col self kernelSize dilation padding stride =
   Shim.call
@@ -2573,8 +3137,11 @@ im2col self kernelSize dilation padding stride =
     [Arg.Tensor self, Arg.Ints kernelSize, Arg.Ints dilation, Arg.Ints padding, Arg.Ints stride]
     Result.tensor
 
--- |
+-- | @im2colOut@ lays the sliding patches of images out as columns. It writes into given tensors.
+--
 -- > im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html>.
 im2colOut :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 im2colOut self kernelSize dilation padding stride out =
   Shim.call
@@ -2588,13 +3155,17 @@ im2colOut self kernelSize dilation padding stride out =
     ]
     (Result.Same out)
 
--- |
+-- | @imag@ views the imaginary parts of complex elements.
+--
 -- > imag(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.imag.html>.
 imag :: Tensor -> IO Tensor
 imag self =
   Shim.call 0x835bd56a91d79509 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @index@ picks elements by tensors of indices or masks, one for each leading dimension.
+--
 -- > index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
 index :: Tensor -> [Maybe Tensor] -> IO Tensor
 index self indices' =
@@ -2603,7 +3174,9 @@ index self indices' =
     [Arg.Tensor self, Arg.List (Arg.Maybe Arg.Tensor) indices']
     Result.tensor
 
--- |
+-- | @indexOut@ picks elements by tensors of indices or masks, one for each leading dimension. It
+-- writes into given tensors.
+--
 -- > index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
 indexOut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexOut self indices' out =
@@ -2614,7 +3187,8 @@ indexOut self indices' out =
 
 -- | The arguments that 'indexAdd' leaves at their defaults.
 data IndexAddOptions = IndexAddOptions
-  { indexAddAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    indexAddAlpha :: Scalar
   }
 
 -- | The defaults of 'indexAdd'.
@@ -2624,7 +3198,9 @@ indexAddOptions =
     { indexAddAlpha = IntScalar 1
     }
 
--- | 'indexAdd' with options.
+-- | 'indexAdd' with options, such as 'indexAddOptions'.
+-- It adds source\'s slices, times alpha, at the given positions along dim.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddWith :: IndexAddOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddWith (IndexAddOptions alpha) self dim index' source =
   Shim.call
@@ -2632,14 +3208,18 @@ indexAddWith (IndexAddOptions alpha) self dim index' source =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source, Arg.Scalar alpha]
     Result.tensor
 
--- |
+-- | @indexAdd@ adds source\'s slices, times alpha, at the given positions along dim.
+--
 -- > index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAdd :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAdd = indexAddWith indexAddOptions
 
 -- | The arguments that 'indexAddOut' leaves at their defaults.
 data IndexAddOutOptions = IndexAddOutOptions
-  { indexAddOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    indexAddOutAlpha :: Scalar
   }
 
 -- | The defaults of 'indexAddOut'.
@@ -2649,7 +3229,10 @@ indexAddOutOptions =
     { indexAddOutAlpha = IntScalar 1
     }
 
--- | 'indexAddOut' with options.
+-- | 'indexAddOut' with options, such as 'indexAddOutOptions'.
+-- It adds source\'s slices, times alpha, at the given positions along dim. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddOutWith :: IndexAddOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexAddOutWith (IndexAddOutOptions alpha) self dim index' source out =
   Shim.call
@@ -2663,14 +3246,19 @@ indexAddOutWith (IndexAddOutOptions alpha) self dim index' source out =
     ]
     (Result.Same out)
 
--- |
+-- | @indexAddOut@ adds source\'s slices, times alpha, at the given positions along dim. It writes
+-- into given tensors.
+--
 -- > index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexAddOut = indexAddOutWith indexAddOutOptions
 
 -- | The arguments that 'indexAddInPlace' leaves at their defaults.
 data IndexAddInPlaceOptions = IndexAddInPlaceOptions
-  { indexAddInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    indexAddInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'indexAddInPlace'.
@@ -2680,7 +3268,9 @@ indexAddInPlaceOptions =
     { indexAddInPlaceAlpha = IntScalar 1
     }
 
--- | 'indexAddInPlace' with options.
+-- | 'indexAddInPlace' with options, such as 'indexAddInPlaceOptions'.
+-- It adds source\'s slices, times alpha, at the given positions along dim. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddInPlaceWith :: IndexAddInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddInPlaceWith (IndexAddInPlaceOptions alpha) self dim index' source =
   Shim.call
@@ -2688,13 +3278,20 @@ indexAddInPlaceWith (IndexAddInPlaceOptions alpha) self dim index' source =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @indexAddInPlace@ adds source\'s slices, times alpha, at the given positions along dim. It
+-- works in place.
+--
 -- > index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddInPlace = indexAddInPlaceWith indexAddInPlaceOptions
 
--- |
+-- | @indexCopy@ writes source\'s slices at the given positions along dim.
+--
 -- > index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
 indexCopy :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexCopy self dim index' source =
   Shim.call
@@ -2702,8 +3299,12 @@ indexCopy self dim index' source =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source]
     Result.tensor
 
--- |
+-- | @indexCopyOut@ writes source\'s slices at the given positions along dim. It writes into given
+-- tensors.
+--
 -- > index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
 indexCopyOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexCopyOut self dim index' source out =
   Shim.call
@@ -2711,8 +3312,11 @@ indexCopyOut self dim index' source out =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @indexCopyInPlace@ writes source\'s slices at the given positions along dim. It works in place.
+--
 -- > index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
 indexCopyInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexCopyInPlace self dim index' source =
   Shim.call
@@ -2720,8 +3324,11 @@ indexCopyInPlace self dim index' source =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source]
     (Result.Same self)
 
--- |
+-- | @indexFill@ writes one value at the given positions along dim.
+--
 -- > index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
 indexFill :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 indexFill self dim index' value =
   Shim.call
@@ -2729,8 +3336,11 @@ indexFill self dim index' value =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Scalar value]
     Result.tensor
 
--- |
+-- | @indexFillOut@ writes one value at the given positions along dim. It writes into given tensors.
+--
 -- > index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
 indexFillOut :: Tensor -> Int -> Tensor -> Scalar -> Tensor -> IO Tensor
 indexFillOut self dim index' value out =
   Shim.call
@@ -2738,8 +3348,11 @@ indexFillOut self dim index' value out =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @indexFillTensor@ writes one value at the given positions along dim.
+--
 -- > index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
 indexFillTensor :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexFillTensor self dim index' value =
   Shim.call
@@ -2747,8 +3360,12 @@ indexFillTensor self dim index' value =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor value]
     Result.tensor
 
--- |
+-- | @indexFillTensorOut@ writes one value at the given positions along dim. It writes into given
+-- tensors.
+--
 -- > index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
 indexFillTensorOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexFillTensorOut self dim index' value out =
   Shim.call
@@ -2756,8 +3373,11 @@ indexFillTensorOut self dim index' value out =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @indexFillInPlace@ writes one value at the given positions along dim. It works in place.
+--
 -- > index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
 indexFillInPlace :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 indexFillInPlace self dim index' value =
   Shim.call
@@ -2765,8 +3385,11 @@ indexFillInPlace self dim index' value =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Scalar value]
     (Result.Same self)
 
--- |
+-- | @indexFillTensorInPlace@ writes one value at the given positions along dim. It works in place.
+--
 -- > index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
 indexFillTensorInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexFillTensorInPlace self dim index' value =
   Shim.call
@@ -2776,7 +3399,8 @@ indexFillTensorInPlace self dim index' value =
 
 -- | The arguments that 'indexPut' leaves at their defaults.
 data IndexPutOptions = IndexPutOptions
-  { indexPutAccumulate :: Bool
+  { -- | Default: @False@.
+    indexPutAccumulate :: Bool
   }
 
 -- | The defaults of 'indexPut'.
@@ -2786,7 +3410,9 @@ indexPutOptions =
     { indexPutAccumulate = False
     }
 
--- | 'indexPut' with options.
+-- | 'indexPut' with options, such as 'indexPutOptions'.
+-- It writes or accumulates values at the places that tensors of indices pick.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutWith :: IndexPutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutWith (IndexPutOptions accumulate) self indices' values =
   Shim.call
@@ -2798,14 +3424,18 @@ indexPutWith (IndexPutOptions accumulate) self indices' values =
     ]
     Result.tensor
 
--- |
+-- | @indexPut@ writes or accumulates values at the places that tensors of indices pick.
+--
 -- > index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPut = indexPutWith indexPutOptions
 
 -- | The arguments that 'indexPutOut' leaves at their defaults.
 data IndexPutOutOptions = IndexPutOutOptions
-  { indexPutOutAccumulate :: Bool
+  { -- | Default: @False@.
+    indexPutOutAccumulate :: Bool
   }
 
 -- | The defaults of 'indexPutOut'.
@@ -2815,7 +3445,10 @@ indexPutOutOptions =
     { indexPutOutAccumulate = False
     }
 
--- | 'indexPutOut' with options.
+-- | 'indexPutOut' with options, such as 'indexPutOutOptions'.
+-- It writes or accumulates values at the places that tensors of indices pick. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutOutWith :: IndexPutOutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutOutWith (IndexPutOutOptions accumulate) self indices' values out =
   Shim.call
@@ -2828,14 +3461,19 @@ indexPutOutWith (IndexPutOutOptions accumulate) self indices' values out =
     ]
     (Result.Same out)
 
--- |
+-- | @indexPutOut@ writes or accumulates values at the places that tensors of indices pick. It
+-- writes into given tensors.
+--
 -- > index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutOut :: Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutOut = indexPutOutWith indexPutOutOptions
 
 -- | The arguments that 'indexPutInPlace' leaves at their defaults.
 data IndexPutInPlaceOptions = IndexPutInPlaceOptions
-  { indexPutInPlaceAccumulate :: Bool
+  { -- | Default: @False@.
+    indexPutInPlaceAccumulate :: Bool
   }
 
 -- | The defaults of 'indexPutInPlace'.
@@ -2845,7 +3483,9 @@ indexPutInPlaceOptions =
     { indexPutInPlaceAccumulate = False
     }
 
--- | 'indexPutInPlace' with options.
+-- | 'indexPutInPlace' with options, such as 'indexPutInPlaceOptions'.
+-- It writes or accumulates values at the places that tensors of indices pick. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutInPlaceWith :: IndexPutInPlaceOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutInPlaceWith (IndexPutInPlaceOptions accumulate) self indices' values =
   Shim.call
@@ -2857,14 +3497,19 @@ indexPutInPlaceWith (IndexPutInPlaceOptions accumulate) self indices' values =
     ]
     (Result.Same self)
 
--- |
+-- | @indexPutInPlace@ writes or accumulates values at the places that tensors of indices pick. It
+-- works in place.
+--
 -- > index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutInPlace :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutInPlace = indexPutInPlaceWith indexPutInPlaceOptions
 
 -- | The arguments that 'indexReduce' leaves at their defaults.
 data IndexReduceOptions = IndexReduceOptions
-  { indexReduceIncludeSelf :: Bool
+  { -- | Default: @True@.
+    indexReduceIncludeSelf :: Bool
   }
 
 -- | The defaults of 'indexReduce'.
@@ -2874,7 +3519,10 @@ indexReduceOptions =
     { indexReduceIncludeSelf = True
     }
 
--- | 'indexReduce' with options.
+-- | 'indexReduce' with options, such as 'indexReduceOptions'.
+-- It merges source\'s slices into the given positions along dim, by product, mean, maximum or
+-- minimum.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceWith :: IndexReduceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceWith (IndexReduceOptions includeSelf) self dim index' source reduce =
   Shim.call
@@ -2888,14 +3536,19 @@ indexReduceWith (IndexReduceOptions includeSelf) self dim index' source reduce =
     ]
     Result.tensor
 
--- |
+-- | @indexReduce@ merges source\'s slices into the given positions along dim, by product, mean,
+-- maximum or minimum.
+--
 -- > index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduce = indexReduceWith indexReduceOptions
 
 -- | The arguments that 'indexReduceOut' leaves at their defaults.
 data IndexReduceOutOptions = IndexReduceOutOptions
-  { indexReduceOutIncludeSelf :: Bool
+  { -- | Default: @True@.
+    indexReduceOutIncludeSelf :: Bool
   }
 
 -- | The defaults of 'indexReduceOut'.
@@ -2905,7 +3558,10 @@ indexReduceOutOptions =
     { indexReduceOutIncludeSelf = True
     }
 
--- | 'indexReduceOut' with options.
+-- | 'indexReduceOut' with options, such as 'indexReduceOutOptions'.
+-- It merges source\'s slices into the given positions along dim, by product, mean, maximum or
+-- minimum. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceOutWith :: IndexReduceOutOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 indexReduceOutWith (IndexReduceOutOptions includeSelf) self dim index' source reduce out =
   Shim.call
@@ -2920,14 +3576,19 @@ indexReduceOutWith (IndexReduceOutOptions includeSelf) self dim index' source re
     ]
     (Result.Same out)
 
--- |
+-- | @indexReduceOut@ merges source\'s slices into the given positions along dim, by product, mean,
+-- maximum or minimum. It writes into given tensors.
+--
 -- > index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 indexReduceOut = indexReduceOutWith indexReduceOutOptions
 
 -- | The arguments that 'indexReduceInPlace' leaves at their defaults.
 data IndexReduceInPlaceOptions = IndexReduceInPlaceOptions
-  { indexReduceInPlaceIncludeSelf :: Bool
+  { -- | Default: @True@.
+    indexReduceInPlaceIncludeSelf :: Bool
   }
 
 -- | The defaults of 'indexReduceInPlace'.
@@ -2937,7 +3598,10 @@ indexReduceInPlaceOptions =
     { indexReduceInPlaceIncludeSelf = True
     }
 
--- | 'indexReduceInPlace' with options.
+-- | 'indexReduceInPlace' with options, such as 'indexReduceInPlaceOptions'.
+-- It merges source\'s slices into the given positions along dim, by product, mean, maximum or
+-- minimum. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceInPlaceWith :: IndexReduceInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceInPlaceWith (IndexReduceInPlaceOptions includeSelf) self dim index' source reduce =
   Shim.call
@@ -2951,19 +3615,30 @@ indexReduceInPlaceWith (IndexReduceInPlaceOptions includeSelf) self dim index' s
     ]
     (Result.Same self)
 
--- |
+-- | @indexReduceInPlace@ merges source\'s slices into the given positions along dim, by product,
+-- mean, maximum or minimum. It works in place.
+--
 -- > index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceInPlace = indexReduceInPlaceWith indexReduceInPlaceOptions
 
--- |
+-- | @indexSelect@ copies out the slices at the given positions along dim.
+--
 -- > index_select(Tensor self, int dim, Tensor index) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_select.html>.
 indexSelect :: Tensor -> Int -> Tensor -> IO Tensor
 indexSelect self dim index' =
   Shim.call 0x567ed90df10e276c [Arg.Tensor self, Arg.Int dim, Arg.Tensor index'] Result.tensor
 
--- |
+-- | @indexSelectOut@ copies out the slices at the given positions along dim. It writes into given
+-- tensors.
+--
 -- > index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_select.html>.
 indexSelectOut :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexSelectOut self dim index' out =
   Shim.call
@@ -2980,19 +3655,24 @@ indexSelectBackward grad selfSizes dim index' =
     [Arg.Tensor grad, Arg.Ints selfSizes, Arg.Int dim, Arg.Tensor index']
     Result.tensor
 
--- |
+-- | @indices@ views the coordinates of a coalesced sparse COO tensor\'s entries.
+--
 -- > indices(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.indices.html>.
 indices :: Tensor -> IO Tensor
 indices self =
   Shim.call 0xa528d67d2f55cb90 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @indicesCopy@ gives what indices does, but in new memory.
+--
 -- > indices_copy(Tensor self) -> Tensor
 indicesCopy :: Tensor -> IO Tensor
 indicesCopy self =
   Shim.call 0x7319a8df9a388e54 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @indicesCopyOut@ gives what indices does, but in new memory. It writes into given tensors.
+--
 -- > indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 indicesCopyOut :: Tensor -> Tensor -> IO Tensor
 indicesCopyOut self out =
@@ -3004,14 +3684,21 @@ infinitelyDifferentiableGeluBackward :: Tensor -> Tensor -> IO Tensor
 infinitelyDifferentiableGeluBackward grad self =
   Shim.call 0x178dd2b6b560d6e4 [Arg.Tensor grad, Arg.Tensor self] Result.tensor
 
--- |
+-- | @inner@ multiplies two tensors and sums over the last dimension of both.
+--
 -- > inner(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.inner.html>.
 inner :: Tensor -> Tensor -> IO Tensor
 inner self other =
   Shim.call 0x07e39edb9db3fac8 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @innerOut@ multiplies two tensors and sums over the last dimension of both. It writes into
+-- given tensors.
+--
 -- > inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.inner.html>.
 innerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 innerOut self other out =
   Shim.call
@@ -3019,8 +3706,11 @@ innerOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @instanceNorm@ standardises each channel of each sample by itself, then scales and shifts it.
+--
 -- > instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.instance_norm.html>.
 instanceNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Bool -> IO Tensor
 instanceNorm input weight bias runningMean runningVar useInputStats momentum eps cudnnEnabled =
   Shim.call
@@ -3037,56 +3727,84 @@ instanceNorm input weight bias runningMean runningVar useInputStats momentum eps
     ]
     Result.tensor
 
--- |
+-- | @intRepr@ gives the integers that a quantised tensor stores.
+--
 -- > int_repr(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.int_repr.html>.
 intRepr :: Tensor -> IO Tensor
 intRepr self =
   Shim.call 0x4947b09bd148a7b2 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @intReprOut@ gives the integers that a quantised tensor stores. It writes into given tensors.
+--
 -- > int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.int_repr.html>.
 intReprOut :: Tensor -> Tensor -> IO Tensor
 intReprOut self out =
   Shim.call 0xe1de1fe970675c3c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @inverse@ inverts each square matrix.
+--
 -- > inverse(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.inverse.html>.
 inverse :: Tensor -> IO Tensor
 inverse self =
   Shim.call 0x8038312a4cfb8dc1 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @inverseOut@ inverts each square matrix. It writes into given tensors.
+--
 -- > inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.inverse.html>.
 inverseOut :: Tensor -> Tensor -> IO Tensor
 inverseOut self out =
   Shim.call 0x432d9f4c0b20f499 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @isCoalesced@ tells whether a sparse COO tensor is marked as sorted and free of duplicates.
+--
 -- > is_coalesced(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_coalesced.html>.
 isCoalesced :: Tensor -> IO Bool
 isCoalesced self =
   Shim.call 0xbe5d9c34f366a13c [Arg.Tensor self] Result.bool
 
--- |
+-- | @isComplex@ tells whether the dtype is a complex one.
+--
 -- > is_complex(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.is_complex.html>.
 isComplex :: Tensor -> IO Bool
 isComplex self =
   Shim.call 0x8e48c6f9dd87d6d5 [Arg.Tensor self] Result.bool
 
--- |
+-- | @isConj@ tells whether a tensor is a view that is yet to be conjugated.
+--
 -- > is_conj(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.is_conj.html>.
 isConj :: Tensor -> IO Bool
 isConj self =
   Shim.call 0xcd32332ebde2f383 [Arg.Tensor self] Result.bool
 
--- |
+-- | @isContiguous@ tells whether the elements lie densely in the order of a memory format.
+--
 -- > is_contiguous(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html>.
 isContiguous :: Tensor -> IO Bool
 isContiguous self =
   Shim.call 0x970491a4ace55afd [Arg.Tensor self] Result.bool
 
--- |
+-- | @isContiguousMemoryFormat@ tells whether the elements lie densely in the order of a memory
+-- format.
+--
 -- > is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html>.
 isContiguousMemoryFormat :: Tensor -> MemoryFormat -> IO Bool
 isContiguousMemoryFormat self memoryFormat =
   Shim.call 0xf3d1775b815b635a [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool
@@ -3097,39 +3815,53 @@ isDistributed :: Tensor -> IO Bool
 isDistributed self =
   Shim.call 0xe3f9f303836a7cf0 [Arg.Tensor self] Result.bool
 
--- |
+-- | @isFloatingPoint@ tells whether the dtype is a real floating-point one.
+--
 -- > is_floating_point(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.is_floating_point.html>.
 isFloatingPoint :: Tensor -> IO Bool
 isFloatingPoint self =
   Shim.call 0x40c2ad03806af74e [Arg.Tensor self] Result.bool
 
--- |
+-- | @isInference@ tells whether a tensor was made in inference mode.
+--
 -- > is_inference(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.is_inference.html>.
 isInference :: Tensor -> IO Bool
 isInference self =
   Shim.call 0xa3460ca1dbb83166 [Arg.Tensor self] Result.bool
 
--- |
+-- | @isLeaf@ tells whether autograd recorded no operation as a tensor\'s source.
+--
 -- > is_leaf(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_leaf.html>.
 isLeaf :: Tensor -> IO Bool
 isLeaf self =
   Shim.call 0x86e5f9f36927ffa9 [Arg.Tensor self] Result.bool
 
--- |
+-- | @isNeg@ tells whether a tensor is a view that is yet to be negated.
+--
 -- > is_neg(Tensor self) -> bool
 isNeg :: Tensor -> IO Bool
 isNeg self =
   Shim.call 0xdad806182d896b03 [Arg.Tensor self] Result.bool
 
--- |
+-- | @isNonzero@ tells whether a tensor\'s only element differs from zero.
+--
 -- > is_nonzero(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.is_nonzero.html>.
 isNonzero :: Tensor -> IO Bool
 isNonzero self =
   Shim.call 0x4a326b33499fe634 [Arg.Tensor self] Result.bool
 
 -- | The arguments that 'isPinned' leaves at their defaults.
 data IsPinnedOptions = IsPinnedOptions
-  { isPinnedDevice :: Maybe Device
+  { -- | Default: @Nothing@.
+    isPinnedDevice :: Maybe Device
   }
 
 -- | The defaults of 'isPinned'.
@@ -3139,30 +3871,42 @@ isPinnedOptions =
     { isPinnedDevice = Nothing
     }
 
--- | 'isPinned' with options.
+-- | 'isPinned' with options, such as 'isPinnedOptions'.
+-- It tells whether a tensor is in page-locked host memory.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html>.
 isPinnedWith :: IsPinnedOptions -> Tensor -> IO Bool
 isPinnedWith (IsPinnedOptions device) self =
   Shim.call 0x9bdfa991df830fc6 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.bool
 
--- |
+-- | @isPinned@ tells whether a tensor is in page-locked host memory.
+--
 -- > is_pinned(Tensor self, Device? device=None) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html>.
 isPinned :: Tensor -> IO Bool
 isPinned = isPinnedWith isPinnedOptions
 
--- |
+-- | @isSameSize@ tells whether two tensors have one shape.
+--
 -- > is_same_size(Tensor self, Tensor other) -> bool
 isSameSize :: Tensor -> Tensor -> IO Bool
 isSameSize self other =
   Shim.call 0x42211779e2402cd8 [Arg.Tensor self, Arg.Tensor other] Result.bool
 
--- |
+-- | @isSetTo@ tells whether two tensors have the same storage, offset, sizes and strides.
+--
 -- > is_set_to(Tensor self, Tensor tensor) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_set_to.html>.
 isSetTo :: Tensor -> Tensor -> IO Bool
 isSetTo self tensor =
   Shim.call 0x250fa726d3c9b369 [Arg.Tensor self, Arg.Tensor tensor] Result.bool
 
--- |
+-- | @isSigned@ tells whether the dtype can hold negative numbers.
+--
 -- > is_signed(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_signed.html>.
 isSigned :: Tensor -> IO Bool
 isSigned self =
   Shim.call 0x5dbd1f2c3130a719 [Arg.Tensor self] Result.bool
@@ -3175,8 +3919,11 @@ isVulkanAvailable =
 
 -- | The arguments that 'isclose' leaves at their defaults.
 data IscloseOptions = IscloseOptions
-  { iscloseRtol :: Double,
+  { -- | Default: @1e-05@.
+    iscloseRtol :: Double,
+    -- | Default: @1e-08@.
     iscloseAtol :: Double,
+    -- | Default: @False@.
     iscloseEqualNan :: Bool
   }
 
@@ -3189,7 +3936,9 @@ iscloseOptions =
       iscloseEqualNan = False
     }
 
--- | 'isclose' with options.
+-- | 'isclose' with options, such as 'iscloseOptions'.
+-- It marks the elements that are within atol, plus rtol times other\'s magnitude, of other.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
 iscloseWith :: IscloseOptions -> Tensor -> Tensor -> IO Tensor
 iscloseWith (IscloseOptions rtol atol equalNan) self other =
   Shim.call
@@ -3197,20 +3946,29 @@ iscloseWith (IscloseOptions rtol atol equalNan) self other =
     [Arg.Tensor self, Arg.Tensor other, Arg.Double rtol, Arg.Double atol, Arg.Bool equalNan]
     Result.tensor
 
--- |
+-- | @isclose@ marks the elements that are within atol, plus rtol times other\'s magnitude, of
+-- other.
+--
 -- > isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
 isclose :: Tensor -> Tensor -> IO Tensor
 isclose = iscloseWith iscloseOptions
 
--- |
+-- | @isfinite@ marks the elements that are neither infinite nor NaN.
+--
 -- > isfinite(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isfinite.html>.
 isfinite :: Tensor -> IO Tensor
 isfinite self =
   Shim.call 0xea43e02f8e2cb124 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'isinScalarTensor' leaves at their defaults.
 data IsinScalarTensorOptions = IsinScalarTensorOptions
-  { isinScalarTensorAssumeUnique :: Bool,
+  { -- | Default: @False@.
+    isinScalarTensorAssumeUnique :: Bool,
+    -- | Default: @False@.
     isinScalarTensorInvert :: Bool
   }
 
@@ -3222,7 +3980,9 @@ isinScalarTensorOptions =
       isinScalarTensorInvert = False
     }
 
--- | 'isinScalarTensor' with options.
+-- | 'isinScalarTensor' with options, such as 'isinScalarTensorOptions'.
+-- It marks the elements that occur among the test elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarTensorWith :: IsinScalarTensorOptions -> Scalar -> Tensor -> IO Tensor
 isinScalarTensorWith (IsinScalarTensorOptions assumeUnique invert) element testElements =
   Shim.call
@@ -3230,14 +3990,19 @@ isinScalarTensorWith (IsinScalarTensorOptions assumeUnique invert) element testE
     [Arg.Scalar element, Arg.Tensor testElements, Arg.Bool assumeUnique, Arg.Bool invert]
     Result.tensor
 
--- |
+-- | @isinScalarTensor@ marks the elements that occur among the test elements.
+--
 -- > isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarTensor :: Scalar -> Tensor -> IO Tensor
 isinScalarTensor = isinScalarTensorWith isinScalarTensorOptions
 
 -- | The arguments that 'isinScalarTensorOut' leaves at their defaults.
 data IsinScalarTensorOutOptions = IsinScalarTensorOutOptions
-  { isinScalarTensorOutAssumeUnique :: Bool,
+  { -- | Default: @False@.
+    isinScalarTensorOutAssumeUnique :: Bool,
+    -- | Default: @False@.
     isinScalarTensorOutInvert :: Bool
   }
 
@@ -3249,7 +4014,9 @@ isinScalarTensorOutOptions =
       isinScalarTensorOutInvert = False
     }
 
--- | 'isinScalarTensorOut' with options.
+-- | 'isinScalarTensorOut' with options, such as 'isinScalarTensorOutOptions'.
+-- It marks the elements that occur among the test elements. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarTensorOutWith :: IsinScalarTensorOutOptions -> Scalar -> Tensor -> Tensor -> IO Tensor
 isinScalarTensorOutWith (IsinScalarTensorOutOptions assumeUnique invert) element testElements out =
   Shim.call
@@ -3262,14 +4029,20 @@ isinScalarTensorOutWith (IsinScalarTensorOutOptions assumeUnique invert) element
     ]
     (Result.Same out)
 
--- |
+-- | @isinScalarTensorOut@ marks the elements that occur among the test elements. It writes into
+-- given tensors.
+--
 -- > isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 isinScalarTensorOut = isinScalarTensorOutWith isinScalarTensorOutOptions
 
 -- | The arguments that 'isinScalar' leaves at their defaults.
 data IsinScalarOptions = IsinScalarOptions
-  { isinScalarAssumeUnique :: Bool,
+  { -- | Default: @False@.
+    isinScalarAssumeUnique :: Bool,
+    -- | Default: @False@.
     isinScalarInvert :: Bool
   }
 
@@ -3281,7 +4054,9 @@ isinScalarOptions =
       isinScalarInvert = False
     }
 
--- | 'isinScalar' with options.
+-- | 'isinScalar' with options, such as 'isinScalarOptions'.
+-- It marks the elements that occur among the test elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarWith :: IsinScalarOptions -> Tensor -> Scalar -> IO Tensor
 isinScalarWith (IsinScalarOptions assumeUnique invert) elements testElement =
   Shim.call
@@ -3289,14 +4064,19 @@ isinScalarWith (IsinScalarOptions assumeUnique invert) elements testElement =
     [Arg.Tensor elements, Arg.Scalar testElement, Arg.Bool assumeUnique, Arg.Bool invert]
     Result.tensor
 
--- |
+-- | @isinScalar@ marks the elements that occur among the test elements.
+--
 -- > isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalar :: Tensor -> Scalar -> IO Tensor
 isinScalar = isinScalarWith isinScalarOptions
 
 -- | The arguments that 'isinScalarOut' leaves at their defaults.
 data IsinScalarOutOptions = IsinScalarOutOptions
-  { isinScalarOutAssumeUnique :: Bool,
+  { -- | Default: @False@.
+    isinScalarOutAssumeUnique :: Bool,
+    -- | Default: @False@.
     isinScalarOutInvert :: Bool
   }
 
@@ -3308,7 +4088,9 @@ isinScalarOutOptions =
       isinScalarOutInvert = False
     }
 
--- | 'isinScalarOut' with options.
+-- | 'isinScalarOut' with options, such as 'isinScalarOutOptions'.
+-- It marks the elements that occur among the test elements. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarOutWith :: IsinScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 isinScalarOutWith (IsinScalarOutOptions assumeUnique invert) elements testElement out =
   Shim.call
@@ -3321,14 +4103,20 @@ isinScalarOutWith (IsinScalarOutOptions assumeUnique invert) elements testElemen
     ]
     (Result.Same out)
 
--- |
+-- | @isinScalarOut@ marks the elements that occur among the test elements. It writes into given
+-- tensors.
+--
 -- > isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 isinScalarOut = isinScalarOutWith isinScalarOutOptions
 
 -- | The arguments that 'isin' leaves at their defaults.
 data IsinOptions = IsinOptions
-  { isinAssumeUnique :: Bool,
+  { -- | Default: @False@.
+    isinAssumeUnique :: Bool,
+    -- | Default: @False@.
     isinInvert :: Bool
   }
 
@@ -3340,7 +4128,9 @@ isinOptions =
       isinInvert = False
     }
 
--- | 'isin' with options.
+-- | 'isin' with options, such as 'isinOptions'.
+-- It marks the elements that occur among the test elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinWith :: IsinOptions -> Tensor -> Tensor -> IO Tensor
 isinWith (IsinOptions assumeUnique invert) elements testElements =
   Shim.call
@@ -3348,14 +4138,19 @@ isinWith (IsinOptions assumeUnique invert) elements testElements =
     [Arg.Tensor elements, Arg.Tensor testElements, Arg.Bool assumeUnique, Arg.Bool invert]
     Result.tensor
 
--- |
+-- | @isin@ marks the elements that occur among the test elements.
+--
 -- > isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isin :: Tensor -> Tensor -> IO Tensor
 isin = isinWith isinOptions
 
 -- | The arguments that 'isinOut' leaves at their defaults.
 data IsinOutOptions = IsinOutOptions
-  { isinOutAssumeUnique :: Bool,
+  { -- | Default: @False@.
+    isinOutAssumeUnique :: Bool,
+    -- | Default: @False@.
     isinOutInvert :: Bool
   }
 
@@ -3367,7 +4162,9 @@ isinOutOptions =
       isinOutInvert = False
     }
 
--- | 'isinOut' with options.
+-- | 'isinOut' with options, such as 'isinOutOptions'.
+-- It marks the elements that occur among the test elements. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinOutWith :: IsinOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 isinOutWith (IsinOutOptions assumeUnique invert) elements testElements out =
   Shim.call
@@ -3380,74 +4177,112 @@ isinOutWith (IsinOutOptions assumeUnique invert) elements testElements out =
     ]
     (Result.Same out)
 
--- |
+-- | @isinOut@ marks the elements that occur among the test elements. It writes into given tensors.
+--
 -- > isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 isinOut = isinOutWith isinOutOptions
 
--- |
+-- | @isinf@ marks the infinities of either sign.
+--
 -- > isinf(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isinf.html>.
 isinf :: Tensor -> IO Tensor
 isinf self =
   Shim.call 0x16fc836a6206707e [Arg.Tensor self] Result.tensor
 
--- |
+-- | @isinfOut@ marks the infinities of either sign. It writes into given tensors.
+--
 -- > isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isinf.html>.
 isinfOut :: Tensor -> Tensor -> IO Tensor
 isinfOut self out =
   Shim.call 0xf8a03341d1af4808 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @isnan@ marks the NaNs.
+--
 -- > isnan(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isnan.html>.
 isnan :: Tensor -> IO Tensor
 isnan self =
   Shim.call 0x4f7f13d8478acc18 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @isnanOut@ marks the NaNs. It writes into given tensors.
+--
 -- > isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isnan.html>.
 isnanOut :: Tensor -> Tensor -> IO Tensor
 isnanOut self out =
   Shim.call 0x34c495b2a6b2c266 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @isneginf@ marks the negative infinities.
+--
 -- > isneginf(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isneginf.html>.
 isneginf :: Tensor -> IO Tensor
 isneginf self =
   Shim.call 0x4d1d1b4843d94922 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @isneginfOut@ marks the negative infinities. It writes into given tensors.
+--
 -- > isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isneginf.html>.
 isneginfOut :: Tensor -> Tensor -> IO Tensor
 isneginfOut self out =
   Shim.call 0x17a2be5fe24ef3ec [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @isposinf@ marks the positive infinities.
+--
 -- > isposinf(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isposinf.html>.
 isposinf :: Tensor -> IO Tensor
 isposinf self =
   Shim.call 0x8597e51f0e7af88a [Arg.Tensor self] Result.tensor
 
--- |
+-- | @isposinfOut@ marks the positive infinities. It writes into given tensors.
+--
 -- > isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isposinf.html>.
 isposinfOut :: Tensor -> Tensor -> IO Tensor
 isposinfOut self out =
   Shim.call 0xd4750691a874cb04 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @isreal@ marks the elements that have no imaginary part.
+--
 -- > isreal(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isreal.html>.
 isreal :: Tensor -> IO Tensor
 isreal self =
   Shim.call 0x47253bc0a58f6a2b [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'istft' leaves at their defaults.
 data IstftOptions = IstftOptions
-  { istftHopLength :: Maybe Int,
+  { -- | Default: @Nothing@.
+    istftHopLength :: Maybe Int,
+    -- | Default: @Nothing@.
     istftWinLength :: Maybe Int,
+    -- | Default: @Nothing@.
     istftWindow :: Maybe Tensor,
+    -- | Default: @True@.
     istftCenter :: Bool,
+    -- | Default: @False@.
     istftNormalized :: Bool,
+    -- | Default: @Nothing@.
     istftOnesided :: Maybe Bool,
+    -- | Default: @Nothing@.
     istftLength :: Maybe Int,
+    -- | Default: @False@.
     istftReturnComplex :: Bool
   }
 
@@ -3465,7 +4300,9 @@ istftOptions =
       istftReturnComplex = False
     }
 
--- | 'istft' with options.
+-- | 'istft' with options, such as 'istftOptions'.
+-- It rebuilds a signal from the overlapping spectra that stft gives.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
 istftWith :: IstftOptions -> Tensor -> Int -> IO Tensor
 istftWith (IstftOptions hopLength winLength window center normalized onesided length returnComplex) self nFft =
   Shim.call
@@ -3483,22 +4320,32 @@ istftWith (IstftOptions hopLength winLength window center normalized onesided le
     ]
     Result.tensor
 
--- |
+-- | @istft@ rebuilds a signal from the overlapping spectra that stft gives.
+--
 -- > istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
 istft :: Tensor -> Int -> IO Tensor
 istft = istftWith istftOptions
 
--- |
+-- | @item@ reads a tensor\'s only element as a plain number.
+--
 -- > item(Tensor self) -> Scalar
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.item.html>.
 item :: Tensor -> IO Scalar
 item self =
   Shim.call 0x7b979c686878ed4d [Arg.Tensor self] Result.scalar
 
 -- | The arguments that 'kaiserWindow' leaves at their defaults.
 data KaiserWindowOptions = KaiserWindowOptions
-  { kaiserWindowDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    kaiserWindowDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     kaiserWindowLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     kaiserWindowDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     kaiserWindowPinMemory :: Maybe Bool
   }
 
@@ -3512,7 +4359,9 @@ kaiserWindowOptions =
       kaiserWindowPinMemory = Nothing
     }
 
--- | 'kaiserWindow' with options.
+-- | 'kaiserWindow' with options, such as 'kaiserWindowOptions'.
+-- It makes a Kaiser window, whose taper is set by beta.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowWith :: KaiserWindowOptions -> Int -> IO Tensor
 kaiserWindowWith (KaiserWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -3525,16 +4374,23 @@ kaiserWindowWith (KaiserWindowOptions dtype layout device pinMemory) windowLengt
     ]
     Result.tensor
 
--- |
+-- | @kaiserWindow@ makes a Kaiser window, whose taper is set by beta.
+--
 -- > kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindow :: Int -> IO Tensor
 kaiserWindow = kaiserWindowWith kaiserWindowOptions
 
 -- | The arguments that 'kaiserWindowBeta' leaves at their defaults.
 data KaiserWindowBetaOptions = KaiserWindowBetaOptions
-  { kaiserWindowBetaDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    kaiserWindowBetaDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     kaiserWindowBetaLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     kaiserWindowBetaDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     kaiserWindowBetaPinMemory :: Maybe Bool
   }
 
@@ -3548,7 +4404,9 @@ kaiserWindowBetaOptions =
       kaiserWindowBetaPinMemory = Nothing
     }
 
--- | 'kaiserWindowBeta' with options.
+-- | 'kaiserWindowBeta' with options, such as 'kaiserWindowBetaOptions'.
+-- It makes a Kaiser window, whose taper is set by beta.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowBetaWith :: KaiserWindowBetaOptions -> Int -> Bool -> Double -> IO Tensor
 kaiserWindowBetaWith (KaiserWindowBetaOptions dtype layout device pinMemory) windowLength periodic beta =
   Shim.call
@@ -3563,13 +4421,20 @@ kaiserWindowBetaWith (KaiserWindowBetaOptions dtype layout device pinMemory) win
     ]
     Result.tensor
 
--- |
+-- | @kaiserWindowBeta@ makes a Kaiser window, whose taper is set by beta.
+--
 -- > kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowBeta :: Int -> Bool -> Double -> IO Tensor
 kaiserWindowBeta = kaiserWindowBetaWith kaiserWindowBetaOptions
 
--- |
+-- | @kaiserWindowBetaOut@ makes a Kaiser window, whose taper is set by beta. It writes into given
+-- tensors.
+--
 -- > kaiser_window.beta_out(int window_length, bool periodic, float beta, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowBetaOut :: Int -> Bool -> Double -> Tensor -> IO Tensor
 kaiserWindowBetaOut windowLength periodic beta out =
   Shim.call
@@ -3577,17 +4442,25 @@ kaiserWindowBetaOut windowLength periodic beta out =
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Double beta, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @kaiserWindowOut@ makes a Kaiser window, whose taper is set by beta. It writes into given
+-- tensors.
+--
 -- > kaiser_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowOut :: Int -> Tensor -> IO Tensor
 kaiserWindowOut windowLength out =
   Shim.call 0x4a61d8ec53931600 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'kaiserWindowPeriodic' leaves at their defaults.
 data KaiserWindowPeriodicOptions = KaiserWindowPeriodicOptions
-  { kaiserWindowPeriodicDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    kaiserWindowPeriodicDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     kaiserWindowPeriodicLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     kaiserWindowPeriodicDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     kaiserWindowPeriodicPinMemory :: Maybe Bool
   }
 
@@ -3601,7 +4474,9 @@ kaiserWindowPeriodicOptions =
       kaiserWindowPeriodicPinMemory = Nothing
     }
 
--- | 'kaiserWindowPeriodic' with options.
+-- | 'kaiserWindowPeriodic' with options, such as 'kaiserWindowPeriodicOptions'.
+-- It makes a Kaiser window, whose taper is set by beta.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowPeriodicWith :: KaiserWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 kaiserWindowPeriodicWith (KaiserWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -3615,13 +4490,20 @@ kaiserWindowPeriodicWith (KaiserWindowPeriodicOptions dtype layout device pinMem
     ]
     Result.tensor
 
--- |
+-- | @kaiserWindowPeriodic@ makes a Kaiser window, whose taper is set by beta.
+--
 -- > kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowPeriodic :: Int -> Bool -> IO Tensor
 kaiserWindowPeriodic = kaiserWindowPeriodicWith kaiserWindowPeriodicOptions
 
--- |
+-- | @kaiserWindowPeriodicOut@ makes a Kaiser window, whose taper is set by beta. It writes into
+-- given tensors.
+--
 -- > kaiser_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 kaiserWindowPeriodicOut windowLength periodic out =
   Shim.call
@@ -3631,7 +4513,9 @@ kaiserWindowPeriodicOut windowLength periodic out =
 
 -- | The arguments that 'klDiv' leaves at their defaults.
 data KlDivOptions = KlDivOptions
-  { klDivReduction :: Reduction,
+  { -- | Default: @ReductionMean@.
+    klDivReduction :: Reduction,
+    -- | Default: @False@.
     klDivLogTarget :: Bool
   }
 
@@ -3643,7 +4527,9 @@ klDivOptions =
       klDivLogTarget = False
     }
 
--- | 'klDiv' with options.
+-- | 'klDiv' with options, such as 'klDivOptions'.
+-- It measures how far target diverges from a distribution given as log-probabilities.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
 klDivWith :: KlDivOptions -> Tensor -> Tensor -> IO Tensor
 klDivWith (KlDivOptions reduction logTarget) self target =
   Shim.call
@@ -3651,19 +4537,29 @@ klDivWith (KlDivOptions reduction logTarget) self target =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Bool logTarget]
     Result.tensor
 
--- |
+-- | @klDiv@ measures how far target diverges from a distribution given as log-probabilities.
+--
 -- > kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
 klDiv :: Tensor -> Tensor -> IO Tensor
 klDiv = klDivWith klDivOptions
 
--- |
+-- | @kron@ builds the Kronecker product, in which each element of self scales a copy of other.
+--
 -- > kron(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kron.html>.
 kron :: Tensor -> Tensor -> IO Tensor
 kron self other =
   Shim.call 0x5b6ea697af42529a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @kronOut@ builds the Kronecker product, in which each element of self scales a copy of other.
+-- It writes into given tensors.
+--
 -- > kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kron.html>.
 kronOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 kronOut self other out =
   Shim.call
@@ -3673,7 +4569,9 @@ kronOut self other out =
 
 -- | The arguments that 'kthvalue' leaves at their defaults.
 data KthvalueOptions = KthvalueOptions
-  { kthvalueDim :: Int,
+  { -- | Default: @-1@.
+    kthvalueDim :: Int,
+    -- | Default: @False@.
     kthvalueKeepdim :: Bool
   }
 
@@ -3685,7 +4583,9 @@ kthvalueOptions =
       kthvalueKeepdim = False
     }
 
--- | 'kthvalue' with options.
+-- | 'kthvalue' with options, such as 'kthvalueOptions'.
+-- It finds the value of rank k along a dimension, counting up from 1, and its index.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 kthvalueWith :: KthvalueOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 kthvalueWith (KthvalueOptions dim keepdim) self k =
   Shim.call
@@ -3693,14 +4593,19 @@ kthvalueWith (KthvalueOptions dim keepdim) self k =
     [Arg.Tensor self, Arg.Int k, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @kthvalue@ finds the value of rank k along a dimension, counting up from 1, and its index.
+--
 -- > kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 kthvalue :: Tensor -> Int -> IO (Tensor, Tensor)
 kthvalue = kthvalueWith kthvalueOptions
 
 -- | The arguments that 'kthvalueOut' leaves at their defaults.
 data KthvalueOutOptions = KthvalueOutOptions
-  { kthvalueOutDim :: Int,
+  { -- | Default: @-1@.
+    kthvalueOutDim :: Int,
+    -- | Default: @False@.
     kthvalueOutKeepdim :: Bool
   }
 
@@ -3712,7 +4617,10 @@ kthvalueOutOptions =
       kthvalueOutKeepdim = False
     }
 
--- | 'kthvalueOut' with options.
+-- | 'kthvalueOut' with options, such as 'kthvalueOutOptions'.
+-- It finds the value of rank k along a dimension, counting up from 1, and its index. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 kthvalueOutWith :: KthvalueOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 kthvalueOutWith (KthvalueOutOptions dim keepdim) self k values indices' =
   Shim.call
@@ -3726,7 +4634,11 @@ kthvalueOutWith (KthvalueOutOptions dim keepdim) self k values indices' =
     ]
     ((,) <$> Result.Same values <*> Result.Same indices')
 
--- |
+-- | @kthvalueOut@ finds the value of rank k along a dimension, counting up from 1, and its index.
+-- It writes into given tensors.
+--
 -- > kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 kthvalueOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 kthvalueOut = kthvalueOutWith kthvalueOutOptions

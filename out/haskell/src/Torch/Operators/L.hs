@@ -581,7 +581,8 @@ import Prelude ()
 
 -- | The arguments that 'l1Loss' leaves at their defaults.
 data L1LossOptions = L1LossOptions
-  { l1LossReduction :: Reduction
+  { -- | Default: @ReductionMean@.
+    l1LossReduction :: Reduction
   }
 
 -- | The defaults of 'l1Loss'.
@@ -591,7 +592,9 @@ l1LossOptions =
     { l1LossReduction = ReductionMean
     }
 
--- | 'l1Loss' with options.
+-- | 'l1Loss' with options, such as 'l1LossOptions'.
+-- It penalises errors by their magnitude.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html>.
 l1LossWith :: L1LossOptions -> Tensor -> Tensor -> IO Tensor
 l1LossWith (L1LossOptions reduction) self target =
   Shim.call
@@ -599,16 +602,23 @@ l1LossWith (L1LossOptions reduction) self target =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @l1Loss@ penalises errors by their magnitude.
+--
 -- > l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html>.
 l1Loss :: Tensor -> Tensor -> IO Tensor
 l1Loss = l1LossWith l1LossOptions
 
 -- | The arguments that 'layerNorm' leaves at their defaults.
 data LayerNormOptions = LayerNormOptions
-  { layerNormWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    layerNormWeight :: Maybe Tensor,
+    -- | Default: @Nothing@.
     layerNormBias :: Maybe Tensor,
+    -- | Default: @1e-05@.
     layerNormEps :: Double,
+    -- | Default: @True@.
     layerNormCudnnEnable :: Bool
   }
 
@@ -622,7 +632,9 @@ layerNormOptions =
       layerNormCudnnEnable = True
     }
 
--- | 'layerNorm' with options.
+-- | 'layerNorm' with options, such as 'layerNormOptions'.
+-- It standardises over the last dimensions, then scales and shifts.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
 layerNormWith :: LayerNormOptions -> Tensor -> [Int] -> IO Tensor
 layerNormWith (LayerNormOptions weight bias eps cudnnEnable) input normalizedShape =
   Shim.call
@@ -636,19 +648,29 @@ layerNormWith (LayerNormOptions weight bias eps cudnnEnable) input normalizedSha
     ]
     Result.tensor
 
--- |
+-- | @layerNorm@ standardises over the last dimensions, then scales and shifts.
+--
 -- > layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
 layerNorm :: Tensor -> [Int] -> IO Tensor
 layerNorm = layerNormWith layerNormOptions
 
--- |
+-- | @lcm@ finds the smallest integer that both of each pair divide.
+--
 -- > lcm(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lcm.html>.
 lcm :: Tensor -> Tensor -> IO Tensor
 lcm self other =
   Shim.call 0x56c1e8094607aa60 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @lcmOut@ finds the smallest integer that both of each pair divide. It writes into given
+-- tensors.
+--
 -- > lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lcm.html>.
 lcmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 lcmOut self other out =
   Shim.call
@@ -656,20 +678,29 @@ lcmOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @lcmInPlace@ finds the smallest integer that both of each pair divide. It works in place.
+--
 -- > lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lcm.html>.
 lcmInPlace :: Tensor -> Tensor -> IO Tensor
 lcmInPlace self other =
   Shim.call 0x0e65d985e524189c [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @ldexp@ scales each element by two to the power of other.
+--
 -- > ldexp.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html>.
 ldexp :: Tensor -> Tensor -> IO Tensor
 ldexp self other =
   Shim.call 0xefc85f6bbe42f454 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @ldexpOut@ scales each element by two to the power of other. It writes into given tensors.
+--
 -- > ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html>.
 ldexpOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 ldexpOut self other out =
   Shim.call
@@ -677,20 +708,29 @@ ldexpOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @ldexpInPlace@ scales each element by two to the power of other. It works in place.
+--
 -- > ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html>.
 ldexpInPlace :: Tensor -> Tensor -> IO Tensor
 ldexpInPlace self other =
   Shim.call 0x980bc107d4ab508f [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @leScalar@ marks the elements that are at most other.
+--
 -- > le.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.le.html>.
 leScalar :: Tensor -> Scalar -> IO Tensor
 leScalar self other =
   Shim.call 0x913185b6eb204ecc [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @leScalarOut@ marks the elements that are at most other. It writes into given tensors.
+--
 -- > le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.le.html>.
 leScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 leScalarOut self other out =
   Shim.call
@@ -698,14 +738,20 @@ leScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @le@ marks the elements that are at most other.
+--
 -- > le.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.le.html>.
 le :: Tensor -> Tensor -> IO Tensor
 le self other =
   Shim.call 0x232b9082ea03e79e [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @leOut@ marks the elements that are at most other. It writes into given tensors.
+--
 -- > le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.le.html>.
 leOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 leOut self other out =
   Shim.call
@@ -713,21 +759,28 @@ leOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @leScalarInPlace@ marks the elements that are at most other. It works in place.
+--
 -- > le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.le.html>.
 leScalarInPlace :: Tensor -> Scalar -> IO Tensor
 leScalarInPlace self other =
   Shim.call 0x52e79cdb96286914 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @leInPlace@ marks the elements that are at most other. It works in place.
+--
 -- > le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.le.html>.
 leInPlace :: Tensor -> Tensor -> IO Tensor
 leInPlace self other =
   Shim.call 0xd74fffac43de2006 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'leakyRelu' leaves at their defaults.
 data LeakyReluOptions = LeakyReluOptions
-  { leakyReluNegativeSlope :: Scalar
+  { -- | Default: @FloatScalar 0.01@.
+    leakyReluNegativeSlope :: Scalar
   }
 
 -- | The defaults of 'leakyRelu'.
@@ -737,19 +790,25 @@ leakyReluOptions =
     { leakyReluNegativeSlope = FloatScalar 0.01
     }
 
--- | 'leakyRelu' with options.
+-- | 'leakyRelu' with options, such as 'leakyReluOptions'.
+-- It keeps positive elements, and scales the others by negative_slope.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluWith :: LeakyReluOptions -> Tensor -> IO Tensor
 leakyReluWith (LeakyReluOptions negativeSlope) self =
   Shim.call 0x5c38b8bb19a72e91 [Arg.Tensor self, Arg.Scalar negativeSlope] Result.tensor
 
--- |
+-- | @leakyRelu@ keeps positive elements, and scales the others by negative_slope.
+--
 -- > leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyRelu :: Tensor -> IO Tensor
 leakyRelu = leakyReluWith leakyReluOptions
 
 -- | The arguments that 'leakyReluOut' leaves at their defaults.
 data LeakyReluOutOptions = LeakyReluOutOptions
-  { leakyReluOutNegativeSlope :: Scalar
+  { -- | Default: @FloatScalar 0.01@.
+    leakyReluOutNegativeSlope :: Scalar
   }
 
 -- | The defaults of 'leakyReluOut'.
@@ -759,7 +818,10 @@ leakyReluOutOptions =
     { leakyReluOutNegativeSlope = FloatScalar 0.01
     }
 
--- | 'leakyReluOut' with options.
+-- | 'leakyReluOut' with options, such as 'leakyReluOutOptions'.
+-- It keeps positive elements, and scales the others by negative_slope. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluOutWith :: LeakyReluOutOptions -> Tensor -> Tensor -> IO Tensor
 leakyReluOutWith (LeakyReluOutOptions negativeSlope) self out =
   Shim.call
@@ -767,14 +829,19 @@ leakyReluOutWith (LeakyReluOutOptions negativeSlope) self out =
     [Arg.Tensor self, Arg.Scalar negativeSlope, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @leakyReluOut@ keeps positive elements, and scales the others by negative_slope. It writes into
+-- given tensors.
+--
 -- > leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluOut :: Tensor -> Tensor -> IO Tensor
 leakyReluOut = leakyReluOutWith leakyReluOutOptions
 
 -- | The arguments that 'leakyReluInPlace' leaves at their defaults.
 data LeakyReluInPlaceOptions = LeakyReluInPlaceOptions
-  { leakyReluInPlaceNegativeSlope :: Scalar
+  { -- | Default: @FloatScalar 0.01@.
+    leakyReluInPlaceNegativeSlope :: Scalar
   }
 
 -- | The defaults of 'leakyReluInPlace'.
@@ -784,13 +851,19 @@ leakyReluInPlaceOptions =
     { leakyReluInPlaceNegativeSlope = FloatScalar 0.01
     }
 
--- | 'leakyReluInPlace' with options.
+-- | 'leakyReluInPlace' with options, such as 'leakyReluInPlaceOptions'.
+-- It keeps positive elements, and scales the others by negative_slope. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluInPlaceWith :: LeakyReluInPlaceOptions -> Tensor -> IO Tensor
 leakyReluInPlaceWith (LeakyReluInPlaceOptions negativeSlope) self =
   Shim.call 0xa79c1bb036c2fb95 [Arg.Tensor self, Arg.Scalar negativeSlope] (Result.Same self)
 
--- |
+-- | @leakyReluInPlace@ keeps positive elements, and scales the others by negative_slope. It works
+-- in place.
+--
 -- > leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluInPlace :: Tensor -> IO Tensor
 leakyReluInPlace = leakyReluInPlaceWith leakyReluInPlaceOptions
 
@@ -817,14 +890,20 @@ leakyReluBackwardOut gradOutput self negativeSlope selfIsResult gradInput =
     ]
     (Result.Same gradInput)
 
--- |
+-- | @lerp@ moves from self toward end by the fraction weight.
+--
 -- > lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lerp.html>.
 lerp :: Tensor -> Tensor -> Scalar -> IO Tensor
 lerp self end weight =
   Shim.call 0x6a3d962d2bf0f10c [Arg.Tensor self, Arg.Tensor end, Arg.Scalar weight] Result.tensor
 
--- |
+-- | @lerpOut@ moves from self toward end by the fraction weight. It writes into given tensors.
+--
 -- > lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lerp.html>.
 lerpOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 lerpOut self end weight out =
   Shim.call
@@ -832,14 +911,21 @@ lerpOut self end weight out =
     [Arg.Tensor self, Arg.Tensor end, Arg.Scalar weight, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @lerpTensor@ moves from self toward end by the fraction weight.
+--
 -- > lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lerp.html>.
 lerpTensor :: Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensor self end weight =
   Shim.call 0x76a328668c3e8172 [Arg.Tensor self, Arg.Tensor end, Arg.Tensor weight] Result.tensor
 
--- |
+-- | @lerpTensorOut@ moves from self toward end by the fraction weight. It writes into given
+-- tensors.
+--
 -- > lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lerp.html>.
 lerpTensorOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensorOut self end weight out =
   Shim.call
@@ -847,8 +933,11 @@ lerpTensorOut self end weight out =
     [Arg.Tensor self, Arg.Tensor end, Arg.Tensor weight, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @lerpInPlace@ moves from self toward end by the fraction weight. It works in place.
+--
 -- > lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lerp.html>.
 lerpInPlace :: Tensor -> Tensor -> Scalar -> IO Tensor
 lerpInPlace self end weight =
   Shim.call
@@ -856,8 +945,11 @@ lerpInPlace self end weight =
     [Arg.Tensor self, Arg.Tensor end, Arg.Scalar weight]
     (Result.Same self)
 
--- |
+-- | @lerpTensorInPlace@ moves from self toward end by the fraction weight. It works in place.
+--
 -- > lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lerp.html>.
 lerpTensorInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensorInPlace self end weight =
   Shim.call
@@ -865,14 +957,20 @@ lerpTensorInPlace self end weight =
     [Arg.Tensor self, Arg.Tensor end, Arg.Tensor weight]
     (Result.Same self)
 
--- |
+-- | @lessScalar@ marks the elements that are below other.
+--
 -- > less.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less.html>.
 lessScalar :: Tensor -> Scalar -> IO Tensor
 lessScalar self other =
   Shim.call 0x76bd697b28a6c03a [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @lessScalarOut@ marks the elements that are below other. It writes into given tensors.
+--
 -- > less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less.html>.
 lessScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 lessScalarOut self other out =
   Shim.call
@@ -880,14 +978,20 @@ lessScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @less@ marks the elements that are below other.
+--
 -- > less.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less.html>.
 less :: Tensor -> Tensor -> IO Tensor
 less self other =
   Shim.call 0x1b76d4ce809b677c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @lessOut@ marks the elements that are below other. It writes into given tensors.
+--
 -- > less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less.html>.
 lessOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 lessOut self other out =
   Shim.call
@@ -895,26 +999,38 @@ lessOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @lessScalarInPlace@ marks the elements that are below other. It works in place.
+--
 -- > less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less.html>.
 lessScalarInPlace :: Tensor -> Scalar -> IO Tensor
 lessScalarInPlace self other =
   Shim.call 0x6a28a673dc89860a [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @lessInPlace@ marks the elements that are below other. It works in place.
+--
 -- > less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less.html>.
 lessInPlace :: Tensor -> Tensor -> IO Tensor
 lessInPlace self other =
   Shim.call 0x67b1b7e636d5ff0c [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @lessEqualScalar@ marks the elements that are at most other.
+--
 -- > less_equal.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html>.
 lessEqualScalar :: Tensor -> Scalar -> IO Tensor
 lessEqualScalar self other =
   Shim.call 0xa187405d9ca7b9cd [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @lessEqualScalarOut@ marks the elements that are at most other. It writes into given tensors.
+--
 -- > less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html>.
 lessEqualScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 lessEqualScalarOut self other out =
   Shim.call
@@ -922,14 +1038,20 @@ lessEqualScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @lessEqual@ marks the elements that are at most other.
+--
 -- > less_equal.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html>.
 lessEqual :: Tensor -> Tensor -> IO Tensor
 lessEqual self other =
   Shim.call 0x8c598726708af29f [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @lessEqualOut@ marks the elements that are at most other. It writes into given tensors.
+--
 -- > less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html>.
 lessEqualOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 lessEqualOut self other out =
   Shim.call
@@ -937,32 +1059,49 @@ lessEqualOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @lessEqualScalarInPlace@ marks the elements that are at most other. It works in place.
+--
 -- > less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html>.
 lessEqualScalarInPlace :: Tensor -> Scalar -> IO Tensor
 lessEqualScalarInPlace self other =
   Shim.call 0xbcf51104fed161ab [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @lessEqualInPlace@ marks the elements that are at most other. It works in place.
+--
 -- > less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html>.
 lessEqualInPlace :: Tensor -> Tensor -> IO Tensor
 lessEqualInPlace self other =
   Shim.call 0x920da893896b3fc5 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @lgamma@ takes the log of the gamma function\'s magnitude at each element.
+--
 -- > lgamma(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html>.
 lgamma :: Tensor -> IO Tensor
 lgamma self =
   Shim.call 0xc1e4ddd756147fd6 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @lgammaOut@ takes the log of the gamma function\'s magnitude at each element. It writes into
+-- given tensors.
+--
 -- > lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html>.
 lgammaOut :: Tensor -> Tensor -> IO Tensor
 lgammaOut self out =
   Shim.call 0x911994a4c6ded350 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @lgammaInPlace@ takes the log of the gamma function\'s magnitude at each element. It works in
+-- place.
+--
 -- > lgamma_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html>.
 lgammaInPlace :: Tensor -> IO Tensor
 lgammaInPlace self =
   Shim.call 0x8675620e011cc612 [Arg.Tensor self] (Result.Same self)
@@ -999,9 +1138,13 @@ liftFreshCopyOut self out =
 
 -- | The arguments that 'linalgPowsum' leaves at their defaults.
 data LinalgPowsumOptions = LinalgPowsumOptions
-  { linalgPowsumOrd :: Scalar,
+  { -- | Default: @IntScalar 2@.
+    linalgPowsumOrd :: Scalar,
+    -- | Default: @Nothing@.
     linalgPowsumDim :: Maybe [Int],
+    -- | Default: @False@.
     linalgPowsumKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgPowsumDtype :: Maybe ScalarType
   }
 
@@ -1015,7 +1158,7 @@ linalgPowsumOptions =
       linalgPowsumDtype = Nothing
     }
 
--- | 'linalgPowsum' with options.
+-- | 'linalgPowsum' with options, such as 'linalgPowsumOptions'.
 linalgPowsumWith :: LinalgPowsumOptions -> Tensor -> IO Tensor
 linalgPowsumWith (LinalgPowsumOptions ord dim keepdim dtype) self =
   Shim.call
@@ -1035,7 +1178,8 @@ linalgPowsum = linalgPowsumWith linalgPowsumOptions
 
 -- | The arguments that 'linalgCholesky' leaves at their defaults.
 data LinalgCholeskyOptions = LinalgCholeskyOptions
-  { linalgCholeskyUpper :: Bool
+  { -- | Default: @False@.
+    linalgCholeskyUpper :: Bool
   }
 
 -- | The defaults of 'linalgCholesky'.
@@ -1045,19 +1189,26 @@ linalgCholeskyOptions =
     { linalgCholeskyUpper = False
     }
 
--- | 'linalgCholesky' with options.
+-- | 'linalgCholesky' with options, such as 'linalgCholeskyOptions'.
+-- It factors a positive-definite matrix into a triangle times its conjugate transpose.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 linalgCholeskyWith :: LinalgCholeskyOptions -> Tensor -> IO Tensor
 linalgCholeskyWith (LinalgCholeskyOptions upper) self =
   Shim.call 0xc1d0410b0a1f4ac3 [Arg.Tensor self, Arg.Bool upper] Result.tensor
 
--- |
+-- | @linalgCholesky@ factors a positive-definite matrix into a triangle times its conjugate
+-- transpose.
+--
 -- > linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 linalgCholesky :: Tensor -> IO Tensor
 linalgCholesky = linalgCholeskyWith linalgCholeskyOptions
 
 -- | The arguments that 'linalgCholeskyOut' leaves at their defaults.
 data LinalgCholeskyOutOptions = LinalgCholeskyOutOptions
-  { linalgCholeskyOutUpper :: Bool
+  { -- | Default: @False@.
+    linalgCholeskyOutUpper :: Bool
   }
 
 -- | The defaults of 'linalgCholeskyOut'.
@@ -1067,19 +1218,28 @@ linalgCholeskyOutOptions =
     { linalgCholeskyOutUpper = False
     }
 
--- | 'linalgCholeskyOut' with options.
+-- | 'linalgCholeskyOut' with options, such as 'linalgCholeskyOutOptions'.
+-- It factors a positive-definite matrix into a triangle times its conjugate transpose. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 linalgCholeskyOutWith :: LinalgCholeskyOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgCholeskyOutWith (LinalgCholeskyOutOptions upper) self out =
   Shim.call 0x36a761b1b366ca97 [Arg.Tensor self, Arg.Bool upper, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @linalgCholeskyOut@ factors a positive-definite matrix into a triangle times its conjugate
+-- transpose. It writes into given tensors.
+--
 -- > linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 linalgCholeskyOut :: Tensor -> Tensor -> IO Tensor
 linalgCholeskyOut = linalgCholeskyOutWith linalgCholeskyOutOptions
 
 -- | The arguments that 'linalgCholeskyEx' leaves at their defaults.
 data LinalgCholeskyExOptions = LinalgCholeskyExOptions
-  { linalgCholeskyExUpper :: Bool,
+  { -- | Default: @False@.
+    linalgCholeskyExUpper :: Bool,
+    -- | Default: @False@.
     linalgCholeskyExCheckErrors :: Bool
   }
 
@@ -1091,7 +1251,9 @@ linalgCholeskyExOptions =
       linalgCholeskyExCheckErrors = False
     }
 
--- | 'linalgCholeskyEx' with options.
+-- | 'linalgCholeskyEx' with options, such as 'linalgCholeskyExOptions'.
+-- It factors like linalg_cholesky, but reports failure in a status tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 linalgCholeskyExWith :: LinalgCholeskyExOptions -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExWith (LinalgCholeskyExOptions upper checkErrors) self =
   Shim.call
@@ -1099,14 +1261,19 @@ linalgCholeskyExWith (LinalgCholeskyExOptions upper checkErrors) self =
     [Arg.Tensor self, Arg.Bool upper, Arg.Bool checkErrors]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgCholeskyEx@ factors like linalg_cholesky, but reports failure in a status tensor.
+--
 -- > linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 linalgCholeskyEx :: Tensor -> IO (Tensor, Tensor)
 linalgCholeskyEx = linalgCholeskyExWith linalgCholeskyExOptions
 
 -- | The arguments that 'linalgCholeskyExOut' leaves at their defaults.
 data LinalgCholeskyExOutOptions = LinalgCholeskyExOutOptions
-  { linalgCholeskyExOutUpper :: Bool,
+  { -- | Default: @False@.
+    linalgCholeskyExOutUpper :: Bool,
+    -- | Default: @False@.
     linalgCholeskyExOutCheckErrors :: Bool
   }
 
@@ -1118,7 +1285,10 @@ linalgCholeskyExOutOptions =
       linalgCholeskyExOutCheckErrors = False
     }
 
--- | 'linalgCholeskyExOut' with options.
+-- | 'linalgCholeskyExOut' with options, such as 'linalgCholeskyExOutOptions'.
+-- It factors like linalg_cholesky, but reports failure in a status tensor. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 linalgCholeskyExOutWith :: LinalgCholeskyExOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExOutWith (LinalgCholeskyExOutOptions upper checkErrors) self l info =
   Shim.call
@@ -1126,14 +1296,19 @@ linalgCholeskyExOutWith (LinalgCholeskyExOutOptions upper checkErrors) self l in
     [Arg.Tensor self, Arg.Bool upper, Arg.Bool checkErrors, Arg.Tensor l, Arg.Tensor info]
     ((,) <$> Result.Same l <*> Result.Same info)
 
--- |
+-- | @linalgCholeskyExOut@ factors like linalg_cholesky, but reports failure in a status tensor. It
+-- writes into given tensors.
+--
 -- > linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 linalgCholeskyExOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExOut = linalgCholeskyExOutWith linalgCholeskyExOutOptions
 
 -- | The arguments that 'linalgCond' leaves at their defaults.
 data LinalgCondOptions = LinalgCondOptions
-  { linalgCondP :: Maybe Scalar
+  { -- | Default: @Nothing@.
+    linalgCondP :: Maybe Scalar
   }
 
 -- | The defaults of 'linalgCond'.
@@ -1143,19 +1318,25 @@ linalgCondOptions =
     { linalgCondP = Nothing
     }
 
--- | 'linalgCond' with options.
+-- | 'linalgCond' with options, such as 'linalgCondOptions'.
+-- It finds each matrix\'s condition number under a chosen norm.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 linalgCondWith :: LinalgCondOptions -> Tensor -> IO Tensor
 linalgCondWith (LinalgCondOptions p) self =
   Shim.call 0x8a1dd35ae24aff32 [Arg.Tensor self, Arg.Maybe Arg.Scalar p] Result.tensor
 
--- |
+-- | @linalgCond@ finds each matrix\'s condition number under a chosen norm.
+--
 -- > linalg_cond(Tensor self, Scalar? p=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 linalgCond :: Tensor -> IO Tensor
 linalgCond = linalgCondWith linalgCondOptions
 
 -- | The arguments that 'linalgCondOut' leaves at their defaults.
 data LinalgCondOutOptions = LinalgCondOutOptions
-  { linalgCondOutP :: Maybe Scalar
+  { -- | Default: @Nothing@.
+    linalgCondOutP :: Maybe Scalar
   }
 
 -- | The defaults of 'linalgCondOut'.
@@ -1165,7 +1346,9 @@ linalgCondOutOptions =
     { linalgCondOutP = Nothing
     }
 
--- | 'linalgCondOut' with options.
+-- | 'linalgCondOut' with options, such as 'linalgCondOutOptions'.
+-- It finds each matrix\'s condition number under a chosen norm. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 linalgCondOutWith :: LinalgCondOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgCondOutWith (LinalgCondOutOptions p) self out =
   Shim.call
@@ -1173,26 +1356,38 @@ linalgCondOutWith (LinalgCondOutOptions p) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgCondOut@ finds each matrix\'s condition number under a chosen norm. It writes into given
+-- tensors.
+--
 -- > linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 linalgCondOut :: Tensor -> Tensor -> IO Tensor
 linalgCondOut = linalgCondOutWith linalgCondOutOptions
 
--- |
+-- | @linalgCondStr@ finds each matrix\'s condition number under a chosen norm.
+--
 -- > linalg_cond.p_str(Tensor self, str p) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 linalgCondStr :: Tensor -> String -> IO Tensor
 linalgCondStr self p =
   Shim.call 0x51126a0e00d42528 [Arg.Tensor self, Arg.String p] Result.tensor
 
--- |
+-- | @linalgCondStrOut@ finds each matrix\'s condition number under a chosen norm. It writes into
+-- given tensors.
+--
 -- > linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 linalgCondStrOut :: Tensor -> String -> Tensor -> IO Tensor
 linalgCondStrOut self p out =
   Shim.call 0xd20f4a89ac929dd7 [Arg.Tensor self, Arg.String p, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgCross' leaves at their defaults.
 data LinalgCrossOptions = LinalgCrossOptions
-  { linalgCrossDim :: Int
+  { -- | Default: @-1@.
+    linalgCrossDim :: Int
   }
 
 -- | The defaults of 'linalgCross'.
@@ -1202,19 +1397,25 @@ linalgCrossOptions =
     { linalgCrossDim = -1
     }
 
--- | 'linalgCross' with options.
+-- | 'linalgCross' with options, such as 'linalgCrossOptions'.
+-- It takes cross products along a dimension of size three.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 linalgCrossWith :: LinalgCrossOptions -> Tensor -> Tensor -> IO Tensor
 linalgCrossWith (LinalgCrossOptions dim) self other =
   Shim.call 0x2ad1c616107aaecb [Arg.Tensor self, Arg.Tensor other, Arg.Int dim] Result.tensor
 
--- |
+-- | @linalgCross@ takes cross products along a dimension of size three.
+--
 -- > linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 linalgCross :: Tensor -> Tensor -> IO Tensor
 linalgCross = linalgCrossWith linalgCrossOptions
 
 -- | The arguments that 'linalgCrossOut' leaves at their defaults.
 data LinalgCrossOutOptions = LinalgCrossOutOptions
-  { linalgCrossOutDim :: Int
+  { -- | Default: @-1@.
+    linalgCrossOutDim :: Int
   }
 
 -- | The defaults of 'linalgCrossOut'.
@@ -1224,7 +1425,9 @@ linalgCrossOutOptions =
     { linalgCrossOutDim = -1
     }
 
--- | 'linalgCrossOut' with options.
+-- | 'linalgCrossOut' with options, such as 'linalgCrossOutOptions'.
+-- It takes cross products along a dimension of size three. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 linalgCrossOutWith :: LinalgCrossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgCrossOutWith (LinalgCrossOutOptions dim) self other out =
   Shim.call
@@ -1232,27 +1435,40 @@ linalgCrossOutWith (LinalgCrossOutOptions dim) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgCrossOut@ takes cross products along a dimension of size three. It writes into given
+-- tensors.
+--
 -- > linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 linalgCrossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgCrossOut = linalgCrossOutWith linalgCrossOutOptions
 
--- |
+-- | @linalgDet@ finds each square matrix\'s determinant.
+--
 -- > linalg_det(Tensor A) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.det.html>.
 linalgDet :: Tensor -> IO Tensor
 linalgDet a =
   Shim.call 0x22663c0dd73727b5 [Arg.Tensor a] Result.tensor
 
--- |
+-- | @linalgDetOut@ finds each square matrix\'s determinant. It writes into given tensors.
+--
 -- > linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.det.html>.
 linalgDetOut :: Tensor -> Tensor -> IO Tensor
 linalgDetOut a out =
   Shim.call 0x4a14ed90cb8f4c29 [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgDiagonal' leaves at their defaults.
 data LinalgDiagonalOptions = LinalgDiagonalOptions
-  { linalgDiagonalOffset :: Int,
+  { -- | Default: @0@.
+    linalgDiagonalOffset :: Int,
+    -- | Default: @-2@.
     linalgDiagonalDim1 :: Int,
+    -- | Default: @-1@.
     linalgDiagonalDim2 :: Int
   }
 
@@ -1265,7 +1481,9 @@ linalgDiagonalOptions =
       linalgDiagonalDim2 = -1
     }
 
--- | 'linalgDiagonal' with options.
+-- | 'linalgDiagonal' with options, such as 'linalgDiagonalOptions'.
+-- It views the diagonal across two dimensions, as the last dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
 linalgDiagonalWith :: LinalgDiagonalOptions -> Tensor -> IO Tensor
 linalgDiagonalWith (LinalgDiagonalOptions offset dim1 dim2) a =
   Shim.call
@@ -1273,19 +1491,29 @@ linalgDiagonalWith (LinalgDiagonalOptions offset dim1 dim2) a =
     [Arg.Tensor a, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
--- |
+-- | @linalgDiagonal@ views the diagonal across two dimensions, as the last dimension.
+--
 -- > linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
 linalgDiagonal :: Tensor -> IO Tensor
 linalgDiagonal = linalgDiagonalWith linalgDiagonalOptions
 
--- |
+-- | @linalgEig@ finds a square matrix\'s eigenvalues and eigenvectors, as complex numbers.
+--
 -- > linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eig.html>.
 linalgEig :: Tensor -> IO (Tensor, Tensor)
 linalgEig self =
   Shim.call 0x393c7165585b7e2b [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgEigOut@ finds a square matrix\'s eigenvalues and eigenvectors, as complex numbers. It
+-- writes into given tensors.
+--
 -- > linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eig.html>.
 linalgEigOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEigOut self eigenvalues eigenvectors =
   Shim.call
@@ -1295,7 +1523,8 @@ linalgEigOut self eigenvalues eigenvectors =
 
 -- | The arguments that 'linalgEigh' leaves at their defaults.
 data LinalgEighOptions = LinalgEighOptions
-  { linalgEighUplo :: String
+  { -- | Default: @\"L\"@.
+    linalgEighUplo :: String
   }
 
 -- | The defaults of 'linalgEigh'.
@@ -1305,7 +1534,9 @@ linalgEighOptions =
     { linalgEighUplo = "L"
     }
 
--- | 'linalgEigh' with options.
+-- | 'linalgEigh' with options, such as 'linalgEighOptions'.
+-- It finds a symmetric or Hermitian matrix\'s eigenvalues, ascending, and its eigenvectors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 linalgEighWith :: LinalgEighOptions -> Tensor -> IO (Tensor, Tensor)
 linalgEighWith (LinalgEighOptions uplo) self =
   Shim.call
@@ -1313,14 +1544,19 @@ linalgEighWith (LinalgEighOptions uplo) self =
     [Arg.Tensor self, Arg.String uplo]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgEigh@ finds a symmetric or Hermitian matrix\'s eigenvalues, ascending, and its
+-- eigenvectors.
+--
 -- > linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 linalgEigh :: Tensor -> IO (Tensor, Tensor)
 linalgEigh = linalgEighWith linalgEighOptions
 
 -- | The arguments that 'linalgEighOut' leaves at their defaults.
 data LinalgEighOutOptions = LinalgEighOutOptions
-  { linalgEighOutUplo :: String
+  { -- | Default: @\"L\"@.
+    linalgEighOutUplo :: String
   }
 
 -- | The defaults of 'linalgEighOut'.
@@ -1330,7 +1566,10 @@ linalgEighOutOptions =
     { linalgEighOutUplo = "L"
     }
 
--- | 'linalgEighOut' with options.
+-- | 'linalgEighOut' with options, such as 'linalgEighOutOptions'.
+-- It finds a symmetric or Hermitian matrix\'s eigenvalues, ascending, and its eigenvectors. It
+-- writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 linalgEighOutWith :: LinalgEighOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEighOutWith (LinalgEighOutOptions uplo) self eigvals eigvecs =
   Shim.call
@@ -1338,26 +1577,38 @@ linalgEighOutWith (LinalgEighOutOptions uplo) self eigvals eigvecs =
     [Arg.Tensor self, Arg.String uplo, Arg.Tensor eigvals, Arg.Tensor eigvecs]
     ((,) <$> Result.Same eigvals <*> Result.Same eigvecs)
 
--- |
+-- | @linalgEighOut@ finds a symmetric or Hermitian matrix\'s eigenvalues, ascending, and its
+-- eigenvectors. It writes into given tensors.
+--
 -- > linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 linalgEighOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEighOut = linalgEighOutWith linalgEighOutOptions
 
--- |
+-- | @linalgEigvals@ finds only a square matrix\'s eigenvalues, as complex numbers.
+--
 -- > linalg_eigvals(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvals.html>.
 linalgEigvals :: Tensor -> IO Tensor
 linalgEigvals self =
   Shim.call 0x111735994bc4a06c [Arg.Tensor self] Result.tensor
 
--- |
+-- | @linalgEigvalsOut@ finds only a square matrix\'s eigenvalues, as complex numbers. It writes
+-- into given tensors.
+--
 -- > linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvals.html>.
 linalgEigvalsOut :: Tensor -> Tensor -> IO Tensor
 linalgEigvalsOut self out =
   Shim.call 0x934a11205d8ab1ca [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgEigvalsh' leaves at their defaults.
 data LinalgEigvalshOptions = LinalgEigvalshOptions
-  { linalgEigvalshUplo :: String
+  { -- | Default: @\"L\"@.
+    linalgEigvalshUplo :: String
   }
 
 -- | The defaults of 'linalgEigvalsh'.
@@ -1367,19 +1618,25 @@ linalgEigvalshOptions =
     { linalgEigvalshUplo = "L"
     }
 
--- | 'linalgEigvalsh' with options.
+-- | 'linalgEigvalsh' with options, such as 'linalgEigvalshOptions'.
+-- It finds only a symmetric or Hermitian matrix\'s eigenvalues, ascending.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 linalgEigvalshWith :: LinalgEigvalshOptions -> Tensor -> IO Tensor
 linalgEigvalshWith (LinalgEigvalshOptions uplo) self =
   Shim.call 0x449cce10350e7b07 [Arg.Tensor self, Arg.String uplo] Result.tensor
 
--- |
+-- | @linalgEigvalsh@ finds only a symmetric or Hermitian matrix\'s eigenvalues, ascending.
+--
 -- > linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 linalgEigvalsh :: Tensor -> IO Tensor
 linalgEigvalsh = linalgEigvalshWith linalgEigvalshOptions
 
 -- | The arguments that 'linalgEigvalshOut' leaves at their defaults.
 data LinalgEigvalshOutOptions = LinalgEigvalshOutOptions
-  { linalgEigvalshOutUplo :: String
+  { -- | Default: @\"L\"@.
+    linalgEigvalshOutUplo :: String
   }
 
 -- | The defaults of 'linalgEigvalshOut'.
@@ -1389,43 +1646,65 @@ linalgEigvalshOutOptions =
     { linalgEigvalshOutUplo = "L"
     }
 
--- | 'linalgEigvalshOut' with options.
+-- | 'linalgEigvalshOut' with options, such as 'linalgEigvalshOutOptions'.
+-- It finds only a symmetric or Hermitian matrix\'s eigenvalues, ascending. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 linalgEigvalshOutWith :: LinalgEigvalshOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgEigvalshOutWith (LinalgEigvalshOutOptions uplo) self out =
   Shim.call 0x9dcb6d7e1d9c6443 [Arg.Tensor self, Arg.String uplo, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @linalgEigvalshOut@ finds only a symmetric or Hermitian matrix\'s eigenvalues, ascending. It
+-- writes into given tensors.
+--
 -- > linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 linalgEigvalshOut :: Tensor -> Tensor -> IO Tensor
 linalgEigvalshOut = linalgEigvalshOutWith linalgEigvalshOutOptions
 
--- |
+-- | @linalgHouseholderProduct@ multiplies packed Householder reflectors out into orthonormal
+-- columns.
+--
 -- > linalg_householder_product(Tensor input, Tensor tau) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.householder_product.html>.
 linalgHouseholderProduct :: Tensor -> Tensor -> IO Tensor
 linalgHouseholderProduct input tau =
   Shim.call 0xe3e82cfae77a0600 [Arg.Tensor input, Arg.Tensor tau] Result.tensor
 
--- |
+-- | @linalgHouseholderProductOut@ multiplies packed Householder reflectors out into orthonormal
+-- columns. It writes into given tensors.
+--
 -- > linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.householder_product.html>.
 linalgHouseholderProductOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgHouseholderProductOut input tau out =
   Shim.call 0x1b299bb7d5635ec6 [Arg.Tensor input, Arg.Tensor tau, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @linalgInv@ inverts each square matrix.
+--
 -- > linalg_inv(Tensor A) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv.html>.
 linalgInv :: Tensor -> IO Tensor
 linalgInv a =
   Shim.call 0x0ba6e51afa7993df [Arg.Tensor a] Result.tensor
 
--- |
+-- | @linalgInvOut@ inverts each square matrix. It writes into given tensors.
+--
 -- > linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv.html>.
 linalgInvOut :: Tensor -> Tensor -> IO Tensor
 linalgInvOut a out =
   Shim.call 0xfd47a03ce34d1c8f [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgInvEx' leaves at their defaults.
 data LinalgInvExOptions = LinalgInvExOptions
-  { linalgInvExCheckErrors :: Bool
+  { -- | Default: @False@.
+    linalgInvExCheckErrors :: Bool
   }
 
 -- | The defaults of 'linalgInvEx'.
@@ -1435,7 +1714,9 @@ linalgInvExOptions =
     { linalgInvExCheckErrors = False
     }
 
--- | 'linalgInvEx' with options.
+-- | 'linalgInvEx' with options, such as 'linalgInvExOptions'.
+-- It inverts each square matrix, and reports failure in a status tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 linalgInvExWith :: LinalgInvExOptions -> Tensor -> IO (Tensor, Tensor)
 linalgInvExWith (LinalgInvExOptions checkErrors) a =
   Shim.call
@@ -1443,14 +1724,18 @@ linalgInvExWith (LinalgInvExOptions checkErrors) a =
     [Arg.Tensor a, Arg.Bool checkErrors]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgInvEx@ inverts each square matrix, and reports failure in a status tensor.
+--
 -- > linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 linalgInvEx :: Tensor -> IO (Tensor, Tensor)
 linalgInvEx = linalgInvExWith linalgInvExOptions
 
 -- | The arguments that 'linalgInvExOut' leaves at their defaults.
 data LinalgInvExOutOptions = LinalgInvExOutOptions
-  { linalgInvExOutCheckErrors :: Bool
+  { -- | Default: @False@.
+    linalgInvExOutCheckErrors :: Bool
   }
 
 -- | The defaults of 'linalgInvExOut'.
@@ -1460,7 +1745,10 @@ linalgInvExOutOptions =
     { linalgInvExOutCheckErrors = False
     }
 
--- | 'linalgInvExOut' with options.
+-- | 'linalgInvExOut' with options, such as 'linalgInvExOutOptions'.
+-- It inverts each square matrix, and reports failure in a status tensor. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 linalgInvExOutWith :: LinalgInvExOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgInvExOutWith (LinalgInvExOutOptions checkErrors) a inverse info =
   Shim.call
@@ -1468,14 +1756,19 @@ linalgInvExOutWith (LinalgInvExOutOptions checkErrors) a inverse info =
     [Arg.Tensor a, Arg.Bool checkErrors, Arg.Tensor inverse, Arg.Tensor info]
     ((,) <$> Result.Same inverse <*> Result.Same info)
 
--- |
+-- | @linalgInvExOut@ inverts each square matrix, and reports failure in a status tensor. It writes
+-- into given tensors.
+--
 -- > linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 linalgInvExOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgInvExOut = linalgInvExOutWith linalgInvExOutOptions
 
 -- | The arguments that 'linalgLdlFactor' leaves at their defaults.
 data LinalgLdlFactorOptions = LinalgLdlFactorOptions
-  { linalgLdlFactorHermitian :: Bool
+  { -- | Default: @False@.
+    linalgLdlFactorHermitian :: Bool
   }
 
 -- | The defaults of 'linalgLdlFactor'.
@@ -1485,7 +1778,9 @@ linalgLdlFactorOptions =
     { linalgLdlFactorHermitian = False
     }
 
--- | 'linalgLdlFactor' with options.
+-- | 'linalgLdlFactor' with options, such as 'linalgLdlFactorOptions'.
+-- It factors a symmetric or Hermitian matrix into packed LDL form and pivots.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 linalgLdlFactorWith :: LinalgLdlFactorOptions -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorWith (LinalgLdlFactorOptions hermitian) self =
   Shim.call
@@ -1493,14 +1788,18 @@ linalgLdlFactorWith (LinalgLdlFactorOptions hermitian) self =
     [Arg.Tensor self, Arg.Bool hermitian]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgLdlFactor@ factors a symmetric or Hermitian matrix into packed LDL form and pivots.
+--
 -- > linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 linalgLdlFactor :: Tensor -> IO (Tensor, Tensor)
 linalgLdlFactor = linalgLdlFactorWith linalgLdlFactorOptions
 
 -- | The arguments that 'linalgLdlFactorOut' leaves at their defaults.
 data LinalgLdlFactorOutOptions = LinalgLdlFactorOutOptions
-  { linalgLdlFactorOutHermitian :: Bool
+  { -- | Default: @False@.
+    linalgLdlFactorOutHermitian :: Bool
   }
 
 -- | The defaults of 'linalgLdlFactorOut'.
@@ -1510,7 +1809,10 @@ linalgLdlFactorOutOptions =
     { linalgLdlFactorOutHermitian = False
     }
 
--- | 'linalgLdlFactorOut' with options.
+-- | 'linalgLdlFactorOut' with options, such as 'linalgLdlFactorOutOptions'.
+-- It factors a symmetric or Hermitian matrix into packed LDL form and pivots. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 linalgLdlFactorOutWith :: LinalgLdlFactorOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorOutWith (LinalgLdlFactorOutOptions hermitian) self ld pivots =
   Shim.call
@@ -1518,14 +1820,20 @@ linalgLdlFactorOutWith (LinalgLdlFactorOutOptions hermitian) self ld pivots =
     [Arg.Tensor self, Arg.Bool hermitian, Arg.Tensor ld, Arg.Tensor pivots]
     ((,) <$> Result.Same ld <*> Result.Same pivots)
 
--- |
+-- | @linalgLdlFactorOut@ factors a symmetric or Hermitian matrix into packed LDL form and pivots.
+-- It writes into given tensors.
+--
 -- > linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 linalgLdlFactorOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorOut = linalgLdlFactorOutWith linalgLdlFactorOutOptions
 
 -- | The arguments that 'linalgLdlFactorEx' leaves at their defaults.
 data LinalgLdlFactorExOptions = LinalgLdlFactorExOptions
-  { linalgLdlFactorExHermitian :: Bool,
+  { -- | Default: @False@.
+    linalgLdlFactorExHermitian :: Bool,
+    -- | Default: @False@.
     linalgLdlFactorExCheckErrors :: Bool
   }
 
@@ -1537,7 +1845,9 @@ linalgLdlFactorExOptions =
       linalgLdlFactorExCheckErrors = False
     }
 
--- | 'linalgLdlFactorEx' with options.
+-- | 'linalgLdlFactorEx' with options, such as 'linalgLdlFactorExOptions'.
+-- It factors like linalg_ldl_factor, but reports failure in a status tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 linalgLdlFactorExWith :: LinalgLdlFactorExOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExWith (LinalgLdlFactorExOptions hermitian checkErrors) self =
   Shim.call
@@ -1545,14 +1855,19 @@ linalgLdlFactorExWith (LinalgLdlFactorExOptions hermitian checkErrors) self =
     [Arg.Tensor self, Arg.Bool hermitian, Arg.Bool checkErrors]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgLdlFactorEx@ factors like linalg_ldl_factor, but reports failure in a status tensor.
+--
 -- > linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 linalgLdlFactorEx :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorEx = linalgLdlFactorExWith linalgLdlFactorExOptions
 
 -- | The arguments that 'linalgLdlFactorExOut' leaves at their defaults.
 data LinalgLdlFactorExOutOptions = LinalgLdlFactorExOutOptions
-  { linalgLdlFactorExOutHermitian :: Bool,
+  { -- | Default: @False@.
+    linalgLdlFactorExOutHermitian :: Bool,
+    -- | Default: @False@.
     linalgLdlFactorExOutCheckErrors :: Bool
   }
 
@@ -1564,7 +1879,10 @@ linalgLdlFactorExOutOptions =
       linalgLdlFactorExOutCheckErrors = False
     }
 
--- | 'linalgLdlFactorExOut' with options.
+-- | 'linalgLdlFactorExOut' with options, such as 'linalgLdlFactorExOutOptions'.
+-- It factors like linalg_ldl_factor, but reports failure in a status tensor. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 linalgLdlFactorExOutWith :: LinalgLdlFactorExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExOutWith (LinalgLdlFactorExOutOptions hermitian checkErrors) self ld pivots info =
   Shim.call
@@ -1578,14 +1896,19 @@ linalgLdlFactorExOutWith (LinalgLdlFactorExOutOptions hermitian checkErrors) sel
     ]
     ((,,) <$> Result.Same ld <*> Result.Same pivots <*> Result.Same info)
 
--- |
+-- | @linalgLdlFactorExOut@ factors like linalg_ldl_factor, but reports failure in a status tensor.
+-- It writes into given tensors.
+--
 -- > linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 linalgLdlFactorExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExOut = linalgLdlFactorExOutWith linalgLdlFactorExOutOptions
 
 -- | The arguments that 'linalgLdlSolve' leaves at their defaults.
 data LinalgLdlSolveOptions = LinalgLdlSolveOptions
-  { linalgLdlSolveHermitian :: Bool
+  { -- | Default: @False@.
+    linalgLdlSolveHermitian :: Bool
   }
 
 -- | The defaults of 'linalgLdlSolve'.
@@ -1595,7 +1918,9 @@ linalgLdlSolveOptions =
     { linalgLdlSolveHermitian = False
     }
 
--- | 'linalgLdlSolve' with options.
+-- | 'linalgLdlSolve' with options, such as 'linalgLdlSolveOptions'.
+-- It solves a linear system, starting from packed LDL factors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 linalgLdlSolveWith :: LinalgLdlSolveOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveWith (LinalgLdlSolveOptions hermitian) ld pivots b =
   Shim.call
@@ -1603,14 +1928,18 @@ linalgLdlSolveWith (LinalgLdlSolveOptions hermitian) ld pivots b =
     [Arg.Tensor ld, Arg.Tensor pivots, Arg.Tensor b, Arg.Bool hermitian]
     Result.tensor
 
--- |
+-- | @linalgLdlSolve@ solves a linear system, starting from packed LDL factors.
+--
 -- > linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 linalgLdlSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolve = linalgLdlSolveWith linalgLdlSolveOptions
 
 -- | The arguments that 'linalgLdlSolveOut' leaves at their defaults.
 data LinalgLdlSolveOutOptions = LinalgLdlSolveOutOptions
-  { linalgLdlSolveOutHermitian :: Bool
+  { -- | Default: @False@.
+    linalgLdlSolveOutHermitian :: Bool
   }
 
 -- | The defaults of 'linalgLdlSolveOut'.
@@ -1620,7 +1949,9 @@ linalgLdlSolveOutOptions =
     { linalgLdlSolveOutHermitian = False
     }
 
--- | 'linalgLdlSolveOut' with options.
+-- | 'linalgLdlSolveOut' with options, such as 'linalgLdlSolveOutOptions'.
+-- It solves a linear system, starting from packed LDL factors. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 linalgLdlSolveOutWith :: LinalgLdlSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveOutWith (LinalgLdlSolveOutOptions hermitian) ld pivots b out =
   Shim.call
@@ -1628,14 +1959,20 @@ linalgLdlSolveOutWith (LinalgLdlSolveOutOptions hermitian) ld pivots b out =
     [Arg.Tensor ld, Arg.Tensor pivots, Arg.Tensor b, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgLdlSolveOut@ solves a linear system, starting from packed LDL factors. It writes into
+-- given tensors.
+--
 -- > linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 linalgLdlSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveOut = linalgLdlSolveOutWith linalgLdlSolveOutOptions
 
 -- | The arguments that 'linalgLstsq' leaves at their defaults.
 data LinalgLstsqOptions = LinalgLstsqOptions
-  { linalgLstsqRcond :: Maybe Double,
+  { -- | Default: @Nothing@.
+    linalgLstsqRcond :: Maybe Double,
+    -- | Default: @Nothing@.
     linalgLstsqDriver :: Maybe String
   }
 
@@ -1647,7 +1984,9 @@ linalgLstsqOptions =
       linalgLstsqDriver = Nothing
     }
 
--- | 'linalgLstsq' with options.
+-- | 'linalgLstsq' with options, such as 'linalgLstsqOptions'.
+-- It finds the X that brings AX nearest to B in squared error.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 linalgLstsqWith :: LinalgLstsqOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsqWith (LinalgLstsqOptions rcond driver) self b =
   Shim.call
@@ -1655,14 +1994,19 @@ linalgLstsqWith (LinalgLstsqOptions rcond driver) self b =
     [Arg.Tensor self, Arg.Tensor b, Arg.Maybe Arg.Double rcond, Arg.Maybe Arg.String driver]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgLstsq@ finds the X that brings AX nearest to B in squared error.
+--
 -- > linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 linalgLstsq :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsq = linalgLstsqWith linalgLstsqOptions
 
 -- | The arguments that 'linalgLstsqOut' leaves at their defaults.
 data LinalgLstsqOutOptions = LinalgLstsqOutOptions
-  { linalgLstsqOutRcond :: Maybe Double,
+  { -- | Default: @Nothing@.
+    linalgLstsqOutRcond :: Maybe Double,
+    -- | Default: @Nothing@.
     linalgLstsqOutDriver :: Maybe String
   }
 
@@ -1674,7 +2018,9 @@ linalgLstsqOutOptions =
       linalgLstsqOutDriver = Nothing
     }
 
--- | 'linalgLstsqOut' with options.
+-- | 'linalgLstsqOut' with options, such as 'linalgLstsqOutOptions'.
+-- It finds the X that brings AX nearest to B in squared error. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 linalgLstsqOutWith :: LinalgLstsqOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsqOutWith (LinalgLstsqOutOptions rcond driver) self b solution residuals rank singularValues =
   Shim.call
@@ -1690,14 +2036,19 @@ linalgLstsqOutWith (LinalgLstsqOutOptions rcond driver) self b solution residual
     ]
     ((,,,) <$> Result.Same solution <*> Result.Same residuals <*> Result.Same rank <*> Result.Same singularValues)
 
--- |
+-- | @linalgLstsqOut@ finds the X that brings AX nearest to B in squared error. It writes into given
+-- tensors.
+--
 -- > linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 linalgLstsqOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsqOut = linalgLstsqOutWith linalgLstsqOutOptions
 
 -- | The arguments that 'linalgLu' leaves at their defaults.
 data LinalgLuOptions = LinalgLuOptions
-  { linalgLuPivot :: Bool
+  { -- | Default: @True@.
+    linalgLuPivot :: Bool
   }
 
 -- | The defaults of 'linalgLu'.
@@ -1707,7 +2058,9 @@ linalgLuOptions =
     { linalgLuPivot = True
     }
 
--- | 'linalgLu' with options.
+-- | 'linalgLu' with options, such as 'linalgLuOptions'.
+-- It factors a matrix into a permutation, a lower triangle and an upper triangle.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 linalgLuWith :: LinalgLuOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuWith (LinalgLuOptions pivot) a =
   Shim.call
@@ -1715,14 +2068,18 @@ linalgLuWith (LinalgLuOptions pivot) a =
     [Arg.Tensor a, Arg.Bool pivot]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgLu@ factors a matrix into a permutation, a lower triangle and an upper triangle.
+--
 -- > linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 linalgLu :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLu = linalgLuWith linalgLuOptions
 
 -- | The arguments that 'linalgLuOut' leaves at their defaults.
 data LinalgLuOutOptions = LinalgLuOutOptions
-  { linalgLuOutPivot :: Bool
+  { -- | Default: @True@.
+    linalgLuOutPivot :: Bool
   }
 
 -- | The defaults of 'linalgLuOut'.
@@ -1732,7 +2089,10 @@ linalgLuOutOptions =
     { linalgLuOutPivot = True
     }
 
--- | 'linalgLuOut' with options.
+-- | 'linalgLuOut' with options, such as 'linalgLuOutOptions'.
+-- It factors a matrix into a permutation, a lower triangle and an upper triangle. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 linalgLuOutWith :: LinalgLuOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuOutWith (LinalgLuOutOptions pivot) a p l u =
   Shim.call
@@ -1740,14 +2100,19 @@ linalgLuOutWith (LinalgLuOutOptions pivot) a p l u =
     [Arg.Tensor a, Arg.Bool pivot, Arg.Tensor p, Arg.Tensor l, Arg.Tensor u]
     ((,,) <$> Result.Same p <*> Result.Same l <*> Result.Same u)
 
--- |
+-- | @linalgLuOut@ factors a matrix into a permutation, a lower triangle and an upper triangle. It
+-- writes into given tensors.
+--
 -- > linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 linalgLuOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuOut = linalgLuOutWith linalgLuOutOptions
 
 -- | The arguments that 'linalgLuFactor' leaves at their defaults.
 data LinalgLuFactorOptions = LinalgLuFactorOptions
-  { linalgLuFactorPivot :: Bool
+  { -- | Default: @True@.
+    linalgLuFactorPivot :: Bool
   }
 
 -- | The defaults of 'linalgLuFactor'.
@@ -1757,7 +2122,9 @@ linalgLuFactorOptions =
     { linalgLuFactorPivot = True
     }
 
--- | 'linalgLuFactor' with options.
+-- | 'linalgLuFactor' with options, such as 'linalgLuFactorOptions'.
+-- It factors a matrix into packed LU form and pivots.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 linalgLuFactorWith :: LinalgLuFactorOptions -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorWith (LinalgLuFactorOptions pivot) a =
   Shim.call
@@ -1765,14 +2132,18 @@ linalgLuFactorWith (LinalgLuFactorOptions pivot) a =
     [Arg.Tensor a, Arg.Bool pivot]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgLuFactor@ factors a matrix into packed LU form and pivots.
+--
 -- > linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 linalgLuFactor :: Tensor -> IO (Tensor, Tensor)
 linalgLuFactor = linalgLuFactorWith linalgLuFactorOptions
 
 -- | The arguments that 'linalgLuFactorOut' leaves at their defaults.
 data LinalgLuFactorOutOptions = LinalgLuFactorOutOptions
-  { linalgLuFactorOutPivot :: Bool
+  { -- | Default: @True@.
+    linalgLuFactorOutPivot :: Bool
   }
 
 -- | The defaults of 'linalgLuFactorOut'.
@@ -1782,7 +2153,9 @@ linalgLuFactorOutOptions =
     { linalgLuFactorOutPivot = True
     }
 
--- | 'linalgLuFactorOut' with options.
+-- | 'linalgLuFactorOut' with options, such as 'linalgLuFactorOutOptions'.
+-- It factors a matrix into packed LU form and pivots. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 linalgLuFactorOutWith :: LinalgLuFactorOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorOutWith (LinalgLuFactorOutOptions pivot) a lu pivots =
   Shim.call
@@ -1790,14 +2163,20 @@ linalgLuFactorOutWith (LinalgLuFactorOutOptions pivot) a lu pivots =
     [Arg.Tensor a, Arg.Bool pivot, Arg.Tensor lu, Arg.Tensor pivots]
     ((,) <$> Result.Same lu <*> Result.Same pivots)
 
--- |
+-- | @linalgLuFactorOut@ factors a matrix into packed LU form and pivots. It writes into given
+-- tensors.
+--
 -- > linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 linalgLuFactorOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorOut = linalgLuFactorOutWith linalgLuFactorOutOptions
 
 -- | The arguments that 'linalgLuFactorEx' leaves at their defaults.
 data LinalgLuFactorExOptions = LinalgLuFactorExOptions
-  { linalgLuFactorExPivot :: Bool,
+  { -- | Default: @True@.
+    linalgLuFactorExPivot :: Bool,
+    -- | Default: @False@.
     linalgLuFactorExCheckErrors :: Bool
   }
 
@@ -1809,7 +2188,9 @@ linalgLuFactorExOptions =
       linalgLuFactorExCheckErrors = False
     }
 
--- | 'linalgLuFactorEx' with options.
+-- | 'linalgLuFactorEx' with options, such as 'linalgLuFactorExOptions'.
+-- It factors like linalg_lu_factor, but reports failure in a status tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 linalgLuFactorExWith :: LinalgLuFactorExOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExWith (LinalgLuFactorExOptions pivot checkErrors) a =
   Shim.call
@@ -1817,14 +2198,19 @@ linalgLuFactorExWith (LinalgLuFactorExOptions pivot checkErrors) a =
     [Arg.Tensor a, Arg.Bool pivot, Arg.Bool checkErrors]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgLuFactorEx@ factors like linalg_lu_factor, but reports failure in a status tensor.
+--
 -- > linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 linalgLuFactorEx :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorEx = linalgLuFactorExWith linalgLuFactorExOptions
 
 -- | The arguments that 'linalgLuFactorExOut' leaves at their defaults.
 data LinalgLuFactorExOutOptions = LinalgLuFactorExOutOptions
-  { linalgLuFactorExOutPivot :: Bool,
+  { -- | Default: @True@.
+    linalgLuFactorExOutPivot :: Bool,
+    -- | Default: @False@.
     linalgLuFactorExOutCheckErrors :: Bool
   }
 
@@ -1836,7 +2222,10 @@ linalgLuFactorExOutOptions =
       linalgLuFactorExOutCheckErrors = False
     }
 
--- | 'linalgLuFactorExOut' with options.
+-- | 'linalgLuFactorExOut' with options, such as 'linalgLuFactorExOutOptions'.
+-- It factors like linalg_lu_factor, but reports failure in a status tensor. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 linalgLuFactorExOutWith :: LinalgLuFactorExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExOutWith (LinalgLuFactorExOutOptions pivot checkErrors) a lu pivots info =
   Shim.call
@@ -1850,14 +2239,20 @@ linalgLuFactorExOutWith (LinalgLuFactorExOutOptions pivot checkErrors) a lu pivo
     ]
     ((,,) <$> Result.Same lu <*> Result.Same pivots <*> Result.Same info)
 
--- |
+-- | @linalgLuFactorExOut@ factors like linalg_lu_factor, but reports failure in a status tensor. It
+-- writes into given tensors.
+--
 -- > linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 linalgLuFactorExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExOut = linalgLuFactorExOutWith linalgLuFactorExOutOptions
 
 -- | The arguments that 'linalgLuSolve' leaves at their defaults.
 data LinalgLuSolveOptions = LinalgLuSolveOptions
-  { linalgLuSolveLeft :: Bool,
+  { -- | Default: @True@.
+    linalgLuSolveLeft :: Bool,
+    -- | Default: @False@.
     linalgLuSolveAdjoint :: Bool
   }
 
@@ -1869,7 +2264,9 @@ linalgLuSolveOptions =
       linalgLuSolveAdjoint = False
     }
 
--- | 'linalgLuSolve' with options.
+-- | 'linalgLuSolve' with options, such as 'linalgLuSolveOptions'.
+-- It solves a linear system, starting from packed LU factors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 linalgLuSolveWith :: LinalgLuSolveOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveWith (LinalgLuSolveOptions left adjoint) lu pivots b =
   Shim.call
@@ -1877,14 +2274,19 @@ linalgLuSolveWith (LinalgLuSolveOptions left adjoint) lu pivots b =
     [Arg.Tensor lu, Arg.Tensor pivots, Arg.Tensor b, Arg.Bool left, Arg.Bool adjoint]
     Result.tensor
 
--- |
+-- | @linalgLuSolve@ solves a linear system, starting from packed LU factors.
+--
 -- > linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 linalgLuSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolve = linalgLuSolveWith linalgLuSolveOptions
 
 -- | The arguments that 'linalgLuSolveOut' leaves at their defaults.
 data LinalgLuSolveOutOptions = LinalgLuSolveOutOptions
-  { linalgLuSolveOutLeft :: Bool,
+  { -- | Default: @True@.
+    linalgLuSolveOutLeft :: Bool,
+    -- | Default: @False@.
     linalgLuSolveOutAdjoint :: Bool
   }
 
@@ -1896,7 +2298,9 @@ linalgLuSolveOutOptions =
       linalgLuSolveOutAdjoint = False
     }
 
--- | 'linalgLuSolveOut' with options.
+-- | 'linalgLuSolveOut' with options, such as 'linalgLuSolveOutOptions'.
+-- It solves a linear system, starting from packed LU factors. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 linalgLuSolveOutWith :: LinalgLuSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveOutWith (LinalgLuSolveOutOptions left adjoint) lu pivots b out =
   Shim.call
@@ -1910,19 +2314,30 @@ linalgLuSolveOutWith (LinalgLuSolveOutOptions left adjoint) lu pivots b out =
     ]
     (Result.Same out)
 
--- |
+-- | @linalgLuSolveOut@ solves a linear system, starting from packed LU factors. It writes into
+-- given tensors.
+--
 -- > linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 linalgLuSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveOut = linalgLuSolveOutWith linalgLuSolveOutOptions
 
--- |
+-- | @linalgMatmul@ multiplies matrices or vectors, broadcasting over the leading dimensions.
+--
 -- > linalg_matmul(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matmul.html>.
 linalgMatmul :: Tensor -> Tensor -> IO Tensor
 linalgMatmul self other =
   Shim.call 0x931c1c5c23990688 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @linalgMatmulOut@ multiplies matrices or vectors, broadcasting over the leading dimensions. It
+-- writes into given tensors.
+--
 -- > linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matmul.html>.
 linalgMatmulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatmulOut self other out =
   Shim.call
@@ -1930,22 +2345,32 @@ linalgMatmulOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgMatrixExp@ sums the exponential series of each square matrix.
+--
 -- > linalg_matrix_exp(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_exp.html>.
 linalgMatrixExp :: Tensor -> IO Tensor
 linalgMatrixExp self =
   Shim.call 0xb65210bd587ce148 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @linalgMatrixExpOut@ sums the exponential series of each square matrix. It writes into given
+-- tensors.
+--
 -- > linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_exp.html>.
 linalgMatrixExpOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixExpOut self out =
   Shim.call 0x4220f03a4b2bc396 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgMatrixNormOrd' leaves at their defaults.
 data LinalgMatrixNormOrdOptions = LinalgMatrixNormOrdOptions
-  { linalgMatrixNormOrdDim :: [Int],
+  { -- | Default: @[-2, -1]@.
+    linalgMatrixNormOrdDim :: [Int],
+    -- | Default: @False@.
     linalgMatrixNormOrdKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgMatrixNormOrdDtype :: Maybe ScalarType
   }
 
@@ -1958,7 +2383,9 @@ linalgMatrixNormOrdOptions =
       linalgMatrixNormOrdDtype = Nothing
     }
 
--- | 'linalgMatrixNormOrd' with options.
+-- | 'linalgMatrixNormOrd' with options, such as 'linalgMatrixNormOrdOptions'.
+-- It measures each matrix by its Frobenius, nuclear or induced norm.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOrdWith :: LinalgMatrixNormOrdOptions -> Tensor -> Scalar -> IO Tensor
 linalgMatrixNormOrdWith (LinalgMatrixNormOrdOptions dim keepdim dtype) self ord =
   Shim.call
@@ -1966,15 +2393,21 @@ linalgMatrixNormOrdWith (LinalgMatrixNormOrdOptions dim keepdim dtype) self ord 
     [Arg.Tensor self, Arg.Scalar ord, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @linalgMatrixNormOrd@ measures each matrix by its Frobenius, nuclear or induced norm.
+--
 -- > linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOrd :: Tensor -> Scalar -> IO Tensor
 linalgMatrixNormOrd = linalgMatrixNormOrdWith linalgMatrixNormOrdOptions
 
 -- | The arguments that 'linalgMatrixNormOrdOut' leaves at their defaults.
 data LinalgMatrixNormOrdOutOptions = LinalgMatrixNormOrdOutOptions
-  { linalgMatrixNormOrdOutDim :: [Int],
+  { -- | Default: @[-2, -1]@.
+    linalgMatrixNormOrdOutDim :: [Int],
+    -- | Default: @False@.
     linalgMatrixNormOrdOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgMatrixNormOrdOutDtype :: Maybe ScalarType
   }
 
@@ -1987,7 +2420,10 @@ linalgMatrixNormOrdOutOptions =
       linalgMatrixNormOrdOutDtype = Nothing
     }
 
--- | 'linalgMatrixNormOrdOut' with options.
+-- | 'linalgMatrixNormOrdOut' with options, such as 'linalgMatrixNormOrdOutOptions'.
+-- It measures each matrix by its Frobenius, nuclear or induced norm. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOrdOutWith :: LinalgMatrixNormOrdOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 linalgMatrixNormOrdOutWith (LinalgMatrixNormOrdOutOptions dim keepdim dtype) self ord out =
   Shim.call
@@ -2001,16 +2437,24 @@ linalgMatrixNormOrdOutWith (LinalgMatrixNormOrdOutOptions dim keepdim dtype) sel
     ]
     (Result.Same out)
 
--- |
+-- | @linalgMatrixNormOrdOut@ measures each matrix by its Frobenius, nuclear or induced norm. It
+-- writes into given tensors.
+--
 -- > linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOrdOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 linalgMatrixNormOrdOut = linalgMatrixNormOrdOutWith linalgMatrixNormOrdOutOptions
 
 -- | The arguments that 'linalgMatrixNorm' leaves at their defaults.
 data LinalgMatrixNormOptions = LinalgMatrixNormOptions
-  { linalgMatrixNormOrd' :: String,
+  { -- | Default: @\"fro\"@.
+    linalgMatrixNormOrd' :: String,
+    -- | Default: @[-2, -1]@.
     linalgMatrixNormDim :: [Int],
+    -- | Default: @False@.
     linalgMatrixNormKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgMatrixNormDtype :: Maybe ScalarType
   }
 
@@ -2024,7 +2468,9 @@ linalgMatrixNormOptions =
       linalgMatrixNormDtype = Nothing
     }
 
--- | 'linalgMatrixNorm' with options.
+-- | 'linalgMatrixNorm' with options, such as 'linalgMatrixNormOptions'.
+-- It measures each matrix by its Frobenius, nuclear or induced norm.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormWith :: LinalgMatrixNormOptions -> Tensor -> IO Tensor
 linalgMatrixNormWith (LinalgMatrixNormOptions ord dim keepdim dtype) self =
   Shim.call
@@ -2032,16 +2478,23 @@ linalgMatrixNormWith (LinalgMatrixNormOptions ord dim keepdim dtype) self =
     [Arg.Tensor self, Arg.String ord, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @linalgMatrixNorm@ measures each matrix by its Frobenius, nuclear or induced norm.
+--
 -- > linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNorm :: Tensor -> IO Tensor
 linalgMatrixNorm = linalgMatrixNormWith linalgMatrixNormOptions
 
 -- | The arguments that 'linalgMatrixNormOut' leaves at their defaults.
 data LinalgMatrixNormOutOptions = LinalgMatrixNormOutOptions
-  { linalgMatrixNormOutOrd :: String,
+  { -- | Default: @\"fro\"@.
+    linalgMatrixNormOutOrd :: String,
+    -- | Default: @[-2, -1]@.
     linalgMatrixNormOutDim :: [Int],
+    -- | Default: @False@.
     linalgMatrixNormOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgMatrixNormOutDtype :: Maybe ScalarType
   }
 
@@ -2055,7 +2508,10 @@ linalgMatrixNormOutOptions =
       linalgMatrixNormOutDtype = Nothing
     }
 
--- | 'linalgMatrixNormOut' with options.
+-- | 'linalgMatrixNormOut' with options, such as 'linalgMatrixNormOutOptions'.
+-- It measures each matrix by its Frobenius, nuclear or induced norm. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOutWith :: LinalgMatrixNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixNormOutWith (LinalgMatrixNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
@@ -2069,26 +2525,38 @@ linalgMatrixNormOutWith (LinalgMatrixNormOutOptions ord dim keepdim dtype) self 
     ]
     (Result.Same out)
 
--- |
+-- | @linalgMatrixNormOut@ measures each matrix by its Frobenius, nuclear or induced norm. It writes
+-- into given tensors.
+--
 -- > linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixNormOut = linalgMatrixNormOutWith linalgMatrixNormOutOptions
 
--- |
+-- | @linalgMatrixPower@ multiplies a square matrix, or for negative n its inverse, by itself.
+--
 -- > linalg_matrix_power(Tensor self, int n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html>.
 linalgMatrixPower :: Tensor -> Int -> IO Tensor
 linalgMatrixPower self n =
   Shim.call 0x683f3ec4c4357aaf [Arg.Tensor self, Arg.Int n] Result.tensor
 
--- |
+-- | @linalgMatrixPowerOut@ multiplies a square matrix, or for negative n its inverse, by itself. It
+-- writes into given tensors.
+--
 -- > linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html>.
 linalgMatrixPowerOut :: Tensor -> Int -> Tensor -> IO Tensor
 linalgMatrixPowerOut self n out =
   Shim.call 0x294bb6e8f70021ff [Arg.Tensor self, Arg.Int n, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgMatrixRankTol' leaves at their defaults.
 data LinalgMatrixRankTolOptions = LinalgMatrixRankTolOptions
-  { linalgMatrixRankTolHermitian :: Bool
+  { -- | Default: @False@.
+    linalgMatrixRankTolHermitian :: Bool
   }
 
 -- | The defaults of 'linalgMatrixRankTol'.
@@ -2098,20 +2566,28 @@ linalgMatrixRankTolOptions =
     { linalgMatrixRankTolHermitian = False
     }
 
--- | 'linalgMatrixRankTol' with options.
+-- | 'linalgMatrixRankTol' with options, such as 'linalgMatrixRankTolOptions'.
+-- It counts each matrix\'s singular values that exceed a tolerance.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolWith :: LinalgMatrixRankTolOptions -> Tensor -> Double -> IO Tensor
 linalgMatrixRankTolWith (LinalgMatrixRankTolOptions hermitian) self tol =
   Shim.call 0x18a384d8d429cb5f [Arg.Tensor self, Arg.Double tol, Arg.Bool hermitian] Result.tensor
 
--- |
+-- | @linalgMatrixRankTol@ counts each matrix\'s singular values that exceed a tolerance.
+--
 -- > linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTol :: Tensor -> Double -> IO Tensor
 linalgMatrixRankTol = linalgMatrixRankTolWith linalgMatrixRankTolOptions
 
 -- | The arguments that 'linalgMatrixRank' leaves at their defaults.
 data LinalgMatrixRankOptions = LinalgMatrixRankOptions
-  { linalgMatrixRankAtol :: Maybe Double,
+  { -- | Default: @Nothing@.
+    linalgMatrixRankAtol :: Maybe Double,
+    -- | Default: @Nothing@.
     linalgMatrixRankRtol :: Maybe Double,
+    -- | Default: @False@.
     linalgMatrixRankHermitian :: Bool
   }
 
@@ -2124,7 +2600,9 @@ linalgMatrixRankOptions =
       linalgMatrixRankHermitian = False
     }
 
--- | 'linalgMatrixRank' with options.
+-- | 'linalgMatrixRank' with options, such as 'linalgMatrixRankOptions'.
+-- It counts each matrix\'s singular values that exceed a tolerance.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankWith :: LinalgMatrixRankOptions -> Tensor -> IO Tensor
 linalgMatrixRankWith (LinalgMatrixRankOptions atol rtol hermitian) self =
   Shim.call
@@ -2132,15 +2610,21 @@ linalgMatrixRankWith (LinalgMatrixRankOptions atol rtol hermitian) self =
     [Arg.Tensor self, Arg.Maybe Arg.Double atol, Arg.Maybe Arg.Double rtol, Arg.Bool hermitian]
     Result.tensor
 
--- |
+-- | @linalgMatrixRank@ counts each matrix\'s singular values that exceed a tolerance.
+--
 -- > linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRank :: Tensor -> IO Tensor
 linalgMatrixRank = linalgMatrixRankWith linalgMatrixRankOptions
 
 -- | The arguments that 'linalgMatrixRankOut' leaves at their defaults.
 data LinalgMatrixRankOutOptions = LinalgMatrixRankOutOptions
-  { linalgMatrixRankOutAtol :: Maybe Double,
+  { -- | Default: @Nothing@.
+    linalgMatrixRankOutAtol :: Maybe Double,
+    -- | Default: @Nothing@.
     linalgMatrixRankOutRtol :: Maybe Double,
+    -- | Default: @False@.
     linalgMatrixRankOutHermitian :: Bool
   }
 
@@ -2153,7 +2637,9 @@ linalgMatrixRankOutOptions =
       linalgMatrixRankOutHermitian = False
     }
 
--- | 'linalgMatrixRankOut' with options.
+-- | 'linalgMatrixRankOut' with options, such as 'linalgMatrixRankOutOptions'.
+-- It counts each matrix\'s singular values that exceed a tolerance. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankOutWith :: LinalgMatrixRankOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankOutWith (LinalgMatrixRankOutOptions atol rtol hermitian) self out =
   Shim.call
@@ -2166,15 +2652,22 @@ linalgMatrixRankOutWith (LinalgMatrixRankOutOptions atol rtol hermitian) self ou
     ]
     (Result.Same out)
 
--- |
+-- | @linalgMatrixRankOut@ counts each matrix\'s singular values that exceed a tolerance. It writes
+-- into given tensors.
+--
 -- > linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixRankOut = linalgMatrixRankOutWith linalgMatrixRankOutOptions
 
 -- | The arguments that 'linalgMatrixRankTensor' leaves at their defaults.
 data LinalgMatrixRankTensorOptions = LinalgMatrixRankTensorOptions
-  { linalgMatrixRankTensorAtol :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    linalgMatrixRankTensorAtol :: Maybe Tensor,
+    -- | Default: @Nothing@.
     linalgMatrixRankTensorRtol :: Maybe Tensor,
+    -- | Default: @False@.
     linalgMatrixRankTensorHermitian :: Bool
   }
 
@@ -2187,7 +2680,9 @@ linalgMatrixRankTensorOptions =
       linalgMatrixRankTensorHermitian = False
     }
 
--- | 'linalgMatrixRankTensor' with options.
+-- | 'linalgMatrixRankTensor' with options, such as 'linalgMatrixRankTensorOptions'.
+-- It counts each matrix\'s singular values that exceed a tolerance.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTensorWith :: LinalgMatrixRankTensorOptions -> Tensor -> IO Tensor
 linalgMatrixRankTensorWith (LinalgMatrixRankTensorOptions atol rtol hermitian) input =
   Shim.call
@@ -2195,15 +2690,21 @@ linalgMatrixRankTensorWith (LinalgMatrixRankTensorOptions atol rtol hermitian) i
     [Arg.Tensor input, Arg.Maybe Arg.Tensor atol, Arg.Maybe Arg.Tensor rtol, Arg.Bool hermitian]
     Result.tensor
 
--- |
+-- | @linalgMatrixRankTensor@ counts each matrix\'s singular values that exceed a tolerance.
+--
 -- > linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTensor :: Tensor -> IO Tensor
 linalgMatrixRankTensor = linalgMatrixRankTensorWith linalgMatrixRankTensorOptions
 
 -- | The arguments that 'linalgMatrixRankTensorOut' leaves at their defaults.
 data LinalgMatrixRankTensorOutOptions = LinalgMatrixRankTensorOutOptions
-  { linalgMatrixRankTensorOutAtol :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    linalgMatrixRankTensorOutAtol :: Maybe Tensor,
+    -- | Default: @Nothing@.
     linalgMatrixRankTensorOutRtol :: Maybe Tensor,
+    -- | Default: @False@.
     linalgMatrixRankTensorOutHermitian :: Bool
   }
 
@@ -2216,7 +2717,9 @@ linalgMatrixRankTensorOutOptions =
       linalgMatrixRankTensorOutHermitian = False
     }
 
--- | 'linalgMatrixRankTensorOut' with options.
+-- | 'linalgMatrixRankTensorOut' with options, such as 'linalgMatrixRankTensorOutOptions'.
+-- It counts each matrix\'s singular values that exceed a tolerance. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTensorOutWith :: LinalgMatrixRankTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTensorOutWith (LinalgMatrixRankTensorOutOptions atol rtol hermitian) input out =
   Shim.call
@@ -2229,14 +2732,19 @@ linalgMatrixRankTensorOutWith (LinalgMatrixRankTensorOutOptions atol rtol hermit
     ]
     (Result.Same out)
 
--- |
+-- | @linalgMatrixRankTensorOut@ counts each matrix\'s singular values that exceed a tolerance. It
+-- writes into given tensors.
+--
 -- > linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTensorOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTensorOut = linalgMatrixRankTensorOutWith linalgMatrixRankTensorOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolOut' leaves at their defaults.
 data LinalgMatrixRankTolOutOptions = LinalgMatrixRankTolOutOptions
-  { linalgMatrixRankTolOutHermitian :: Bool
+  { -- | Default: @False@.
+    linalgMatrixRankTolOutHermitian :: Bool
   }
 
 -- | The defaults of 'linalgMatrixRankTolOut'.
@@ -2246,7 +2754,9 @@ linalgMatrixRankTolOutOptions =
     { linalgMatrixRankTolOutHermitian = False
     }
 
--- | 'linalgMatrixRankTolOut' with options.
+-- | 'linalgMatrixRankTolOut' with options, such as 'linalgMatrixRankTolOutOptions'.
+-- It counts each matrix\'s singular values that exceed a tolerance. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolOutWith :: LinalgMatrixRankTolOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 linalgMatrixRankTolOutWith (LinalgMatrixRankTolOutOptions hermitian) self tol out =
   Shim.call
@@ -2254,14 +2764,19 @@ linalgMatrixRankTolOutWith (LinalgMatrixRankTolOutOptions hermitian) self tol ou
     [Arg.Tensor self, Arg.Double tol, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgMatrixRankTolOut@ counts each matrix\'s singular values that exceed a tolerance. It
+-- writes into given tensors.
+--
 -- > linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolOut :: Tensor -> Double -> Tensor -> IO Tensor
 linalgMatrixRankTolOut = linalgMatrixRankTolOutWith linalgMatrixRankTolOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolTensorOut' leaves at their defaults.
 data LinalgMatrixRankTolTensorOutOptions = LinalgMatrixRankTolTensorOutOptions
-  { linalgMatrixRankTolTensorOutHermitian :: Bool
+  { -- | Default: @False@.
+    linalgMatrixRankTolTensorOutHermitian :: Bool
   }
 
 -- | The defaults of 'linalgMatrixRankTolTensorOut'.
@@ -2271,7 +2786,9 @@ linalgMatrixRankTolTensorOutOptions =
     { linalgMatrixRankTolTensorOutHermitian = False
     }
 
--- | 'linalgMatrixRankTolTensorOut' with options.
+-- | 'linalgMatrixRankTolTensorOut' with options, such as 'linalgMatrixRankTolTensorOutOptions'.
+-- It counts each matrix\'s singular values that exceed a tolerance. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolTensorOutWith :: LinalgMatrixRankTolTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorOutWith (LinalgMatrixRankTolTensorOutOptions hermitian) input tol out =
   Shim.call
@@ -2279,14 +2796,19 @@ linalgMatrixRankTolTensorOutWith (LinalgMatrixRankTolTensorOutOptions hermitian)
     [Arg.Tensor input, Arg.Tensor tol, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgMatrixRankTolTensorOut@ counts each matrix\'s singular values that exceed a tolerance.
+-- It writes into given tensors.
+--
 -- > linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorOut = linalgMatrixRankTolTensorOutWith linalgMatrixRankTolTensorOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolTensor' leaves at their defaults.
 data LinalgMatrixRankTolTensorOptions = LinalgMatrixRankTolTensorOptions
-  { linalgMatrixRankTolTensorHermitian :: Bool
+  { -- | Default: @False@.
+    linalgMatrixRankTolTensorHermitian :: Bool
   }
 
 -- | The defaults of 'linalgMatrixRankTolTensor'.
@@ -2296,45 +2818,68 @@ linalgMatrixRankTolTensorOptions =
     { linalgMatrixRankTolTensorHermitian = False
     }
 
--- | 'linalgMatrixRankTolTensor' with options.
+-- | 'linalgMatrixRankTolTensor' with options, such as 'linalgMatrixRankTolTensorOptions'.
+-- It counts each matrix\'s singular values that exceed a tolerance.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolTensorWith :: LinalgMatrixRankTolTensorOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorWith (LinalgMatrixRankTolTensorOptions hermitian) input tol =
   Shim.call 0x6298453eaf455a1f [Arg.Tensor input, Arg.Tensor tol, Arg.Bool hermitian] Result.tensor
 
--- |
+-- | @linalgMatrixRankTolTensor@ counts each matrix\'s singular values that exceed a tolerance.
+--
 -- > linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolTensor :: Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensor = linalgMatrixRankTolTensorWith linalgMatrixRankTolTensorOptions
 
--- |
+-- | @linalgMatrixSqrth@ finds the square root of a symmetric or Hermitian positive-definite matrix.
+--
 -- > linalg_matrix_sqrth(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_sqrth.html>.
 linalgMatrixSqrth :: Tensor -> IO Tensor
 linalgMatrixSqrth self =
   Shim.call 0x095776f456ac2ea5 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @linalgMatrixSqrthOut@ finds the square root of a symmetric or Hermitian positive-definite
+-- matrix. It writes into given tensors.
+--
 -- > linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_sqrth.html>.
 linalgMatrixSqrthOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixSqrthOut self out =
   Shim.call 0x94b8c1fd8864a5ed [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @linalgMultiDot@ multiplies several matrices in the cheapest order.
+--
 -- > linalg_multi_dot(Tensor[] tensors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.multi_dot.html>.
 linalgMultiDot :: [Tensor] -> IO Tensor
 linalgMultiDot tensors =
   Shim.call 0xe48851d04553808d [Arg.List Arg.Tensor tensors] Result.tensor
 
--- |
+-- | @linalgMultiDotOut@ multiplies several matrices in the cheapest order. It writes into given
+-- tensors.
+--
 -- > linalg_multi_dot.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.multi_dot.html>.
 linalgMultiDotOut :: [Tensor] -> Tensor -> IO Tensor
 linalgMultiDotOut tensors out =
   Shim.call 0xe8f51e6b5d19a969 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgNorm' leaves at their defaults.
 data LinalgNormOptions = LinalgNormOptions
-  { linalgNormOrd :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    linalgNormOrd :: Maybe Scalar,
+    -- | Default: @Nothing@.
     linalgNormDim :: Maybe [Int],
+    -- | Default: @False@.
     linalgNormKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgNormDtype :: Maybe ScalarType
   }
 
@@ -2348,7 +2893,9 @@ linalgNormOptions =
       linalgNormDtype = Nothing
     }
 
--- | 'linalgNorm' with options.
+-- | 'linalgNorm' with options, such as 'linalgNormOptions'.
+-- It measures vectors or matrices by a norm, as ord and dim decide.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormWith :: LinalgNormOptions -> Tensor -> IO Tensor
 linalgNormWith (LinalgNormOptions ord dim keepdim dtype) self =
   Shim.call
@@ -2361,15 +2908,21 @@ linalgNormWith (LinalgNormOptions ord dim keepdim dtype) self =
     ]
     Result.tensor
 
--- |
+-- | @linalgNorm@ measures vectors or matrices by a norm, as ord and dim decide.
+--
 -- > linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNorm :: Tensor -> IO Tensor
 linalgNorm = linalgNormWith linalgNormOptions
 
 -- | The arguments that 'linalgNormStr' leaves at their defaults.
 data LinalgNormStrOptions = LinalgNormStrOptions
-  { linalgNormStrDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    linalgNormStrDim :: Maybe [Int],
+    -- | Default: @False@.
     linalgNormStrKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgNormStrDtype :: Maybe ScalarType
   }
 
@@ -2382,7 +2935,9 @@ linalgNormStrOptions =
       linalgNormStrDtype = Nothing
     }
 
--- | 'linalgNormStr' with options.
+-- | 'linalgNormStr' with options, such as 'linalgNormStrOptions'.
+-- It measures vectors or matrices by a norm, as ord and dim decide.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormStrWith :: LinalgNormStrOptions -> Tensor -> String -> IO Tensor
 linalgNormStrWith (LinalgNormStrOptions dim keepdim dtype) self ord =
   Shim.call
@@ -2395,15 +2950,21 @@ linalgNormStrWith (LinalgNormStrOptions dim keepdim dtype) self ord =
     ]
     Result.tensor
 
--- |
+-- | @linalgNormStr@ measures vectors or matrices by a norm, as ord and dim decide.
+--
 -- > linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormStr :: Tensor -> String -> IO Tensor
 linalgNormStr = linalgNormStrWith linalgNormStrOptions
 
 -- | The arguments that 'linalgNormStrOut' leaves at their defaults.
 data LinalgNormStrOutOptions = LinalgNormStrOutOptions
-  { linalgNormStrOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    linalgNormStrOutDim :: Maybe [Int],
+    -- | Default: @False@.
     linalgNormStrOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgNormStrOutDtype :: Maybe ScalarType
   }
 
@@ -2416,7 +2977,9 @@ linalgNormStrOutOptions =
       linalgNormStrOutDtype = Nothing
     }
 
--- | 'linalgNormStrOut' with options.
+-- | 'linalgNormStrOut' with options, such as 'linalgNormStrOutOptions'.
+-- It measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormStrOutWith :: LinalgNormStrOutOptions -> Tensor -> String -> Tensor -> IO Tensor
 linalgNormStrOutWith (LinalgNormStrOutOptions dim keepdim dtype) self ord out =
   Shim.call
@@ -2430,16 +2993,24 @@ linalgNormStrOutWith (LinalgNormStrOutOptions dim keepdim dtype) self ord out =
     ]
     (Result.Same out)
 
--- |
+-- | @linalgNormStrOut@ measures vectors or matrices by a norm, as ord and dim decide. It writes
+-- into given tensors.
+--
 -- > linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormStrOut :: Tensor -> String -> Tensor -> IO Tensor
 linalgNormStrOut = linalgNormStrOutWith linalgNormStrOutOptions
 
 -- | The arguments that 'linalgNormOut' leaves at their defaults.
 data LinalgNormOutOptions = LinalgNormOutOptions
-  { linalgNormOutOrd :: Maybe Scalar,
+  { -- | Default: @Nothing@.
+    linalgNormOutOrd :: Maybe Scalar,
+    -- | Default: @Nothing@.
     linalgNormOutDim :: Maybe [Int],
+    -- | Default: @False@.
     linalgNormOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgNormOutDtype :: Maybe ScalarType
   }
 
@@ -2453,7 +3024,9 @@ linalgNormOutOptions =
       linalgNormOutDtype = Nothing
     }
 
--- | 'linalgNormOut' with options.
+-- | 'linalgNormOut' with options, such as 'linalgNormOutOptions'.
+-- It measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormOutWith :: LinalgNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgNormOutWith (LinalgNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
@@ -2467,14 +3040,19 @@ linalgNormOutWith (LinalgNormOutOptions ord dim keepdim dtype) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @linalgNormOut@ measures vectors or matrices by a norm, as ord and dim decide. It writes into
+-- given tensors.
+--
 -- > linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormOut :: Tensor -> Tensor -> IO Tensor
 linalgNormOut = linalgNormOutWith linalgNormOutOptions
 
 -- | The arguments that 'linalgPinvRcond' leaves at their defaults.
 data LinalgPinvRcondOptions = LinalgPinvRcondOptions
-  { linalgPinvRcondHermitian :: Bool
+  { -- | Default: @False@.
+    linalgPinvRcondHermitian :: Bool
   }
 
 -- | The defaults of 'linalgPinvRcond'.
@@ -2484,7 +3062,9 @@ linalgPinvRcondOptions =
     { linalgPinvRcondHermitian = False
     }
 
--- | 'linalgPinvRcond' with options.
+-- | 'linalgPinvRcond' with options, such as 'linalgPinvRcondOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondWith :: LinalgPinvRcondOptions -> Tensor -> Double -> IO Tensor
 linalgPinvRcondWith (LinalgPinvRcondOptions hermitian) self rcond =
   Shim.call
@@ -2492,15 +3072,21 @@ linalgPinvRcondWith (LinalgPinvRcondOptions hermitian) self rcond =
     [Arg.Tensor self, Arg.Double rcond, Arg.Bool hermitian]
     Result.tensor
 
--- |
+-- | @linalgPinvRcond@ finds each matrix\'s Moore-Penrose inverse.
+--
 -- > linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcond :: Tensor -> Double -> IO Tensor
 linalgPinvRcond = linalgPinvRcondWith linalgPinvRcondOptions
 
 -- | The arguments that 'linalgPinv' leaves at their defaults.
 data LinalgPinvOptions = LinalgPinvOptions
-  { linalgPinvAtol :: Maybe Double,
+  { -- | Default: @Nothing@.
+    linalgPinvAtol :: Maybe Double,
+    -- | Default: @Nothing@.
     linalgPinvRtol :: Maybe Double,
+    -- | Default: @False@.
     linalgPinvHermitian :: Bool
   }
 
@@ -2513,7 +3099,9 @@ linalgPinvOptions =
       linalgPinvHermitian = False
     }
 
--- | 'linalgPinv' with options.
+-- | 'linalgPinv' with options, such as 'linalgPinvOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvWith :: LinalgPinvOptions -> Tensor -> IO Tensor
 linalgPinvWith (LinalgPinvOptions atol rtol hermitian) self =
   Shim.call
@@ -2521,15 +3109,21 @@ linalgPinvWith (LinalgPinvOptions atol rtol hermitian) self =
     [Arg.Tensor self, Arg.Maybe Arg.Double atol, Arg.Maybe Arg.Double rtol, Arg.Bool hermitian]
     Result.tensor
 
--- |
+-- | @linalgPinv@ finds each matrix\'s Moore-Penrose inverse.
+--
 -- > linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinv :: Tensor -> IO Tensor
 linalgPinv = linalgPinvWith linalgPinvOptions
 
 -- | The arguments that 'linalgPinvOut' leaves at their defaults.
 data LinalgPinvOutOptions = LinalgPinvOutOptions
-  { linalgPinvOutAtol :: Maybe Double,
+  { -- | Default: @Nothing@.
+    linalgPinvOutAtol :: Maybe Double,
+    -- | Default: @Nothing@.
     linalgPinvOutRtol :: Maybe Double,
+    -- | Default: @False@.
     linalgPinvOutHermitian :: Bool
   }
 
@@ -2542,7 +3136,9 @@ linalgPinvOutOptions =
       linalgPinvOutHermitian = False
     }
 
--- | 'linalgPinvOut' with options.
+-- | 'linalgPinvOut' with options, such as 'linalgPinvOutOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvOutWith :: LinalgPinvOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvOutWith (LinalgPinvOutOptions atol rtol hermitian) self out =
   Shim.call
@@ -2555,15 +3151,21 @@ linalgPinvOutWith (LinalgPinvOutOptions atol rtol hermitian) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @linalgPinvOut@ finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+--
 -- > linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvOut :: Tensor -> Tensor -> IO Tensor
 linalgPinvOut = linalgPinvOutWith linalgPinvOutOptions
 
 -- | The arguments that 'linalgPinvTensor' leaves at their defaults.
 data LinalgPinvTensorOptions = LinalgPinvTensorOptions
-  { linalgPinvTensorAtol :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    linalgPinvTensorAtol :: Maybe Tensor,
+    -- | Default: @Nothing@.
     linalgPinvTensorRtol :: Maybe Tensor,
+    -- | Default: @False@.
     linalgPinvTensorHermitian :: Bool
   }
 
@@ -2576,7 +3178,9 @@ linalgPinvTensorOptions =
       linalgPinvTensorHermitian = False
     }
 
--- | 'linalgPinvTensor' with options.
+-- | 'linalgPinvTensor' with options, such as 'linalgPinvTensorOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvTensorWith :: LinalgPinvTensorOptions -> Tensor -> IO Tensor
 linalgPinvTensorWith (LinalgPinvTensorOptions atol rtol hermitian) self =
   Shim.call
@@ -2584,15 +3188,21 @@ linalgPinvTensorWith (LinalgPinvTensorOptions atol rtol hermitian) self =
     [Arg.Tensor self, Arg.Maybe Arg.Tensor atol, Arg.Maybe Arg.Tensor rtol, Arg.Bool hermitian]
     Result.tensor
 
--- |
+-- | @linalgPinvTensor@ finds each matrix\'s Moore-Penrose inverse.
+--
 -- > linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvTensor :: Tensor -> IO Tensor
 linalgPinvTensor = linalgPinvTensorWith linalgPinvTensorOptions
 
 -- | The arguments that 'linalgPinvTensorOut' leaves at their defaults.
 data LinalgPinvTensorOutOptions = LinalgPinvTensorOutOptions
-  { linalgPinvTensorOutAtol :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    linalgPinvTensorOutAtol :: Maybe Tensor,
+    -- | Default: @Nothing@.
     linalgPinvTensorOutRtol :: Maybe Tensor,
+    -- | Default: @False@.
     linalgPinvTensorOutHermitian :: Bool
   }
 
@@ -2605,7 +3215,9 @@ linalgPinvTensorOutOptions =
       linalgPinvTensorOutHermitian = False
     }
 
--- | 'linalgPinvTensorOut' with options.
+-- | 'linalgPinvTensorOut' with options, such as 'linalgPinvTensorOutOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvTensorOutWith :: LinalgPinvTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvTensorOutWith (LinalgPinvTensorOutOptions atol rtol hermitian) self out =
   Shim.call
@@ -2618,14 +3230,18 @@ linalgPinvTensorOutWith (LinalgPinvTensorOutOptions atol rtol hermitian) self ou
     ]
     (Result.Same out)
 
--- |
+-- | @linalgPinvTensorOut@ finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+--
 -- > linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvTensorOut :: Tensor -> Tensor -> IO Tensor
 linalgPinvTensorOut = linalgPinvTensorOutWith linalgPinvTensorOutOptions
 
 -- | The arguments that 'linalgPinvRcondOut' leaves at their defaults.
 data LinalgPinvRcondOutOptions = LinalgPinvRcondOutOptions
-  { linalgPinvRcondOutHermitian :: Bool
+  { -- | Default: @False@.
+    linalgPinvRcondOutHermitian :: Bool
   }
 
 -- | The defaults of 'linalgPinvRcondOut'.
@@ -2635,7 +3251,9 @@ linalgPinvRcondOutOptions =
     { linalgPinvRcondOutHermitian = False
     }
 
--- | 'linalgPinvRcondOut' with options.
+-- | 'linalgPinvRcondOut' with options, such as 'linalgPinvRcondOutOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondOutWith :: LinalgPinvRcondOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 linalgPinvRcondOutWith (LinalgPinvRcondOutOptions hermitian) self rcond out =
   Shim.call
@@ -2643,14 +3261,18 @@ linalgPinvRcondOutWith (LinalgPinvRcondOutOptions hermitian) self rcond out =
     [Arg.Tensor self, Arg.Double rcond, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgPinvRcondOut@ finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+--
 -- > linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondOut :: Tensor -> Double -> Tensor -> IO Tensor
 linalgPinvRcondOut = linalgPinvRcondOutWith linalgPinvRcondOutOptions
 
 -- | The arguments that 'linalgPinvRcondTensorOut' leaves at their defaults.
 data LinalgPinvRcondTensorOutOptions = LinalgPinvRcondTensorOutOptions
-  { linalgPinvRcondTensorOutHermitian :: Bool
+  { -- | Default: @False@.
+    linalgPinvRcondTensorOutHermitian :: Bool
   }
 
 -- | The defaults of 'linalgPinvRcondTensorOut'.
@@ -2660,7 +3282,9 @@ linalgPinvRcondTensorOutOptions =
     { linalgPinvRcondTensorOutHermitian = False
     }
 
--- | 'linalgPinvRcondTensorOut' with options.
+-- | 'linalgPinvRcondTensorOut' with options, such as 'linalgPinvRcondTensorOutOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondTensorOutWith :: LinalgPinvRcondTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorOutWith (LinalgPinvRcondTensorOutOptions hermitian) self rcond out =
   Shim.call
@@ -2668,14 +3292,19 @@ linalgPinvRcondTensorOutWith (LinalgPinvRcondTensorOutOptions hermitian) self rc
     [Arg.Tensor self, Arg.Tensor rcond, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgPinvRcondTensorOut@ finds each matrix\'s Moore-Penrose inverse. It writes into given
+-- tensors.
+--
 -- > linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorOut = linalgPinvRcondTensorOutWith linalgPinvRcondTensorOutOptions
 
 -- | The arguments that 'linalgPinvRcondTensor' leaves at their defaults.
 data LinalgPinvRcondTensorOptions = LinalgPinvRcondTensorOptions
-  { linalgPinvRcondTensorHermitian :: Bool
+  { -- | Default: @False@.
+    linalgPinvRcondTensorHermitian :: Bool
   }
 
 -- | The defaults of 'linalgPinvRcondTensor'.
@@ -2685,7 +3314,9 @@ linalgPinvRcondTensorOptions =
     { linalgPinvRcondTensorHermitian = False
     }
 
--- | 'linalgPinvRcondTensor' with options.
+-- | 'linalgPinvRcondTensor' with options, such as 'linalgPinvRcondTensorOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondTensorWith :: LinalgPinvRcondTensorOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorWith (LinalgPinvRcondTensorOptions hermitian) self rcond =
   Shim.call
@@ -2693,19 +3324,29 @@ linalgPinvRcondTensorWith (LinalgPinvRcondTensorOptions hermitian) self rcond =
     [Arg.Tensor self, Arg.Tensor rcond, Arg.Bool hermitian]
     Result.tensor
 
--- |
+-- | @linalgPinvRcondTensor@ finds each matrix\'s Moore-Penrose inverse.
+--
 -- > linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondTensor :: Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensor = linalgPinvRcondTensorWith linalgPinvRcondTensorOptions
 
--- |
+-- | @linalgPolar@ factors a matrix into orthonormal columns times a positive semi-definite matrix.
+--
 -- > linalg_polar(Tensor A) -> (Tensor U, Tensor H)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.polar.html>.
 linalgPolar :: Tensor -> IO (Tensor, Tensor)
 linalgPolar a =
   Shim.call 0xb644e1bb92d086a1 [Arg.Tensor a] ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgPolarOut@ factors a matrix into orthonormal columns times a positive semi-definite
+-- matrix. It writes into given tensors.
+--
 -- > linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.polar.html>.
 linalgPolarOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgPolarOut a u h =
   Shim.call
@@ -2715,7 +3356,8 @@ linalgPolarOut a u h =
 
 -- | The arguments that 'linalgQr' leaves at their defaults.
 data LinalgQrOptions = LinalgQrOptions
-  { linalgQrMode :: String
+  { -- | Default: @\"reduced\"@.
+    linalgQrMode :: String
   }
 
 -- | The defaults of 'linalgQr'.
@@ -2725,7 +3367,9 @@ linalgQrOptions =
     { linalgQrMode = "reduced"
     }
 
--- | 'linalgQr' with options.
+-- | 'linalgQr' with options, such as 'linalgQrOptions'.
+-- It factors a matrix into orthonormal columns times an upper triangle.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 linalgQrWith :: LinalgQrOptions -> Tensor -> IO (Tensor, Tensor)
 linalgQrWith (LinalgQrOptions mode) a =
   Shim.call
@@ -2733,14 +3377,18 @@ linalgQrWith (LinalgQrOptions mode) a =
     [Arg.Tensor a, Arg.String mode]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgQr@ factors a matrix into orthonormal columns times an upper triangle.
+--
 -- > linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 linalgQr :: Tensor -> IO (Tensor, Tensor)
 linalgQr = linalgQrWith linalgQrOptions
 
 -- | The arguments that 'linalgQrOut' leaves at their defaults.
 data LinalgQrOutOptions = LinalgQrOutOptions
-  { linalgQrOutMode :: String
+  { -- | Default: @\"reduced\"@.
+    linalgQrOutMode :: String
   }
 
 -- | The defaults of 'linalgQrOut'.
@@ -2750,7 +3398,10 @@ linalgQrOutOptions =
     { linalgQrOutMode = "reduced"
     }
 
--- | 'linalgQrOut' with options.
+-- | 'linalgQrOut' with options, such as 'linalgQrOutOptions'.
+-- It factors a matrix into orthonormal columns times an upper triangle. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 linalgQrOutWith :: LinalgQrOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgQrOutWith (LinalgQrOutOptions mode) a q r =
   Shim.call
@@ -2758,19 +3409,30 @@ linalgQrOutWith (LinalgQrOutOptions mode) a q r =
     [Arg.Tensor a, Arg.String mode, Arg.Tensor q, Arg.Tensor r]
     ((,) <$> Result.Same q <*> Result.Same r)
 
--- |
+-- | @linalgQrOut@ factors a matrix into orthonormal columns times an upper triangle. It writes into
+-- given tensors.
+--
 -- > linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 linalgQrOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgQrOut = linalgQrOutWith linalgQrOutOptions
 
--- |
+-- | @linalgSlogdet@ finds each determinant as a sign and the log of a magnitude.
+--
 -- > linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.slogdet.html>.
 linalgSlogdet :: Tensor -> IO (Tensor, Tensor)
 linalgSlogdet a =
   Shim.call 0x498169e4c5fb3003 [Arg.Tensor a] ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgSlogdetOut@ finds each determinant as a sign and the log of a magnitude. It writes into
+-- given tensors.
+--
 -- > linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.slogdet.html>.
 linalgSlogdetOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSlogdetOut a sign logabsdet =
   Shim.call
@@ -2780,7 +3442,8 @@ linalgSlogdetOut a sign logabsdet =
 
 -- | The arguments that 'linalgSolve' leaves at their defaults.
 data LinalgSolveOptions = LinalgSolveOptions
-  { linalgSolveLeft :: Bool
+  { -- | Default: @True@.
+    linalgSolveLeft :: Bool
   }
 
 -- | The defaults of 'linalgSolve'.
@@ -2790,19 +3453,25 @@ linalgSolveOptions =
     { linalgSolveLeft = True
     }
 
--- | 'linalgSolve' with options.
+-- | 'linalgSolve' with options, such as 'linalgSolveOptions'.
+-- It finds the X for which AX equals B, where A is square and invertible.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 linalgSolveWith :: LinalgSolveOptions -> Tensor -> Tensor -> IO Tensor
 linalgSolveWith (LinalgSolveOptions left) a b =
   Shim.call 0xa79f09103c3bfd17 [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
 
--- |
+-- | @linalgSolve@ finds the X for which AX equals B, where A is square and invertible.
+--
 -- > linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 linalgSolve :: Tensor -> Tensor -> IO Tensor
 linalgSolve = linalgSolveWith linalgSolveOptions
 
 -- | The arguments that 'linalgSolveOut' leaves at their defaults.
 data LinalgSolveOutOptions = LinalgSolveOutOptions
-  { linalgSolveOutLeft :: Bool
+  { -- | Default: @True@.
+    linalgSolveOutLeft :: Bool
   }
 
 -- | The defaults of 'linalgSolveOut'.
@@ -2812,7 +3481,10 @@ linalgSolveOutOptions =
     { linalgSolveOutLeft = True
     }
 
--- | 'linalgSolveOut' with options.
+-- | 'linalgSolveOut' with options, such as 'linalgSolveOutOptions'.
+-- It finds the X for which AX equals B, where A is square and invertible. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 linalgSolveOutWith :: LinalgSolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgSolveOutWith (LinalgSolveOutOptions left) a b out =
   Shim.call
@@ -2820,14 +3492,20 @@ linalgSolveOutWith (LinalgSolveOutOptions left) a b out =
     [Arg.Tensor a, Arg.Tensor b, Arg.Bool left, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgSolveOut@ finds the X for which AX equals B, where A is square and invertible. It writes
+-- into given tensors.
+--
 -- > linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 linalgSolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgSolveOut = linalgSolveOutWith linalgSolveOutOptions
 
 -- | The arguments that 'linalgSolveEx' leaves at their defaults.
 data LinalgSolveExOptions = LinalgSolveExOptions
-  { linalgSolveExLeft :: Bool,
+  { -- | Default: @True@.
+    linalgSolveExLeft :: Bool,
+    -- | Default: @False@.
     linalgSolveExCheckErrors :: Bool
   }
 
@@ -2839,7 +3517,9 @@ linalgSolveExOptions =
       linalgSolveExCheckErrors = False
     }
 
--- | 'linalgSolveEx' with options.
+-- | 'linalgSolveEx' with options, such as 'linalgSolveExOptions'.
+-- It solves like linalg_solve, but reports failure in a status tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 linalgSolveExWith :: LinalgSolveExOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
   Shim.call
@@ -2847,14 +3527,19 @@ linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
     [Arg.Tensor a, Arg.Tensor b, Arg.Bool left, Arg.Bool checkErrors]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgSolveEx@ solves like linalg_solve, but reports failure in a status tensor.
+--
 -- > linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 linalgSolveEx :: Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveEx = linalgSolveExWith linalgSolveExOptions
 
 -- | The arguments that 'linalgSolveExOut' leaves at their defaults.
 data LinalgSolveExOutOptions = LinalgSolveExOutOptions
-  { linalgSolveExOutLeft :: Bool,
+  { -- | Default: @True@.
+    linalgSolveExOutLeft :: Bool,
+    -- | Default: @False@.
     linalgSolveExOutCheckErrors :: Bool
   }
 
@@ -2866,7 +3551,10 @@ linalgSolveExOutOptions =
       linalgSolveExOutCheckErrors = False
     }
 
--- | 'linalgSolveExOut' with options.
+-- | 'linalgSolveExOut' with options, such as 'linalgSolveExOutOptions'.
+-- It solves like linalg_solve, but reports failure in a status tensor. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 linalgSolveExOutWith :: LinalgSolveExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExOutWith (LinalgSolveExOutOptions left checkErrors) a b result info =
   Shim.call
@@ -2880,14 +3568,20 @@ linalgSolveExOutWith (LinalgSolveExOutOptions left checkErrors) a b result info 
     ]
     ((,) <$> Result.Same result <*> Result.Same info)
 
--- |
+-- | @linalgSolveExOut@ solves like linalg_solve, but reports failure in a status tensor. It writes
+-- into given tensors.
+--
 -- > linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 linalgSolveExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExOut = linalgSolveExOutWith linalgSolveExOutOptions
 
 -- | The arguments that 'linalgSolveTriangular' leaves at their defaults.
 data LinalgSolveTriangularOptions = LinalgSolveTriangularOptions
-  { linalgSolveTriangularLeft :: Bool,
+  { -- | Default: @True@.
+    linalgSolveTriangularLeft :: Bool,
+    -- | Default: @False@.
     linalgSolveTriangularUnitriangular :: Bool
   }
 
@@ -2899,7 +3593,9 @@ linalgSolveTriangularOptions =
       linalgSolveTriangularUnitriangular = False
     }
 
--- | 'linalgSolveTriangular' with options.
+-- | 'linalgSolveTriangular' with options, such as 'linalgSolveTriangularOptions'.
+-- It finds the X for which AX equals B, where A is triangular.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 linalgSolveTriangularWith :: LinalgSolveTriangularOptions -> Tensor -> Tensor -> Bool -> IO Tensor
 linalgSolveTriangularWith (LinalgSolveTriangularOptions left unitriangular) self b upper =
   Shim.call
@@ -2907,14 +3603,19 @@ linalgSolveTriangularWith (LinalgSolveTriangularOptions left unitriangular) self
     [Arg.Tensor self, Arg.Tensor b, Arg.Bool upper, Arg.Bool left, Arg.Bool unitriangular]
     Result.tensor
 
--- |
+-- | @linalgSolveTriangular@ finds the X for which AX equals B, where A is triangular.
+--
 -- > linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 linalgSolveTriangular :: Tensor -> Tensor -> Bool -> IO Tensor
 linalgSolveTriangular = linalgSolveTriangularWith linalgSolveTriangularOptions
 
 -- | The arguments that 'linalgSolveTriangularOut' leaves at their defaults.
 data LinalgSolveTriangularOutOptions = LinalgSolveTriangularOutOptions
-  { linalgSolveTriangularOutLeft :: Bool,
+  { -- | Default: @True@.
+    linalgSolveTriangularOutLeft :: Bool,
+    -- | Default: @False@.
     linalgSolveTriangularOutUnitriangular :: Bool
   }
 
@@ -2926,7 +3627,9 @@ linalgSolveTriangularOutOptions =
       linalgSolveTriangularOutUnitriangular = False
     }
 
--- | 'linalgSolveTriangularOut' with options.
+-- | 'linalgSolveTriangularOut' with options, such as 'linalgSolveTriangularOutOptions'.
+-- It finds the X for which AX equals B, where A is triangular. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 linalgSolveTriangularOutWith :: LinalgSolveTriangularOutOptions -> Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
 linalgSolveTriangularOutWith (LinalgSolveTriangularOutOptions left unitriangular) self b upper out =
   Shim.call
@@ -2940,14 +3643,20 @@ linalgSolveTriangularOutWith (LinalgSolveTriangularOutOptions left unitriangular
     ]
     (Result.Same out)
 
--- |
+-- | @linalgSolveTriangularOut@ finds the X for which AX equals B, where A is triangular. It writes
+-- into given tensors.
+--
 -- > linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 linalgSolveTriangularOut :: Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
 linalgSolveTriangularOut = linalgSolveTriangularOutWith linalgSolveTriangularOutOptions
 
 -- | The arguments that 'linalgSvd' leaves at their defaults.
 data LinalgSvdOptions = LinalgSvdOptions
-  { linalgSvdFullMatrices :: Bool,
+  { -- | Default: @True@.
+    linalgSvdFullMatrices :: Bool,
+    -- | Default: @Nothing@.
     linalgSvdDriver :: Maybe String
   }
 
@@ -2959,7 +3668,9 @@ linalgSvdOptions =
       linalgSvdDriver = Nothing
     }
 
--- | 'linalgSvd' with options.
+-- | 'linalgSvd' with options, such as 'linalgSvdOptions'.
+-- It factors a matrix into U, its singular values, and the conjugate transpose of V.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 linalgSvdWith :: LinalgSvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdWith (LinalgSvdOptions fullMatrices driver) a =
   Shim.call
@@ -2967,14 +3678,19 @@ linalgSvdWith (LinalgSvdOptions fullMatrices driver) a =
     [Arg.Tensor a, Arg.Bool fullMatrices, Arg.Maybe Arg.String driver]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linalgSvd@ factors a matrix into U, its singular values, and the conjugate transpose of V.
+--
 -- > linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 linalgSvd :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvd = linalgSvdWith linalgSvdOptions
 
 -- | The arguments that 'linalgSvdOut' leaves at their defaults.
 data LinalgSvdOutOptions = LinalgSvdOutOptions
-  { linalgSvdOutFullMatrices :: Bool,
+  { -- | Default: @True@.
+    linalgSvdOutFullMatrices :: Bool,
+    -- | Default: @Nothing@.
     linalgSvdOutDriver :: Maybe String
   }
 
@@ -2986,7 +3702,10 @@ linalgSvdOutOptions =
       linalgSvdOutDriver = Nothing
     }
 
--- | 'linalgSvdOut' with options.
+-- | 'linalgSvdOut' with options, such as 'linalgSvdOutOptions'.
+-- It factors a matrix into U, its singular values, and the conjugate transpose of V. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 linalgSvdOutWith :: LinalgSvdOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdOutWith (LinalgSvdOutOptions fullMatrices driver) a u s vh =
   Shim.call
@@ -3000,14 +3719,19 @@ linalgSvdOutWith (LinalgSvdOutOptions fullMatrices driver) a u s vh =
     ]
     ((,,) <$> Result.Same u <*> Result.Same s <*> Result.Same vh)
 
--- |
+-- | @linalgSvdOut@ factors a matrix into U, its singular values, and the conjugate transpose of V.
+-- It writes into given tensors.
+--
 -- > linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 linalgSvdOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdOut = linalgSvdOutWith linalgSvdOutOptions
 
 -- | The arguments that 'linalgSvdvals' leaves at their defaults.
 data LinalgSvdvalsOptions = LinalgSvdvalsOptions
-  { linalgSvdvalsDriver :: Maybe String
+  { -- | Default: @Nothing@.
+    linalgSvdvalsDriver :: Maybe String
   }
 
 -- | The defaults of 'linalgSvdvals'.
@@ -3017,19 +3741,25 @@ linalgSvdvalsOptions =
     { linalgSvdvalsDriver = Nothing
     }
 
--- | 'linalgSvdvals' with options.
+-- | 'linalgSvdvals' with options, such as 'linalgSvdvalsOptions'.
+-- It finds only a matrix\'s singular values, descending.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 linalgSvdvalsWith :: LinalgSvdvalsOptions -> Tensor -> IO Tensor
 linalgSvdvalsWith (LinalgSvdvalsOptions driver) a =
   Shim.call 0xdc5fbc12cd010783 [Arg.Tensor a, Arg.Maybe Arg.String driver] Result.tensor
 
--- |
+-- | @linalgSvdvals@ finds only a matrix\'s singular values, descending.
+--
 -- > linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 linalgSvdvals :: Tensor -> IO Tensor
 linalgSvdvals = linalgSvdvalsWith linalgSvdvalsOptions
 
 -- | The arguments that 'linalgSvdvalsOut' leaves at their defaults.
 data LinalgSvdvalsOutOptions = LinalgSvdvalsOutOptions
-  { linalgSvdvalsOutDriver :: Maybe String
+  { -- | Default: @Nothing@.
+    linalgSvdvalsOutDriver :: Maybe String
   }
 
 -- | The defaults of 'linalgSvdvalsOut'.
@@ -3039,7 +3769,9 @@ linalgSvdvalsOutOptions =
     { linalgSvdvalsOutDriver = Nothing
     }
 
--- | 'linalgSvdvalsOut' with options.
+-- | 'linalgSvdvalsOut' with options, such as 'linalgSvdvalsOutOptions'.
+-- It finds only a matrix\'s singular values, descending. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 linalgSvdvalsOutWith :: LinalgSvdvalsOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgSvdvalsOutWith (LinalgSvdvalsOutOptions driver) a out =
   Shim.call
@@ -3047,14 +3779,19 @@ linalgSvdvalsOutWith (LinalgSvdvalsOutOptions driver) a out =
     [Arg.Tensor a, Arg.Maybe Arg.String driver, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgSvdvalsOut@ finds only a matrix\'s singular values, descending. It writes into given
+-- tensors.
+--
 -- > linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 linalgSvdvalsOut :: Tensor -> Tensor -> IO Tensor
 linalgSvdvalsOut = linalgSvdvalsOutWith linalgSvdvalsOutOptions
 
 -- | The arguments that 'linalgTensorinv' leaves at their defaults.
 data LinalgTensorinvOptions = LinalgTensorinvOptions
-  { linalgTensorinvInd :: Int
+  { -- | Default: @2@.
+    linalgTensorinvInd :: Int
   }
 
 -- | The defaults of 'linalgTensorinv'.
@@ -3064,19 +3801,25 @@ linalgTensorinvOptions =
     { linalgTensorinvInd = 2
     }
 
--- | 'linalgTensorinv' with options.
+-- | 'linalgTensorinv' with options, such as 'linalgTensorinvOptions'.
+-- It inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 linalgTensorinvWith :: LinalgTensorinvOptions -> Tensor -> IO Tensor
 linalgTensorinvWith (LinalgTensorinvOptions ind) self =
   Shim.call 0xe0e71171c464ba4d [Arg.Tensor self, Arg.Int ind] Result.tensor
 
--- |
+-- | @linalgTensorinv@ inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
+--
 -- > linalg_tensorinv(Tensor self, int ind=2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 linalgTensorinv :: Tensor -> IO Tensor
 linalgTensorinv = linalgTensorinvWith linalgTensorinvOptions
 
 -- | The arguments that 'linalgTensorinvOut' leaves at their defaults.
 data LinalgTensorinvOutOptions = LinalgTensorinvOutOptions
-  { linalgTensorinvOutInd :: Int
+  { -- | Default: @2@.
+    linalgTensorinvOutInd :: Int
   }
 
 -- | The defaults of 'linalgTensorinvOut'.
@@ -3086,19 +3829,27 @@ linalgTensorinvOutOptions =
     { linalgTensorinvOutInd = 2
     }
 
--- | 'linalgTensorinvOut' with options.
+-- | 'linalgTensorinvOut' with options, such as 'linalgTensorinvOutOptions'.
+-- It inverts a tensor, taken as a matrix whose rows are its first ind dimensions. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 linalgTensorinvOutWith :: LinalgTensorinvOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgTensorinvOutWith (LinalgTensorinvOutOptions ind) self out =
   Shim.call 0xe73051a3e7d58901 [Arg.Tensor self, Arg.Int ind, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @linalgTensorinvOut@ inverts a tensor, taken as a matrix whose rows are its first ind
+-- dimensions. It writes into given tensors.
+--
 -- > linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 linalgTensorinvOut :: Tensor -> Tensor -> IO Tensor
 linalgTensorinvOut = linalgTensorinvOutWith linalgTensorinvOutOptions
 
 -- | The arguments that 'linalgTensorsolve' leaves at their defaults.
 data LinalgTensorsolveOptions = LinalgTensorsolveOptions
-  { linalgTensorsolveDims :: Maybe [Int]
+  { -- | Default: @Nothing@.
+    linalgTensorsolveDims :: Maybe [Int]
   }
 
 -- | The defaults of 'linalgTensorsolve'.
@@ -3108,7 +3859,9 @@ linalgTensorsolveOptions =
     { linalgTensorsolveDims = Nothing
     }
 
--- | 'linalgTensorsolve' with options.
+-- | 'linalgTensorsolve' with options, such as 'linalgTensorsolveOptions'.
+-- It finds the X whose tensordot with self is other.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 linalgTensorsolveWith :: LinalgTensorsolveOptions -> Tensor -> Tensor -> IO Tensor
 linalgTensorsolveWith (LinalgTensorsolveOptions dims) self other =
   Shim.call
@@ -3116,14 +3869,18 @@ linalgTensorsolveWith (LinalgTensorsolveOptions dims) self other =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.Ints dims]
     Result.tensor
 
--- |
+-- | @linalgTensorsolve@ finds the X whose tensordot with self is other.
+--
 -- > linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 linalgTensorsolve :: Tensor -> Tensor -> IO Tensor
 linalgTensorsolve = linalgTensorsolveWith linalgTensorsolveOptions
 
 -- | The arguments that 'linalgTensorsolveOut' leaves at their defaults.
 data LinalgTensorsolveOutOptions = LinalgTensorsolveOutOptions
-  { linalgTensorsolveOutDims :: Maybe [Int]
+  { -- | Default: @Nothing@.
+    linalgTensorsolveOutDims :: Maybe [Int]
   }
 
 -- | The defaults of 'linalgTensorsolveOut'.
@@ -3133,7 +3890,9 @@ linalgTensorsolveOutOptions =
     { linalgTensorsolveOutDims = Nothing
     }
 
--- | 'linalgTensorsolveOut' with options.
+-- | 'linalgTensorsolveOut' with options, such as 'linalgTensorsolveOutOptions'.
+-- It finds the X whose tensordot with self is other. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 linalgTensorsolveOutWith :: LinalgTensorsolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgTensorsolveOutWith (LinalgTensorsolveOutOptions dims) self other out =
   Shim.call
@@ -3141,14 +3900,19 @@ linalgTensorsolveOutWith (LinalgTensorsolveOutOptions dims) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.Ints dims, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgTensorsolveOut@ finds the X whose tensordot with self is other. It writes into given
+-- tensors.
+--
 -- > linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 linalgTensorsolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgTensorsolveOut = linalgTensorsolveOutWith linalgTensorsolveOutOptions
 
 -- | The arguments that 'linalgVander' leaves at their defaults.
 data LinalgVanderOptions = LinalgVanderOptions
-  { linalgVanderN :: Maybe Int
+  { -- | Default: @Nothing@.
+    linalgVanderN :: Maybe Int
   }
 
 -- | The defaults of 'linalgVander'.
@@ -3158,19 +3922,25 @@ linalgVanderOptions =
     { linalgVanderN = Nothing
     }
 
--- | 'linalgVander' with options.
+-- | 'linalgVander' with options, such as 'linalgVanderOptions'.
+-- It makes a matrix whose columns are rising powers of a vector.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html>.
 linalgVanderWith :: LinalgVanderOptions -> Tensor -> IO Tensor
 linalgVanderWith (LinalgVanderOptions n) x =
   Shim.call 0x17855af699fc80f3 [Arg.Tensor x, Arg.Maybe Arg.Int n] Result.tensor
 
--- |
+-- | @linalgVander@ makes a matrix whose columns are rising powers of a vector.
+--
 -- > linalg_vander(Tensor x, *, int? N=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html>.
 linalgVander :: Tensor -> IO Tensor
 linalgVander = linalgVanderWith linalgVanderOptions
 
 -- | The arguments that 'linalgVecdot' leaves at their defaults.
 data LinalgVecdotOptions = LinalgVecdotOptions
-  { linalgVecdotDim :: Int
+  { -- | Default: @-1@.
+    linalgVecdotDim :: Int
   }
 
 -- | The defaults of 'linalgVecdot'.
@@ -3180,19 +3950,25 @@ linalgVecdotOptions =
     { linalgVecdotDim = -1
     }
 
--- | 'linalgVecdot' with options.
+-- | 'linalgVecdot' with options, such as 'linalgVecdotOptions'.
+-- It takes dot products along a dimension, conjugating the first operand.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 linalgVecdotWith :: LinalgVecdotOptions -> Tensor -> Tensor -> IO Tensor
 linalgVecdotWith (LinalgVecdotOptions dim) x y =
   Shim.call 0x080f9624a355aec3 [Arg.Tensor x, Arg.Tensor y, Arg.Int dim] Result.tensor
 
--- |
+-- | @linalgVecdot@ takes dot products along a dimension, conjugating the first operand.
+--
 -- > linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 linalgVecdot :: Tensor -> Tensor -> IO Tensor
 linalgVecdot = linalgVecdotWith linalgVecdotOptions
 
 -- | The arguments that 'linalgVecdotOut' leaves at their defaults.
 data LinalgVecdotOutOptions = LinalgVecdotOutOptions
-  { linalgVecdotOutDim :: Int
+  { -- | Default: @-1@.
+    linalgVecdotOutDim :: Int
   }
 
 -- | The defaults of 'linalgVecdotOut'.
@@ -3202,7 +3978,10 @@ linalgVecdotOutOptions =
     { linalgVecdotOutDim = -1
     }
 
--- | 'linalgVecdotOut' with options.
+-- | 'linalgVecdotOut' with options, such as 'linalgVecdotOutOptions'.
+-- It takes dot products along a dimension, conjugating the first operand. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 linalgVecdotOutWith :: LinalgVecdotOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgVecdotOutWith (LinalgVecdotOutOptions dim) x y out =
   Shim.call
@@ -3210,16 +3989,24 @@ linalgVecdotOutWith (LinalgVecdotOutOptions dim) x y out =
     [Arg.Tensor x, Arg.Tensor y, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linalgVecdotOut@ takes dot products along a dimension, conjugating the first operand. It
+-- writes into given tensors.
+--
 -- > linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 linalgVecdotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgVecdotOut = linalgVecdotOutWith linalgVecdotOutOptions
 
 -- | The arguments that 'linalgVectorNorm' leaves at their defaults.
 data LinalgVectorNormOptions = LinalgVectorNormOptions
-  { linalgVectorNormOrd :: Scalar,
+  { -- | Default: @IntScalar 2@.
+    linalgVectorNormOrd :: Scalar,
+    -- | Default: @Nothing@.
     linalgVectorNormDim :: Maybe [Int],
+    -- | Default: @False@.
     linalgVectorNormKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgVectorNormDtype :: Maybe ScalarType
   }
 
@@ -3233,7 +4020,9 @@ linalgVectorNormOptions =
       linalgVectorNormDtype = Nothing
     }
 
--- | 'linalgVectorNorm' with options.
+-- | 'linalgVectorNorm' with options, such as 'linalgVectorNormOptions'.
+-- It measures a p-norm, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 linalgVectorNormWith :: LinalgVectorNormOptions -> Tensor -> IO Tensor
 linalgVectorNormWith (LinalgVectorNormOptions ord dim keepdim dtype) self =
   Shim.call
@@ -3246,16 +4035,23 @@ linalgVectorNormWith (LinalgVectorNormOptions ord dim keepdim dtype) self =
     ]
     Result.tensor
 
--- |
+-- | @linalgVectorNorm@ measures a p-norm, overall or along dimensions.
+--
 -- > linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 linalgVectorNorm :: Tensor -> IO Tensor
 linalgVectorNorm = linalgVectorNormWith linalgVectorNormOptions
 
 -- | The arguments that 'linalgVectorNormOut' leaves at their defaults.
 data LinalgVectorNormOutOptions = LinalgVectorNormOutOptions
-  { linalgVectorNormOutOrd :: Scalar,
+  { -- | Default: @IntScalar 2@.
+    linalgVectorNormOutOrd :: Scalar,
+    -- | Default: @Nothing@.
     linalgVectorNormOutDim :: Maybe [Int],
+    -- | Default: @False@.
     linalgVectorNormOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     linalgVectorNormOutDtype :: Maybe ScalarType
   }
 
@@ -3269,7 +4065,9 @@ linalgVectorNormOutOptions =
       linalgVectorNormOutDtype = Nothing
     }
 
--- | 'linalgVectorNormOut' with options.
+-- | 'linalgVectorNormOut' with options, such as 'linalgVectorNormOutOptions'.
+-- It measures a p-norm, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 linalgVectorNormOutWith :: LinalgVectorNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgVectorNormOutWith (LinalgVectorNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
@@ -3283,14 +4081,19 @@ linalgVectorNormOutWith (LinalgVectorNormOutOptions ord dim keepdim dtype) self 
     ]
     (Result.Same out)
 
--- |
+-- | @linalgVectorNormOut@ measures a p-norm, overall or along dimensions. It writes into given
+-- tensors.
+--
 -- > linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 linalgVectorNormOut :: Tensor -> Tensor -> IO Tensor
 linalgVectorNormOut = linalgVectorNormOutWith linalgVectorNormOutOptions
 
 -- | The arguments that 'linear' leaves at their defaults.
 data LinearOptions = LinearOptions
-  { linearBias :: Maybe Tensor
+  { -- | Default: @Nothing@.
+    linearBias :: Maybe Tensor
   }
 
 -- | The defaults of 'linear'.
@@ -3300,7 +4103,9 @@ linearOptions =
     { linearBias = Nothing
     }
 
--- | 'linear' with options.
+-- | 'linear' with options, such as 'linearOptions'.
+-- It multiplies the input by the transpose of weight, and adds bias.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 linearWith :: LinearOptions -> Tensor -> Tensor -> IO Tensor
 linearWith (LinearOptions bias) input weight =
   Shim.call
@@ -3308,14 +4113,18 @@ linearWith (LinearOptions bias) input weight =
     [Arg.Tensor input, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
--- |
+-- | @linear@ multiplies the input by the transpose of weight, and adds bias.
+--
 -- > linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 linear :: Tensor -> Tensor -> IO Tensor
 linear = linearWith linearOptions
 
 -- | The arguments that 'linearOut' leaves at their defaults.
 data LinearOutOptions = LinearOutOptions
-  { linearOutBias :: Maybe Tensor
+  { -- | Default: @Nothing@.
+    linearOutBias :: Maybe Tensor
   }
 
 -- | The defaults of 'linearOut'.
@@ -3325,7 +4134,10 @@ linearOutOptions =
     { linearOutBias = Nothing
     }
 
--- | 'linearOut' with options.
+-- | 'linearOut' with options, such as 'linearOutOptions'.
+-- It multiplies the input by the transpose of weight, and adds bias. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 linearOutWith :: LinearOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linearOutWith (LinearOutOptions bias) input weight out =
   Shim.call
@@ -3333,8 +4145,12 @@ linearOutWith (LinearOutOptions bias) input weight out =
     [Arg.Tensor input, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linearOut@ multiplies the input by the transpose of weight, and adds bias. It writes into
+-- given tensors.
+--
 -- > linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 linearOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linearOut = linearOutWith linearOutOptions
 
@@ -3365,9 +4181,13 @@ linearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
 
 -- | The arguments that 'linspace' leaves at their defaults.
 data LinspaceOptions = LinspaceOptions
-  { linspaceDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    linspaceDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     linspaceLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     linspaceDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     linspacePinMemory :: Maybe Bool
   }
 
@@ -3381,7 +4201,9 @@ linspaceOptions =
       linspacePinMemory = Nothing
     }
 
--- | 'linspace' with options.
+-- | 'linspace' with options, such as 'linspaceOptions'.
+-- It spaces steps values evenly from start to end, both included.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceWith :: LinspaceOptions -> Scalar -> Scalar -> Int -> IO Tensor
 linspaceWith (LinspaceOptions dtype layout device pinMemory) start end steps =
   Shim.call
@@ -3396,16 +4218,23 @@ linspaceWith (LinspaceOptions dtype layout device pinMemory) start end steps =
     ]
     Result.tensor
 
--- |
+-- | @linspace@ spaces steps values evenly from start to end, both included.
+--
 -- > linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspace :: Scalar -> Scalar -> Int -> IO Tensor
 linspace = linspaceWith linspaceOptions
 
 -- | The arguments that 'linspaceScalarTensor' leaves at their defaults.
 data LinspaceScalarTensorOptions = LinspaceScalarTensorOptions
-  { linspaceScalarTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    linspaceScalarTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     linspaceScalarTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     linspaceScalarTensorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     linspaceScalarTensorPinMemory :: Maybe Bool
   }
 
@@ -3419,7 +4248,9 @@ linspaceScalarTensorOptions =
       linspaceScalarTensorPinMemory = Nothing
     }
 
--- | 'linspaceScalarTensor' with options.
+-- | 'linspaceScalarTensor' with options, such as 'linspaceScalarTensorOptions'.
+-- It spaces steps values evenly from start to end, both included.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceScalarTensorWith :: LinspaceScalarTensorOptions -> Scalar -> Tensor -> Int -> IO Tensor
 linspaceScalarTensorWith (LinspaceScalarTensorOptions dtype layout device pinMemory) start end steps =
   Shim.call
@@ -3434,13 +4265,20 @@ linspaceScalarTensorWith (LinspaceScalarTensorOptions dtype layout device pinMem
     ]
     Result.tensor
 
--- |
+-- | @linspaceScalarTensor@ spaces steps values evenly from start to end, both included.
+--
 -- > linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceScalarTensor :: Scalar -> Tensor -> Int -> IO Tensor
 linspaceScalarTensor = linspaceScalarTensorWith linspaceScalarTensorOptions
 
--- |
+-- | @linspaceScalarTensorOut@ spaces steps values evenly from start to end, both included. It
+-- writes into given tensors.
+--
 -- > linspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceScalarTensorOut :: Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 linspaceScalarTensorOut start end steps out =
   Shim.call
@@ -3450,9 +4288,13 @@ linspaceScalarTensorOut start end steps out =
 
 -- | The arguments that 'linspaceTensorScalar' leaves at their defaults.
 data LinspaceTensorScalarOptions = LinspaceTensorScalarOptions
-  { linspaceTensorScalarDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    linspaceTensorScalarDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     linspaceTensorScalarLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     linspaceTensorScalarDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     linspaceTensorScalarPinMemory :: Maybe Bool
   }
 
@@ -3466,7 +4308,9 @@ linspaceTensorScalarOptions =
       linspaceTensorScalarPinMemory = Nothing
     }
 
--- | 'linspaceTensorScalar' with options.
+-- | 'linspaceTensorScalar' with options, such as 'linspaceTensorScalarOptions'.
+-- It spaces steps values evenly from start to end, both included.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceTensorScalarWith :: LinspaceTensorScalarOptions -> Tensor -> Scalar -> Int -> IO Tensor
 linspaceTensorScalarWith (LinspaceTensorScalarOptions dtype layout device pinMemory) start end steps =
   Shim.call
@@ -3481,13 +4325,20 @@ linspaceTensorScalarWith (LinspaceTensorScalarOptions dtype layout device pinMem
     ]
     Result.tensor
 
--- |
+-- | @linspaceTensorScalar@ spaces steps values evenly from start to end, both included.
+--
 -- > linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceTensorScalar :: Tensor -> Scalar -> Int -> IO Tensor
 linspaceTensorScalar = linspaceTensorScalarWith linspaceTensorScalarOptions
 
--- |
+-- | @linspaceTensorScalarOut@ spaces steps values evenly from start to end, both included. It
+-- writes into given tensors.
+--
 -- > linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceTensorScalarOut :: Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 linspaceTensorScalarOut start end steps out =
   Shim.call
@@ -3497,9 +4348,13 @@ linspaceTensorScalarOut start end steps out =
 
 -- | The arguments that 'linspaceTensorTensor' leaves at their defaults.
 data LinspaceTensorTensorOptions = LinspaceTensorTensorOptions
-  { linspaceTensorTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    linspaceTensorTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     linspaceTensorTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     linspaceTensorTensorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     linspaceTensorTensorPinMemory :: Maybe Bool
   }
 
@@ -3513,7 +4368,9 @@ linspaceTensorTensorOptions =
       linspaceTensorTensorPinMemory = Nothing
     }
 
--- | 'linspaceTensorTensor' with options.
+-- | 'linspaceTensorTensor' with options, such as 'linspaceTensorTensorOptions'.
+-- It spaces steps values evenly from start to end, both included.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceTensorTensorWith :: LinspaceTensorTensorOptions -> Tensor -> Tensor -> Int -> IO Tensor
 linspaceTensorTensorWith (LinspaceTensorTensorOptions dtype layout device pinMemory) start end steps =
   Shim.call
@@ -3528,13 +4385,20 @@ linspaceTensorTensorWith (LinspaceTensorTensorOptions dtype layout device pinMem
     ]
     Result.tensor
 
--- |
+-- | @linspaceTensorTensor@ spaces steps values evenly from start to end, both included.
+--
 -- > linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceTensorTensor :: Tensor -> Tensor -> Int -> IO Tensor
 linspaceTensorTensor = linspaceTensorTensorWith linspaceTensorTensorOptions
 
--- |
+-- | @linspaceTensorTensorOut@ spaces steps values evenly from start to end, both included. It
+-- writes into given tensors.
+--
 -- > linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceTensorTensorOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 linspaceTensorTensorOut start end steps out =
   Shim.call
@@ -3542,8 +4406,12 @@ linspaceTensorTensorOut start end steps out =
     [Arg.Tensor start, Arg.Tensor end, Arg.Int steps, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @linspaceOut@ spaces steps values evenly from start to end, both included. It writes into given
+-- tensors.
+--
 -- > linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceOut :: Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 linspaceOut start end steps out =
   Shim.call
@@ -3551,82 +4419,123 @@ linspaceOut start end steps out =
     [Arg.Scalar start, Arg.Scalar end, Arg.Int steps, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @log@ takes each element\'s logarithm to base e.
+--
 -- > log(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log.html>.
 log :: Tensor -> IO Tensor
 log self =
   Shim.call 0x60b6e4c83399309f [Arg.Tensor self] Result.tensor
 
--- |
+-- | @logOut@ takes each element\'s logarithm to base e. It writes into given tensors.
+--
 -- > log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log.html>.
 logOut :: Tensor -> Tensor -> IO Tensor
 logOut self out =
   Shim.call 0x95e4b3633895cce3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @log10@ takes each element\'s logarithm to base 10.
+--
 -- > log10(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log10.html>.
 log10 :: Tensor -> IO Tensor
 log10 self =
   Shim.call 0x2109336370e840c6 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @log10Out@ takes each element\'s logarithm to base 10. It writes into given tensors.
+--
 -- > log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log10.html>.
 log10Out :: Tensor -> Tensor -> IO Tensor
 log10Out self out =
   Shim.call 0xaf9aff795757df40 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @log10InPlace@ takes each element\'s logarithm to base 10. It works in place.
+--
 -- > log10_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log10.html>.
 log10InPlace :: Tensor -> IO Tensor
 log10InPlace self =
   Shim.call 0x6225ce69e70031a2 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @log1p@ takes the logarithm of one plus each element, accurately near zero.
+--
 -- > log1p(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log1p.html>.
 log1p :: Tensor -> IO Tensor
 log1p self =
   Shim.call 0x9eab4341d2a93386 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @log1pOut@ takes the logarithm of one plus each element, accurately near zero. It writes into
+-- given tensors.
+--
 -- > log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log1p.html>.
 log1pOut :: Tensor -> Tensor -> IO Tensor
 log1pOut self out =
   Shim.call 0x6393db5da1521380 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @log1pInPlace@ takes the logarithm of one plus each element, accurately near zero. It works in
+-- place.
+--
 -- > log1p_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log1p.html>.
 log1pInPlace :: Tensor -> IO Tensor
 log1pInPlace self =
   Shim.call 0xeff029331dca3662 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @log2@ takes each element\'s logarithm to base 2.
+--
 -- > log2(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log2.html>.
 log2 :: Tensor -> IO Tensor
 log2 self =
   Shim.call 0x8988891877641ff7 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @log2Out@ takes each element\'s logarithm to base 2. It writes into given tensors.
+--
 -- > log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log2.html>.
 log2Out :: Tensor -> Tensor -> IO Tensor
 log2Out self out =
   Shim.call 0x90a6f956af91572b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @log2InPlace@ takes each element\'s logarithm to base 2. It works in place.
+--
 -- > log2_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log2.html>.
 log2InPlace :: Tensor -> IO Tensor
 log2InPlace self =
   Shim.call 0x7f1af7c665352d01 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @logInPlace@ takes each element\'s logarithm to base e. It works in place.
+--
 -- > log_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.log.html>.
 logInPlace :: Tensor -> IO Tensor
 logInPlace self =
   Shim.call 0x2f9e35ed57bf0849 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'logNormal' leaves at their defaults.
 data LogNormalOptions = LogNormalOptions
-  { logNormalMean :: Double,
+  { -- | Default: @1.0@.
+    logNormalMean :: Double,
+    -- | Default: @2.0@.
     logNormalStd :: Double,
+    -- | Default: @Nothing@.
     logNormalGenerator :: Maybe Generator
   }
 
@@ -3639,7 +4548,9 @@ logNormalOptions =
       logNormalGenerator = Nothing
     }
 
--- | 'logNormal' with options.
+-- | 'logNormal' with options, such as 'logNormalOptions'.
+-- It draws every element so that its logarithm is normal, with this mean and std.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalWith :: LogNormalOptions -> Tensor -> IO Tensor
 logNormalWith (LogNormalOptions mean std generator) self =
   Shim.call
@@ -3647,15 +4558,21 @@ logNormalWith (LogNormalOptions mean std generator) self =
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @logNormal@ draws every element so that its logarithm is normal, with this mean and std.
+--
 -- > log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormal :: Tensor -> IO Tensor
 logNormal = logNormalWith logNormalOptions
 
 -- | The arguments that 'logNormalOut' leaves at their defaults.
 data LogNormalOutOptions = LogNormalOutOptions
-  { logNormalOutMean :: Double,
+  { -- | Default: @1.0@.
+    logNormalOutMean :: Double,
+    -- | Default: @2.0@.
     logNormalOutStd :: Double,
+    -- | Default: @Nothing@.
     logNormalOutGenerator :: Maybe Generator
   }
 
@@ -3668,7 +4585,10 @@ logNormalOutOptions =
       logNormalOutGenerator = Nothing
     }
 
--- | 'logNormalOut' with options.
+-- | 'logNormalOut' with options, such as 'logNormalOutOptions'.
+-- It draws every element so that its logarithm is normal, with this mean and std. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalOutWith :: LogNormalOutOptions -> Tensor -> Tensor -> IO Tensor
 logNormalOutWith (LogNormalOutOptions mean std generator) self out =
   Shim.call
@@ -3681,15 +4601,22 @@ logNormalOutWith (LogNormalOutOptions mean std generator) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @logNormalOut@ draws every element so that its logarithm is normal, with this mean and std. It
+-- writes into given tensors.
+--
 -- > log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalOut :: Tensor -> Tensor -> IO Tensor
 logNormalOut = logNormalOutWith logNormalOutOptions
 
 -- | The arguments that 'logNormalInPlace' leaves at their defaults.
 data LogNormalInPlaceOptions = LogNormalInPlaceOptions
-  { logNormalInPlaceMean :: Double,
+  { -- | Default: @1.0@.
+    logNormalInPlaceMean :: Double,
+    -- | Default: @2.0@.
     logNormalInPlaceStd :: Double,
+    -- | Default: @Nothing@.
     logNormalInPlaceGenerator :: Maybe Generator
   }
 
@@ -3702,7 +4629,10 @@ logNormalInPlaceOptions =
       logNormalInPlaceGenerator = Nothing
     }
 
--- | 'logNormalInPlace' with options.
+-- | 'logNormalInPlace' with options, such as 'logNormalInPlaceOptions'.
+-- It draws every element so that its logarithm is normal, with this mean and std. It works in
+-- place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalInPlaceWith :: LogNormalInPlaceOptions -> Tensor -> IO Tensor
 logNormalInPlaceWith (LogNormalInPlaceOptions mean std generator) self =
   Shim.call
@@ -3710,19 +4640,30 @@ logNormalInPlaceWith (LogNormalInPlaceOptions mean std generator) self =
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @logNormalInPlace@ draws every element so that its logarithm is normal, with this mean and std.
+-- It works in place.
+--
 -- > log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalInPlace :: Tensor -> IO Tensor
 logNormalInPlace = logNormalInPlaceWith logNormalInPlaceOptions
 
--- |
+-- | @logSigmoid@ takes the log of each element\'s sigmoid in a stable way.
+--
 -- > log_sigmoid(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html>.
 logSigmoid :: Tensor -> IO Tensor
 logSigmoid self =
   Shim.call 0x3d98d7dea67988b0 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @logSigmoidOut@ takes the log of each element\'s sigmoid in a stable way. It writes into given
+-- tensors.
+--
 -- > log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html>.
 logSigmoidOut :: Tensor -> Tensor -> IO Tensor
 logSigmoidOut self out =
   Shim.call 0x0bb23b5b6779d60e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
@@ -3762,7 +4703,8 @@ logSigmoidForwardOut self output buffer =
 
 -- | The arguments that 'logSoftmax' leaves at their defaults.
 data LogSoftmaxOptions = LogSoftmaxOptions
-  { logSoftmaxDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    logSoftmaxDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'logSoftmax'.
@@ -3772,7 +4714,9 @@ logSoftmaxOptions =
     { logSoftmaxDtype = Nothing
     }
 
--- | 'logSoftmax' with options.
+-- | 'logSoftmax' with options, such as 'logSoftmaxOptions'.
+-- It turns scores into log-probabilities along a dimension, in a stable way.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 logSoftmaxWith :: LogSoftmaxOptions -> Tensor -> Int -> IO Tensor
 logSoftmaxWith (LogSoftmaxOptions dtype) self dim =
   Shim.call
@@ -3780,14 +4724,18 @@ logSoftmaxWith (LogSoftmaxOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @logSoftmax@ turns scores into log-probabilities along a dimension, in a stable way.
+--
 -- > log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 logSoftmax :: Tensor -> Int -> IO Tensor
 logSoftmax = logSoftmaxWith logSoftmaxOptions
 
 -- | The arguments that 'logSoftmaxOut' leaves at their defaults.
 data LogSoftmaxOutOptions = LogSoftmaxOutOptions
-  { logSoftmaxOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    logSoftmaxOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'logSoftmaxOut'.
@@ -3797,7 +4745,10 @@ logSoftmaxOutOptions =
     { logSoftmaxOutDtype = Nothing
     }
 
--- | 'logSoftmaxOut' with options.
+-- | 'logSoftmaxOut' with options, such as 'logSoftmaxOutOptions'.
+-- It turns scores into log-probabilities along a dimension, in a stable way. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 logSoftmaxOutWith :: LogSoftmaxOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 logSoftmaxOutWith (LogSoftmaxOutOptions dtype) self dim out =
   Shim.call
@@ -3805,19 +4756,30 @@ logSoftmaxOutWith (LogSoftmaxOutOptions dtype) self dim out =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logSoftmaxOut@ turns scores into log-probabilities along a dimension, in a stable way. It
+-- writes into given tensors.
+--
 -- > log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 logSoftmaxOut :: Tensor -> Int -> Tensor -> IO Tensor
 logSoftmaxOut = logSoftmaxOutWith logSoftmaxOutOptions
 
--- |
+-- | @logaddexp@ adds pairs of numbers that are held as natural logarithms.
+--
 -- > logaddexp(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logaddexp.html>.
 logaddexp :: Tensor -> Tensor -> IO Tensor
 logaddexp self other =
   Shim.call 0xb745ca5c7e4ca358 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @logaddexpOut@ adds pairs of numbers that are held as natural logarithms. It writes into given
+-- tensors.
+--
 -- > logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logaddexp.html>.
 logaddexpOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logaddexpOut self other out =
   Shim.call
@@ -3825,14 +4787,21 @@ logaddexpOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logaddexp2@ adds pairs of numbers that are held as logarithms to base 2.
+--
 -- > logaddexp2(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logaddexp2.html>.
 logaddexp2 :: Tensor -> Tensor -> IO Tensor
 logaddexp2 self other =
   Shim.call 0x8bd62fc42c105d90 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @logaddexp2Out@ adds pairs of numbers that are held as logarithms to base 2. It writes into
+-- given tensors.
+--
 -- > logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logaddexp2.html>.
 logaddexp2Out :: Tensor -> Tensor -> Tensor -> IO Tensor
 logaddexp2Out self other out =
   Shim.call
@@ -3840,32 +4809,48 @@ logaddexp2Out self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logcumsumexp@ finds the running total of numbers that are held as logarithms.
+--
 -- > logcumsumexp(Tensor self, int dim) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html>.
 logcumsumexp :: Tensor -> Int -> IO Tensor
 logcumsumexp self dim =
   Shim.call 0xd4c81f24db12085d [Arg.Tensor self, Arg.Int dim] Result.tensor
 
--- |
+-- | @logcumsumexpOut@ finds the running total of numbers that are held as logarithms. It writes
+-- into given tensors.
+--
 -- > logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html>.
 logcumsumexpOut :: Tensor -> Int -> Tensor -> IO Tensor
 logcumsumexpOut self dim out =
   Shim.call 0x0bc02729d936554d [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @logdet@ takes the logarithm of each square matrix\'s determinant.
+--
 -- > logdet(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logdet.html>.
 logdet :: Tensor -> IO Tensor
 logdet self =
   Shim.call 0x38a45bcbb9f676bc [Arg.Tensor self] Result.tensor
 
--- |
+-- | @logicalAnd@ marks where both operands are not zero.
+--
 -- > logical_and(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html>.
 logicalAnd :: Tensor -> Tensor -> IO Tensor
 logicalAnd self other =
   Shim.call 0xbb862dc095583bcf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @logicalAndOut@ marks where both operands are not zero. It writes into given tensors.
+--
 -- > logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html>.
 logicalAndOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalAndOut self other out =
   Shim.call
@@ -3873,38 +4858,56 @@ logicalAndOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logicalAndInPlace@ marks where both operands are not zero. It works in place.
+--
 -- > logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html>.
 logicalAndInPlace :: Tensor -> Tensor -> IO Tensor
 logicalAndInPlace self other =
   Shim.call 0xceecb7d92fe87f81 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @logicalNot@ marks the elements that are zero or false.
+--
 -- > logical_not(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html>.
 logicalNot :: Tensor -> IO Tensor
 logicalNot self =
   Shim.call 0x473e6dd9da2f4144 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @logicalNotOut@ marks the elements that are zero or false. It writes into given tensors.
+--
 -- > logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html>.
 logicalNotOut :: Tensor -> Tensor -> IO Tensor
 logicalNotOut self out =
   Shim.call 0x8d0a4c310280b712 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @logicalNotInPlace@ marks the elements that are zero or false. It works in place.
+--
 -- > logical_not_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html>.
 logicalNotInPlace :: Tensor -> IO Tensor
 logicalNotInPlace self =
   Shim.call 0x554225ebe35cd610 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @logicalOr@ marks where either operand is not zero.
+--
 -- > logical_or(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html>.
 logicalOr :: Tensor -> Tensor -> IO Tensor
 logicalOr self other =
   Shim.call 0x478301c8d489e40d [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @logicalOrOut@ marks where either operand is not zero. It writes into given tensors.
+--
 -- > logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html>.
 logicalOrOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalOrOut self other out =
   Shim.call
@@ -3912,20 +4915,29 @@ logicalOrOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logicalOrInPlace@ marks where either operand is not zero. It works in place.
+--
 -- > logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html>.
 logicalOrInPlace :: Tensor -> Tensor -> IO Tensor
 logicalOrInPlace self other =
   Shim.call 0xa24f32b90be317f7 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @logicalXor@ marks where exactly one operand is not zero.
+--
 -- > logical_xor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html>.
 logicalXor :: Tensor -> Tensor -> IO Tensor
 logicalXor self other =
   Shim.call 0x37bcf16a03bbb14f [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @logicalXorOut@ marks where exactly one operand is not zero. It writes into given tensors.
+--
 -- > logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html>.
 logicalXorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalXorOut self other out =
   Shim.call
@@ -3933,15 +4945,19 @@ logicalXorOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logicalXorInPlace@ marks where exactly one operand is not zero. It works in place.
+--
 -- > logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html>.
 logicalXorInPlace :: Tensor -> Tensor -> IO Tensor
 logicalXorInPlace self other =
   Shim.call 0x6f1018e6ea526c01 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'logit' leaves at their defaults.
 data LogitOptions = LogitOptions
-  { logitEps :: Maybe Double
+  { -- | Default: @Nothing@.
+    logitEps :: Maybe Double
   }
 
 -- | The defaults of 'logit'.
@@ -3951,19 +4967,25 @@ logitOptions =
     { logitEps = Nothing
     }
 
--- | 'logit' with options.
+-- | 'logit' with options, such as 'logitOptions'.
+-- It turns probabilities into log-odds, which undoes sigmoid.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logitWith :: LogitOptions -> Tensor -> IO Tensor
 logitWith (LogitOptions eps) self =
   Shim.call 0x5e8b7b2c560a4b0d [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
 
--- |
+-- | @logit@ turns probabilities into log-odds, which undoes sigmoid.
+--
 -- > logit(Tensor self, float? eps=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logit :: Tensor -> IO Tensor
 logit = logitWith logitOptions
 
 -- | The arguments that 'logitOut' leaves at their defaults.
 data LogitOutOptions = LogitOutOptions
-  { logitOutEps :: Maybe Double
+  { -- | Default: @Nothing@.
+    logitOutEps :: Maybe Double
   }
 
 -- | The defaults of 'logitOut'.
@@ -3973,7 +4995,9 @@ logitOutOptions =
     { logitOutEps = Nothing
     }
 
--- | 'logitOut' with options.
+-- | 'logitOut' with options, such as 'logitOutOptions'.
+-- It turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logitOutWith :: LogitOutOptions -> Tensor -> Tensor -> IO Tensor
 logitOutWith (LogitOutOptions eps) self out =
   Shim.call
@@ -3981,14 +5005,19 @@ logitOutWith (LogitOutOptions eps) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Double eps, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logitOut@ turns probabilities into log-odds, which undoes sigmoid. It writes into given
+-- tensors.
+--
 -- > logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logitOut :: Tensor -> Tensor -> IO Tensor
 logitOut = logitOutWith logitOutOptions
 
 -- | The arguments that 'logitInPlace' leaves at their defaults.
 data LogitInPlaceOptions = LogitInPlaceOptions
-  { logitInPlaceEps :: Maybe Double
+  { -- | Default: @Nothing@.
+    logitInPlaceEps :: Maybe Double
   }
 
 -- | The defaults of 'logitInPlace'.
@@ -3998,19 +5027,25 @@ logitInPlaceOptions =
     { logitInPlaceEps = Nothing
     }
 
--- | 'logitInPlace' with options.
+-- | 'logitInPlace' with options, such as 'logitInPlaceOptions'.
+-- It turns probabilities into log-odds, which undoes sigmoid. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logitInPlaceWith :: LogitInPlaceOptions -> Tensor -> IO Tensor
 logitInPlaceWith (LogitInPlaceOptions eps) self =
   Shim.call 0x65233444a403f8a3 [Arg.Tensor self, Arg.Maybe Arg.Double eps] (Result.Same self)
 
--- |
+-- | @logitInPlace@ turns probabilities into log-odds, which undoes sigmoid. It works in place.
+--
 -- > logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logitInPlace :: Tensor -> IO Tensor
 logitInPlace = logitInPlaceWith logitInPlaceOptions
 
 -- | The arguments that 'logitBackward' leaves at their defaults.
 data LogitBackwardOptions = LogitBackwardOptions
-  { logitBackwardEps :: Maybe Double
+  { -- | Default: @Nothing@.
+    logitBackwardEps :: Maybe Double
   }
 
 -- | The defaults of 'logitBackward'.
@@ -4020,7 +5055,7 @@ logitBackwardOptions =
     { logitBackwardEps = Nothing
     }
 
--- | 'logitBackward' with options.
+-- | 'logitBackward' with options, such as 'logitBackwardOptions'.
 logitBackwardWith :: LogitBackwardOptions -> Tensor -> Tensor -> IO Tensor
 logitBackwardWith (LogitBackwardOptions eps) gradOutput self =
   Shim.call
@@ -4035,7 +5070,8 @@ logitBackward = logitBackwardWith logitBackwardOptions
 
 -- | The arguments that 'logitBackwardOut' leaves at their defaults.
 data LogitBackwardOutOptions = LogitBackwardOutOptions
-  { logitBackwardOutEps :: Maybe Double
+  { -- | Default: @Nothing@.
+    logitBackwardOutEps :: Maybe Double
   }
 
 -- | The defaults of 'logitBackwardOut'.
@@ -4045,7 +5081,7 @@ logitBackwardOutOptions =
     { logitBackwardOutEps = Nothing
     }
 
--- | 'logitBackwardOut' with options.
+-- | 'logitBackwardOut' with options, such as 'logitBackwardOutOptions'.
 logitBackwardOutWith :: LogitBackwardOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 logitBackwardOutWith (LogitBackwardOutOptions eps) gradOutput self gradInput =
   Shim.call
@@ -4060,10 +5096,15 @@ logitBackwardOut = logitBackwardOutWith logitBackwardOutOptions
 
 -- | The arguments that 'logspace' leaves at their defaults.
 data LogspaceOptions = LogspaceOptions
-  { logspaceBase :: Double,
+  { -- | Default: @10.0@.
+    logspaceBase :: Double,
+    -- | Default: @Nothing@.
     logspaceDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     logspaceLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     logspaceDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     logspacePinMemory :: Maybe Bool
   }
 
@@ -4078,7 +5119,9 @@ logspaceOptions =
       logspacePinMemory = Nothing
     }
 
--- | 'logspace' with options.
+-- | 'logspace' with options, such as 'logspaceOptions'.
+-- It raises base to steps exponents that run evenly from start to end.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceWith :: LogspaceOptions -> Scalar -> Scalar -> Int -> IO Tensor
 logspaceWith (LogspaceOptions base dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4094,17 +5137,25 @@ logspaceWith (LogspaceOptions base dtype layout device pinMemory) start end step
     ]
     Result.tensor
 
--- |
+-- | @logspace@ raises base to steps exponents that run evenly from start to end.
+--
 -- > logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspace :: Scalar -> Scalar -> Int -> IO Tensor
 logspace = logspaceWith logspaceOptions
 
 -- | The arguments that 'logspaceScalarTensor' leaves at their defaults.
 data LogspaceScalarTensorOptions = LogspaceScalarTensorOptions
-  { logspaceScalarTensorBase :: Double,
+  { -- | Default: @10.0@.
+    logspaceScalarTensorBase :: Double,
+    -- | Default: @Nothing@.
     logspaceScalarTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     logspaceScalarTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     logspaceScalarTensorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     logspaceScalarTensorPinMemory :: Maybe Bool
   }
 
@@ -4119,7 +5170,9 @@ logspaceScalarTensorOptions =
       logspaceScalarTensorPinMemory = Nothing
     }
 
--- | 'logspaceScalarTensor' with options.
+-- | 'logspaceScalarTensor' with options, such as 'logspaceScalarTensorOptions'.
+-- It raises base to steps exponents that run evenly from start to end.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceScalarTensorWith :: LogspaceScalarTensorOptions -> Scalar -> Tensor -> Int -> IO Tensor
 logspaceScalarTensorWith (LogspaceScalarTensorOptions base dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4135,14 +5188,18 @@ logspaceScalarTensorWith (LogspaceScalarTensorOptions base dtype layout device p
     ]
     Result.tensor
 
--- |
+-- | @logspaceScalarTensor@ raises base to steps exponents that run evenly from start to end.
+--
 -- > logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceScalarTensor :: Scalar -> Tensor -> Int -> IO Tensor
 logspaceScalarTensor = logspaceScalarTensorWith logspaceScalarTensorOptions
 
 -- | The arguments that 'logspaceScalarTensorOut' leaves at their defaults.
 data LogspaceScalarTensorOutOptions = LogspaceScalarTensorOutOptions
-  { logspaceScalarTensorOutBase :: Double
+  { -- | Default: @10.0@.
+    logspaceScalarTensorOutBase :: Double
   }
 
 -- | The defaults of 'logspaceScalarTensorOut'.
@@ -4152,7 +5209,10 @@ logspaceScalarTensorOutOptions =
     { logspaceScalarTensorOutBase = 10.0
     }
 
--- | 'logspaceScalarTensorOut' with options.
+-- | 'logspaceScalarTensorOut' with options, such as 'logspaceScalarTensorOutOptions'.
+-- It raises base to steps exponents that run evenly from start to end. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceScalarTensorOutWith :: LogspaceScalarTensorOutOptions -> Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceScalarTensorOutWith (LogspaceScalarTensorOutOptions base) start end steps out =
   Shim.call
@@ -4160,17 +5220,26 @@ logspaceScalarTensorOutWith (LogspaceScalarTensorOutOptions base) start end step
     [Arg.Scalar start, Arg.Tensor end, Arg.Int steps, Arg.Double base, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logspaceScalarTensorOut@ raises base to steps exponents that run evenly from start to end. It
+-- writes into given tensors.
+--
 -- > logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceScalarTensorOut :: Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceScalarTensorOut = logspaceScalarTensorOutWith logspaceScalarTensorOutOptions
 
 -- | The arguments that 'logspaceTensorScalar' leaves at their defaults.
 data LogspaceTensorScalarOptions = LogspaceTensorScalarOptions
-  { logspaceTensorScalarBase :: Double,
+  { -- | Default: @10.0@.
+    logspaceTensorScalarBase :: Double,
+    -- | Default: @Nothing@.
     logspaceTensorScalarDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     logspaceTensorScalarLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     logspaceTensorScalarDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     logspaceTensorScalarPinMemory :: Maybe Bool
   }
 
@@ -4185,7 +5254,9 @@ logspaceTensorScalarOptions =
       logspaceTensorScalarPinMemory = Nothing
     }
 
--- | 'logspaceTensorScalar' with options.
+-- | 'logspaceTensorScalar' with options, such as 'logspaceTensorScalarOptions'.
+-- It raises base to steps exponents that run evenly from start to end.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorScalarWith :: LogspaceTensorScalarOptions -> Tensor -> Scalar -> Int -> IO Tensor
 logspaceTensorScalarWith (LogspaceTensorScalarOptions base dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4201,14 +5272,18 @@ logspaceTensorScalarWith (LogspaceTensorScalarOptions base dtype layout device p
     ]
     Result.tensor
 
--- |
+-- | @logspaceTensorScalar@ raises base to steps exponents that run evenly from start to end.
+--
 -- > logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorScalar :: Tensor -> Scalar -> Int -> IO Tensor
 logspaceTensorScalar = logspaceTensorScalarWith logspaceTensorScalarOptions
 
 -- | The arguments that 'logspaceTensorScalarOut' leaves at their defaults.
 data LogspaceTensorScalarOutOptions = LogspaceTensorScalarOutOptions
-  { logspaceTensorScalarOutBase :: Double
+  { -- | Default: @10.0@.
+    logspaceTensorScalarOutBase :: Double
   }
 
 -- | The defaults of 'logspaceTensorScalarOut'.
@@ -4218,7 +5293,10 @@ logspaceTensorScalarOutOptions =
     { logspaceTensorScalarOutBase = 10.0
     }
 
--- | 'logspaceTensorScalarOut' with options.
+-- | 'logspaceTensorScalarOut' with options, such as 'logspaceTensorScalarOutOptions'.
+-- It raises base to steps exponents that run evenly from start to end. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorScalarOutWith :: LogspaceTensorScalarOutOptions -> Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceTensorScalarOutWith (LogspaceTensorScalarOutOptions base) start end steps out =
   Shim.call
@@ -4226,17 +5304,26 @@ logspaceTensorScalarOutWith (LogspaceTensorScalarOutOptions base) start end step
     [Arg.Tensor start, Arg.Scalar end, Arg.Int steps, Arg.Double base, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logspaceTensorScalarOut@ raises base to steps exponents that run evenly from start to end. It
+-- writes into given tensors.
+--
 -- > logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorScalarOut :: Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceTensorScalarOut = logspaceTensorScalarOutWith logspaceTensorScalarOutOptions
 
 -- | The arguments that 'logspaceTensorTensor' leaves at their defaults.
 data LogspaceTensorTensorOptions = LogspaceTensorTensorOptions
-  { logspaceTensorTensorBase :: Double,
+  { -- | Default: @10.0@.
+    logspaceTensorTensorBase :: Double,
+    -- | Default: @Nothing@.
     logspaceTensorTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     logspaceTensorTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     logspaceTensorTensorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     logspaceTensorTensorPinMemory :: Maybe Bool
   }
 
@@ -4251,7 +5338,9 @@ logspaceTensorTensorOptions =
       logspaceTensorTensorPinMemory = Nothing
     }
 
--- | 'logspaceTensorTensor' with options.
+-- | 'logspaceTensorTensor' with options, such as 'logspaceTensorTensorOptions'.
+-- It raises base to steps exponents that run evenly from start to end.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorTensorWith :: LogspaceTensorTensorOptions -> Tensor -> Tensor -> Int -> IO Tensor
 logspaceTensorTensorWith (LogspaceTensorTensorOptions base dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4267,14 +5356,18 @@ logspaceTensorTensorWith (LogspaceTensorTensorOptions base dtype layout device p
     ]
     Result.tensor
 
--- |
+-- | @logspaceTensorTensor@ raises base to steps exponents that run evenly from start to end.
+--
 -- > logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorTensor :: Tensor -> Tensor -> Int -> IO Tensor
 logspaceTensorTensor = logspaceTensorTensorWith logspaceTensorTensorOptions
 
 -- | The arguments that 'logspaceTensorTensorOut' leaves at their defaults.
 data LogspaceTensorTensorOutOptions = LogspaceTensorTensorOutOptions
-  { logspaceTensorTensorOutBase :: Double
+  { -- | Default: @10.0@.
+    logspaceTensorTensorOutBase :: Double
   }
 
 -- | The defaults of 'logspaceTensorTensorOut'.
@@ -4284,7 +5377,10 @@ logspaceTensorTensorOutOptions =
     { logspaceTensorTensorOutBase = 10.0
     }
 
--- | 'logspaceTensorTensorOut' with options.
+-- | 'logspaceTensorTensorOut' with options, such as 'logspaceTensorTensorOutOptions'.
+-- It raises base to steps exponents that run evenly from start to end. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorTensorOutWith :: LogspaceTensorTensorOutOptions -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceTensorTensorOutWith (LogspaceTensorTensorOutOptions base) start end steps out =
   Shim.call
@@ -4292,14 +5388,19 @@ logspaceTensorTensorOutWith (LogspaceTensorTensorOutOptions base) start end step
     [Arg.Tensor start, Arg.Tensor end, Arg.Int steps, Arg.Double base, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logspaceTensorTensorOut@ raises base to steps exponents that run evenly from start to end. It
+-- writes into given tensors.
+--
 -- > logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorTensorOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceTensorTensorOut = logspaceTensorTensorOutWith logspaceTensorTensorOutOptions
 
 -- | The arguments that 'logspaceOut' leaves at their defaults.
 data LogspaceOutOptions = LogspaceOutOptions
-  { logspaceOutBase :: Double
+  { -- | Default: @10.0@.
+    logspaceOutBase :: Double
   }
 
 -- | The defaults of 'logspaceOut'.
@@ -4309,7 +5410,10 @@ logspaceOutOptions =
     { logspaceOutBase = 10.0
     }
 
--- | 'logspaceOut' with options.
+-- | 'logspaceOut' with options, such as 'logspaceOutOptions'.
+-- It raises base to steps exponents that run evenly from start to end. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceOutWith :: LogspaceOutOptions -> Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceOutWith (LogspaceOutOptions base) start end steps out =
   Shim.call
@@ -4317,14 +5421,19 @@ logspaceOutWith (LogspaceOutOptions base) start end steps out =
     [Arg.Scalar start, Arg.Scalar end, Arg.Int steps, Arg.Double base, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logspaceOut@ raises base to steps exponents that run evenly from start to end. It writes into
+-- given tensors.
+--
 -- > logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceOut :: Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceOut = logspaceOutWith logspaceOutOptions
 
 -- | The arguments that 'logsumexp' leaves at their defaults.
 data LogsumexpOptions = LogsumexpOptions
-  { logsumexpKeepdim :: Bool
+  { -- | Default: @False@.
+    logsumexpKeepdim :: Bool
   }
 
 -- | The defaults of 'logsumexp'.
@@ -4334,19 +5443,25 @@ logsumexpOptions =
     { logsumexpKeepdim = False
     }
 
--- | 'logsumexp' with options.
+-- | 'logsumexp' with options, such as 'logsumexpOptions'.
+-- It sums numbers that are held as logarithms along dimensions, without overflow.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 logsumexpWith :: LogsumexpOptions -> Tensor -> [Int] -> IO Tensor
 logsumexpWith (LogsumexpOptions keepdim) self dim =
   Shim.call 0x5154cd205a590cf2 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @logsumexp@ sums numbers that are held as logarithms along dimensions, without overflow.
+--
 -- > logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 logsumexp :: Tensor -> [Int] -> IO Tensor
 logsumexp = logsumexpWith logsumexpOptions
 
 -- | The arguments that 'logsumexpOut' leaves at their defaults.
 data LogsumexpOutOptions = LogsumexpOutOptions
-  { logsumexpOutKeepdim :: Bool
+  { -- | Default: @False@.
+    logsumexpOutKeepdim :: Bool
   }
 
 -- | The defaults of 'logsumexpOut'.
@@ -4356,7 +5471,10 @@ logsumexpOutOptions =
     { logsumexpOutKeepdim = False
     }
 
--- | 'logsumexpOut' with options.
+-- | 'logsumexpOut' with options, such as 'logsumexpOutOptions'.
+-- It sums numbers that are held as logarithms along dimensions, without overflow. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 logsumexpOutWith :: LogsumexpOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 logsumexpOutWith (LogsumexpOutOptions keepdim) self dim out =
   Shim.call
@@ -4364,12 +5482,17 @@ logsumexpOutWith (LogsumexpOutOptions keepdim) self dim out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @logsumexpOut@ sums numbers that are held as logarithms along dimensions, without overflow. It
+-- writes into given tensors.
+--
 -- > logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 logsumexpOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 logsumexpOut = logsumexpOutWith logsumexpOutOptions
 
--- |
+-- | @lstmPacked@ runs layers of long short-term memory over a sequence.
+--
 -- > lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
 lstmPacked :: Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor, Tensor)
 lstmPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
@@ -4387,7 +5510,8 @@ lstmPacked data' batchSizes hx params hasBiases numLayers dropout train bidirect
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @lstm@ runs layers of long short-term memory over a sequence.
+--
 -- > lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
 lstm :: Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor)
 lstm input hx params hasBiases numLayers dropout train bidirectional batchFirst =
@@ -4407,7 +5531,9 @@ lstm input hx params hasBiases numLayers dropout train bidirectional batchFirst 
 
 -- | The arguments that 'lstmCell' leaves at their defaults.
 data LstmCellOptions = LstmCellOptions
-  { lstmCellBIh :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    lstmCellBIh :: Maybe Tensor,
+    -- | Default: @Nothing@.
     lstmCellBHh :: Maybe Tensor
   }
 
@@ -4419,7 +5545,8 @@ lstmCellOptions =
       lstmCellBHh = Nothing
     }
 
--- | 'lstmCell' with options.
+-- | 'lstmCell' with options, such as 'lstmCellOptions'.
+-- It advances a long short-term memory by one step.
 lstmCellWith :: LstmCellOptions -> Tensor -> [Tensor] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 lstmCellWith (LstmCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
@@ -4433,7 +5560,8 @@ lstmCellWith (LstmCellOptions bIh bHh) input hx wIh wHh =
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @lstmCell@ advances a long short-term memory by one step.
+--
 -- > lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
 lstmCell :: Tensor -> [Tensor] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 lstmCell = lstmCellWith lstmCellOptions
@@ -4489,14 +5617,20 @@ lstmMpsBackwardOut gradY gradHy gradCy zState cellStateFwd input layersOutputs h
     ]
     Result.none
 
--- |
+-- | @ltScalar@ marks the elements that are below other.
+--
 -- > lt.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lt.html>.
 ltScalar :: Tensor -> Scalar -> IO Tensor
 ltScalar self other =
   Shim.call 0x5cda784de12cc83b [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @ltScalarOut@ marks the elements that are below other. It writes into given tensors.
+--
 -- > lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lt.html>.
 ltScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 ltScalarOut self other out =
   Shim.call
@@ -4504,14 +5638,20 @@ ltScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @lt@ marks the elements that are below other.
+--
 -- > lt.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lt.html>.
 lt :: Tensor -> Tensor -> IO Tensor
 lt self other =
   Shim.call 0x8abcc8aebbbcf1fd [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @ltOut@ marks the elements that are below other. It writes into given tensors.
+--
 -- > lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lt.html>.
 ltOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 ltOut self other out =
   Shim.call
@@ -4519,20 +5659,29 @@ ltOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @ltScalarInPlace@ marks the elements that are below other. It works in place.
+--
 -- > lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lt.html>.
 ltScalarInPlace :: Tensor -> Scalar -> IO Tensor
 ltScalarInPlace self other =
   Shim.call 0x9db0fbdcad683199 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @ltInPlace@ marks the elements that are below other. It works in place.
+--
 -- > lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lt.html>.
 ltInPlace :: Tensor -> Tensor -> IO Tensor
 ltInPlace self other =
   Shim.call 0x2967b7871681f143 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @luSolve@ solves a linear system, starting from packed LU factors.
+--
 -- > lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html>.
 luSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
 luSolve self luData luPivots =
   Shim.call
@@ -4540,8 +5689,12 @@ luSolve self luData luPivots =
     [Arg.Tensor self, Arg.Tensor luData, Arg.Tensor luPivots]
     Result.tensor
 
--- |
+-- | @luSolveOut@ solves a linear system, starting from packed LU factors. It writes into given
+-- tensors.
+--
 -- > lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html>.
 luSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 luSolveOut self luData luPivots out =
   Shim.call
@@ -4551,7 +5704,9 @@ luSolveOut self luData luPivots out =
 
 -- | The arguments that 'luUnpack' leaves at their defaults.
 data LuUnpackOptions = LuUnpackOptions
-  { luUnpackUnpackData :: Bool,
+  { -- | Default: @True@.
+    luUnpackUnpackData :: Bool,
+    -- | Default: @True@.
     luUnpackUnpackPivots :: Bool
   }
 
@@ -4563,7 +5718,9 @@ luUnpackOptions =
       luUnpackUnpackPivots = True
     }
 
--- | 'luUnpack' with options.
+-- | 'luUnpack' with options, such as 'luUnpackOptions'.
+-- It expands packed LU factors and pivots into three matrices.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 luUnpackWith :: LuUnpackOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackWith (LuUnpackOptions unpackData unpackPivots) luData luPivots =
   Shim.call
@@ -4571,14 +5728,19 @@ luUnpackWith (LuUnpackOptions unpackData unpackPivots) luData luPivots =
     [Arg.Tensor luData, Arg.Tensor luPivots, Arg.Bool unpackData, Arg.Bool unpackPivots]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @luUnpack@ expands packed LU factors and pivots into three matrices.
+--
 -- > lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 luUnpack :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpack = luUnpackWith luUnpackOptions
 
 -- | The arguments that 'luUnpackOut' leaves at their defaults.
 data LuUnpackOutOptions = LuUnpackOutOptions
-  { luUnpackOutUnpackData :: Bool,
+  { -- | Default: @True@.
+    luUnpackOutUnpackData :: Bool,
+    -- | Default: @True@.
     luUnpackOutUnpackPivots :: Bool
   }
 
@@ -4590,7 +5752,9 @@ luUnpackOutOptions =
       luUnpackOutUnpackPivots = True
     }
 
--- | 'luUnpackOut' with options.
+-- | 'luUnpackOut' with options, such as 'luUnpackOutOptions'.
+-- It expands packed LU factors and pivots into three matrices. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 luUnpackOutWith :: LuUnpackOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackOutWith (LuUnpackOutOptions unpackData unpackPivots) luData luPivots p l u =
   Shim.call
@@ -4605,7 +5769,11 @@ luUnpackOutWith (LuUnpackOutOptions unpackData unpackPivots) luData luPivots p l
     ]
     ((,,) <$> Result.Same p <*> Result.Same l <*> Result.Same u)
 
--- |
+-- | @luUnpackOut@ expands packed LU factors and pivots into three matrices. It writes into given
+-- tensors.
+--
 -- > lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 luUnpackOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackOut = luUnpackOutWith luUnpackOutOptions

@@ -325,21 +325,29 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @mH@ views each matrix as its conjugate transpose.
+--
 -- > mH(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.mH>.
 mH :: Tensor -> IO Tensor
 mH self =
   Shim.call 0x78ebb739bff9b866 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @mT@ views each matrix as its transpose.
+--
 -- > mT(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.mT>.
 mT :: Tensor -> IO Tensor
 mT self =
   Shim.call 0x2fb6fddbaf02b83a [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'marginRankingLoss' leaves at their defaults.
 data MarginRankingLossOptions = MarginRankingLossOptions
-  { marginRankingLossMargin :: Double,
+  { -- | Default: @0.0@.
+    marginRankingLossMargin :: Double,
+    -- | Default: @ReductionMean@.
     marginRankingLossReduction :: Reduction
   }
 
@@ -351,7 +359,9 @@ marginRankingLossOptions =
       marginRankingLossReduction = ReductionMean
     }
 
--- | 'marginRankingLoss' with options.
+-- | 'marginRankingLoss' with options, such as 'marginRankingLossOptions'.
+-- It penalises pairs that are not ordered as target says by at least margin.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
 marginRankingLossWith :: MarginRankingLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 marginRankingLossWith (MarginRankingLossOptions margin reduction) input1 input2 target =
   Shim.call
@@ -359,19 +369,28 @@ marginRankingLossWith (MarginRankingLossOptions margin reduction) input1 input2 
     [Arg.Tensor input1, Arg.Tensor input2, Arg.Tensor target, Arg.Double margin, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @marginRankingLoss@ penalises pairs that are not ordered as target says by at least margin.
+--
 -- > margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
 marginRankingLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
 marginRankingLoss = marginRankingLossWith marginRankingLossOptions
 
--- |
+-- | @maskedFill@ writes one value wherever mask is true.
+--
 -- > masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html>.
 maskedFill :: Tensor -> Tensor -> Scalar -> IO Tensor
 maskedFill self mask value =
   Shim.call 0x13605699719e54de [Arg.Tensor self, Arg.Tensor mask, Arg.Scalar value] Result.tensor
 
--- |
+-- | @maskedFillOut@ writes one value wherever mask is true. It writes into given tensors.
+--
 -- > masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html>.
 maskedFillOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 maskedFillOut self mask value out =
   Shim.call
@@ -379,14 +398,20 @@ maskedFillOut self mask value out =
     [Arg.Tensor self, Arg.Tensor mask, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @maskedFillTensor@ writes one value wherever mask is true.
+--
 -- > masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html>.
 maskedFillTensor :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensor self mask value =
   Shim.call 0x1e84e1a4ce0517ec [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor value] Result.tensor
 
--- |
+-- | @maskedFillTensorOut@ writes one value wherever mask is true. It writes into given tensors.
+--
 -- > masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html>.
 maskedFillTensorOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensorOut self mask value out =
   Shim.call
@@ -394,8 +419,11 @@ maskedFillTensorOut self mask value out =
     [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @maskedFillInPlace@ writes one value wherever mask is true. It works in place.
+--
 -- > masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html>.
 maskedFillInPlace :: Tensor -> Tensor -> Scalar -> IO Tensor
 maskedFillInPlace self mask value =
   Shim.call
@@ -403,8 +431,11 @@ maskedFillInPlace self mask value =
     [Arg.Tensor self, Arg.Tensor mask, Arg.Scalar value]
     (Result.Same self)
 
--- |
+-- | @maskedFillTensorInPlace@ writes one value wherever mask is true. It works in place.
+--
 -- > masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html>.
 maskedFillTensorInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensorInPlace self mask value =
   Shim.call
@@ -412,14 +443,21 @@ maskedFillTensorInPlace self mask value =
     [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor value]
     (Result.Same self)
 
--- |
+-- | @maskedScatter@ writes source\'s elements, in order, wherever mask is true.
+--
 -- > masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html>.
 maskedScatter :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatter self mask source =
   Shim.call 0x3c9e9b4323b1dfe4 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor source] Result.tensor
 
--- |
+-- | @maskedScatterOut@ writes source\'s elements, in order, wherever mask is true. It writes into
+-- given tensors.
+--
 -- > masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html>.
 maskedScatterOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatterOut self mask source out =
   Shim.call
@@ -427,8 +465,12 @@ maskedScatterOut self mask source out =
     [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor source, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @maskedScatterInPlace@ writes source\'s elements, in order, wherever mask is true. It works in
+-- place.
+--
 -- > masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html>.
 maskedScatterInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatterInPlace self mask source =
   Shim.call
@@ -445,14 +487,21 @@ maskedScatterBackward gradOutput mask sizes =
     [Arg.Tensor gradOutput, Arg.Tensor mask, Arg.Ints sizes]
     Result.tensor
 
--- |
+-- | @maskedSelect@ collects into a vector the elements where mask is true.
+--
 -- > masked_select(Tensor self, Tensor mask) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html>.
 maskedSelect :: Tensor -> Tensor -> IO Tensor
 maskedSelect self mask =
   Shim.call 0x8afb2371e202dc78 [Arg.Tensor self, Arg.Tensor mask] Result.tensor
 
--- |
+-- | @maskedSelectOut@ collects into a vector the elements where mask is true. It writes into given
+-- tensors.
+--
 -- > masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html>.
 maskedSelectOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSelectOut self mask out =
   Shim.call 0x26045269fdff1f3a [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
@@ -463,14 +512,21 @@ maskedSelectBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSelectBackward grad input mask =
   Shim.call 0xefba438ca8d58f93 [Arg.Tensor grad, Arg.Tensor input, Arg.Tensor mask] Result.tensor
 
--- |
+-- | @matmul@ multiplies matrices or vectors, broadcasting over the leading dimensions.
+--
 -- > matmul(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.matmul.html>.
 matmul :: Tensor -> Tensor -> IO Tensor
 matmul self other =
   Shim.call 0x35d9e676d734d082 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @matmulOut@ multiplies matrices or vectors, broadcasting over the leading dimensions. It writes
+-- into given tensors.
+--
 -- > matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.matmul.html>.
 matmulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 matmulOut self other out =
   Shim.call
@@ -502,14 +558,20 @@ matmulBackwardOut grad self other mask out0 out1 =
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @matrixH@ views one matrix as its conjugate transpose.
+--
 -- > matrix_H(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.H>.
 matrixH :: Tensor -> IO Tensor
 matrixH self =
   Shim.call 0x5d9154081d6d3a31 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @matrixExp@ sums the exponential series of each square matrix.
+--
 -- > matrix_exp(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.matrix_exp.html>.
 matrixExp :: Tensor -> IO Tensor
 matrixExp self =
   Shim.call 0xef009acd54fb8c92 [Arg.Tensor self] Result.tensor
@@ -520,27 +582,39 @@ matrixExpBackward :: Tensor -> Tensor -> IO Tensor
 matrixExpBackward self grad =
   Shim.call 0x22ef807197ca211d [Arg.Tensor self, Arg.Tensor grad] Result.tensor
 
--- |
+-- | @matrixPower@ multiplies a square matrix, or for negative n its inverse, by itself.
+--
 -- > matrix_power(Tensor self, int n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html>.
 matrixPower :: Tensor -> Int -> IO Tensor
 matrixPower self n =
   Shim.call 0x9967088aeae9d449 [Arg.Tensor self, Arg.Int n] Result.tensor
 
--- |
+-- | @matrixPowerOut@ multiplies a square matrix, or for negative n its inverse, by itself. It
+-- writes into given tensors.
+--
 -- > matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html>.
 matrixPowerOut :: Tensor -> Int -> Tensor -> IO Tensor
 matrixPowerOut self n out =
   Shim.call 0xe7f54c546be0a975 [Arg.Tensor self, Arg.Int n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @max@ finds the largest element, or those along a dimension with their indices, or the larger
+-- of each pair.
+--
 -- > max(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 max :: Tensor -> IO Tensor
 max self =
   Shim.call 0x3cc3646766b5add7 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'maxDim' leaves at their defaults.
 data MaxDimOptions = MaxDimOptions
-  { maxDimKeepdim :: Bool
+  { -- | Default: @False@.
+    maxDimKeepdim :: Bool
   }
 
 -- | The defaults of 'maxDim'.
@@ -550,7 +624,10 @@ maxDimOptions =
     { maxDimKeepdim = False
     }
 
--- | 'maxDim' with options.
+-- | 'maxDim' with options, such as 'maxDimOptions'.
+-- It finds the largest element, or those along a dimension with their indices, or the larger of
+-- each pair.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxDimWith :: MaxDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 maxDimWith (MaxDimOptions keepdim) self dim =
   Shim.call
@@ -558,14 +635,19 @@ maxDimWith (MaxDimOptions keepdim) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @maxDim@ finds the largest element, or those along a dimension with their indices, or the
+-- larger of each pair.
+--
 -- > max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxDim :: Tensor -> Int -> IO (Tensor, Tensor)
 maxDim = maxDimWith maxDimOptions
 
 -- | The arguments that 'maxDimOut' leaves at their defaults.
 data MaxDimOutOptions = MaxDimOutOptions
-  { maxDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    maxDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'maxDimOut'.
@@ -575,7 +657,10 @@ maxDimOutOptions =
     { maxDimOutKeepdim = False
     }
 
--- | 'maxDimOut' with options.
+-- | 'maxDimOut' with options, such as 'maxDimOutOptions'.
+-- It finds the largest element, or those along a dimension with their indices, or the larger of
+-- each pair. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxDimOutWith :: MaxDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxDimOutWith (MaxDimOutOptions keepdim) self dim max' maxValues =
   Shim.call
@@ -583,19 +668,31 @@ maxDimOutWith (MaxDimOutOptions keepdim) self dim max' maxValues =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor max', Arg.Tensor maxValues]
     ((,) <$> Result.Same max' <*> Result.Same maxValues)
 
--- |
+-- | @maxDimOut@ finds the largest element, or those along a dimension with their indices, or the
+-- larger of each pair. It writes into given tensors.
+--
 -- > max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxDimOut = maxDimOutWith maxDimOutOptions
 
--- |
+-- | @maxOther@ finds the largest element, or those along a dimension with their indices, or the
+-- larger of each pair.
+--
 -- > max.other(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxOther :: Tensor -> Tensor -> IO Tensor
 maxOther self other =
   Shim.call 0x8ccf5b9bf4533ede [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @maxOtherOut@ finds the largest element, or those along a dimension with their indices, or the
+-- larger of each pair. It writes into given tensors.
+--
 -- > max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxOtherOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maxOtherOut self other out =
   Shim.call
@@ -603,17 +700,25 @@ maxOtherOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @maxOut@ finds the largest element, or those along a dimension with their indices, or the
+-- larger of each pair. It writes into given tensors.
+--
 -- > max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxOut :: Tensor -> Tensor -> IO Tensor
 maxOut self out =
   Shim.call 0xf6e6368a148e94e3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'maxPool1d' leaves at their defaults.
 data MaxPool1dOptions = MaxPool1dOptions
-  { maxPool1dStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool1dStride :: [Int],
+    -- | Default: @[0]@.
     maxPool1dPadding :: [Int],
+    -- | Default: @[1]@.
     maxPool1dDilation :: [Int],
+    -- | Default: @False@.
     maxPool1dCeilMode :: Bool
   }
 
@@ -627,7 +732,9 @@ maxPool1dOptions =
       maxPool1dCeilMode = False
     }
 
--- | 'maxPool1d' with options.
+-- | 'maxPool1d' with options, such as 'maxPool1dOptions'.
+-- It keeps the largest value in a sliding 1-d window.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 maxPool1dWith :: MaxPool1dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool1dWith (MaxPool1dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -641,16 +748,23 @@ maxPool1dWith (MaxPool1dOptions stride padding dilation ceilMode) self kernelSiz
     ]
     Result.tensor
 
--- |
+-- | @maxPool1d@ keeps the largest value in a sliding 1-d window.
+--
 -- > max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 maxPool1d :: Tensor -> [Int] -> IO Tensor
 maxPool1d = maxPool1dWith maxPool1dOptions
 
 -- | The arguments that 'maxPool1dWithIndices' leaves at their defaults.
 data MaxPool1dWithIndicesOptions = MaxPool1dWithIndicesOptions
-  { maxPool1dWithIndicesStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool1dWithIndicesStride :: [Int],
+    -- | Default: @[0]@.
     maxPool1dWithIndicesPadding :: [Int],
+    -- | Default: @[1]@.
     maxPool1dWithIndicesDilation :: [Int],
+    -- | Default: @False@.
     maxPool1dWithIndicesCeilMode :: Bool
   }
 
@@ -664,7 +778,9 @@ maxPool1dWithIndicesOptions =
       maxPool1dWithIndicesCeilMode = False
     }
 
--- | 'maxPool1dWithIndices' with options.
+-- | 'maxPool1dWithIndices' with options, such as 'maxPool1dWithIndicesOptions'.
+-- It keeps the largest value in a sliding 1-d window, and where it was.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 maxPool1dWithIndicesWith :: MaxPool1dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool1dWithIndicesWith (MaxPool1dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -678,16 +794,23 @@ maxPool1dWithIndicesWith (MaxPool1dWithIndicesOptions stride padding dilation ce
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @maxPool1dWithIndices@ keeps the largest value in a sliding 1-d window, and where it was.
+--
 -- > max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 maxPool1dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool1dWithIndices = maxPool1dWithIndicesWith maxPool1dWithIndicesOptions
 
 -- | The arguments that 'maxPool2d' leaves at their defaults.
 data MaxPool2dOptions = MaxPool2dOptions
-  { maxPool2dStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     maxPool2dPadding :: [Int],
+    -- | Default: @[1, 1]@.
     maxPool2dDilation :: [Int],
+    -- | Default: @False@.
     maxPool2dCeilMode :: Bool
   }
 
@@ -701,7 +824,9 @@ maxPool2dOptions =
       maxPool2dCeilMode = False
     }
 
--- | 'maxPool2d' with options.
+-- | 'maxPool2d' with options, such as 'maxPool2dOptions'.
+-- It keeps the largest value in a sliding 2-d window.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWith :: MaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool2dWith (MaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -715,16 +840,23 @@ maxPool2dWith (MaxPool2dOptions stride padding dilation ceilMode) self kernelSiz
     ]
     Result.tensor
 
--- |
+-- | @maxPool2d@ keeps the largest value in a sliding 2-d window.
+--
 -- > max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2d :: Tensor -> [Int] -> IO Tensor
 maxPool2d = maxPool2dWith maxPool2dOptions
 
 -- | The arguments that 'maxPool2dBackward' leaves at their defaults.
 data MaxPool2dBackwardOptions = MaxPool2dBackwardOptions
-  { maxPool2dBackwardStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool2dBackwardStride :: [Int],
+    -- | Default: @[0, 0]@.
     maxPool2dBackwardPadding :: [Int],
+    -- | Default: @[1, 1]@.
     maxPool2dBackwardDilation :: [Int],
+    -- | Default: @False@.
     maxPool2dBackwardCeilMode :: Bool
   }
 
@@ -738,7 +870,7 @@ maxPool2dBackwardOptions =
       maxPool2dBackwardCeilMode = False
     }
 
--- | 'maxPool2dBackward' with options.
+-- | 'maxPool2dBackward' with options, such as 'maxPool2dBackwardOptions'.
 maxPool2dBackwardWith :: MaxPool2dBackwardOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 maxPool2dBackwardWith (MaxPool2dBackwardOptions stride padding dilation ceilMode) gradOutput self kernelSize =
   Shim.call
@@ -760,9 +892,13 @@ maxPool2dBackward = maxPool2dBackwardWith maxPool2dBackwardOptions
 
 -- | The arguments that 'maxPool2dBackwardOut' leaves at their defaults.
 data MaxPool2dBackwardOutOptions = MaxPool2dBackwardOutOptions
-  { maxPool2dBackwardOutStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool2dBackwardOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     maxPool2dBackwardOutPadding :: [Int],
+    -- | Default: @[1, 1]@.
     maxPool2dBackwardOutDilation :: [Int],
+    -- | Default: @False@.
     maxPool2dBackwardOutCeilMode :: Bool
   }
 
@@ -776,7 +912,7 @@ maxPool2dBackwardOutOptions =
       maxPool2dBackwardOutCeilMode = False
     }
 
--- | 'maxPool2dBackwardOut' with options.
+-- | 'maxPool2dBackwardOut' with options, such as 'maxPool2dBackwardOutOptions'.
 maxPool2dBackwardOutWith :: MaxPool2dBackwardOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 maxPool2dBackwardOutWith (MaxPool2dBackwardOutOptions stride padding dilation ceilMode) gradOutput self kernelSize out =
   Shim.call
@@ -799,9 +935,13 @@ maxPool2dBackwardOut = maxPool2dBackwardOutWith maxPool2dBackwardOutOptions
 
 -- | The arguments that 'maxPool2dWithIndices' leaves at their defaults.
 data MaxPool2dWithIndicesOptions = MaxPool2dWithIndicesOptions
-  { maxPool2dWithIndicesStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool2dWithIndicesStride :: [Int],
+    -- | Default: @[0, 0]@.
     maxPool2dWithIndicesPadding :: [Int],
+    -- | Default: @[1, 1]@.
     maxPool2dWithIndicesDilation :: [Int],
+    -- | Default: @False@.
     maxPool2dWithIndicesCeilMode :: Bool
   }
 
@@ -815,7 +955,9 @@ maxPool2dWithIndicesOptions =
       maxPool2dWithIndicesCeilMode = False
     }
 
--- | 'maxPool2dWithIndices' with options.
+-- | 'maxPool2dWithIndices' with options, such as 'maxPool2dWithIndicesOptions'.
+-- It keeps the largest value in a sliding 2-d window, and where it was.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWithIndicesWith :: MaxPool2dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool2dWithIndicesWith (MaxPool2dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -829,16 +971,23 @@ maxPool2dWithIndicesWith (MaxPool2dWithIndicesOptions stride padding dilation ce
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @maxPool2dWithIndices@ keeps the largest value in a sliding 2-d window, and where it was.
+--
 -- > max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool2dWithIndices = maxPool2dWithIndicesWith maxPool2dWithIndicesOptions
 
 -- | The arguments that 'maxPool2dWithIndicesOut' leaves at their defaults.
 data MaxPool2dWithIndicesOutOptions = MaxPool2dWithIndicesOutOptions
-  { maxPool2dWithIndicesOutStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool2dWithIndicesOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     maxPool2dWithIndicesOutPadding :: [Int],
+    -- | Default: @[1, 1]@.
     maxPool2dWithIndicesOutDilation :: [Int],
+    -- | Default: @False@.
     maxPool2dWithIndicesOutCeilMode :: Bool
   }
 
@@ -852,7 +1001,10 @@ maxPool2dWithIndicesOutOptions =
       maxPool2dWithIndicesOutCeilMode = False
     }
 
--- | 'maxPool2dWithIndicesOut' with options.
+-- | 'maxPool2dWithIndicesOut' with options, such as 'maxPool2dWithIndicesOutOptions'.
+-- It keeps the largest value in a sliding 2-d window, and where it was. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWithIndicesOutWith :: MaxPool2dWithIndicesOutOptions -> Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilation ceilMode) self kernelSize out indices =
   Shim.call
@@ -868,8 +1020,12 @@ maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilat
     ]
     ((,) <$> Result.Same out <*> Result.Same indices)
 
--- |
+-- | @maxPool2dWithIndicesOut@ keeps the largest value in a sliding 2-d window, and where it was. It
+-- writes into given tensors.
+--
 -- > max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWithIndicesOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool2dWithIndicesOut = maxPool2dWithIndicesOutWith maxPool2dWithIndicesOutOptions
 
@@ -910,9 +1066,13 @@ maxPool2dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilati
 
 -- | The arguments that 'maxPool3d' leaves at their defaults.
 data MaxPool3dOptions = MaxPool3dOptions
-  { maxPool3dStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     maxPool3dPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     maxPool3dDilation :: [Int],
+    -- | Default: @False@.
     maxPool3dCeilMode :: Bool
   }
 
@@ -926,7 +1086,9 @@ maxPool3dOptions =
       maxPool3dCeilMode = False
     }
 
--- | 'maxPool3d' with options.
+-- | 'maxPool3d' with options, such as 'maxPool3dOptions'.
+-- It keeps the largest value in a sliding 3-d window.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWith :: MaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool3dWith (MaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -940,16 +1102,23 @@ maxPool3dWith (MaxPool3dOptions stride padding dilation ceilMode) self kernelSiz
     ]
     Result.tensor
 
--- |
+-- | @maxPool3d@ keeps the largest value in a sliding 3-d window.
+--
 -- > max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3d :: Tensor -> [Int] -> IO Tensor
 maxPool3d = maxPool3dWith maxPool3dOptions
 
 -- | The arguments that 'maxPool3dWithIndices' leaves at their defaults.
 data MaxPool3dWithIndicesOptions = MaxPool3dWithIndicesOptions
-  { maxPool3dWithIndicesStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool3dWithIndicesStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     maxPool3dWithIndicesPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     maxPool3dWithIndicesDilation :: [Int],
+    -- | Default: @False@.
     maxPool3dWithIndicesCeilMode :: Bool
   }
 
@@ -963,7 +1132,9 @@ maxPool3dWithIndicesOptions =
       maxPool3dWithIndicesCeilMode = False
     }
 
--- | 'maxPool3dWithIndices' with options.
+-- | 'maxPool3dWithIndices' with options, such as 'maxPool3dWithIndicesOptions'.
+-- It keeps the largest value in a sliding 3-d window, and where it was.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWithIndicesWith :: MaxPool3dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool3dWithIndicesWith (MaxPool3dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -977,16 +1148,23 @@ maxPool3dWithIndicesWith (MaxPool3dWithIndicesOptions stride padding dilation ce
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @maxPool3dWithIndices@ keeps the largest value in a sliding 3-d window, and where it was.
+--
 -- > max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool3dWithIndices = maxPool3dWithIndicesWith maxPool3dWithIndicesOptions
 
 -- | The arguments that 'maxPool3dWithIndicesOut' leaves at their defaults.
 data MaxPool3dWithIndicesOutOptions = MaxPool3dWithIndicesOutOptions
-  { maxPool3dWithIndicesOutStride :: [Int],
+  { -- | Default: @[]@.
+    maxPool3dWithIndicesOutStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     maxPool3dWithIndicesOutPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     maxPool3dWithIndicesOutDilation :: [Int],
+    -- | Default: @False@.
     maxPool3dWithIndicesOutCeilMode :: Bool
   }
 
@@ -1000,7 +1178,10 @@ maxPool3dWithIndicesOutOptions =
       maxPool3dWithIndicesOutCeilMode = False
     }
 
--- | 'maxPool3dWithIndicesOut' with options.
+-- | 'maxPool3dWithIndicesOut' with options, such as 'maxPool3dWithIndicesOutOptions'.
+-- It keeps the largest value in a sliding 3-d window, and where it was. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWithIndicesOutWith :: MaxPool3dWithIndicesOutOptions -> Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilation ceilMode) self kernelSize out indices =
   Shim.call
@@ -1016,8 +1197,12 @@ maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilat
     ]
     ((,) <$> Result.Same out <*> Result.Same indices)
 
--- |
+-- | @maxPool3dWithIndicesOut@ keeps the largest value in a sliding 3-d window, and where it was. It
+-- writes into given tensors.
+--
 -- > max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWithIndicesOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool3dWithIndicesOut = maxPool3dWithIndicesOutWith maxPool3dWithIndicesOutOptions
 
@@ -1056,8 +1241,11 @@ maxPool3dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilati
     ]
     (Result.Same gradInput)
 
--- |
+-- | @maxUnpool2d@ puts the maxima of a 2-d pooling back in their places, among zeros.
+--
 -- > max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html>.
 maxUnpool2d :: Tensor -> Tensor -> [Int] -> IO Tensor
 maxUnpool2d self indices outputSize =
   Shim.call
@@ -1065,8 +1253,12 @@ maxUnpool2d self indices outputSize =
     [Arg.Tensor self, Arg.Tensor indices, Arg.Ints outputSize]
     Result.tensor
 
--- |
+-- | @maxUnpool2dOut@ puts the maxima of a 2-d pooling back in their places, among zeros. It writes
+-- into given tensors.
+--
 -- > max_unpool2d.out(Tensor self, Tensor indices, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html>.
 maxUnpool2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 maxUnpool2dOut self indices outputSize out =
   Shim.call
@@ -1074,8 +1266,11 @@ maxUnpool2dOut self indices outputSize out =
     [Arg.Tensor self, Arg.Tensor indices, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @maxUnpool3d@ puts the maxima of a 3-d pooling back in their places, among zeros.
+--
 -- > max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html>.
 maxUnpool3d :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> IO Tensor
 maxUnpool3d self indices outputSize stride padding =
   Shim.call
@@ -1083,8 +1278,12 @@ maxUnpool3d self indices outputSize stride padding =
     [Arg.Tensor self, Arg.Tensor indices, Arg.Ints outputSize, Arg.Ints stride, Arg.Ints padding]
     Result.tensor
 
--- |
+-- | @maxUnpool3dOut@ puts the maxima of a 3-d pooling back in their places, among zeros. It writes
+-- into given tensors.
+--
 -- > max_unpool3d.out(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html>.
 maxUnpool3dOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 maxUnpool3dOut self indices outputSize stride padding out =
   Shim.call
@@ -1098,14 +1297,21 @@ maxUnpool3dOut self indices outputSize stride padding out =
     ]
     (Result.Same out)
 
--- |
+-- | @maximum@ picks the larger of each pair of elements, or NaN if either is.
+--
 -- > maximum(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.maximum.html>.
 maximum :: Tensor -> Tensor -> IO Tensor
 maximum self other =
   Shim.call 0x009681f64293c68a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @maximumOut@ picks the larger of each pair of elements, or NaN if either is. It writes into
+-- given tensors.
+--
 -- > maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.maximum.html>.
 maximumOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maximumOut self other out =
   Shim.call
@@ -1115,7 +1321,8 @@ maximumOut self other out =
 
 -- | The arguments that 'mean' leaves at their defaults.
 data MeanOptions = MeanOptions
-  { meanDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    meanDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'mean'.
@@ -1125,19 +1332,26 @@ meanOptions =
     { meanDtype = Nothing
     }
 
--- | 'mean' with options.
+-- | 'mean' with options, such as 'meanOptions'.
+-- It averages the elements, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanWith :: MeanOptions -> Tensor -> IO Tensor
 meanWith (MeanOptions dtype) self =
   Shim.call 0x2d7ca14d29e1bc64 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
--- |
+-- | @mean@ averages the elements, overall or along dimensions.
+--
 -- > mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 mean :: Tensor -> IO Tensor
 mean = meanWith meanOptions
 
 -- | The arguments that 'meanDim' leaves at their defaults.
 data MeanDimOptions = MeanDimOptions
-  { meanDimKeepdim :: Bool,
+  { -- | Default: @False@.
+    meanDimKeepdim :: Bool,
+    -- | Default: @Nothing@.
     meanDimDtype :: Maybe ScalarType
   }
 
@@ -1149,7 +1363,9 @@ meanDimOptions =
       meanDimDtype = Nothing
     }
 
--- | 'meanDim' with options.
+-- | 'meanDim' with options, such as 'meanDimOptions'.
+-- It averages the elements, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanDimWith :: MeanDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 meanDimWith (MeanDimOptions keepdim dtype) self dim =
   Shim.call
@@ -1157,14 +1373,18 @@ meanDimWith (MeanDimOptions keepdim dtype) self dim =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @meanDim@ averages the elements, overall or along dimensions.
+--
 -- > mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanDim :: Tensor -> Maybe [Int] -> IO Tensor
 meanDim = meanDimWith meanDimOptions
 
 -- | The arguments that 'meanOut' leaves at their defaults.
 data MeanOutOptions = MeanOutOptions
-  { meanOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    meanOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'meanOut'.
@@ -1174,7 +1394,9 @@ meanOutOptions =
     { meanOutDtype = Nothing
     }
 
--- | 'meanOut' with options.
+-- | 'meanOut' with options, such as 'meanOutOptions'.
+-- It averages the elements, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanOutWith :: MeanOutOptions -> Tensor -> Tensor -> IO Tensor
 meanOutWith (MeanOutOptions dtype) self out =
   Shim.call
@@ -1182,14 +1404,19 @@ meanOutWith (MeanOutOptions dtype) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @meanOut@ averages the elements, overall or along dimensions. It writes into given tensors.
+--
 -- > mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanOut :: Tensor -> Tensor -> IO Tensor
 meanOut = meanOutWith meanOutOptions
 
 -- | The arguments that 'meanDimOut' leaves at their defaults.
 data MeanDimOutOptions = MeanDimOutOptions
-  { meanDimOutKeepdim :: Bool,
+  { -- | Default: @False@.
+    meanDimOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     meanDimOutDtype :: Maybe ScalarType
   }
 
@@ -1201,7 +1428,9 @@ meanDimOutOptions =
       meanDimOutDtype = Nothing
     }
 
--- | 'meanDimOut' with options.
+-- | 'meanDimOut' with options, such as 'meanDimOutOptions'.
+-- It averages the elements, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanDimOutWith :: MeanDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 meanDimOutWith (MeanDimOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -1214,20 +1443,27 @@ meanDimOutWith (MeanDimOutOptions keepdim dtype) self dim out =
     ]
     (Result.Same out)
 
--- |
+-- | @meanDimOut@ averages the elements, overall or along dimensions. It writes into given tensors.
+--
 -- > mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 meanDimOut = meanDimOutWith meanDimOutOptions
 
--- |
+-- | @median@ finds the middle value, or the lower of two, overall or along a dimension.
+--
 -- > median(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 median :: Tensor -> IO Tensor
 median self =
   Shim.call 0x4e6a9303a4b59655 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'medianDim' leaves at their defaults.
 data MedianDimOptions = MedianDimOptions
-  { medianDimKeepdim :: Bool
+  { -- | Default: @False@.
+    medianDimKeepdim :: Bool
   }
 
 -- | The defaults of 'medianDim'.
@@ -1237,7 +1473,9 @@ medianDimOptions =
     { medianDimKeepdim = False
     }
 
--- | 'medianDim' with options.
+-- | 'medianDim' with options, such as 'medianDimOptions'.
+-- It finds the middle value, or the lower of two, overall or along a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianDimWith :: MedianDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 medianDimWith (MedianDimOptions keepdim) self dim =
   Shim.call
@@ -1245,14 +1483,18 @@ medianDimWith (MedianDimOptions keepdim) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @medianDim@ finds the middle value, or the lower of two, overall or along a dimension.
+--
 -- > median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianDim :: Tensor -> Int -> IO (Tensor, Tensor)
 medianDim = medianDimWith medianDimOptions
 
 -- | The arguments that 'medianDimOut' leaves at their defaults.
 data MedianDimOutOptions = MedianDimOutOptions
-  { medianDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    medianDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'medianDimOut'.
@@ -1262,7 +1504,10 @@ medianDimOutOptions =
     { medianDimOutKeepdim = False
     }
 
--- | 'medianDimOut' with options.
+-- | 'medianDimOut' with options, such as 'medianDimOutOptions'.
+-- It finds the middle value, or the lower of two, overall or along a dimension. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianDimOutWith :: MedianDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 medianDimOutWith (MedianDimOutOptions keepdim) self dim values indices =
   Shim.call
@@ -1270,25 +1515,39 @@ medianDimOutWith (MedianDimOutOptions keepdim) self dim values indices =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
--- |
+-- | @medianDimOut@ finds the middle value, or the lower of two, overall or along a dimension. It
+-- writes into given tensors.
+--
 -- > median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 medianDimOut = medianDimOutWith medianDimOutOptions
 
--- |
+-- | @medianOut@ finds the middle value, or the lower of two, overall or along a dimension. It
+-- writes into given tensors.
+--
 -- > median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianOut :: Tensor -> Tensor -> IO Tensor
 medianOut self out =
   Shim.call 0xe3812001ec7adfdd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @meshgrid@ expands vectors of coordinates into one full grid for each.
+--
 -- > meshgrid(Tensor[] tensors) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.meshgrid.html>.
 meshgrid :: [Tensor] -> IO [Tensor]
 meshgrid tensors =
   Shim.call 0xe29bda5964e3bc0a [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
--- |
+-- | @meshgridIndexing@ expands vectors of coordinates into one full grid for each.
+--
 -- > meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.meshgrid.html>.
 meshgridIndexing :: [Tensor] -> String -> IO [Tensor]
 meshgridIndexing tensors indexing =
   Shim.call
@@ -1296,15 +1555,20 @@ meshgridIndexing tensors indexing =
     [Arg.List Arg.Tensor tensors, Arg.String indexing]
     (Result.list Result.tensor)
 
--- |
+-- | @min@ finds the smallest element, or those along a dimension with their indices, or the smaller
+-- of each pair.
+--
 -- > min(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 min :: Tensor -> IO Tensor
 min self =
   Shim.call 0x3d45812acfbc9115 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'minDim' leaves at their defaults.
 data MinDimOptions = MinDimOptions
-  { minDimKeepdim :: Bool
+  { -- | Default: @False@.
+    minDimKeepdim :: Bool
   }
 
 -- | The defaults of 'minDim'.
@@ -1314,7 +1578,10 @@ minDimOptions =
     { minDimKeepdim = False
     }
 
--- | 'minDim' with options.
+-- | 'minDim' with options, such as 'minDimOptions'.
+-- It finds the smallest element, or those along a dimension with their indices, or the smaller of
+-- each pair.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minDimWith :: MinDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 minDimWith (MinDimOptions keepdim) self dim =
   Shim.call
@@ -1322,14 +1589,19 @@ minDimWith (MinDimOptions keepdim) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @minDim@ finds the smallest element, or those along a dimension with their indices, or the
+-- smaller of each pair.
+--
 -- > min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minDim :: Tensor -> Int -> IO (Tensor, Tensor)
 minDim = minDimWith minDimOptions
 
 -- | The arguments that 'minDimOut' leaves at their defaults.
 data MinDimOutOptions = MinDimOutOptions
-  { minDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    minDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'minDimOut'.
@@ -1339,7 +1611,10 @@ minDimOutOptions =
     { minDimOutKeepdim = False
     }
 
--- | 'minDimOut' with options.
+-- | 'minDimOut' with options, such as 'minDimOutOptions'.
+-- It finds the smallest element, or those along a dimension with their indices, or the smaller of
+-- each pair. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minDimOutWith :: MinDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 minDimOutWith (MinDimOutOptions keepdim) self dim min' minIndices =
   Shim.call
@@ -1347,19 +1622,31 @@ minDimOutWith (MinDimOutOptions keepdim) self dim min' minIndices =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor min', Arg.Tensor minIndices]
     ((,) <$> Result.Same min' <*> Result.Same minIndices)
 
--- |
+-- | @minDimOut@ finds the smallest element, or those along a dimension with their indices, or the
+-- smaller of each pair. It writes into given tensors.
+--
 -- > min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 minDimOut = minDimOutWith minDimOutOptions
 
--- |
+-- | @minOther@ finds the smallest element, or those along a dimension with their indices, or the
+-- smaller of each pair.
+--
 -- > min.other(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minOther :: Tensor -> Tensor -> IO Tensor
 minOther self other =
   Shim.call 0x8db4f72f0b93d068 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @minOtherOut@ finds the smallest element, or those along a dimension with their indices, or the
+-- smaller of each pair. It writes into given tensors.
+--
 -- > min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minOtherOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 minOtherOut self other out =
   Shim.call
@@ -1367,20 +1654,31 @@ minOtherOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @minOut@ finds the smallest element, or those along a dimension with their indices, or the
+-- smaller of each pair. It writes into given tensors.
+--
 -- > min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minOut :: Tensor -> Tensor -> IO Tensor
 minOut self out =
   Shim.call 0x66541b0a33f20cb9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @minimum@ picks the smaller of each pair of elements, or NaN if either is.
+--
 -- > minimum(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.minimum.html>.
 minimum :: Tensor -> Tensor -> IO Tensor
 minimum self other =
   Shim.call 0x3e80118bebc4f218 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @minimumOut@ picks the smaller of each pair of elements, or NaN if either is. It writes into
+-- given tensors.
+--
 -- > minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.minimum.html>.
 minimumOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 minimumOut self other out =
   Shim.call
@@ -1774,20 +2072,29 @@ miopenRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutpu
     ]
     Result.none
 
--- |
+-- | @mish@ multiplies each element by the tanh of its softplus.
+--
 -- > mish(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html>.
 mish :: Tensor -> IO Tensor
 mish self =
   Shim.call 0x951eaf84e8131cee [Arg.Tensor self] Result.tensor
 
--- |
+-- | @mishOut@ multiplies each element by the tanh of its softplus. It writes into given tensors.
+--
 -- > mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html>.
 mishOut :: Tensor -> Tensor -> IO Tensor
 mishOut self out =
   Shim.call 0x72bc7a3a44391ef8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @mishInPlace@ multiplies each element by the tanh of its softplus. It works in place.
+--
 -- > mish_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html>.
 mishInPlace :: Tensor -> IO Tensor
 mishInPlace self =
   Shim.call 0x11137414e209c9ca [Arg.Tensor self] (Result.Same self)
@@ -1863,7 +2170,8 @@ mkldnnConvolutionOut self weight bias padding stride dilation groups out =
 
 -- | The arguments that 'mkldnnLinear' leaves at their defaults.
 data MkldnnLinearOptions = MkldnnLinearOptions
-  { mkldnnLinearBias :: Maybe Tensor
+  { -- | Default: @Nothing@.
+    mkldnnLinearBias :: Maybe Tensor
   }
 
 -- | The defaults of 'mkldnnLinear'.
@@ -1873,7 +2181,7 @@ mkldnnLinearOptions =
     { mkldnnLinearBias = Nothing
     }
 
--- | 'mkldnnLinear' with options.
+-- | 'mkldnnLinear' with options, such as 'mkldnnLinearOptions'.
 mkldnnLinearWith :: MkldnnLinearOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearWith (MkldnnLinearOptions bias) self weight =
   Shim.call
@@ -1888,7 +2196,8 @@ mkldnnLinear = mkldnnLinearWith mkldnnLinearOptions
 
 -- | The arguments that 'mkldnnLinearOut' leaves at their defaults.
 data MkldnnLinearOutOptions = MkldnnLinearOutOptions
-  { mkldnnLinearOutBias :: Maybe Tensor
+  { -- | Default: @Nothing@.
+    mkldnnLinearOutBias :: Maybe Tensor
   }
 
 -- | The defaults of 'mkldnnLinearOut'.
@@ -1898,7 +2207,7 @@ mkldnnLinearOutOptions =
     { mkldnnLinearOutBias = Nothing
     }
 
--- | 'mkldnnLinearOut' with options.
+-- | 'mkldnnLinearOut' with options, such as 'mkldnnLinearOutOptions'.
 mkldnnLinearOutWith :: MkldnnLinearOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearOutWith (MkldnnLinearOutOptions bias) self weight out =
   Shim.call
@@ -1980,9 +2289,13 @@ mkldnnLinearBackwardWeightsOut gradOutput input weight biasDefined out0 out1 =
 
 -- | The arguments that 'mkldnnMaxPool2d' leaves at their defaults.
 data MkldnnMaxPool2dOptions = MkldnnMaxPool2dOptions
-  { mkldnnMaxPool2dStride :: [Int],
+  { -- | Default: @[]@.
+    mkldnnMaxPool2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     mkldnnMaxPool2dPadding :: [Int],
+    -- | Default: @[1, 1]@.
     mkldnnMaxPool2dDilation :: [Int],
+    -- | Default: @False@.
     mkldnnMaxPool2dCeilMode :: Bool
   }
 
@@ -1996,7 +2309,7 @@ mkldnnMaxPool2dOptions =
       mkldnnMaxPool2dCeilMode = False
     }
 
--- | 'mkldnnMaxPool2d' with options.
+-- | 'mkldnnMaxPool2d' with options, such as 'mkldnnMaxPool2dOptions'.
 mkldnnMaxPool2dWith :: MkldnnMaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dWith (MkldnnMaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -2017,9 +2330,13 @@ mkldnnMaxPool2d = mkldnnMaxPool2dWith mkldnnMaxPool2dOptions
 
 -- | The arguments that 'mkldnnMaxPool2dOut' leaves at their defaults.
 data MkldnnMaxPool2dOutOptions = MkldnnMaxPool2dOutOptions
-  { mkldnnMaxPool2dOutStride :: [Int],
+  { -- | Default: @[]@.
+    mkldnnMaxPool2dOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     mkldnnMaxPool2dOutPadding :: [Int],
+    -- | Default: @[1, 1]@.
     mkldnnMaxPool2dOutDilation :: [Int],
+    -- | Default: @False@.
     mkldnnMaxPool2dOutCeilMode :: Bool
   }
 
@@ -2033,7 +2350,7 @@ mkldnnMaxPool2dOutOptions =
       mkldnnMaxPool2dOutCeilMode = False
     }
 
--- | 'mkldnnMaxPool2dOut' with options.
+-- | 'mkldnnMaxPool2dOut' with options, such as 'mkldnnMaxPool2dOutOptions'.
 mkldnnMaxPool2dOutWith :: MkldnnMaxPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dOutWith (MkldnnMaxPool2dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -2055,9 +2372,13 @@ mkldnnMaxPool2dOut = mkldnnMaxPool2dOutWith mkldnnMaxPool2dOutOptions
 
 -- | The arguments that 'mkldnnMaxPool2dBackward' leaves at their defaults.
 data MkldnnMaxPool2dBackwardOptions = MkldnnMaxPool2dBackwardOptions
-  { mkldnnMaxPool2dBackwardStride :: [Int],
+  { -- | Default: @[]@.
+    mkldnnMaxPool2dBackwardStride :: [Int],
+    -- | Default: @[0, 0]@.
     mkldnnMaxPool2dBackwardPadding :: [Int],
+    -- | Default: @[1, 1]@.
     mkldnnMaxPool2dBackwardDilation :: [Int],
+    -- | Default: @False@.
     mkldnnMaxPool2dBackwardCeilMode :: Bool
   }
 
@@ -2071,7 +2392,7 @@ mkldnnMaxPool2dBackwardOptions =
       mkldnnMaxPool2dBackwardCeilMode = False
     }
 
--- | 'mkldnnMaxPool2dBackward' with options.
+-- | 'mkldnnMaxPool2dBackward' with options, such as 'mkldnnMaxPool2dBackwardOptions'.
 mkldnnMaxPool2dBackwardWith :: MkldnnMaxPool2dBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dBackwardWith (MkldnnMaxPool2dBackwardOptions stride padding dilation ceilMode) gradOutput output input kernelSize =
   Shim.call
@@ -2094,9 +2415,13 @@ mkldnnMaxPool2dBackward = mkldnnMaxPool2dBackwardWith mkldnnMaxPool2dBackwardOpt
 
 -- | The arguments that 'mkldnnMaxPool2dBackwardOut' leaves at their defaults.
 data MkldnnMaxPool2dBackwardOutOptions = MkldnnMaxPool2dBackwardOutOptions
-  { mkldnnMaxPool2dBackwardOutStride :: [Int],
+  { -- | Default: @[]@.
+    mkldnnMaxPool2dBackwardOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     mkldnnMaxPool2dBackwardOutPadding :: [Int],
+    -- | Default: @[1, 1]@.
     mkldnnMaxPool2dBackwardOutDilation :: [Int],
+    -- | Default: @False@.
     mkldnnMaxPool2dBackwardOutCeilMode :: Bool
   }
 
@@ -2110,7 +2435,7 @@ mkldnnMaxPool2dBackwardOutOptions =
       mkldnnMaxPool2dBackwardOutCeilMode = False
     }
 
--- | 'mkldnnMaxPool2dBackwardOut' with options.
+-- | 'mkldnnMaxPool2dBackwardOut' with options, such as 'mkldnnMaxPool2dBackwardOutOptions'.
 mkldnnMaxPool2dBackwardOutWith :: MkldnnMaxPool2dBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dBackwardOutWith (MkldnnMaxPool2dBackwardOutOptions stride padding dilation ceilMode) gradOutput output input kernelSize out =
   Shim.call
@@ -2134,9 +2459,13 @@ mkldnnMaxPool2dBackwardOut = mkldnnMaxPool2dBackwardOutWith mkldnnMaxPool2dBackw
 
 -- | The arguments that 'mkldnnMaxPool3d' leaves at their defaults.
 data MkldnnMaxPool3dOptions = MkldnnMaxPool3dOptions
-  { mkldnnMaxPool3dStride :: [Int],
+  { -- | Default: @[]@.
+    mkldnnMaxPool3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     mkldnnMaxPool3dPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     mkldnnMaxPool3dDilation :: [Int],
+    -- | Default: @False@.
     mkldnnMaxPool3dCeilMode :: Bool
   }
 
@@ -2150,7 +2479,7 @@ mkldnnMaxPool3dOptions =
       mkldnnMaxPool3dCeilMode = False
     }
 
--- | 'mkldnnMaxPool3d' with options.
+-- | 'mkldnnMaxPool3d' with options, such as 'mkldnnMaxPool3dOptions'.
 mkldnnMaxPool3dWith :: MkldnnMaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dWith (MkldnnMaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -2171,9 +2500,13 @@ mkldnnMaxPool3d = mkldnnMaxPool3dWith mkldnnMaxPool3dOptions
 
 -- | The arguments that 'mkldnnMaxPool3dOut' leaves at their defaults.
 data MkldnnMaxPool3dOutOptions = MkldnnMaxPool3dOutOptions
-  { mkldnnMaxPool3dOutStride :: [Int],
+  { -- | Default: @[]@.
+    mkldnnMaxPool3dOutStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     mkldnnMaxPool3dOutPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     mkldnnMaxPool3dOutDilation :: [Int],
+    -- | Default: @False@.
     mkldnnMaxPool3dOutCeilMode :: Bool
   }
 
@@ -2187,7 +2520,7 @@ mkldnnMaxPool3dOutOptions =
       mkldnnMaxPool3dOutCeilMode = False
     }
 
--- | 'mkldnnMaxPool3dOut' with options.
+-- | 'mkldnnMaxPool3dOut' with options, such as 'mkldnnMaxPool3dOutOptions'.
 mkldnnMaxPool3dOutWith :: MkldnnMaxPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dOutWith (MkldnnMaxPool3dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -2209,9 +2542,13 @@ mkldnnMaxPool3dOut = mkldnnMaxPool3dOutWith mkldnnMaxPool3dOutOptions
 
 -- | The arguments that 'mkldnnMaxPool3dBackward' leaves at their defaults.
 data MkldnnMaxPool3dBackwardOptions = MkldnnMaxPool3dBackwardOptions
-  { mkldnnMaxPool3dBackwardStride :: [Int],
+  { -- | Default: @[]@.
+    mkldnnMaxPool3dBackwardStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     mkldnnMaxPool3dBackwardPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     mkldnnMaxPool3dBackwardDilation :: [Int],
+    -- | Default: @False@.
     mkldnnMaxPool3dBackwardCeilMode :: Bool
   }
 
@@ -2225,7 +2562,7 @@ mkldnnMaxPool3dBackwardOptions =
       mkldnnMaxPool3dBackwardCeilMode = False
     }
 
--- | 'mkldnnMaxPool3dBackward' with options.
+-- | 'mkldnnMaxPool3dBackward' with options, such as 'mkldnnMaxPool3dBackwardOptions'.
 mkldnnMaxPool3dBackwardWith :: MkldnnMaxPool3dBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dBackwardWith (MkldnnMaxPool3dBackwardOptions stride padding dilation ceilMode) gradOutput output input kernelSize =
   Shim.call
@@ -2248,9 +2585,13 @@ mkldnnMaxPool3dBackward = mkldnnMaxPool3dBackwardWith mkldnnMaxPool3dBackwardOpt
 
 -- | The arguments that 'mkldnnMaxPool3dBackwardOut' leaves at their defaults.
 data MkldnnMaxPool3dBackwardOutOptions = MkldnnMaxPool3dBackwardOutOptions
-  { mkldnnMaxPool3dBackwardOutStride :: [Int],
+  { -- | Default: @[]@.
+    mkldnnMaxPool3dBackwardOutStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     mkldnnMaxPool3dBackwardOutPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     mkldnnMaxPool3dBackwardOutDilation :: [Int],
+    -- | Default: @False@.
     mkldnnMaxPool3dBackwardOutCeilMode :: Bool
   }
 
@@ -2264,7 +2605,7 @@ mkldnnMaxPool3dBackwardOutOptions =
       mkldnnMaxPool3dBackwardOutCeilMode = False
     }
 
--- | 'mkldnnMaxPool3dBackwardOut' with options.
+-- | 'mkldnnMaxPool3dBackwardOut' with options, such as 'mkldnnMaxPool3dBackwardOutOptions'.
 mkldnnMaxPool3dBackwardOutWith :: MkldnnMaxPool3dBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dBackwardOutWith (MkldnnMaxPool3dBackwardOutOptions stride padding dilation ceilMode) gradOutput output input kernelSize out =
   Shim.call
@@ -2288,10 +2629,15 @@ mkldnnMaxPool3dBackwardOut = mkldnnMaxPool3dBackwardOutWith mkldnnMaxPool3dBackw
 
 -- | The arguments that 'mkldnnReorderConv2dWeight' leaves at their defaults.
 data MkldnnReorderConv2dWeightOptions = MkldnnReorderConv2dWeightOptions
-  { mkldnnReorderConv2dWeightPadding :: [Int],
+  { -- | Default: @[0, 0]@.
+    mkldnnReorderConv2dWeightPadding :: [Int],
+    -- | Default: @[1, 1]@.
     mkldnnReorderConv2dWeightStride :: [Int],
+    -- | Default: @[1, 1]@.
     mkldnnReorderConv2dWeightDilation :: [Int],
+    -- | Default: @1@.
     mkldnnReorderConv2dWeightGroups :: Int,
+    -- | Default: @Nothing@.
     mkldnnReorderConv2dWeightInputSize :: Maybe [Int]
   }
 
@@ -2306,7 +2652,7 @@ mkldnnReorderConv2dWeightOptions =
       mkldnnReorderConv2dWeightInputSize = Nothing
     }
 
--- | 'mkldnnReorderConv2dWeight' with options.
+-- | 'mkldnnReorderConv2dWeight' with options, such as 'mkldnnReorderConv2dWeightOptions'.
 mkldnnReorderConv2dWeightWith :: MkldnnReorderConv2dWeightOptions -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightWith (MkldnnReorderConv2dWeightOptions padding stride dilation groups inputSize) self =
   Shim.call
@@ -2327,10 +2673,15 @@ mkldnnReorderConv2dWeight = mkldnnReorderConv2dWeightWith mkldnnReorderConv2dWei
 
 -- | The arguments that 'mkldnnReorderConv2dWeightOut' leaves at their defaults.
 data MkldnnReorderConv2dWeightOutOptions = MkldnnReorderConv2dWeightOutOptions
-  { mkldnnReorderConv2dWeightOutPadding :: [Int],
+  { -- | Default: @[0, 0]@.
+    mkldnnReorderConv2dWeightOutPadding :: [Int],
+    -- | Default: @[1, 1]@.
     mkldnnReorderConv2dWeightOutStride :: [Int],
+    -- | Default: @[1, 1]@.
     mkldnnReorderConv2dWeightOutDilation :: [Int],
+    -- | Default: @1@.
     mkldnnReorderConv2dWeightOutGroups :: Int,
+    -- | Default: @Nothing@.
     mkldnnReorderConv2dWeightOutInputSize :: Maybe [Int]
   }
 
@@ -2345,7 +2696,7 @@ mkldnnReorderConv2dWeightOutOptions =
       mkldnnReorderConv2dWeightOutInputSize = Nothing
     }
 
--- | 'mkldnnReorderConv2dWeightOut' with options.
+-- | 'mkldnnReorderConv2dWeightOut' with options, such as 'mkldnnReorderConv2dWeightOutOptions'.
 mkldnnReorderConv2dWeightOutWith :: MkldnnReorderConv2dWeightOutOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightOutWith (MkldnnReorderConv2dWeightOutOptions padding stride dilation groups inputSize) self out =
   Shim.call
@@ -2367,10 +2718,15 @@ mkldnnReorderConv2dWeightOut = mkldnnReorderConv2dWeightOutWith mkldnnReorderCon
 
 -- | The arguments that 'mkldnnReorderConv3dWeight' leaves at their defaults.
 data MkldnnReorderConv3dWeightOptions = MkldnnReorderConv3dWeightOptions
-  { mkldnnReorderConv3dWeightPadding :: [Int],
+  { -- | Default: @[0, 0, 0]@.
+    mkldnnReorderConv3dWeightPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     mkldnnReorderConv3dWeightStride :: [Int],
+    -- | Default: @[1, 1, 1]@.
     mkldnnReorderConv3dWeightDilation :: [Int],
+    -- | Default: @1@.
     mkldnnReorderConv3dWeightGroups :: Int,
+    -- | Default: @Nothing@.
     mkldnnReorderConv3dWeightInputSize :: Maybe [Int]
   }
 
@@ -2385,7 +2741,7 @@ mkldnnReorderConv3dWeightOptions =
       mkldnnReorderConv3dWeightInputSize = Nothing
     }
 
--- | 'mkldnnReorderConv3dWeight' with options.
+-- | 'mkldnnReorderConv3dWeight' with options, such as 'mkldnnReorderConv3dWeightOptions'.
 mkldnnReorderConv3dWeightWith :: MkldnnReorderConv3dWeightOptions -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightWith (MkldnnReorderConv3dWeightOptions padding stride dilation groups inputSize) self =
   Shim.call
@@ -2406,10 +2762,15 @@ mkldnnReorderConv3dWeight = mkldnnReorderConv3dWeightWith mkldnnReorderConv3dWei
 
 -- | The arguments that 'mkldnnReorderConv3dWeightOut' leaves at their defaults.
 data MkldnnReorderConv3dWeightOutOptions = MkldnnReorderConv3dWeightOutOptions
-  { mkldnnReorderConv3dWeightOutPadding :: [Int],
+  { -- | Default: @[0, 0, 0]@.
+    mkldnnReorderConv3dWeightOutPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     mkldnnReorderConv3dWeightOutStride :: [Int],
+    -- | Default: @[1, 1, 1]@.
     mkldnnReorderConv3dWeightOutDilation :: [Int],
+    -- | Default: @1@.
     mkldnnReorderConv3dWeightOutGroups :: Int,
+    -- | Default: @Nothing@.
     mkldnnReorderConv3dWeightOutInputSize :: Maybe [Int]
   }
 
@@ -2424,7 +2785,7 @@ mkldnnReorderConv3dWeightOutOptions =
       mkldnnReorderConv3dWeightOutInputSize = Nothing
     }
 
--- | 'mkldnnReorderConv3dWeightOut' with options.
+-- | 'mkldnnReorderConv3dWeightOut' with options, such as 'mkldnnReorderConv3dWeightOutOptions'.
 mkldnnReorderConv3dWeightOutWith :: MkldnnReorderConv3dWeightOutOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightOutWith (MkldnnReorderConv3dWeightOutOptions padding stride dilation groups inputSize) self out =
   Shim.call
@@ -2569,20 +2930,29 @@ mkldnnRnnLayerBackwardOut input weight1 weight2 weight3 weight4 hx cxTmp output 
     ]
     ((,,,,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3 <*> Result.Same out4 <*> Result.Same out5 <*> Result.Same out6)
 
--- |
+-- | @mm@ multiplies two matrices, with no broadcasting.
+--
 -- > mm(Tensor self, Tensor mat2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mm.html>.
 mm :: Tensor -> Tensor -> IO Tensor
 mm self mat2 =
   Shim.call 0x441c3f262326ea62 [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
--- |
+-- | @mmDtype@ multiplies two matrices, with no broadcasting.
+--
 -- > mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mm.html>.
 mmDtype :: Tensor -> Tensor -> ScalarType -> IO Tensor
 mmDtype self mat2 outDtype =
   Shim.call 0xef70ac1048434608 [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype] Result.tensor
 
--- |
+-- | @mmDtypeOut@ multiplies two matrices, with no broadcasting. It writes into given tensors.
+--
 -- > mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mm.html>.
 mmDtypeOut :: Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 mmDtypeOut self mat2 outDtype out =
   Shim.call
@@ -2590,15 +2960,20 @@ mmDtypeOut self mat2 outDtype out =
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @mmOut@ multiplies two matrices, with no broadcasting. It writes into given tensors.
+--
 -- > mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mm.html>.
 mmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mmOut self mat2 out =
   Shim.call 0x57a4038db8e88234 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'mode' leaves at their defaults.
 data ModeOptions = ModeOptions
-  { modeDim :: Int,
+  { -- | Default: @-1@.
+    modeDim :: Int,
+    -- | Default: @False@.
     modeKeepdim :: Bool
   }
 
@@ -2610,7 +2985,9 @@ modeOptions =
       modeKeepdim = False
     }
 
--- | 'mode' with options.
+-- | 'mode' with options, such as 'modeOptions'.
+-- It finds the commonest value along a dimension, and an index of it.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 modeWith :: ModeOptions -> Tensor -> IO (Tensor, Tensor)
 modeWith (ModeOptions dim keepdim) self =
   Shim.call
@@ -2618,14 +2995,19 @@ modeWith (ModeOptions dim keepdim) self =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @mode@ finds the commonest value along a dimension, and an index of it.
+--
 -- > mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 mode :: Tensor -> IO (Tensor, Tensor)
 mode = modeWith modeOptions
 
 -- | The arguments that 'modeOut' leaves at their defaults.
 data ModeOutOptions = ModeOutOptions
-  { modeOutDim :: Int,
+  { -- | Default: @-1@.
+    modeOutDim :: Int,
+    -- | Default: @False@.
     modeOutKeepdim :: Bool
   }
 
@@ -2637,7 +3019,10 @@ modeOutOptions =
       modeOutKeepdim = False
     }
 
--- | 'modeOut' with options.
+-- | 'modeOut' with options, such as 'modeOutOptions'.
+-- It finds the commonest value along a dimension, and an index of it. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 modeOutWith :: ModeOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 modeOutWith (ModeOutOptions dim keepdim) self values indices =
   Shim.call
@@ -2645,19 +3030,29 @@ modeOutWith (ModeOutOptions dim keepdim) self values indices =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
--- |
+-- | @modeOut@ finds the commonest value along a dimension, and an index of it. It writes into given
+-- tensors.
+--
 -- > mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 modeOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 modeOut = modeOutWith modeOutOptions
 
--- |
+-- | @moveaxis@ views a tensor with some dimensions moved, and the others kept in order.
+--
 -- > moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html>.
 moveaxis :: Tensor -> Int -> Int -> IO Tensor
 moveaxis self source destination =
   Shim.call 0x984bf152650f2f23 [Arg.Tensor self, Arg.Int source, Arg.Int destination] Result.tensor
 
--- |
+-- | @moveaxisList@ views a tensor with some dimensions moved, and the others kept in order.
+--
 -- > moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html>.
 moveaxisList :: Tensor -> [Int] -> [Int] -> IO Tensor
 moveaxisList self source destination =
   Shim.call
@@ -2665,14 +3060,20 @@ moveaxisList self source destination =
     [Arg.Tensor self, Arg.Ints source, Arg.Ints destination]
     Result.tensor
 
--- |
+-- | @movedim@ views a tensor with some dimensions moved, and the others kept in order.
+--
 -- > movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.movedim.html>.
 movedim :: Tensor -> Int -> Int -> IO Tensor
 movedim self source destination =
   Shim.call 0x51cb816bd95953fa [Arg.Tensor self, Arg.Int source, Arg.Int destination] Result.tensor
 
--- |
+-- | @movedimList@ views a tensor with some dimensions moved, and the others kept in order.
+--
 -- > movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.movedim.html>.
 movedimList :: Tensor -> [Int] -> [Int] -> IO Tensor
 movedimList self source destination =
   Shim.call
@@ -2757,7 +3158,8 @@ mpsConvolutionTransposeBackwardOut self gradOutput weight padding outputPadding 
 
 -- | The arguments that 'mseLoss' leaves at their defaults.
 data MseLossOptions = MseLossOptions
-  { mseLossReduction :: Reduction
+  { -- | Default: @ReductionMean@.
+    mseLossReduction :: Reduction
   }
 
 -- | The defaults of 'mseLoss'.
@@ -2767,7 +3169,9 @@ mseLossOptions =
     { mseLossReduction = ReductionMean
     }
 
--- | 'mseLoss' with options.
+-- | 'mseLoss' with options, such as 'mseLossOptions'.
+-- It penalises errors by their square.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 mseLossWith :: MseLossOptions -> Tensor -> Tensor -> IO Tensor
 mseLossWith (MseLossOptions reduction) self target =
   Shim.call
@@ -2775,14 +3179,18 @@ mseLossWith (MseLossOptions reduction) self target =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @mseLoss@ penalises errors by their square.
+--
 -- > mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 mseLoss :: Tensor -> Tensor -> IO Tensor
 mseLoss = mseLossWith mseLossOptions
 
 -- | The arguments that 'mseLossOut' leaves at their defaults.
 data MseLossOutOptions = MseLossOutOptions
-  { mseLossOutReduction :: Reduction
+  { -- | Default: @ReductionMean@.
+    mseLossOutReduction :: Reduction
   }
 
 -- | The defaults of 'mseLossOut'.
@@ -2792,7 +3200,9 @@ mseLossOutOptions =
     { mseLossOutReduction = ReductionMean
     }
 
--- | 'mseLossOut' with options.
+-- | 'mseLossOut' with options, such as 'mseLossOutOptions'.
+-- It penalises errors by their square. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 mseLossOutWith :: MseLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mseLossOutWith (MseLossOutOptions reduction) self target out =
   Shim.call
@@ -2800,8 +3210,11 @@ mseLossOutWith (MseLossOutOptions reduction) self target out =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @mseLossOut@ penalises errors by their square. It writes into given tensors.
+--
 -- > mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 mseLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mseLossOut = mseLossOutWith mseLossOutOptions
 
@@ -2828,26 +3241,38 @@ mseLossBackwardOut gradOutput self target reduction gradInput =
     ]
     (Result.Same gradInput)
 
--- |
+-- | @msort@ sorts along dimension 0, without giving the indices.
+--
 -- > msort(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.msort.html>.
 msort :: Tensor -> IO Tensor
 msort self =
   Shim.call 0x53ced6c1a4cd347a [Arg.Tensor self] Result.tensor
 
--- |
+-- | @msortOut@ sorts along dimension 0, without giving the indices. It writes into given tensors.
+--
 -- > msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.msort.html>.
 msortOut :: Tensor -> Tensor -> IO Tensor
 msortOut self out =
   Shim.call 0x380fdcd5ad324cf4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @mulScalar@ multiplies element by element.
+--
 -- > mul.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mul.html>.
 mulScalar :: Tensor -> Scalar -> IO Tensor
 mulScalar self other =
   Shim.call 0x653dd0a8ae1a48df [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @mulScalarOut@ multiplies element by element. It writes into given tensors.
+--
 -- > mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mul.html>.
 mulScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 mulScalarOut self other out =
   Shim.call
@@ -2855,14 +3280,20 @@ mulScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @mul@ multiplies element by element.
+--
 -- > mul.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mul.html>.
 mul :: Tensor -> Tensor -> IO Tensor
 mul self other =
   Shim.call 0x6ba404d9ae30cd61 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @mulOut@ multiplies element by element. It writes into given tensors.
+--
 -- > mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mul.html>.
 mulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mulOut self other out =
   Shim.call
@@ -2870,23 +3301,33 @@ mulOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @mulScalarInPlace@ multiplies element by element. It works in place.
+--
 -- > mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mul.html>.
 mulScalarInPlace :: Tensor -> Scalar -> IO Tensor
 mulScalarInPlace self other =
   Shim.call 0x06d3601e13238a9d [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @mulInPlace@ multiplies element by element. It works in place.
+--
 -- > mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mul.html>.
 mulInPlace :: Tensor -> Tensor -> IO Tensor
 mulInPlace self other =
   Shim.call 0xdb3343cbcebe9867 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'multiMarginLoss' leaves at their defaults.
 data MultiMarginLossOptions = MultiMarginLossOptions
-  { multiMarginLossP :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    multiMarginLossP :: Scalar,
+    -- | Default: @IntScalar 1@.
     multiMarginLossMargin :: Scalar,
+    -- | Default: @Nothing@.
     multiMarginLossWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     multiMarginLossReduction :: Reduction
   }
 
@@ -2900,7 +3341,9 @@ multiMarginLossOptions =
       multiMarginLossReduction = ReductionMean
     }
 
--- | 'multiMarginLoss' with options.
+-- | 'multiMarginLoss' with options, such as 'multiMarginLossOptions'.
+-- It penalises the classes whose scores come within margin of the right one\'s.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 multiMarginLossWith :: MultiMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) self target =
   Shim.call
@@ -2914,16 +3357,23 @@ multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) self targ
     ]
     Result.tensor
 
--- |
+-- | @multiMarginLoss@ penalises the classes whose scores come within margin of the right one\'s.
+--
 -- > multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 multiMarginLoss :: Tensor -> Tensor -> IO Tensor
 multiMarginLoss = multiMarginLossWith multiMarginLossOptions
 
 -- | The arguments that 'multiMarginLossOut' leaves at their defaults.
 data MultiMarginLossOutOptions = MultiMarginLossOutOptions
-  { multiMarginLossOutP :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    multiMarginLossOutP :: Scalar,
+    -- | Default: @IntScalar 1@.
     multiMarginLossOutMargin :: Scalar,
+    -- | Default: @Nothing@.
     multiMarginLossOutWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     multiMarginLossOutReduction :: Reduction
   }
 
@@ -2937,7 +3387,10 @@ multiMarginLossOutOptions =
       multiMarginLossOutReduction = ReductionMean
     }
 
--- | 'multiMarginLossOut' with options.
+-- | 'multiMarginLossOut' with options, such as 'multiMarginLossOutOptions'.
+-- It penalises the classes whose scores come within margin of the right one\'s. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 multiMarginLossOutWith :: MultiMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 multiMarginLossOutWith (MultiMarginLossOutOptions p margin weight reduction) self target out =
   Shim.call
@@ -2952,14 +3405,20 @@ multiMarginLossOutWith (MultiMarginLossOutOptions p margin weight reduction) sel
     ]
     (Result.Same out)
 
--- |
+-- | @multiMarginLossOut@ penalises the classes whose scores come within margin of the right one\'s.
+-- It writes into given tensors.
+--
 -- > multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 multiMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 multiMarginLossOut = multiMarginLossOutWith multiMarginLossOutOptions
 
 -- | The arguments that 'multiMarginLossBackward' leaves at their defaults.
 data MultiMarginLossBackwardOptions = MultiMarginLossBackwardOptions
-  { multiMarginLossBackwardWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    multiMarginLossBackwardWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     multiMarginLossBackwardReduction :: Reduction
   }
 
@@ -2971,7 +3430,7 @@ multiMarginLossBackwardOptions =
       multiMarginLossBackwardReduction = ReductionMean
     }
 
--- | 'multiMarginLossBackward' with options.
+-- | 'multiMarginLossBackward' with options, such as 'multiMarginLossBackwardOptions'.
 multiMarginLossBackwardWith :: MultiMarginLossBackwardOptions -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 multiMarginLossBackwardWith (MultiMarginLossBackwardOptions weight reduction) gradOutput self target p margin =
   Shim.call
@@ -2993,7 +3452,9 @@ multiMarginLossBackward = multiMarginLossBackwardWith multiMarginLossBackwardOpt
 
 -- | The arguments that 'multiMarginLossBackwardOut' leaves at their defaults.
 data MultiMarginLossBackwardOutOptions = MultiMarginLossBackwardOutOptions
-  { multiMarginLossBackwardOutWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    multiMarginLossBackwardOutWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     multiMarginLossBackwardOutReduction :: Reduction
   }
 
@@ -3005,7 +3466,7 @@ multiMarginLossBackwardOutOptions =
       multiMarginLossBackwardOutReduction = ReductionMean
     }
 
--- | 'multiMarginLossBackwardOut' with options.
+-- | 'multiMarginLossBackwardOut' with options, such as 'multiMarginLossBackwardOutOptions'.
 multiMarginLossBackwardOutWith :: MultiMarginLossBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 multiMarginLossBackwardOutWith (MultiMarginLossBackwardOutOptions weight reduction) gradOutput self target p margin gradInput =
   Shim.call
@@ -3028,7 +3489,8 @@ multiMarginLossBackwardOut = multiMarginLossBackwardOutWith multiMarginLossBackw
 
 -- | The arguments that 'multilabelMarginLoss' leaves at their defaults.
 data MultilabelMarginLossOptions = MultilabelMarginLossOptions
-  { multilabelMarginLossReduction :: Reduction
+  { -- | Default: @ReductionMean@.
+    multilabelMarginLossReduction :: Reduction
   }
 
 -- | The defaults of 'multilabelMarginLoss'.
@@ -3038,7 +3500,9 @@ multilabelMarginLossOptions =
     { multilabelMarginLossReduction = ReductionMean
     }
 
--- | 'multilabelMarginLoss' with options.
+-- | 'multilabelMarginLoss' with options, such as 'multilabelMarginLossOptions'.
+-- It penalises the wrong classes whose scores come within 1 of any right one\'s.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 multilabelMarginLossWith :: MultilabelMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossWith (MultilabelMarginLossOptions reduction) self target =
   Shim.call
@@ -3046,14 +3510,19 @@ multilabelMarginLossWith (MultilabelMarginLossOptions reduction) self target =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @multilabelMarginLoss@ penalises the wrong classes whose scores come within 1 of any right
+-- one\'s.
+--
 -- > multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 multilabelMarginLoss :: Tensor -> Tensor -> IO Tensor
 multilabelMarginLoss = multilabelMarginLossWith multilabelMarginLossOptions
 
 -- | The arguments that 'multilabelMarginLossOut' leaves at their defaults.
 data MultilabelMarginLossOutOptions = MultilabelMarginLossOutOptions
-  { multilabelMarginLossOutReduction :: Reduction
+  { -- | Default: @ReductionMean@.
+    multilabelMarginLossOutReduction :: Reduction
   }
 
 -- | The defaults of 'multilabelMarginLossOut'.
@@ -3063,7 +3532,10 @@ multilabelMarginLossOutOptions =
     { multilabelMarginLossOutReduction = ReductionMean
     }
 
--- | 'multilabelMarginLossOut' with options.
+-- | 'multilabelMarginLossOut' with options, such as 'multilabelMarginLossOutOptions'.
+-- It penalises the wrong classes whose scores come within 1 of any right one\'s. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 multilabelMarginLossOutWith :: MultilabelMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self target out =
   Shim.call
@@ -3071,8 +3543,12 @@ multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self targ
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @multilabelMarginLossOut@ penalises the wrong classes whose scores come within 1 of any right
+-- one\'s. It writes into given tensors.
+--
 -- > multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 multilabelMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossOut = multilabelMarginLossOutWith multilabelMarginLossOutOptions
 
@@ -3125,7 +3601,9 @@ multilabelMarginLossForwardOut self target reduction output isTarget =
 
 -- | The arguments that 'multinomial' leaves at their defaults.
 data MultinomialOptions = MultinomialOptions
-  { multinomialReplacement :: Bool,
+  { -- | Default: @False@.
+    multinomialReplacement :: Bool,
+    -- | Default: @Nothing@.
     multinomialGenerator :: Maybe Generator
   }
 
@@ -3137,7 +3615,9 @@ multinomialOptions =
       multinomialGenerator = Nothing
     }
 
--- | 'multinomial' with options.
+-- | 'multinomial' with options, such as 'multinomialOptions'.
+-- It draws indices in proportion to the weights in each row.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 multinomialWith :: MultinomialOptions -> Tensor -> Int -> IO Tensor
 multinomialWith (MultinomialOptions replacement generator) self numSamples =
   Shim.call
@@ -3145,14 +3625,19 @@ multinomialWith (MultinomialOptions replacement generator) self numSamples =
     [Arg.Tensor self, Arg.Int numSamples, Arg.Bool replacement, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @multinomial@ draws indices in proportion to the weights in each row.
+--
 -- > multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 multinomial :: Tensor -> Int -> IO Tensor
 multinomial = multinomialWith multinomialOptions
 
 -- | The arguments that 'multinomialOut' leaves at their defaults.
 data MultinomialOutOptions = MultinomialOutOptions
-  { multinomialOutReplacement :: Bool,
+  { -- | Default: @False@.
+    multinomialOutReplacement :: Bool,
+    -- | Default: @Nothing@.
     multinomialOutGenerator :: Maybe Generator
   }
 
@@ -3164,7 +3649,9 @@ multinomialOutOptions =
       multinomialOutGenerator = Nothing
     }
 
--- | 'multinomialOut' with options.
+-- | 'multinomialOut' with options, such as 'multinomialOutOptions'.
+-- It draws indices in proportion to the weights in each row. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 multinomialOutWith :: MultinomialOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 multinomialOutWith (MultinomialOutOptions replacement generator) self numSamples out =
   Shim.call
@@ -3177,25 +3664,38 @@ multinomialOutWith (MultinomialOutOptions replacement generator) self numSamples
     ]
     (Result.Same out)
 
--- |
+-- | @multinomialOut@ draws indices in proportion to the weights in each row. It writes into given
+-- tensors.
+--
 -- > multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 multinomialOut :: Tensor -> Int -> Tensor -> IO Tensor
 multinomialOut = multinomialOutWith multinomialOutOptions
 
--- |
+-- | @multiplyScalar@ multiplies element by element.
+--
 -- > multiply.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multiply.html>.
 multiplyScalar :: Tensor -> Scalar -> IO Tensor
 multiplyScalar self other =
   Shim.call 0xeb8834650b7bd423 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @multiply@ multiplies element by element.
+--
 -- > multiply.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multiply.html>.
 multiply :: Tensor -> Tensor -> IO Tensor
 multiply self other =
   Shim.call 0x9acc23cc99760305 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @multiplyOut@ multiplies element by element. It writes into given tensors.
+--
 -- > multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multiply.html>.
 multiplyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 multiplyOut self other out =
   Shim.call
@@ -3203,44 +3703,67 @@ multiplyOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @multiplyScalarInPlace@ multiplies element by element. It works in place.
+--
 -- > multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multiply.html>.
 multiplyScalarInPlace :: Tensor -> Scalar -> IO Tensor
 multiplyScalarInPlace self other =
   Shim.call 0x72e0b08d971d2a21 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @multiplyInPlace@ multiplies element by element. It works in place.
+--
 -- > multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multiply.html>.
 multiplyInPlace :: Tensor -> Tensor -> IO Tensor
 multiplyInPlace self other =
   Shim.call 0x356f297d6e3208cb [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @mv@ multiplies a matrix by a vector.
+--
 -- > mv(Tensor self, Tensor vec) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mv.html>.
 mv :: Tensor -> Tensor -> IO Tensor
 mv self vec =
   Shim.call 0xcaf6ab936901780f [Arg.Tensor self, Arg.Tensor vec] Result.tensor
 
--- |
+-- | @mvOut@ multiplies a matrix by a vector. It writes into given tensors.
+--
 -- > mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mv.html>.
 mvOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mvOut self vec out =
   Shim.call 0xf8475f5851fef27b [Arg.Tensor self, Arg.Tensor vec, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @mvlgamma@ takes the log of the p-dimensional gamma function at each element.
+--
 -- > mvlgamma(Tensor self, int p) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html>.
 mvlgamma :: Tensor -> Int -> IO Tensor
 mvlgamma self p =
   Shim.call 0x25d720cacdad559e [Arg.Tensor self, Arg.Int p] Result.tensor
 
--- |
+-- | @mvlgammaOut@ takes the log of the p-dimensional gamma function at each element. It writes into
+-- given tensors.
+--
 -- > mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html>.
 mvlgammaOut :: Tensor -> Int -> Tensor -> IO Tensor
 mvlgammaOut self p out =
   Shim.call 0x41896f542cd556b8 [Arg.Tensor self, Arg.Int p, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @mvlgammaInPlace@ takes the log of the p-dimensional gamma function at each element. It works
+-- in place.
+--
 -- > mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html>.
 mvlgammaInPlace :: Tensor -> Int -> IO Tensor
 mvlgammaInPlace self p =
   Shim.call 0x23bcc679f6feeac4 [Arg.Tensor self, Arg.Int p] (Result.Same self)

@@ -476,85 +476,100 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @opAndScalar@ keeps the bits that are set in both operands.
+--
 -- > __and__.Scalar(Tensor self, Scalar other) -> Tensor
 opAndScalar :: Tensor -> Scalar -> IO Tensor
 opAndScalar self other =
   Shim.call 0x3a1e6a9d5358dc6c [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @opAnd@ keeps the bits that are set in both operands.
+--
 -- > __and__.Tensor(Tensor self, Tensor other) -> Tensor
 opAnd :: Tensor -> Tensor -> IO Tensor
 opAnd self other =
   Shim.call 0x558eed07285a8b3e [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @opAndScalarInPlace@ keeps the bits that are set in both operands. It works in place.
+--
 -- > __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 opAndScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opAndScalarInPlace self other =
   Shim.call 0xad347089bee68f3a [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @opAndInPlace@ keeps the bits that are set in both operands. It works in place.
+--
 -- > __iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 opAndInPlace :: Tensor -> Tensor -> IO Tensor
 opAndInPlace self other =
   Shim.call 0x7ceb8774056055fc [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @opLshiftScalarInPlace@ moves each integer\'s bits to the left. It works in place.
+--
 -- > __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 opLshiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opLshiftScalarInPlace self other =
   Shim.call 0xf5a0b546c3143287 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @opLshiftInPlace@ moves each integer\'s bits to the left. It works in place.
+--
 -- > __ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 opLshiftInPlace :: Tensor -> Tensor -> IO Tensor
 opLshiftInPlace self other =
   Shim.call 0x6903215744554aa1 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @opOrScalarInPlace@ keeps the bits that are set in either operand. It works in place.
+--
 -- > __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 opOrScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opOrScalarInPlace self other =
   Shim.call 0xc66d9dd7ed07ed76 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @opOrInPlace@ keeps the bits that are set in either operand. It works in place.
+--
 -- > __ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 opOrInPlace :: Tensor -> Tensor -> IO Tensor
 opOrInPlace self other =
   Shim.call 0x268e932a44804c48 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @opRshiftScalarInPlace@ moves each integer\'s bits to the right, keeping its sign. It works in
+-- place.
+--
 -- > __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 opRshiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opRshiftScalarInPlace self other =
   Shim.call 0x3fc25138a4cfa669 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @opRshiftInPlace@ moves each integer\'s bits to the right, keeping its sign. It works in place.
+--
 -- > __irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 opRshiftInPlace :: Tensor -> Tensor -> IO Tensor
 opRshiftInPlace self other =
   Shim.call 0xa0e684a3fb67f553 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @opXorScalarInPlace@ keeps the bits that are set in exactly one operand. It works in place.
+--
 -- > __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 opXorScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opXorScalarInPlace self other =
   Shim.call 0x0374cb93ade524b2 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @opXorInPlace@ keeps the bits that are set in exactly one operand. It works in place.
+--
 -- > __ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 opXorInPlace :: Tensor -> Tensor -> IO Tensor
 opXorInPlace self other =
   Shim.call 0xaf9aed3a8439b734 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @opLshiftScalar@ moves each integer\'s bits to the left.
+--
 -- > __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
 opLshiftScalar :: Tensor -> Scalar -> IO Tensor
 opLshiftScalar self other =
   Shim.call 0xeeff67d45893b04b [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @opLshiftScalarOut@ moves each integer\'s bits to the left. It writes into given tensors.
+--
 -- > __lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 opLshiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 opLshiftScalarOut self other out =
@@ -563,13 +578,15 @@ opLshiftScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @opLshift@ moves each integer\'s bits to the left.
+--
 -- > __lshift__.Tensor(Tensor self, Tensor other) -> Tensor
 opLshift :: Tensor -> Tensor -> IO Tensor
 opLshift self other =
   Shim.call 0x125c7ec52537aacd [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @opLshiftOut@ moves each integer\'s bits to the left. It writes into given tensors.
+--
 -- > __lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 opLshiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 opLshiftOut self other out =
@@ -578,25 +595,30 @@ opLshiftOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @opOrScalar@ keeps the bits that are set in either operand.
+--
 -- > __or__.Scalar(Tensor self, Scalar other) -> Tensor
 opOrScalar :: Tensor -> Scalar -> IO Tensor
 opOrScalar self other =
   Shim.call 0xffcf35cb8c8c650a [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @opOr@ keeps the bits that are set in either operand.
+--
 -- > __or__.Tensor(Tensor self, Tensor other) -> Tensor
 opOr :: Tensor -> Tensor -> IO Tensor
 opOr self other =
   Shim.call 0x238c30e1bcdba94c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @opRshiftScalar@ moves each integer\'s bits to the right, keeping its sign.
+--
 -- > __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
 opRshiftScalar :: Tensor -> Scalar -> IO Tensor
 opRshiftScalar self other =
   Shim.call 0x3f23deea1c86c07d [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @opRshiftScalarOut@ moves each integer\'s bits to the right, keeping its sign. It writes into
+-- given tensors.
+--
 -- > __rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 opRshiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 opRshiftScalarOut self other out =
@@ -605,13 +627,16 @@ opRshiftScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @opRshift@ moves each integer\'s bits to the right, keeping its sign.
+--
 -- > __rshift__.Tensor(Tensor self, Tensor other) -> Tensor
 opRshift :: Tensor -> Tensor -> IO Tensor
 opRshift self other =
   Shim.call 0x987f898e205882cf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @opRshiftOut@ moves each integer\'s bits to the right, keeping its sign. It writes into given
+-- tensors.
+--
 -- > __rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 opRshiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 opRshiftOut self other out =
@@ -620,13 +645,15 @@ opRshiftOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @opXorScalar@ keeps the bits that are set in exactly one operand.
+--
 -- > __xor__.Scalar(Tensor self, Scalar other) -> Tensor
 opXorScalar :: Tensor -> Scalar -> IO Tensor
 opXorScalar self other =
   Shim.call 0x6219a3f01f5c1fe0 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @opXor@ keeps the bits that are set in exactly one operand.
+--
 -- > __xor__.Tensor(Tensor self, Tensor other) -> Tensor
 opXor :: Tensor -> Tensor -> IO Tensor
 opXor self other =
@@ -634,8 +661,11 @@ opXor self other =
 
 -- | The arguments that 'nanToNum' leaves at their defaults.
 data NanToNumOptions = NanToNumOptions
-  { nanToNumNan :: Maybe Double,
+  { -- | Default: @Nothing@.
+    nanToNumNan :: Maybe Double,
+    -- | Default: @Nothing@.
     nanToNumPosinf :: Maybe Double,
+    -- | Default: @Nothing@.
     nanToNumNeginf :: Maybe Double
   }
 
@@ -648,7 +678,9 @@ nanToNumOptions =
       nanToNumNeginf = Nothing
     }
 
--- | 'nanToNum' with options.
+-- | 'nanToNum' with options, such as 'nanToNumOptions'.
+-- It puts finite numbers in place of NaNs and infinities.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNumWith :: NanToNumOptions -> Tensor -> IO Tensor
 nanToNumWith (NanToNumOptions nan posinf neginf) self =
   Shim.call
@@ -660,15 +692,21 @@ nanToNumWith (NanToNumOptions nan posinf neginf) self =
     ]
     Result.tensor
 
--- |
+-- | @nanToNum@ puts finite numbers in place of NaNs and infinities.
+--
 -- > nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNum :: Tensor -> IO Tensor
 nanToNum = nanToNumWith nanToNumOptions
 
 -- | The arguments that 'nanToNumOut' leaves at their defaults.
 data NanToNumOutOptions = NanToNumOutOptions
-  { nanToNumOutNan :: Maybe Double,
+  { -- | Default: @Nothing@.
+    nanToNumOutNan :: Maybe Double,
+    -- | Default: @Nothing@.
     nanToNumOutPosinf :: Maybe Double,
+    -- | Default: @Nothing@.
     nanToNumOutNeginf :: Maybe Double
   }
 
@@ -681,7 +719,9 @@ nanToNumOutOptions =
       nanToNumOutNeginf = Nothing
     }
 
--- | 'nanToNumOut' with options.
+-- | 'nanToNumOut' with options, such as 'nanToNumOutOptions'.
+-- It puts finite numbers in place of NaNs and infinities. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNumOutWith :: NanToNumOutOptions -> Tensor -> Tensor -> IO Tensor
 nanToNumOutWith (NanToNumOutOptions nan posinf neginf) self out =
   Shim.call
@@ -694,15 +734,22 @@ nanToNumOutWith (NanToNumOutOptions nan posinf neginf) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @nanToNumOut@ puts finite numbers in place of NaNs and infinities. It writes into given
+-- tensors.
+--
 -- > nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNumOut :: Tensor -> Tensor -> IO Tensor
 nanToNumOut = nanToNumOutWith nanToNumOutOptions
 
 -- | The arguments that 'nanToNumInPlace' leaves at their defaults.
 data NanToNumInPlaceOptions = NanToNumInPlaceOptions
-  { nanToNumInPlaceNan :: Maybe Double,
+  { -- | Default: @Nothing@.
+    nanToNumInPlaceNan :: Maybe Double,
+    -- | Default: @Nothing@.
     nanToNumInPlacePosinf :: Maybe Double,
+    -- | Default: @Nothing@.
     nanToNumInPlaceNeginf :: Maybe Double
   }
 
@@ -715,7 +762,9 @@ nanToNumInPlaceOptions =
       nanToNumInPlaceNeginf = Nothing
     }
 
--- | 'nanToNumInPlace' with options.
+-- | 'nanToNumInPlace' with options, such as 'nanToNumInPlaceOptions'.
+-- It puts finite numbers in place of NaNs and infinities. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNumInPlaceWith :: NanToNumInPlaceOptions -> Tensor -> IO Tensor
 nanToNumInPlaceWith (NanToNumInPlaceOptions nan posinf neginf) self =
   Shim.call
@@ -727,15 +776,21 @@ nanToNumInPlaceWith (NanToNumInPlaceOptions nan posinf neginf) self =
     ]
     (Result.Same self)
 
--- |
+-- | @nanToNumInPlace@ puts finite numbers in place of NaNs and infinities. It works in place.
+--
 -- > nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNumInPlace :: Tensor -> IO Tensor
 nanToNumInPlace = nanToNumInPlaceWith nanToNumInPlaceOptions
 
 -- | The arguments that 'nanmean' leaves at their defaults.
 data NanmeanOptions = NanmeanOptions
-  { nanmeanDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    nanmeanDim :: Maybe [Int],
+    -- | Default: @False@.
     nanmeanKeepdim :: Bool,
+    -- | Default: @Nothing@.
     nanmeanDtype :: Maybe ScalarType
   }
 
@@ -748,7 +803,9 @@ nanmeanOptions =
       nanmeanDtype = Nothing
     }
 
--- | 'nanmean' with options.
+-- | 'nanmean' with options, such as 'nanmeanOptions'.
+-- It averages the elements that are not NaN.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 nanmeanWith :: NanmeanOptions -> Tensor -> IO Tensor
 nanmeanWith (NanmeanOptions dim keepdim dtype) self =
   Shim.call
@@ -756,15 +813,21 @@ nanmeanWith (NanmeanOptions dim keepdim dtype) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @nanmean@ averages the elements that are not NaN.
+--
 -- > nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 nanmean :: Tensor -> IO Tensor
 nanmean = nanmeanWith nanmeanOptions
 
 -- | The arguments that 'nanmeanOut' leaves at their defaults.
 data NanmeanOutOptions = NanmeanOutOptions
-  { nanmeanOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    nanmeanOutDim :: Maybe [Int],
+    -- | Default: @False@.
     nanmeanOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     nanmeanOutDtype :: Maybe ScalarType
   }
 
@@ -777,7 +840,9 @@ nanmeanOutOptions =
       nanmeanOutDtype = Nothing
     }
 
--- | 'nanmeanOut' with options.
+-- | 'nanmeanOut' with options, such as 'nanmeanOutOptions'.
+-- It averages the elements that are not NaN. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 nanmeanOutWith :: NanmeanOutOptions -> Tensor -> Tensor -> IO Tensor
 nanmeanOutWith (NanmeanOutOptions dim keepdim dtype) self out =
   Shim.call
@@ -790,20 +855,27 @@ nanmeanOutWith (NanmeanOutOptions dim keepdim dtype) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @nanmeanOut@ averages the elements that are not NaN. It writes into given tensors.
+--
 -- > nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 nanmeanOut :: Tensor -> Tensor -> IO Tensor
 nanmeanOut = nanmeanOutWith nanmeanOutOptions
 
--- |
+-- | @nanmedian@ finds the middle value among the elements that are not NaN.
+--
 -- > nanmedian(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedian :: Tensor -> IO Tensor
 nanmedian self =
   Shim.call 0xe6704b24faf14e32 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'nanmedianDim' leaves at their defaults.
 data NanmedianDimOptions = NanmedianDimOptions
-  { nanmedianDimKeepdim :: Bool
+  { -- | Default: @False@.
+    nanmedianDimKeepdim :: Bool
   }
 
 -- | The defaults of 'nanmedianDim'.
@@ -813,7 +885,9 @@ nanmedianDimOptions =
     { nanmedianDimKeepdim = False
     }
 
--- | 'nanmedianDim' with options.
+-- | 'nanmedianDim' with options, such as 'nanmedianDimOptions'.
+-- It finds the middle value among the elements that are not NaN.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianDimWith :: NanmedianDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 nanmedianDimWith (NanmedianDimOptions keepdim) self dim =
   Shim.call
@@ -821,14 +895,18 @@ nanmedianDimWith (NanmedianDimOptions keepdim) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nanmedianDim@ finds the middle value among the elements that are not NaN.
+--
 -- > nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianDim :: Tensor -> Int -> IO (Tensor, Tensor)
 nanmedianDim = nanmedianDimWith nanmedianDimOptions
 
 -- | The arguments that 'nanmedianDimOut' leaves at their defaults.
 data NanmedianDimOutOptions = NanmedianDimOutOptions
-  { nanmedianDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    nanmedianDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'nanmedianDimOut'.
@@ -838,7 +916,9 @@ nanmedianDimOutOptions =
     { nanmedianDimOutKeepdim = False
     }
 
--- | 'nanmedianDimOut' with options.
+-- | 'nanmedianDimOut' with options, such as 'nanmedianDimOutOptions'.
+-- It finds the middle value among the elements that are not NaN. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianDimOutWith :: NanmedianDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nanmedianDimOutWith (NanmedianDimOutOptions keepdim) self dim values indices =
   Shim.call
@@ -846,21 +926,32 @@ nanmedianDimOutWith (NanmedianDimOutOptions keepdim) self dim values indices =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
--- |
+-- | @nanmedianDimOut@ finds the middle value among the elements that are not NaN. It writes into
+-- given tensors.
+--
 -- > nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nanmedianDimOut = nanmedianDimOutWith nanmedianDimOutOptions
 
--- |
+-- | @nanmedianOut@ finds the middle value among the elements that are not NaN. It writes into given
+-- tensors.
+--
 -- > nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianOut :: Tensor -> Tensor -> IO Tensor
 nanmedianOut self out =
   Shim.call 0x6586f255c0eab7bc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'nanquantile' leaves at their defaults.
 data NanquantileOptions = NanquantileOptions
-  { nanquantileDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    nanquantileDim :: Maybe Int,
+    -- | Default: @False@.
     nanquantileKeepdim :: Bool,
+    -- | Default: @\"linear\"@.
     nanquantileInterpolation :: String
   }
 
@@ -873,7 +964,9 @@ nanquantileOptions =
       nanquantileInterpolation = "linear"
     }
 
--- | 'nanquantile' with options.
+-- | 'nanquantile' with options, such as 'nanquantileOptions'.
+-- It finds quantiles among the elements that are not NaN.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileWith :: NanquantileOptions -> Tensor -> Tensor -> IO Tensor
 nanquantileWith (NanquantileOptions dim keepdim interpolation) self q =
   Shim.call
@@ -886,15 +979,21 @@ nanquantileWith (NanquantileOptions dim keepdim interpolation) self q =
     ]
     Result.tensor
 
--- |
+-- | @nanquantile@ finds quantiles among the elements that are not NaN.
+--
 -- > nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantile :: Tensor -> Tensor -> IO Tensor
 nanquantile = nanquantileWith nanquantileOptions
 
 -- | The arguments that 'nanquantileOut' leaves at their defaults.
 data NanquantileOutOptions = NanquantileOutOptions
-  { nanquantileOutDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    nanquantileOutDim :: Maybe Int,
+    -- | Default: @False@.
     nanquantileOutKeepdim :: Bool,
+    -- | Default: @\"linear\"@.
     nanquantileOutInterpolation :: String
   }
 
@@ -907,7 +1006,9 @@ nanquantileOutOptions =
       nanquantileOutInterpolation = "linear"
     }
 
--- | 'nanquantileOut' with options.
+-- | 'nanquantileOut' with options, such as 'nanquantileOutOptions'.
+-- It finds quantiles among the elements that are not NaN. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileOutWith :: NanquantileOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nanquantileOutWith (NanquantileOutOptions dim keepdim interpolation) self q out =
   Shim.call
@@ -921,15 +1022,22 @@ nanquantileOutWith (NanquantileOutOptions dim keepdim interpolation) self q out 
     ]
     (Result.Same out)
 
--- |
+-- | @nanquantileOut@ finds quantiles among the elements that are not NaN. It writes into given
+-- tensors.
+--
 -- > nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nanquantileOut = nanquantileOutWith nanquantileOutOptions
 
 -- | The arguments that 'nanquantileScalar' leaves at their defaults.
 data NanquantileScalarOptions = NanquantileScalarOptions
-  { nanquantileScalarDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    nanquantileScalarDim :: Maybe Int,
+    -- | Default: @False@.
     nanquantileScalarKeepdim :: Bool,
+    -- | Default: @\"linear\"@.
     nanquantileScalarInterpolation :: String
   }
 
@@ -942,7 +1050,9 @@ nanquantileScalarOptions =
       nanquantileScalarInterpolation = "linear"
     }
 
--- | 'nanquantileScalar' with options.
+-- | 'nanquantileScalar' with options, such as 'nanquantileScalarOptions'.
+-- It finds quantiles among the elements that are not NaN.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileScalarWith :: NanquantileScalarOptions -> Tensor -> Double -> IO Tensor
 nanquantileScalarWith (NanquantileScalarOptions dim keepdim interpolation) self q =
   Shim.call
@@ -955,15 +1065,21 @@ nanquantileScalarWith (NanquantileScalarOptions dim keepdim interpolation) self 
     ]
     Result.tensor
 
--- |
+-- | @nanquantileScalar@ finds quantiles among the elements that are not NaN.
+--
 -- > nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileScalar :: Tensor -> Double -> IO Tensor
 nanquantileScalar = nanquantileScalarWith nanquantileScalarOptions
 
 -- | The arguments that 'nanquantileScalarOut' leaves at their defaults.
 data NanquantileScalarOutOptions = NanquantileScalarOutOptions
-  { nanquantileScalarOutDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    nanquantileScalarOutDim :: Maybe Int,
+    -- | Default: @False@.
     nanquantileScalarOutKeepdim :: Bool,
+    -- | Default: @\"linear\"@.
     nanquantileScalarOutInterpolation :: String
   }
 
@@ -976,7 +1092,9 @@ nanquantileScalarOutOptions =
       nanquantileScalarOutInterpolation = "linear"
     }
 
--- | 'nanquantileScalarOut' with options.
+-- | 'nanquantileScalarOut' with options, such as 'nanquantileScalarOutOptions'.
+-- It finds quantiles among the elements that are not NaN. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileScalarOutWith :: NanquantileScalarOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 nanquantileScalarOutWith (NanquantileScalarOutOptions dim keepdim interpolation) self q out =
   Shim.call
@@ -990,15 +1108,22 @@ nanquantileScalarOutWith (NanquantileScalarOutOptions dim keepdim interpolation)
     ]
     (Result.Same out)
 
--- |
+-- | @nanquantileScalarOut@ finds quantiles among the elements that are not NaN. It writes into
+-- given tensors.
+--
 -- > nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileScalarOut :: Tensor -> Double -> Tensor -> IO Tensor
 nanquantileScalarOut = nanquantileScalarOutWith nanquantileScalarOutOptions
 
 -- | The arguments that 'nansum' leaves at their defaults.
 data NansumOptions = NansumOptions
-  { nansumDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    nansumDim :: Maybe [Int],
+    -- | Default: @False@.
     nansumKeepdim :: Bool,
+    -- | Default: @Nothing@.
     nansumDtype :: Maybe ScalarType
   }
 
@@ -1011,7 +1136,9 @@ nansumOptions =
       nansumDtype = Nothing
     }
 
--- | 'nansum' with options.
+-- | 'nansum' with options, such as 'nansumOptions'.
+-- It adds up the elements that are not NaN.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 nansumWith :: NansumOptions -> Tensor -> IO Tensor
 nansumWith (NansumOptions dim keepdim dtype) self =
   Shim.call
@@ -1019,15 +1146,21 @@ nansumWith (NansumOptions dim keepdim dtype) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @nansum@ adds up the elements that are not NaN.
+--
 -- > nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 nansum :: Tensor -> IO Tensor
 nansum = nansumWith nansumOptions
 
 -- | The arguments that 'nansumOut' leaves at their defaults.
 data NansumOutOptions = NansumOutOptions
-  { nansumOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    nansumOutDim :: Maybe [Int],
+    -- | Default: @False@.
     nansumOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     nansumOutDtype :: Maybe ScalarType
   }
 
@@ -1040,7 +1173,9 @@ nansumOutOptions =
       nansumOutDtype = Nothing
     }
 
--- | 'nansumOut' with options.
+-- | 'nansumOut' with options, such as 'nansumOutOptions'.
+-- It adds up the elements that are not NaN. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 nansumOutWith :: NansumOutOptions -> Tensor -> Tensor -> IO Tensor
 nansumOutWith (NansumOutOptions dim keepdim dtype) self out =
   Shim.call
@@ -1053,13 +1188,19 @@ nansumOutWith (NansumOutOptions dim keepdim dtype) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @nansumOut@ adds up the elements that are not NaN. It writes into given tensors.
+--
 -- > nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 nansumOut :: Tensor -> Tensor -> IO Tensor
 nansumOut = nansumOutWith nansumOutOptions
 
--- |
+-- | @narrow@ views length positions of a dimension, from start on.
+--
 -- > narrow(Tensor(a) self, int dim, int start, int length) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.narrow.html>.
 narrow :: Tensor -> Int -> Int -> Int -> IO Tensor
 narrow self dim start length =
   Shim.call
@@ -1067,8 +1208,11 @@ narrow self dim start length =
     [Arg.Tensor self, Arg.Int dim, Arg.Int start, Arg.Int length]
     Result.tensor
 
--- |
+-- | @narrowTensor@ views length positions of a dimension, from start on.
+--
 -- > narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.narrow.html>.
 narrowTensor :: Tensor -> Int -> Tensor -> Int -> IO Tensor
 narrowTensor self dim start length =
   Shim.call
@@ -1076,8 +1220,11 @@ narrowTensor self dim start length =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor start, Arg.Int length]
     Result.tensor
 
--- |
+-- | @narrowCopy@ gives what narrow does, but in new memory.
+--
 -- > narrow_copy(Tensor self, int dim, int start, int length) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html>.
 narrowCopy :: Tensor -> Int -> Int -> Int -> IO Tensor
 narrowCopy self dim start length =
   Shim.call
@@ -1085,8 +1232,11 @@ narrowCopy self dim start length =
     [Arg.Tensor self, Arg.Int dim, Arg.Int start, Arg.Int length]
     Result.tensor
 
--- |
+-- | @narrowCopyOut@ gives what narrow does, but in new memory. It writes into given tensors.
+--
 -- > narrow_copy.out(Tensor self, int dim, int start, int length, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html>.
 narrowCopyOut :: Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 narrowCopyOut self dim start length out =
   Shim.call
@@ -1172,7 +1322,8 @@ nativeBatchNormBackwardOut gradOut input weight runningMean runningVar saveMean 
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @nativeChannelShuffle@ splits the channels into groups and interleaves them.
+--
 -- > native_channel_shuffle(Tensor self, int groups) -> Tensor
 nativeChannelShuffle :: Tensor -> Int -> IO Tensor
 nativeChannelShuffle self groups =
@@ -1362,7 +1513,8 @@ nativeLayerNormBackwardOut gradOut input normalizedShape mean rstd weight bias o
 
 -- | The arguments that 'nativeNorm' leaves at their defaults.
 data NativeNormOptions = NativeNormOptions
-  { nativeNormP :: Scalar
+  { -- | Default: @IntScalar 2@.
+    nativeNormP :: Scalar
   }
 
 -- | The defaults of 'nativeNorm'.
@@ -1372,7 +1524,7 @@ nativeNormOptions =
     { nativeNormP = IntScalar 2
     }
 
--- | 'nativeNorm' with options.
+-- | 'nativeNorm' with options, such as 'nativeNormOptions'.
 nativeNormWith :: NativeNormOptions -> Tensor -> IO Tensor
 nativeNormWith (NativeNormOptions p) self =
   Shim.call 0x6740c1e6996ed7a5 [Arg.Tensor self, Arg.Scalar p] Result.tensor
@@ -1413,7 +1565,8 @@ nativeNormDimOut self p dim keepdim dtype out =
 
 -- | The arguments that 'nativeNormOut' leaves at their defaults.
 data NativeNormOutOptions = NativeNormOutOptions
-  { nativeNormOutP :: Scalar
+  { -- | Default: @IntScalar 2@.
+    nativeNormOutP :: Scalar
   }
 
 -- | The defaults of 'nativeNormOut'.
@@ -1423,7 +1576,7 @@ nativeNormOutOptions =
     { nativeNormOutP = IntScalar 2
     }
 
--- | 'nativeNormOut' with options.
+-- | 'nativeNormOut' with options, such as 'nativeNormOutOptions'.
 nativeNormOutWith :: NativeNormOutOptions -> Tensor -> Tensor -> IO Tensor
 nativeNormOutWith (NativeNormOutOptions p) self out =
   Shim.call 0x3803037ab97d0ef1 [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
@@ -1433,14 +1586,20 @@ nativeNormOutWith (NativeNormOutOptions p) self out =
 nativeNormOut :: Tensor -> Tensor -> IO Tensor
 nativeNormOut = nativeNormOutWith nativeNormOutOptions
 
--- |
+-- | @neScalar@ marks the elements that differ from other.
+--
 -- > ne.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ne.html>.
 neScalar :: Tensor -> Scalar -> IO Tensor
 neScalar self other =
   Shim.call 0x52422c73b0cb3f9e [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @neScalarOut@ marks the elements that differ from other. It writes into given tensors.
+--
 -- > ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ne.html>.
 neScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 neScalarOut self other out =
   Shim.call
@@ -1448,14 +1607,20 @@ neScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @ne@ marks the elements that differ from other.
+--
 -- > ne.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ne.html>.
 ne :: Tensor -> Tensor -> IO Tensor
 ne self other =
   Shim.call 0xd731042982cb6300 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @neOut@ marks the elements that differ from other. It writes into given tensors.
+--
 -- > ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ne.html>.
 neOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 neOut self other out =
   Shim.call
@@ -1463,57 +1628,82 @@ neOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @neScalarInPlace@ marks the elements that differ from other. It works in place.
+--
 -- > ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ne.html>.
 neScalarInPlace :: Tensor -> Scalar -> IO Tensor
 neScalarInPlace self other =
   Shim.call 0x274732882bba5d4e [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @neInPlace@ marks the elements that differ from other. It works in place.
+--
 -- > ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ne.html>.
 neInPlace :: Tensor -> Tensor -> IO Tensor
 neInPlace self other =
   Shim.call 0x06c21d10d67a70a0 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @neg@ flips each element\'s sign.
+--
 -- > neg(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.neg.html>.
 neg :: Tensor -> IO Tensor
 neg self =
   Shim.call 0x113ea80944ed00af [Arg.Tensor self] Result.tensor
 
--- |
+-- | @negOut@ flips each element\'s sign. It writes into given tensors.
+--
 -- > neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.neg.html>.
 negOut :: Tensor -> Tensor -> IO Tensor
 negOut self out =
   Shim.call 0x91420bcc0b4bab33 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @negInPlace@ flips each element\'s sign. It works in place.
+--
 -- > neg_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.neg.html>.
 negInPlace :: Tensor -> IO Tensor
 negInPlace self =
   Shim.call 0xef1587e3b5018839 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @negative@ flips each element\'s sign.
+--
 -- > negative(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.negative.html>.
 negative :: Tensor -> IO Tensor
 negative self =
   Shim.call 0x3a4f09910304f808 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @negativeOut@ flips each element\'s sign. It writes into given tensors.
+--
 -- > negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.negative.html>.
 negativeOut :: Tensor -> Tensor -> IO Tensor
 negativeOut self out =
   Shim.call 0x893a35c70c8c5fd6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @negativeInPlace@ flips each element\'s sign. It works in place.
+--
 -- > negative_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.negative.html>.
 negativeInPlace :: Tensor -> IO Tensor
 negativeInPlace self =
   Shim.call 0xf3c13d04a039bfb4 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'nestedToPaddedTensor' leaves at their defaults.
 data NestedToPaddedTensorOptions = NestedToPaddedTensorOptions
-  { nestedToPaddedTensorOutputSize :: Maybe [Int]
+  { -- | Default: @Nothing@.
+    nestedToPaddedTensorOutputSize :: Maybe [Int]
   }
 
 -- | The defaults of 'nestedToPaddedTensor'.
@@ -1523,7 +1713,7 @@ nestedToPaddedTensorOptions =
     { nestedToPaddedTensorOutputSize = Nothing
     }
 
--- | 'nestedToPaddedTensor' with options.
+-- | 'nestedToPaddedTensor' with options, such as 'nestedToPaddedTensorOptions'.
 nestedToPaddedTensorWith :: NestedToPaddedTensorOptions -> Tensor -> Double -> IO Tensor
 nestedToPaddedTensorWith (NestedToPaddedTensorOptions outputSize) self padding =
   Shim.call
@@ -1538,9 +1728,13 @@ nestedToPaddedTensor = nestedToPaddedTensorWith nestedToPaddedTensorOptions
 
 -- | The arguments that 'newEmpty' leaves at their defaults.
 data NewEmptyOptions = NewEmptyOptions
-  { newEmptyDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    newEmptyDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     newEmptyLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     newEmptyDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     newEmptyPinMemory :: Maybe Bool
   }
 
@@ -1554,7 +1748,9 @@ newEmptyOptions =
       newEmptyPinMemory = Nothing
     }
 
--- | 'newEmpty' with options.
+-- | 'newEmpty' with options, such as 'newEmptyOptions'.
+-- It allocates a tensor with self\'s dtype and device without setting its elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
 newEmptyWith :: NewEmptyOptions -> Tensor -> [Int] -> IO Tensor
 newEmptyWith (NewEmptyOptions dtype layout device pinMemory') self size =
   Shim.call
@@ -1568,22 +1764,33 @@ newEmptyWith (NewEmptyOptions dtype layout device pinMemory') self size =
     ]
     Result.tensor
 
--- |
+-- | @newEmpty@ allocates a tensor with self\'s dtype and device without setting its elements.
+--
 -- > new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
 newEmpty :: Tensor -> [Int] -> IO Tensor
 newEmpty = newEmptyWith newEmptyOptions
 
--- |
+-- | @newEmptyOut@ allocates a tensor with self\'s dtype and device without setting its elements. It
+-- writes into given tensors.
+--
 -- > new_empty.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
 newEmptyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newEmptyOut self size out =
   Shim.call 0xf726fc98ccd9272c [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'newEmptyStrided' leaves at their defaults.
 data NewEmptyStridedOptions = NewEmptyStridedOptions
-  { newEmptyStridedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    newEmptyStridedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     newEmptyStridedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     newEmptyStridedDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     newEmptyStridedPinMemory :: Maybe Bool
   }
 
@@ -1597,7 +1804,10 @@ newEmptyStridedOptions =
       newEmptyStridedPinMemory = Nothing
     }
 
--- | 'newEmptyStrided' with options.
+-- | 'newEmptyStrided' with options, such as 'newEmptyStridedOptions'.
+-- It allocates a tensor with given strides, and self\'s dtype and device, without setting its
+-- elements.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
 newEmptyStridedWith :: NewEmptyStridedOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 newEmptyStridedWith (NewEmptyStridedOptions dtype layout device pinMemory') self size stride =
   Shim.call
@@ -1612,13 +1822,21 @@ newEmptyStridedWith (NewEmptyStridedOptions dtype layout device pinMemory') self
     ]
     Result.tensor
 
--- |
+-- | @newEmptyStrided@ allocates a tensor with given strides, and self\'s dtype and device, without
+-- setting its elements.
+--
 -- > new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
 newEmptyStrided :: Tensor -> [Int] -> [Int] -> IO Tensor
 newEmptyStrided = newEmptyStridedWith newEmptyStridedOptions
 
--- |
+-- | @newEmptyStridedOut@ allocates a tensor with given strides, and self\'s dtype and device,
+-- without setting its elements. It writes into given tensors.
+--
 -- > new_empty_strided.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
 newEmptyStridedOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 newEmptyStridedOut self size stride out =
   Shim.call
@@ -1628,9 +1846,13 @@ newEmptyStridedOut self size stride out =
 
 -- | The arguments that 'newFull' leaves at their defaults.
 data NewFullOptions = NewFullOptions
-  { newFullDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    newFullDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     newFullLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     newFullDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     newFullPinMemory :: Maybe Bool
   }
 
@@ -1644,7 +1866,9 @@ newFullOptions =
       newFullPinMemory = Nothing
     }
 
--- | 'newFull' with options.
+-- | 'newFull' with options, such as 'newFullOptions'.
+-- It makes a tensor of one value, with self\'s dtype and device.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
 newFullWith :: NewFullOptions -> Tensor -> [Int] -> Scalar -> IO Tensor
 newFullWith (NewFullOptions dtype layout device pinMemory') self size fillValue =
   Shim.call
@@ -1659,13 +1883,20 @@ newFullWith (NewFullOptions dtype layout device pinMemory') self size fillValue 
     ]
     Result.tensor
 
--- |
+-- | @newFull@ makes a tensor of one value, with self\'s dtype and device.
+--
 -- > new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
 newFull :: Tensor -> [Int] -> Scalar -> IO Tensor
 newFull = newFullWith newFullOptions
 
--- |
+-- | @newFullOut@ makes a tensor of one value, with self\'s dtype and device. It writes into given
+-- tensors.
+--
 -- > new_full.out(Tensor self, int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
 newFullOut :: Tensor -> [Int] -> Scalar -> Tensor -> IO Tensor
 newFullOut self size fillValue out =
   Shim.call
@@ -1675,9 +1906,13 @@ newFullOut self size fillValue out =
 
 -- | The arguments that 'newOnes' leaves at their defaults.
 data NewOnesOptions = NewOnesOptions
-  { newOnesDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    newOnesDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     newOnesLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     newOnesDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     newOnesPinMemory :: Maybe Bool
   }
 
@@ -1691,7 +1926,9 @@ newOnesOptions =
       newOnesPinMemory = Nothing
     }
 
--- | 'newOnes' with options.
+-- | 'newOnes' with options, such as 'newOnesOptions'.
+-- It makes a tensor of ones, with self\'s dtype and device.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
 newOnesWith :: NewOnesOptions -> Tensor -> [Int] -> IO Tensor
 newOnesWith (NewOnesOptions dtype layout device pinMemory') self size =
   Shim.call
@@ -1705,22 +1942,33 @@ newOnesWith (NewOnesOptions dtype layout device pinMemory') self size =
     ]
     Result.tensor
 
--- |
+-- | @newOnes@ makes a tensor of ones, with self\'s dtype and device.
+--
 -- > new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
 newOnes :: Tensor -> [Int] -> IO Tensor
 newOnes = newOnesWith newOnesOptions
 
--- |
+-- | @newOnesOut@ makes a tensor of ones, with self\'s dtype and device. It writes into given
+-- tensors.
+--
 -- > new_ones.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
 newOnesOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newOnesOut self size out =
   Shim.call 0xe5a945a6af579090 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'newZeros' leaves at their defaults.
 data NewZerosOptions = NewZerosOptions
-  { newZerosDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    newZerosDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     newZerosLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     newZerosDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     newZerosPinMemory :: Maybe Bool
   }
 
@@ -1734,7 +1982,9 @@ newZerosOptions =
       newZerosPinMemory = Nothing
     }
 
--- | 'newZeros' with options.
+-- | 'newZeros' with options, such as 'newZerosOptions'.
+-- It makes a tensor of zeros, with self\'s dtype and device.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
 newZerosWith :: NewZerosOptions -> Tensor -> [Int] -> IO Tensor
 newZerosWith (NewZerosOptions dtype layout device pinMemory') self size =
   Shim.call
@@ -1748,25 +1998,39 @@ newZerosWith (NewZerosOptions dtype layout device pinMemory') self size =
     ]
     Result.tensor
 
--- |
+-- | @newZeros@ makes a tensor of zeros, with self\'s dtype and device.
+--
 -- > new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
 newZeros :: Tensor -> [Int] -> IO Tensor
 newZeros = newZerosWith newZerosOptions
 
--- |
+-- | @newZerosOut@ makes a tensor of zeros, with self\'s dtype and device. It writes into given
+-- tensors.
+--
 -- > new_zeros.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
 newZerosOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newZerosOut self size out =
   Shim.call 0x5045b6e23914ac32 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @nextafter@ steps each element to the neighbouring float in the direction of other.
+--
 -- > nextafter(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html>.
 nextafter :: Tensor -> Tensor -> IO Tensor
 nextafter self other =
   Shim.call 0x93cdebc6b4718977 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @nextafterOut@ steps each element to the neighbouring float in the direction of other. It
+-- writes into given tensors.
+--
 -- > nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html>.
 nextafterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nextafterOut self other out =
   Shim.call
@@ -1774,16 +2038,23 @@ nextafterOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @nextafterInPlace@ steps each element to the neighbouring float in the direction of other. It
+-- works in place.
+--
 -- > nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html>.
 nextafterInPlace :: Tensor -> Tensor -> IO Tensor
 nextafterInPlace self other =
   Shim.call 0x873b9d9986207409 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'nllLoss' leaves at their defaults.
 data NllLossOptions = NllLossOptions
-  { nllLossWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nllLossWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     nllLossReduction :: Reduction,
+    -- | Default: @-100@.
     nllLossIgnoreIndex :: Int
   }
 
@@ -1796,7 +2067,9 @@ nllLossOptions =
       nllLossIgnoreIndex = -100
     }
 
--- | 'nllLoss' with options.
+-- | 'nllLoss' with options, such as 'nllLossOptions'.
+-- It scores log-probabilities by minus the one at each target class.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossWith :: NllLossOptions -> Tensor -> Tensor -> IO Tensor
 nllLossWith (NllLossOptions weight reduction ignoreIndex) self target =
   Shim.call
@@ -1809,15 +2082,21 @@ nllLossWith (NllLossOptions weight reduction ignoreIndex) self target =
     ]
     Result.tensor
 
--- |
+-- | @nllLoss@ scores log-probabilities by minus the one at each target class.
+--
 -- > nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLoss :: Tensor -> Tensor -> IO Tensor
 nllLoss = nllLossWith nllLossOptions
 
 -- | The arguments that 'nllLossOut' leaves at their defaults.
 data NllLossOutOptions = NllLossOutOptions
-  { nllLossOutWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nllLossOutWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     nllLossOutReduction :: Reduction,
+    -- | Default: @-100@.
     nllLossOutIgnoreIndex :: Int
   }
 
@@ -1830,7 +2109,10 @@ nllLossOutOptions =
       nllLossOutIgnoreIndex = -100
     }
 
--- | 'nllLossOut' with options.
+-- | 'nllLossOut' with options, such as 'nllLossOutOptions'.
+-- It scores log-probabilities by minus the one at each target class. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossOutWith :: NllLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nllLossOutWith (NllLossOutOptions weight reduction ignoreIndex) self target out =
   Shim.call
@@ -1844,15 +2126,22 @@ nllLossOutWith (NllLossOutOptions weight reduction ignoreIndex) self target out 
     ]
     (Result.Same out)
 
--- |
+-- | @nllLossOut@ scores log-probabilities by minus the one at each target class. It writes into
+-- given tensors.
+--
 -- > nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nllLossOut = nllLossOutWith nllLossOutOptions
 
 -- | The arguments that 'nllLoss2d' leaves at their defaults.
 data NllLoss2dOptions = NllLoss2dOptions
-  { nllLoss2dWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nllLoss2dWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     nllLoss2dReduction :: Reduction,
+    -- | Default: @-100@.
     nllLoss2dIgnoreIndex :: Int
   }
 
@@ -1865,7 +2154,7 @@ nllLoss2dOptions =
       nllLoss2dIgnoreIndex = -100
     }
 
--- | 'nllLoss2d' with options.
+-- | 'nllLoss2d' with options, such as 'nllLoss2dOptions'.
 nllLoss2dWith :: NllLoss2dOptions -> Tensor -> Tensor -> IO Tensor
 nllLoss2dWith (NllLoss2dOptions weight reduction ignoreIndex) self target =
   Shim.call
@@ -1885,8 +2174,11 @@ nllLoss2d = nllLoss2dWith nllLoss2dOptions
 
 -- | The arguments that 'nllLoss2dOut' leaves at their defaults.
 data NllLoss2dOutOptions = NllLoss2dOutOptions
-  { nllLoss2dOutWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nllLoss2dOutWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     nllLoss2dOutReduction :: Reduction,
+    -- | Default: @-100@.
     nllLoss2dOutIgnoreIndex :: Int
   }
 
@@ -1899,7 +2191,7 @@ nllLoss2dOutOptions =
       nllLoss2dOutIgnoreIndex = -100
     }
 
--- | 'nllLoss2dOut' with options.
+-- | 'nllLoss2dOut' with options, such as 'nllLoss2dOutOptions'.
 nllLoss2dOutWith :: NllLoss2dOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nllLoss2dOutWith (NllLoss2dOutOptions weight reduction ignoreIndex) self target out =
   Shim.call
@@ -2046,8 +2338,11 @@ nllLossForwardOut self target weight reduction ignoreIndex output totalWeight =
 
 -- | The arguments that 'nllLossNd' leaves at their defaults.
 data NllLossNdOptions = NllLossNdOptions
-  { nllLossNdWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nllLossNdWeight :: Maybe Tensor,
+    -- | Default: @ReductionMean@.
     nllLossNdReduction :: Reduction,
+    -- | Default: @-100@.
     nllLossNdIgnoreIndex :: Int
   }
 
@@ -2060,7 +2355,9 @@ nllLossNdOptions =
       nllLossNdIgnoreIndex = -100
     }
 
--- | 'nllLossNd' with options.
+-- | 'nllLossNd' with options, such as 'nllLossNdOptions'.
+-- It scores log-probabilities of any number of dimensions by minus the one at each target class.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossNdWith :: NllLossNdOptions -> Tensor -> Tensor -> IO Tensor
 nllLossNdWith (NllLossNdOptions weight reduction ignoreIndex) self target =
   Shim.call
@@ -2073,32 +2370,48 @@ nllLossNdWith (NllLossNdOptions weight reduction ignoreIndex) self target =
     ]
     Result.tensor
 
--- |
+-- | @nllLossNd@ scores log-probabilities of any number of dimensions by minus the one at each
+-- target class.
+--
 -- > nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossNd :: Tensor -> Tensor -> IO Tensor
 nllLossNd = nllLossNdWith nllLossNdOptions
 
--- |
+-- | @nonzero@ lists the coordinates of the elements that are not zero, one to a row.
+--
 -- > nonzero(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html>.
 nonzero :: Tensor -> IO Tensor
 nonzero self =
   Shim.call 0xeade061e9ca9ac1c [Arg.Tensor self] Result.tensor
 
--- |
+-- | @nonzeroOut@ lists the coordinates of the elements that are not zero, one to a row. It writes
+-- into given tensors.
+--
 -- > nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html>.
 nonzeroOut :: Tensor -> Tensor -> IO Tensor
 nonzeroOut self out =
   Shim.call 0x3924dd4602d4f1fa [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @nonzeroNumpy@ lists the coordinates of the elements that are not zero, as one tensor for each
+-- dimension.
+--
 -- > nonzero_numpy(Tensor self) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html>.
 nonzeroNumpy :: Tensor -> IO [Tensor]
 nonzeroNumpy self =
   Shim.call 0x674c133986024435 [Arg.Tensor self] (Result.list Result.tensor)
 
 -- | The arguments that 'nonzeroStatic' leaves at their defaults.
 data NonzeroStaticOptions = NonzeroStaticOptions
-  { nonzeroStaticFillValue :: Int
+  { -- | Default: @-1@.
+    nonzeroStaticFillValue :: Int
   }
 
 -- | The defaults of 'nonzeroStatic'.
@@ -2108,19 +2421,26 @@ nonzeroStaticOptions =
     { nonzeroStaticFillValue = -1
     }
 
--- | 'nonzeroStatic' with options.
+-- | 'nonzeroStatic' with options, such as 'nonzeroStaticOptions'.
+-- It lists the coordinates of the elements that are not zero, cut or padded to size rows.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 nonzeroStaticWith :: NonzeroStaticOptions -> Tensor -> Int -> IO Tensor
 nonzeroStaticWith (NonzeroStaticOptions fillValue) self size =
   Shim.call 0x1220b2662c766999 [Arg.Tensor self, Arg.Int size, Arg.Int fillValue] Result.tensor
 
--- |
+-- | @nonzeroStatic@ lists the coordinates of the elements that are not zero, cut or padded to size
+-- rows.
+--
 -- > nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 nonzeroStatic :: Tensor -> Int -> IO Tensor
 nonzeroStatic = nonzeroStaticWith nonzeroStaticOptions
 
 -- | The arguments that 'nonzeroStaticOut' leaves at their defaults.
 data NonzeroStaticOutOptions = NonzeroStaticOutOptions
-  { nonzeroStaticOutFillValue :: Int
+  { -- | Default: @-1@.
+    nonzeroStaticOutFillValue :: Int
   }
 
 -- | The defaults of 'nonzeroStaticOut'.
@@ -2130,7 +2450,10 @@ nonzeroStaticOutOptions =
     { nonzeroStaticOutFillValue = -1
     }
 
--- | 'nonzeroStaticOut' with options.
+-- | 'nonzeroStaticOut' with options, such as 'nonzeroStaticOutOptions'.
+-- It lists the coordinates of the elements that are not zero, cut or padded to size rows. It
+-- writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 nonzeroStaticOutWith :: NonzeroStaticOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 nonzeroStaticOutWith (NonzeroStaticOutOptions fillValue) self size out =
   Shim.call
@@ -2138,14 +2461,19 @@ nonzeroStaticOutWith (NonzeroStaticOutOptions fillValue) self size out =
     [Arg.Tensor self, Arg.Int size, Arg.Int fillValue, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @nonzeroStaticOut@ lists the coordinates of the elements that are not zero, cut or padded to
+-- size rows. It writes into given tensors.
+--
 -- > nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 nonzeroStaticOut :: Tensor -> Int -> Tensor -> IO Tensor
 nonzeroStaticOut = nonzeroStaticOutWith nonzeroStaticOutOptions
 
 -- | The arguments that 'norm' leaves at their defaults.
 data NormOptions = NormOptions
-  { normP :: Scalar
+  { -- | Default: @IntScalar 2@.
+    normP :: Scalar
   }
 
 -- | The defaults of 'norm'.
@@ -2155,19 +2483,25 @@ normOptions =
     { normP = IntScalar 2
     }
 
--- | 'norm' with options.
+-- | 'norm' with options, such as 'normOptions'.
+-- It measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normWith :: NormOptions -> Tensor -> IO Tensor
 normWith (NormOptions p) self =
   Shim.call 0x678d26bd048cb7cb [Arg.Tensor self, Arg.Scalar p] Result.tensor
 
--- |
+-- | @norm@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+--
 -- > norm.Scalar(Tensor self, Scalar p=2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 norm :: Tensor -> IO Tensor
 norm = normWith normOptions
 
 -- | The arguments that 'normDim' leaves at their defaults.
 data NormDimOptions = NormDimOptions
-  { normDimKeepdim :: Bool
+  { -- | Default: @False@.
+    normDimKeepdim :: Bool
   }
 
 -- | The defaults of 'normDim'.
@@ -2177,7 +2511,9 @@ normDimOptions =
     { normDimKeepdim = False
     }
 
--- | 'normDim' with options.
+-- | 'normDim' with options, such as 'normDimOptions'.
+-- It measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimWith :: NormDimOptions -> Tensor -> Maybe Scalar -> [Int] -> IO Tensor
 normDimWith (NormDimOptions keepdim) self p dim =
   Shim.call
@@ -2185,13 +2521,19 @@ normDimWith (NormDimOptions keepdim) self p dim =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Ints dim, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @normDim@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+--
 -- > norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDim :: Tensor -> Maybe Scalar -> [Int] -> IO Tensor
 normDim = normDimWith normDimOptions
 
--- |
+-- | @normDimDtype@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+--
 -- > norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimDtype :: Tensor -> Maybe Scalar -> [Int] -> Bool -> ScalarType -> IO Tensor
 normDimDtype self p dim keepdim dtype =
   Shim.call
@@ -2199,8 +2541,11 @@ normDimDtype self p dim keepdim dtype =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Ints dim, Arg.Bool keepdim, Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @normDtype@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+--
 -- > norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDtype :: Tensor -> Maybe Scalar -> ScalarType -> IO Tensor
 normDtype self p dtype =
   Shim.call
@@ -2208,8 +2553,12 @@ normDtype self p dtype =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @normDtypeOut@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
+-- writes into given tensors.
+--
 -- > norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDtypeOut :: Tensor -> Maybe Scalar -> ScalarType -> Tensor -> IO Tensor
 normDtypeOut self p dtype out =
   Shim.call
@@ -2219,7 +2568,8 @@ normDtypeOut self p dtype out =
 
 -- | The arguments that 'normOut' leaves at their defaults.
 data NormOutOptions = NormOutOptions
-  { normOutP :: Scalar
+  { -- | Default: @IntScalar 2@.
+    normOutP :: Scalar
   }
 
 -- | The defaults of 'normOut'.
@@ -2229,18 +2579,29 @@ normOutOptions =
     { normOutP = IntScalar 2
     }
 
--- | 'normOut' with options.
+-- | 'normOut' with options, such as 'normOutOptions'.
+-- It measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normOutWith :: NormOutOptions -> Tensor -> Tensor -> IO Tensor
 normOutWith (NormOutOptions p) self out =
   Shim.call 0x1dbf8e9c65b74702 [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @normOut@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes
+-- into given tensors.
+--
 -- > norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normOut :: Tensor -> Tensor -> IO Tensor
 normOut = normOutWith normOutOptions
 
--- |
+-- | @normDimDtypeOut@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
+-- writes into given tensors.
+--
 -- > norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimDtypeOut :: Tensor -> Maybe Scalar -> [Int] -> Bool -> ScalarType -> Tensor -> IO Tensor
 normDimDtypeOut self p dim keepdim dtype out =
   Shim.call
@@ -2256,7 +2617,8 @@ normDimDtypeOut self p dim keepdim dtype out =
 
 -- | The arguments that 'normDimOut' leaves at their defaults.
 data NormDimOutOptions = NormDimOutOptions
-  { normDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    normDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'normDimOut'.
@@ -2266,7 +2628,10 @@ normDimOutOptions =
     { normDimOutKeepdim = False
     }
 
--- | 'normDimOut' with options.
+-- | 'normDimOut' with options, such as 'normDimOutOptions'.
+-- It measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimOutWith :: NormDimOutOptions -> Tensor -> Maybe Scalar -> [Int] -> Tensor -> IO Tensor
 normDimOutWith (NormDimOutOptions keepdim) self p dim out =
   Shim.call
@@ -2274,14 +2639,20 @@ normDimOutWith (NormDimOutOptions keepdim) self p dim out =
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @normDimOut@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
+-- writes into given tensors.
+--
 -- > norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimOut :: Tensor -> Maybe Scalar -> [Int] -> Tensor -> IO Tensor
 normDimOut = normDimOutWith normDimOutOptions
 
 -- | The arguments that 'normExceptDim' leaves at their defaults.
 data NormExceptDimOptions = NormExceptDimOptions
-  { normExceptDimPow :: Int,
+  { -- | Default: @2@.
+    normExceptDimPow :: Int,
+    -- | Default: @0@.
     normExceptDimDim :: Int
   }
 
@@ -2293,7 +2664,7 @@ normExceptDimOptions =
       normExceptDimDim = 0
     }
 
--- | 'normExceptDim' with options.
+-- | 'normExceptDim' with options, such as 'normExceptDimOptions'.
 normExceptDimWith :: NormExceptDimOptions -> Tensor -> IO Tensor
 normExceptDimWith (NormExceptDimOptions pow' dim) v =
   Shim.call 0xf0da649e51c8f556 [Arg.Tensor v, Arg.Int pow', Arg.Int dim] Result.tensor
@@ -2305,7 +2676,8 @@ normExceptDim = normExceptDimWith normExceptDimOptions
 
 -- | The arguments that 'normal' leaves at their defaults.
 data NormalOptions = NormalOptions
-  { normalGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    normalGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'normal'.
@@ -2315,7 +2687,9 @@ normalOptions =
     { normalGenerator = Nothing
     }
 
--- | 'normal' with options.
+-- | 'normal' with options, such as 'normalOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalWith :: NormalOptions -> Tensor -> Tensor -> IO Tensor
 normalWith (NormalOptions generator) mean std =
   Shim.call
@@ -2323,14 +2697,18 @@ normalWith (NormalOptions generator) mean std =
     [Arg.Tensor mean, Arg.Tensor std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @normal@ draws from Gaussian distributions with given means and standard deviations.
+--
 -- > normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normal :: Tensor -> Tensor -> IO Tensor
 normal = normalWith normalOptions
 
 -- | The arguments that 'normalOut' leaves at their defaults.
 data NormalOutOptions = NormalOutOptions
-  { normalOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    normalOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'normalOut'.
@@ -2340,7 +2718,10 @@ normalOutOptions =
     { normalOutGenerator = Nothing
     }
 
--- | 'normalOut' with options.
+-- | 'normalOut' with options, such as 'normalOutOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalOutWith :: NormalOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 normalOutWith (NormalOutOptions generator) mean std out =
   Shim.call
@@ -2348,14 +2729,20 @@ normalOutWith (NormalOutOptions generator) mean std out =
     [Arg.Tensor mean, Arg.Tensor std, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @normalOut@ draws from Gaussian distributions with given means and standard deviations. It
+-- writes into given tensors.
+--
 -- > normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 normalOut = normalOutWith normalOutOptions
 
 -- | The arguments that 'normalTensorFloat' leaves at their defaults.
 data NormalTensorFloatOptions = NormalTensorFloatOptions
-  { normalTensorFloatStd :: Double,
+  { -- | Default: @1.0@.
+    normalTensorFloatStd :: Double,
+    -- | Default: @Nothing@.
     normalTensorFloatGenerator :: Maybe Generator
   }
 
@@ -2367,7 +2754,9 @@ normalTensorFloatOptions =
       normalTensorFloatGenerator = Nothing
     }
 
--- | 'normalTensorFloat' with options.
+-- | 'normalTensorFloat' with options, such as 'normalTensorFloatOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalTensorFloatWith :: NormalTensorFloatOptions -> Tensor -> IO Tensor
 normalTensorFloatWith (NormalTensorFloatOptions std generator) mean =
   Shim.call
@@ -2375,14 +2764,19 @@ normalTensorFloatWith (NormalTensorFloatOptions std generator) mean =
     [Arg.Tensor mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @normalTensorFloat@ draws from Gaussian distributions with given means and standard deviations.
+--
 -- > normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalTensorFloat :: Tensor -> IO Tensor
 normalTensorFloat = normalTensorFloatWith normalTensorFloatOptions
 
 -- | The arguments that 'normalTensorFloatOut' leaves at their defaults.
 data NormalTensorFloatOutOptions = NormalTensorFloatOutOptions
-  { normalTensorFloatOutStd :: Double,
+  { -- | Default: @1.0@.
+    normalTensorFloatOutStd :: Double,
+    -- | Default: @Nothing@.
     normalTensorFloatOutGenerator :: Maybe Generator
   }
 
@@ -2394,7 +2788,10 @@ normalTensorFloatOutOptions =
       normalTensorFloatOutGenerator = Nothing
     }
 
--- | 'normalTensorFloatOut' with options.
+-- | 'normalTensorFloatOut' with options, such as 'normalTensorFloatOutOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalTensorFloatOutWith :: NormalTensorFloatOutOptions -> Tensor -> Tensor -> IO Tensor
 normalTensorFloatOutWith (NormalTensorFloatOutOptions std generator) mean out =
   Shim.call
@@ -2402,14 +2799,19 @@ normalTensorFloatOutWith (NormalTensorFloatOutOptions std generator) mean out =
     [Arg.Tensor mean, Arg.Double std, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @normalTensorFloatOut@ draws from Gaussian distributions with given means and standard
+-- deviations. It writes into given tensors.
+--
 -- > normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalTensorFloatOut :: Tensor -> Tensor -> IO Tensor
 normalTensorFloatOut = normalTensorFloatOutWith normalTensorFloatOutOptions
 
 -- | The arguments that 'normalFloatTensor' leaves at their defaults.
 data NormalFloatTensorOptions = NormalFloatTensorOptions
-  { normalFloatTensorGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    normalFloatTensorGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'normalFloatTensor'.
@@ -2419,7 +2821,9 @@ normalFloatTensorOptions =
     { normalFloatTensorGenerator = Nothing
     }
 
--- | 'normalFloatTensor' with options.
+-- | 'normalFloatTensor' with options, such as 'normalFloatTensorOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatTensorWith :: NormalFloatTensorOptions -> Double -> Tensor -> IO Tensor
 normalFloatTensorWith (NormalFloatTensorOptions generator) mean std =
   Shim.call
@@ -2427,14 +2831,18 @@ normalFloatTensorWith (NormalFloatTensorOptions generator) mean std =
     [Arg.Double mean, Arg.Tensor std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @normalFloatTensor@ draws from Gaussian distributions with given means and standard deviations.
+--
 -- > normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatTensor :: Double -> Tensor -> IO Tensor
 normalFloatTensor = normalFloatTensorWith normalFloatTensorOptions
 
 -- | The arguments that 'normalFloatTensorOut' leaves at their defaults.
 data NormalFloatTensorOutOptions = NormalFloatTensorOutOptions
-  { normalFloatTensorOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    normalFloatTensorOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'normalFloatTensorOut'.
@@ -2444,7 +2852,10 @@ normalFloatTensorOutOptions =
     { normalFloatTensorOutGenerator = Nothing
     }
 
--- | 'normalFloatTensorOut' with options.
+-- | 'normalFloatTensorOut' with options, such as 'normalFloatTensorOutOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatTensorOutWith :: NormalFloatTensorOutOptions -> Double -> Tensor -> Tensor -> IO Tensor
 normalFloatTensorOutWith (NormalFloatTensorOutOptions generator) mean std out =
   Shim.call
@@ -2452,17 +2863,26 @@ normalFloatTensorOutWith (NormalFloatTensorOutOptions generator) mean std out =
     [Arg.Double mean, Arg.Tensor std, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @normalFloatTensorOut@ draws from Gaussian distributions with given means and standard
+-- deviations. It writes into given tensors.
+--
 -- > normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatTensorOut :: Double -> Tensor -> Tensor -> IO Tensor
 normalFloatTensorOut = normalFloatTensorOutWith normalFloatTensorOutOptions
 
 -- | The arguments that 'normalFloatFloat' leaves at their defaults.
 data NormalFloatFloatOptions = NormalFloatFloatOptions
-  { normalFloatFloatGenerator :: Maybe Generator,
+  { -- | Default: @Nothing@.
+    normalFloatFloatGenerator :: Maybe Generator,
+    -- | Default: @Nothing@.
     normalFloatFloatDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     normalFloatFloatLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     normalFloatFloatDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     normalFloatFloatPinMemory :: Maybe Bool
   }
 
@@ -2477,7 +2897,9 @@ normalFloatFloatOptions =
       normalFloatFloatPinMemory = Nothing
     }
 
--- | 'normalFloatFloat' with options.
+-- | 'normalFloatFloat' with options, such as 'normalFloatFloatOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatFloatWith :: NormalFloatFloatOptions -> Double -> Double -> [Int] -> IO Tensor
 normalFloatFloatWith (NormalFloatFloatOptions generator dtype layout device pinMemory') mean std size =
   Shim.call
@@ -2493,14 +2915,18 @@ normalFloatFloatWith (NormalFloatFloatOptions generator dtype layout device pinM
     ]
     Result.tensor
 
--- |
+-- | @normalFloatFloat@ draws from Gaussian distributions with given means and standard deviations.
+--
 -- > normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatFloat :: Double -> Double -> [Int] -> IO Tensor
 normalFloatFloat = normalFloatFloatWith normalFloatFloatOptions
 
 -- | The arguments that 'normalFloatFloatOut' leaves at their defaults.
 data NormalFloatFloatOutOptions = NormalFloatFloatOutOptions
-  { normalFloatFloatOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    normalFloatFloatOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'normalFloatFloatOut'.
@@ -2510,7 +2936,10 @@ normalFloatFloatOutOptions =
     { normalFloatFloatOutGenerator = Nothing
     }
 
--- | 'normalFloatFloatOut' with options.
+-- | 'normalFloatFloatOut' with options, such as 'normalFloatFloatOutOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatFloatOutWith :: NormalFloatFloatOutOptions -> Double -> Double -> [Int] -> Tensor -> IO Tensor
 normalFloatFloatOutWith (NormalFloatFloatOutOptions generator) mean std size out =
   Shim.call
@@ -2518,15 +2947,22 @@ normalFloatFloatOutWith (NormalFloatFloatOutOptions generator) mean std size out
     [Arg.Double mean, Arg.Double std, Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @normalFloatFloatOut@ draws from Gaussian distributions with given means and standard
+-- deviations. It writes into given tensors.
+--
 -- > normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatFloatOut :: Double -> Double -> [Int] -> Tensor -> IO Tensor
 normalFloatFloatOut = normalFloatFloatOutWith normalFloatFloatOutOptions
 
 -- | The arguments that 'normalFunctionalOut' leaves at their defaults.
 data NormalFunctionalOutOptions = NormalFunctionalOutOptions
-  { normalFunctionalOutMean :: Double,
+  { -- | Default: @0.0@.
+    normalFunctionalOutMean :: Double,
+    -- | Default: @1.0@.
     normalFunctionalOutStd :: Double,
+    -- | Default: @Nothing@.
     normalFunctionalOutGenerator :: Maybe Generator
   }
 
@@ -2539,7 +2975,10 @@ normalFunctionalOutOptions =
       normalFunctionalOutGenerator = Nothing
     }
 
--- | 'normalFunctionalOut' with options.
+-- | 'normalFunctionalOut' with options, such as 'normalFunctionalOutOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFunctionalOutWith :: NormalFunctionalOutOptions -> Tensor -> Tensor -> IO Tensor
 normalFunctionalOutWith (NormalFunctionalOutOptions mean std generator) self out =
   Shim.call
@@ -2552,15 +2991,22 @@ normalFunctionalOutWith (NormalFunctionalOutOptions mean std generator) self out
     ]
     (Result.Same out)
 
--- |
+-- | @normalFunctionalOut@ draws from Gaussian distributions with given means and standard
+-- deviations. It writes into given tensors.
+--
 -- > normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFunctionalOut :: Tensor -> Tensor -> IO Tensor
 normalFunctionalOut = normalFunctionalOutWith normalFunctionalOutOptions
 
 -- | The arguments that 'normalInPlace' leaves at their defaults.
 data NormalInPlaceOptions = NormalInPlaceOptions
-  { normalInPlaceMean :: Double,
+  { -- | Default: @0.0@.
+    normalInPlaceMean :: Double,
+    -- | Default: @1.0@.
     normalInPlaceStd :: Double,
+    -- | Default: @Nothing@.
     normalInPlaceGenerator :: Maybe Generator
   }
 
@@ -2573,7 +3019,10 @@ normalInPlaceOptions =
       normalInPlaceGenerator = Nothing
     }
 
--- | 'normalInPlace' with options.
+-- | 'normalInPlace' with options, such as 'normalInPlaceOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations. It works in
+-- place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalInPlaceWith :: NormalInPlaceOptions -> Tensor -> IO Tensor
 normalInPlaceWith (NormalInPlaceOptions mean std generator) self =
   Shim.call
@@ -2581,15 +3030,22 @@ normalInPlaceWith (NormalInPlaceOptions mean std generator) self =
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @normalInPlace@ draws from Gaussian distributions with given means and standard deviations. It
+-- works in place.
+--
 -- > normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalInPlace :: Tensor -> IO Tensor
 normalInPlace = normalInPlaceWith normalInPlaceOptions
 
 -- | The arguments that 'normalFunctional' leaves at their defaults.
 data NormalFunctionalOptions = NormalFunctionalOptions
-  { normalFunctionalMean :: Double,
+  { -- | Default: @0.0@.
+    normalFunctionalMean :: Double,
+    -- | Default: @1.0@.
     normalFunctionalStd :: Double,
+    -- | Default: @Nothing@.
     normalFunctionalGenerator :: Maybe Generator
   }
 
@@ -2602,7 +3058,9 @@ normalFunctionalOptions =
       normalFunctionalGenerator = Nothing
     }
 
--- | 'normalFunctional' with options.
+-- | 'normalFunctional' with options, such as 'normalFunctionalOptions'.
+-- It draws from Gaussian distributions with given means and standard deviations.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
 normalFunctionalWith :: NormalFunctionalOptions -> Tensor -> IO Tensor
 normalFunctionalWith (NormalFunctionalOptions mean std generator) self =
   Shim.call
@@ -2610,19 +3068,28 @@ normalFunctionalWith (NormalFunctionalOptions mean std generator) self =
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @normalFunctional@ draws from Gaussian distributions with given means and standard deviations.
+--
 -- > normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
 normalFunctional :: Tensor -> IO Tensor
 normalFunctional = normalFunctionalWith normalFunctionalOptions
 
--- |
+-- | @notEqualScalar@ marks the elements that differ from other.
+--
 -- > not_equal.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html>.
 notEqualScalar :: Tensor -> Scalar -> IO Tensor
 notEqualScalar self other =
   Shim.call 0xb2b6fabff5484133 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @notEqualScalarOut@ marks the elements that differ from other. It writes into given tensors.
+--
 -- > not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html>.
 notEqualScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 notEqualScalarOut self other out =
   Shim.call
@@ -2630,14 +3097,20 @@ notEqualScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @notEqual@ marks the elements that differ from other.
+--
 -- > not_equal.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html>.
 notEqual :: Tensor -> Tensor -> IO Tensor
 notEqual self other =
   Shim.call 0xe2d4060bad0b16d5 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @notEqualOut@ marks the elements that differ from other. It writes into given tensors.
+--
 -- > not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html>.
 notEqualOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 notEqualOut self other out =
   Shim.call
@@ -2645,21 +3118,28 @@ notEqualOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @notEqualScalarInPlace@ marks the elements that differ from other. It works in place.
+--
 -- > not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html>.
 notEqualScalarInPlace :: Tensor -> Scalar -> IO Tensor
 notEqualScalarInPlace self other =
   Shim.call 0x78c5c16d9cae3d91 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @notEqualInPlace@ marks the elements that differ from other. It works in place.
+--
 -- > not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html>.
 notEqualInPlace :: Tensor -> Tensor -> IO Tensor
 notEqualInPlace self other =
   Shim.call 0x1575db00eacd733b [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'nuclearNorm' leaves at their defaults.
 data NuclearNormOptions = NuclearNormOptions
-  { nuclearNormKeepdim :: Bool
+  { -- | Default: @False@.
+    nuclearNormKeepdim :: Bool
   }
 
 -- | The defaults of 'nuclearNorm'.
@@ -2669,7 +3149,7 @@ nuclearNormOptions =
     { nuclearNormKeepdim = False
     }
 
--- | 'nuclearNorm' with options.
+-- | 'nuclearNorm' with options, such as 'nuclearNormOptions'.
 nuclearNormWith :: NuclearNormOptions -> Tensor -> IO Tensor
 nuclearNormWith (NuclearNormOptions keepdim) self =
   Shim.call 0xd96675e5b5065499 [Arg.Tensor self, Arg.Bool keepdim] Result.tensor
@@ -2681,7 +3161,8 @@ nuclearNorm = nuclearNormWith nuclearNormOptions
 
 -- | The arguments that 'nuclearNormDim' leaves at their defaults.
 data NuclearNormDimOptions = NuclearNormDimOptions
-  { nuclearNormDimKeepdim :: Bool
+  { -- | Default: @False@.
+    nuclearNormDimKeepdim :: Bool
   }
 
 -- | The defaults of 'nuclearNormDim'.
@@ -2691,7 +3172,7 @@ nuclearNormDimOptions =
     { nuclearNormDimKeepdim = False
     }
 
--- | 'nuclearNormDim' with options.
+-- | 'nuclearNormDim' with options, such as 'nuclearNormDimOptions'.
 nuclearNormDimWith :: NuclearNormDimOptions -> Tensor -> [Int] -> IO Tensor
 nuclearNormDimWith (NuclearNormDimOptions keepdim) self dim =
   Shim.call 0x6e801c4a6893ce89 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
@@ -2703,7 +3184,8 @@ nuclearNormDim = nuclearNormDimWith nuclearNormDimOptions
 
 -- | The arguments that 'nuclearNormDimOut' leaves at their defaults.
 data NuclearNormDimOutOptions = NuclearNormDimOutOptions
-  { nuclearNormDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    nuclearNormDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'nuclearNormDimOut'.
@@ -2713,7 +3195,7 @@ nuclearNormDimOutOptions =
     { nuclearNormDimOutKeepdim = False
     }
 
--- | 'nuclearNormDimOut' with options.
+-- | 'nuclearNormDimOut' with options, such as 'nuclearNormDimOutOptions'.
 nuclearNormDimOutWith :: NuclearNormDimOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 nuclearNormDimOutWith (NuclearNormDimOutOptions keepdim) self dim out =
   Shim.call
@@ -2728,7 +3210,8 @@ nuclearNormDimOut = nuclearNormDimOutWith nuclearNormDimOutOptions
 
 -- | The arguments that 'nuclearNormOut' leaves at their defaults.
 data NuclearNormOutOptions = NuclearNormOutOptions
-  { nuclearNormOutKeepdim :: Bool
+  { -- | Default: @False@.
+    nuclearNormOutKeepdim :: Bool
   }
 
 -- | The defaults of 'nuclearNormOut'.
@@ -2738,7 +3221,7 @@ nuclearNormOutOptions =
     { nuclearNormOutKeepdim = False
     }
 
--- | 'nuclearNormOut' with options.
+-- | 'nuclearNormOut' with options, such as 'nuclearNormOutOptions'.
 nuclearNormOutWith :: NuclearNormOutOptions -> Tensor -> Tensor -> IO Tensor
 nuclearNormOutWith (NuclearNormOutOptions keepdim) self out =
   Shim.call
@@ -2751,21 +3234,28 @@ nuclearNormOutWith (NuclearNormOutOptions keepdim) self out =
 nuclearNormOut :: Tensor -> Tensor -> IO Tensor
 nuclearNormOut = nuclearNormOutWith nuclearNormOutOptions
 
--- |
+-- | @numel@ counts all of a tensor\'s elements.
+--
 -- > numel(Tensor self) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.numel.html>.
 numel :: Tensor -> IO Int
 numel self =
   Shim.call 0xf83eebad96da3cda [Arg.Tensor self] Result.int
 
--- |
+-- | @numpyT@ views a tensor with its dimensions in the opposite order.
+--
 -- > numpy_T(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.T>.
 numpyT :: Tensor -> IO Tensor
 numpyT self =
   Shim.call 0x9c026642ee60f889 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'oneHot' leaves at their defaults.
 data OneHotOptions = OneHotOptions
-  { oneHotNumClasses :: Int
+  { -- | Default: @-1@.
+    oneHotNumClasses :: Int
   }
 
 -- | The defaults of 'oneHot'.
@@ -2775,21 +3265,30 @@ oneHotOptions =
     { oneHotNumClasses = -1
     }
 
--- | 'oneHot' with options.
+-- | 'oneHot' with options, such as 'oneHotOptions'.
+-- It turns each class index into a vector of zeros with a single one.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html>.
 oneHotWith :: OneHotOptions -> Tensor -> IO Tensor
 oneHotWith (OneHotOptions numClasses) self =
   Shim.call 0xc6d70fca98d51a39 [Arg.Tensor self, Arg.Int numClasses] Result.tensor
 
--- |
+-- | @oneHot@ turns each class index into a vector of zeros with a single one.
+--
 -- > one_hot(Tensor self, int num_classes=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html>.
 oneHot :: Tensor -> IO Tensor
 oneHot = oneHotWith oneHotOptions
 
 -- | The arguments that 'ones' leaves at their defaults.
 data OnesOptions = OnesOptions
-  { onesDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    onesDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     onesLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     onesDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     onesPinMemory :: Maybe Bool
   }
 
@@ -2803,7 +3302,9 @@ onesOptions =
       onesPinMemory = Nothing
     }
 
--- | 'ones' with options.
+-- | 'ones' with options, such as 'onesOptions'.
+-- It makes a tensor of ones.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
 onesWith :: OnesOptions -> [Int] -> IO Tensor
 onesWith (OnesOptions dtype layout device pinMemory') size =
   Shim.call
@@ -2816,23 +3317,34 @@ onesWith (OnesOptions dtype layout device pinMemory') size =
     ]
     Result.tensor
 
--- |
+-- | @ones@ makes a tensor of ones.
+--
 -- > ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
 ones :: [Int] -> IO Tensor
 ones = onesWith onesOptions
 
--- |
+-- | @onesOut@ makes a tensor of ones. It writes into given tensors.
+--
 -- > ones.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
 onesOut :: [Int] -> Tensor -> IO Tensor
 onesOut size out =
   Shim.call 0xcf6af33c63f76e8e [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'onesLike' leaves at their defaults.
 data OnesLikeOptions = OnesLikeOptions
-  { onesLikeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    onesLikeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     onesLikeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     onesLikeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     onesLikePinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     onesLikeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -2847,7 +3359,9 @@ onesLikeOptions =
       onesLikeMemoryFormat = Nothing
     }
 
--- | 'onesLike' with options.
+-- | 'onesLike' with options, such as 'onesLikeOptions'.
+-- It makes a tensor of ones shaped like self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 onesLikeWith :: OnesLikeOptions -> Tensor -> IO Tensor
 onesLikeWith (OnesLikeOptions dtype layout device pinMemory' memoryFormat) self =
   Shim.call
@@ -2861,14 +3375,18 @@ onesLikeWith (OnesLikeOptions dtype layout device pinMemory' memoryFormat) self 
     ]
     Result.tensor
 
--- |
+-- | @onesLike@ makes a tensor of ones shaped like self.
+--
 -- > ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 onesLike :: Tensor -> IO Tensor
 onesLike = onesLikeWith onesLikeOptions
 
 -- | The arguments that 'onesLikeOut' leaves at their defaults.
 data OnesLikeOutOptions = OnesLikeOutOptions
-  { onesLikeOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    onesLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'onesLikeOut'.
@@ -2878,7 +3396,9 @@ onesLikeOutOptions =
     { onesLikeOutMemoryFormat = Nothing
     }
 
--- | 'onesLikeOut' with options.
+-- | 'onesLikeOut' with options, such as 'onesLikeOutOptions'.
+-- It makes a tensor of ones shaped like self. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 onesLikeOutWith :: OnesLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 onesLikeOutWith (OnesLikeOutOptions memoryFormat) self out =
   Shim.call
@@ -2886,19 +3406,29 @@ onesLikeOutWith (OnesLikeOutOptions memoryFormat) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @onesLikeOut@ makes a tensor of ones shaped like self. It writes into given tensors.
+--
 -- > ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 onesLikeOut :: Tensor -> Tensor -> IO Tensor
 onesLikeOut = onesLikeOutWith onesLikeOutOptions
 
--- |
+-- | @orgqr@ multiplies packed Householder reflectors out into orthonormal columns.
+--
 -- > orgqr(Tensor self, Tensor input2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.orgqr.html>.
 orgqr :: Tensor -> Tensor -> IO Tensor
 orgqr self input2 =
   Shim.call 0x89fd35121642b9cd [Arg.Tensor self, Arg.Tensor input2] Result.tensor
 
--- |
+-- | @orgqrOut@ multiplies packed Householder reflectors out into orthonormal columns. It writes
+-- into given tensors.
+--
 -- > orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.orgqr.html>.
 orgqrOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 orgqrOut self input2 out =
   Shim.call
@@ -2908,7 +3438,9 @@ orgqrOut self input2 out =
 
 -- | The arguments that 'ormqr' leaves at their defaults.
 data OrmqrOptions = OrmqrOptions
-  { ormqrLeft :: Bool,
+  { -- | Default: @True@.
+    ormqrLeft :: Bool,
+    -- | Default: @False@.
     ormqrTranspose :: Bool
   }
 
@@ -2920,7 +3452,9 @@ ormqrOptions =
       ormqrTranspose = False
     }
 
--- | 'ormqr' with options.
+-- | 'ormqr' with options, such as 'ormqrOptions'.
+-- It multiplies a matrix by the Q that geqrf left packed.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ormqrWith :: OrmqrOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrWith (OrmqrOptions left transpose) self input2 input3 =
   Shim.call
@@ -2928,14 +3462,19 @@ ormqrWith (OrmqrOptions left transpose) self input2 input3 =
     [Arg.Tensor self, Arg.Tensor input2, Arg.Tensor input3, Arg.Bool left, Arg.Bool transpose]
     Result.tensor
 
--- |
+-- | @ormqr@ multiplies a matrix by the Q that geqrf left packed.
+--
 -- > ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ormqr :: Tensor -> Tensor -> Tensor -> IO Tensor
 ormqr = ormqrWith ormqrOptions
 
 -- | The arguments that 'ormqrOut' leaves at their defaults.
 data OrmqrOutOptions = OrmqrOutOptions
-  { ormqrOutLeft :: Bool,
+  { -- | Default: @True@.
+    ormqrOutLeft :: Bool,
+    -- | Default: @False@.
     ormqrOutTranspose :: Bool
   }
 
@@ -2947,7 +3486,9 @@ ormqrOutOptions =
       ormqrOutTranspose = False
     }
 
--- | 'ormqrOut' with options.
+-- | 'ormqrOut' with options, such as 'ormqrOutOptions'.
+-- It multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ormqrOutWith :: OrmqrOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrOutWith (OrmqrOutOptions left transpose) self input2 input3 out =
   Shim.call
@@ -2961,19 +3502,29 @@ ormqrOutWith (OrmqrOutOptions left transpose) self input2 input3 out =
     ]
     (Result.Same out)
 
--- |
+-- | @ormqrOut@ multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
+--
 -- > ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ormqrOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrOut = ormqrOutWith ormqrOutOptions
 
--- |
+-- | @outer@ multiplies every element of one vector by every element of another, giving a matrix.
+--
 -- > outer(Tensor self, Tensor vec2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.outer.html>.
 outer :: Tensor -> Tensor -> IO Tensor
 outer self vec2 =
   Shim.call 0xb2ae4aa0e91df589 [Arg.Tensor self, Arg.Tensor vec2] Result.tensor
 
--- |
+-- | @outerOut@ multiplies every element of one vector by every element of another, giving a matrix.
+-- It writes into given tensors.
+--
 -- > outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.outer.html>.
 outerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 outerOut self vec2 out =
   Shim.call 0x4402721f14776e49 [Arg.Tensor self, Arg.Tensor vec2, Arg.Tensor out] (Result.Same out)
@@ -2986,7 +3537,9 @@ outputNr self =
 
 -- | The arguments that 'pad' leaves at their defaults.
 data PadOptions = PadOptions
-  { padMode :: String,
+  { -- | Default: @\"constant\"@.
+    padMode :: String,
+    -- | Default: @Nothing@.
     padValue :: Maybe Double
   }
 
@@ -2998,7 +3551,10 @@ padOptions =
       padValue = Nothing
     }
 
--- | 'pad' with options.
+-- | 'pad' with options, such as 'padOptions'.
+-- It extends the edges, last dimension first, with a constant or by reflecting, replicating or
+-- wrapping.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 padWith :: PadOptions -> Tensor -> [Int] -> IO Tensor
 padWith (PadOptions mode value) self pad' =
   Shim.call
@@ -3006,15 +3562,22 @@ padWith (PadOptions mode value) self pad' =
     [Arg.Tensor self, Arg.Ints pad', Arg.String mode, Arg.Maybe Arg.Double value]
     Result.tensor
 
--- |
+-- | @pad@ extends the edges, last dimension first, with a constant or by reflecting, replicating or
+-- wrapping.
+--
 -- > pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 pad :: Tensor -> [Int] -> IO Tensor
 pad = padWith padOptions
 
 -- | The arguments that 'padSequence' leaves at their defaults.
 data PadSequenceOptions = PadSequenceOptions
-  { padSequenceBatchFirst :: Bool,
+  { -- | Default: @False@.
+    padSequenceBatchFirst :: Bool,
+    -- | Default: @0.0@.
     padSequencePaddingValue :: Double,
+    -- | Default: @\"right\"@.
     padSequencePaddingSide :: String
   }
 
@@ -3027,7 +3590,9 @@ padSequenceOptions =
       padSequencePaddingSide = "right"
     }
 
--- | 'padSequence' with options.
+-- | 'padSequence' with options, such as 'padSequenceOptions'.
+-- It stacks sequences of different lengths, padding them to the longest.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
 padSequenceWith :: PadSequenceOptions -> [Tensor] -> IO Tensor
 padSequenceWith (PadSequenceOptions batchFirst paddingValue paddingSide) sequences =
   Shim.call
@@ -3039,15 +3604,21 @@ padSequenceWith (PadSequenceOptions batchFirst paddingValue paddingSide) sequenc
     ]
     Result.tensor
 
--- |
+-- | @padSequence@ stacks sequences of different lengths, padding them to the longest.
+--
 -- > pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
 padSequence :: [Tensor] -> IO Tensor
 padSequence = padSequenceWith padSequenceOptions
 
 -- | The arguments that 'pairwiseDistance' leaves at their defaults.
 data PairwiseDistanceOptions = PairwiseDistanceOptions
-  { pairwiseDistanceP :: Double,
+  { -- | Default: @2.0@.
+    pairwiseDistanceP :: Double,
+    -- | Default: @1e-06@.
     pairwiseDistanceEps :: Double,
+    -- | Default: @False@.
     pairwiseDistanceKeepdim :: Bool
   }
 
@@ -3060,7 +3631,9 @@ pairwiseDistanceOptions =
       pairwiseDistanceKeepdim = False
     }
 
--- | 'pairwiseDistance' with options.
+-- | 'pairwiseDistance' with options, such as 'pairwiseDistanceOptions'.
+-- It measures the p-norm distance between matching rows of two tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
 pairwiseDistanceWith :: PairwiseDistanceOptions -> Tensor -> Tensor -> IO Tensor
 pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) x1 x2 =
   Shim.call
@@ -3068,14 +3641,18 @@ pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) x1 x2 =
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Double eps, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @pairwiseDistance@ measures the p-norm distance between matching rows of two tensors.
+--
 -- > pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
 pairwiseDistance :: Tensor -> Tensor -> IO Tensor
 pairwiseDistance = pairwiseDistanceWith pairwiseDistanceOptions
 
 -- | The arguments that 'pdist' leaves at their defaults.
 data PdistOptions = PdistOptions
-  { pdistP :: Double
+  { -- | Default: @2.0@.
+    pdistP :: Double
   }
 
 -- | The defaults of 'pdist'.
@@ -3085,29 +3662,39 @@ pdistOptions =
     { pdistP = 2.0
     }
 
--- | 'pdist' with options.
+-- | 'pdist' with options, such as 'pdistOptions'.
+-- It measures the p-norm distance between every two rows of one matrix, as a flat list.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html>.
 pdistWith :: PdistOptions -> Tensor -> IO Tensor
 pdistWith (PdistOptions p) self =
   Shim.call 0x1666c3519bbaa71d [Arg.Tensor self, Arg.Double p] Result.tensor
 
--- |
+-- | @pdist@ measures the p-norm distance between every two rows of one matrix, as a flat list.
+--
 -- > pdist(Tensor self, float p=2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html>.
 pdist :: Tensor -> IO Tensor
 pdist = pdistWith pdistOptions
 
--- |
+-- | @permute@ views a tensor with its dimensions in a new order.
+--
 -- > permute(Tensor(a) self, int[] dims) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.permute.html>.
 permute :: Tensor -> [Int] -> IO Tensor
 permute self dims =
   Shim.call 0xf7ca9b3226f0ca4e [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
--- |
+-- | @permuteCopy@ gives what permute does, but in new memory.
+--
 -- > permute_copy(Tensor self, int[] dims) -> Tensor
 permuteCopy :: Tensor -> [Int] -> IO Tensor
 permuteCopy self dims =
   Shim.call 0xd9ffe5f81242c178 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
--- |
+-- | @permuteCopyOut@ gives what permute does, but in new memory. It writes into given tensors.
+--
 -- > permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
 permuteCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 permuteCopyOut self dims out =
@@ -3115,7 +3702,8 @@ permuteCopyOut self dims out =
 
 -- | The arguments that 'pinMemory' leaves at their defaults.
 data PinMemoryOptions = PinMemoryOptions
-  { pinMemoryDevice :: Maybe Device
+  { -- | Default: @Nothing@.
+    pinMemoryDevice :: Maybe Device
   }
 
 -- | The defaults of 'pinMemory'.
@@ -3125,19 +3713,25 @@ pinMemoryOptions =
     { pinMemoryDevice = Nothing
     }
 
--- | 'pinMemory' with options.
+-- | 'pinMemory' with options, such as 'pinMemoryOptions'.
+-- It puts a tensor in page-locked host memory, for faster transfers to a GPU.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html>.
 pinMemoryWith :: PinMemoryOptions -> Tensor -> IO Tensor
 pinMemoryWith (PinMemoryOptions device) self =
   Shim.call 0x10b6a6b7e73d0af5 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
 
--- |
+-- | @pinMemory@ puts a tensor in page-locked host memory, for faster transfers to a GPU.
+--
 -- > pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html>.
 pinMemory :: Tensor -> IO Tensor
 pinMemory = pinMemoryWith pinMemoryOptions
 
 -- | The arguments that 'pinverse' leaves at their defaults.
 data PinverseOptions = PinverseOptions
-  { pinverseRcond :: Double
+  { -- | Default: @1e-15@.
+    pinverseRcond :: Double
   }
 
 -- | The defaults of 'pinverse'.
@@ -3147,24 +3741,35 @@ pinverseOptions =
     { pinverseRcond = 1e-15
     }
 
--- | 'pinverse' with options.
+-- | 'pinverse' with options, such as 'pinverseOptions'.
+-- It finds each matrix\'s Moore-Penrose inverse.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html>.
 pinverseWith :: PinverseOptions -> Tensor -> IO Tensor
 pinverseWith (PinverseOptions rcond) self =
   Shim.call 0x22e7372120a359e5 [Arg.Tensor self, Arg.Double rcond] Result.tensor
 
--- |
+-- | @pinverse@ finds each matrix\'s Moore-Penrose inverse.
+--
 -- > pinverse(Tensor self, float rcond=1e-15) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html>.
 pinverse :: Tensor -> IO Tensor
 pinverse = pinverseWith pinverseOptions
 
--- |
+-- | @pixelShuffle@ trades channels for a greater height and width.
+--
 -- > pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html>.
 pixelShuffle :: Tensor -> Int -> IO Tensor
 pixelShuffle self upscaleFactor =
   Shim.call 0x1c4740f9dc674d99 [Arg.Tensor self, Arg.Int upscaleFactor] Result.tensor
 
--- |
+-- | @pixelShuffleOut@ trades channels for a greater height and width. It writes into given tensors.
+--
 -- > pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html>.
 pixelShuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 pixelShuffleOut self upscaleFactor out =
   Shim.call
@@ -3172,14 +3777,20 @@ pixelShuffleOut self upscaleFactor out =
     [Arg.Tensor self, Arg.Int upscaleFactor, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @pixelUnshuffle@ trades height and width for more channels.
+--
 -- > pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html>.
 pixelUnshuffle :: Tensor -> Int -> IO Tensor
 pixelUnshuffle self downscaleFactor =
   Shim.call 0x59333de7fb4c442b [Arg.Tensor self, Arg.Int downscaleFactor] Result.tensor
 
--- |
+-- | @pixelUnshuffleOut@ trades height and width for more channels. It writes into given tensors.
+--
 -- > pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html>.
 pixelUnshuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 pixelUnshuffleOut self downscaleFactor out =
   Shim.call
@@ -3189,7 +3800,8 @@ pixelUnshuffleOut self downscaleFactor out =
 
 -- | The arguments that 'poisson' leaves at their defaults.
 data PoissonOptions = PoissonOptions
-  { poissonGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    poissonGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'poisson'.
@@ -3199,19 +3811,25 @@ poissonOptions =
     { poissonGenerator = Nothing
     }
 
--- | 'poisson' with options.
+-- | 'poisson' with options, such as 'poissonOptions'.
+-- It draws a count from a Poisson distribution at each element\'s rate.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 poissonWith :: PoissonOptions -> Tensor -> IO Tensor
 poissonWith (PoissonOptions generator) self =
   Shim.call 0x5559acbd3d334cdf [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
--- |
+-- | @poisson@ draws a count from a Poisson distribution at each element\'s rate.
+--
 -- > poisson(Tensor self, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 poisson :: Tensor -> IO Tensor
 poisson = poissonWith poissonOptions
 
 -- | The arguments that 'poissonOut' leaves at their defaults.
 data PoissonOutOptions = PoissonOutOptions
-  { poissonOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    poissonOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'poissonOut'.
@@ -3221,7 +3839,10 @@ poissonOutOptions =
     { poissonOutGenerator = Nothing
     }
 
--- | 'poissonOut' with options.
+-- | 'poissonOut' with options, such as 'poissonOutOptions'.
+-- It draws a count from a Poisson distribution at each element\'s rate. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 poissonOutWith :: PoissonOutOptions -> Tensor -> Tensor -> IO Tensor
 poissonOutWith (PoissonOutOptions generator) self out =
   Shim.call
@@ -3229,13 +3850,20 @@ poissonOutWith (PoissonOutOptions generator) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @poissonOut@ draws a count from a Poisson distribution at each element\'s rate. It writes into
+-- given tensors.
+--
 -- > poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 poissonOut :: Tensor -> Tensor -> IO Tensor
 poissonOut = poissonOutWith poissonOutOptions
 
--- |
+-- | @poissonNllLoss@ scores predicted rates, or their logs, against observed counts.
+--
 -- > poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.poisson_nll_loss.html>.
 poissonNllLoss :: Tensor -> Tensor -> Bool -> Bool -> Double -> Reduction -> IO Tensor
 poissonNllLoss input target logInput full eps reduction =
   Shim.call
@@ -3249,50 +3877,75 @@ poissonNllLoss input target logInput full eps reduction =
     ]
     Result.tensor
 
--- |
+-- | @polar@ builds complex numbers from magnitudes and angles.
+--
 -- > polar(Tensor abs, Tensor angle) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.polar.html>.
 polar :: Tensor -> Tensor -> IO Tensor
 polar abs angle =
   Shim.call 0x4874b49d7f52e837 [Arg.Tensor abs, Arg.Tensor angle] Result.tensor
 
--- |
+-- | @polarOut@ builds complex numbers from magnitudes and angles. It writes into given tensors.
+--
 -- > polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.polar.html>.
 polarOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 polarOut abs angle out =
   Shim.call 0x17f64713606647f7 [Arg.Tensor abs, Arg.Tensor angle, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @polygamma@ evaluates derivative number n of digamma at each element.
+--
 -- > polygamma(int n, Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
 polygamma :: Int -> Tensor -> IO Tensor
 polygamma n self =
   Shim.call 0x383d0d463f6c5d13 [Arg.Int n, Arg.Tensor self] Result.tensor
 
--- |
+-- | @polygammaOut@ evaluates derivative number n of digamma at each element. It writes into given
+-- tensors.
+--
 -- > polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
 polygammaOut :: Int -> Tensor -> Tensor -> IO Tensor
 polygammaOut n self out =
   Shim.call 0x2b4f2f5e381ce0bb [Arg.Int n, Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @polygammaInPlace@ evaluates derivative number n of digamma at each element. It works in place.
+--
 -- > polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
 polygammaInPlace :: Tensor -> Int -> IO Tensor
 polygammaInPlace self n =
   Shim.call 0x3947c8665dfecd53 [Arg.Tensor self, Arg.Int n] (Result.Same self)
 
--- |
+-- | @positive@ gives the tensor back unchanged, as a unary plus does.
+--
 -- > positive(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.positive.html>.
 positive :: Tensor -> IO Tensor
 positive self =
   Shim.call 0xd55c291aaec0be08 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @powScalarBase@ raises bases to exponents, element by element.
+--
 -- > pow.Scalar(Scalar self, Tensor exponent) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pow.html>.
 powScalarBase :: Scalar -> Tensor -> IO Tensor
 powScalarBase self exponent =
   Shim.call 0x9f4ec13598ce9664 [Arg.Scalar self, Arg.Tensor exponent] Result.tensor
 
--- |
+-- | @powScalarBaseOut@ raises bases to exponents, element by element. It writes into given tensors.
+--
 -- > pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pow.html>.
 powScalarBaseOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 powScalarBaseOut self exponent out =
   Shim.call
@@ -3300,14 +3953,20 @@ powScalarBaseOut self exponent out =
     [Arg.Scalar self, Arg.Tensor exponent, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @powScalar@ raises bases to exponents, element by element.
+--
 -- > pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pow.html>.
 powScalar :: Tensor -> Scalar -> IO Tensor
 powScalar self exponent =
   Shim.call 0x70724c9b843a983c [Arg.Tensor self, Arg.Scalar exponent] Result.tensor
 
--- |
+-- | @powScalarOut@ raises bases to exponents, element by element. It writes into given tensors.
+--
 -- > pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pow.html>.
 powScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 powScalarOut self exponent out =
   Shim.call
@@ -3315,14 +3974,20 @@ powScalarOut self exponent out =
     [Arg.Tensor self, Arg.Scalar exponent, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @pow@ raises bases to exponents, element by element.
+--
 -- > pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pow.html>.
 pow :: Tensor -> Tensor -> IO Tensor
 pow self exponent =
   Shim.call 0x2cb41949c0823734 [Arg.Tensor self, Arg.Tensor exponent] Result.tensor
 
--- |
+-- | @powOut@ raises bases to exponents, element by element. It writes into given tensors.
+--
 -- > pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pow.html>.
 powOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 powOut self exponent out =
   Shim.call
@@ -3330,27 +3995,37 @@ powOut self exponent out =
     [Arg.Tensor self, Arg.Tensor exponent, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @powScalarInPlace@ raises bases to exponents, element by element. It works in place.
+--
 -- > pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pow.html>.
 powScalarInPlace :: Tensor -> Scalar -> IO Tensor
 powScalarInPlace self exponent =
   Shim.call 0xbf70aa955793fc00 [Arg.Tensor self, Arg.Scalar exponent] (Result.Same self)
 
--- |
+-- | @powInPlace@ raises bases to exponents, element by element. It works in place.
+--
 -- > pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pow.html>.
 powInPlace :: Tensor -> Tensor -> IO Tensor
 powInPlace self exponent =
   Shim.call 0xdd8dd534c4e7b7b0 [Arg.Tensor self, Arg.Tensor exponent] (Result.Same self)
 
--- |
+-- | @prelu@ keeps positive elements, and scales the others by a learnt slope.
+--
 -- > prelu(Tensor self, Tensor weight) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.prelu.html>.
 prelu :: Tensor -> Tensor -> IO Tensor
 prelu self weight =
   Shim.call 0xc7ce6d3b693b9cec [Arg.Tensor self, Arg.Tensor weight] Result.tensor
 
 -- | The arguments that 'prod' leaves at their defaults.
 data ProdOptions = ProdOptions
-  { prodDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    prodDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'prod'.
@@ -3360,19 +4035,26 @@ prodOptions =
     { prodDtype = Nothing
     }
 
--- | 'prod' with options.
+-- | 'prod' with options, such as 'prodOptions'.
+-- It multiplies the elements together, overall or along a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodWith :: ProdOptions -> Tensor -> IO Tensor
 prodWith (ProdOptions dtype) self =
   Shim.call 0xe8fb2c01d21813e4 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
--- |
+-- | @prod@ multiplies the elements together, overall or along a dimension.
+--
 -- > prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prod :: Tensor -> IO Tensor
 prod = prodWith prodOptions
 
 -- | The arguments that 'prodDim' leaves at their defaults.
 data ProdDimOptions = ProdDimOptions
-  { prodDimKeepdim :: Bool,
+  { -- | Default: @False@.
+    prodDimKeepdim :: Bool,
+    -- | Default: @Nothing@.
     prodDimDtype :: Maybe ScalarType
   }
 
@@ -3384,7 +4066,9 @@ prodDimOptions =
       prodDimDtype = Nothing
     }
 
--- | 'prodDim' with options.
+-- | 'prodDim' with options, such as 'prodDimOptions'.
+-- It multiplies the elements together, overall or along a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodDimWith :: ProdDimOptions -> Tensor -> Int -> IO Tensor
 prodDimWith (ProdDimOptions keepdim dtype) self dim =
   Shim.call
@@ -3392,14 +4076,19 @@ prodDimWith (ProdDimOptions keepdim dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @prodDim@ multiplies the elements together, overall or along a dimension.
+--
 -- > prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodDim :: Tensor -> Int -> IO Tensor
 prodDim = prodDimWith prodDimOptions
 
 -- | The arguments that 'prodDimOut' leaves at their defaults.
 data ProdDimOutOptions = ProdDimOutOptions
-  { prodDimOutKeepdim :: Bool,
+  { -- | Default: @False@.
+    prodDimOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     prodDimOutDtype :: Maybe ScalarType
   }
 
@@ -3411,7 +4100,10 @@ prodDimOutOptions =
       prodDimOutDtype = Nothing
     }
 
--- | 'prodDimOut' with options.
+-- | 'prodDimOut' with options, such as 'prodDimOutOptions'.
+-- It multiplies the elements together, overall or along a dimension. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodDimOutWith :: ProdDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 prodDimOutWith (ProdDimOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -3419,14 +4111,19 @@ prodDimOutWith (ProdDimOutOptions keepdim dtype) self dim out =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @prodDimOut@ multiplies the elements together, overall or along a dimension. It writes into
+-- given tensors.
+--
 -- > prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 prodDimOut = prodDimOutWith prodDimOutOptions
 
 -- | The arguments that 'prodOut' leaves at their defaults.
 data ProdOutOptions = ProdOutOptions
-  { prodOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    prodOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'prodOut'.
@@ -3436,7 +4133,10 @@ prodOutOptions =
     { prodOutDtype = Nothing
     }
 
--- | 'prodOut' with options.
+-- | 'prodOut' with options, such as 'prodOutOptions'.
+-- It multiplies the elements together, overall or along a dimension. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodOutWith :: ProdOutOptions -> Tensor -> Tensor -> IO Tensor
 prodOutWith (ProdOutOptions dtype) self out =
   Shim.call
@@ -3444,20 +4144,28 @@ prodOutWith (ProdOutOptions dtype) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @prodOut@ multiplies the elements together, overall or along a dimension. It writes into given
+-- tensors.
+--
 -- > prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodOut :: Tensor -> Tensor -> IO Tensor
 prodOut = prodOutWith prodOutOptions
 
--- |
+-- | @promoteTypes@ finds the dtype to which arithmetic would promote two dtypes.
+--
 -- > promote_types(ScalarType type1, ScalarType type2) -> ScalarType
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.promote_types.html>.
 promoteTypes :: ScalarType -> ScalarType -> IO ScalarType
 promoteTypes type1 type2 =
   Shim.call 0xc512392fdb040b67 [Arg.Enum type1, Arg.Enum type2] Result.enum
 
 -- | The arguments that 'put' leaves at their defaults.
 data PutOptions = PutOptions
-  { putAccumulate :: Bool
+  { -- | Default: @False@.
+    putAccumulate :: Bool
   }
 
 -- | The defaults of 'put'.
@@ -3467,7 +4175,9 @@ putOptions =
     { putAccumulate = False
     }
 
--- | 'put' with options.
+-- | 'put' with options, such as 'putOptions'.
+-- It writes or accumulates source at indices into the flattened tensor.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putWith :: PutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 putWith (PutOptions accumulate) self index source =
   Shim.call
@@ -3475,14 +4185,18 @@ putWith (PutOptions accumulate) self index source =
     [Arg.Tensor self, Arg.Tensor index, Arg.Tensor source, Arg.Bool accumulate]
     Result.tensor
 
--- |
+-- | @put@ writes or accumulates source at indices into the flattened tensor.
+--
 -- > put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 put :: Tensor -> Tensor -> Tensor -> IO Tensor
 put = putWith putOptions
 
 -- | The arguments that 'putOut' leaves at their defaults.
 data PutOutOptions = PutOutOptions
-  { putOutAccumulate :: Bool
+  { -- | Default: @False@.
+    putOutAccumulate :: Bool
   }
 
 -- | The defaults of 'putOut'.
@@ -3492,7 +4206,10 @@ putOutOptions =
     { putOutAccumulate = False
     }
 
--- | 'putOut' with options.
+-- | 'putOut' with options, such as 'putOutOptions'.
+-- It writes or accumulates source at indices into the flattened tensor. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putOutWith :: PutOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 putOutWith (PutOutOptions accumulate) self index source out =
   Shim.call
@@ -3500,14 +4217,19 @@ putOutWith (PutOutOptions accumulate) self index source out =
     [Arg.Tensor self, Arg.Tensor index, Arg.Tensor source, Arg.Bool accumulate, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @putOut@ writes or accumulates source at indices into the flattened tensor. It writes into
+-- given tensors.
+--
 -- > put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 putOut = putOutWith putOutOptions
 
 -- | The arguments that 'putInPlace' leaves at their defaults.
 data PutInPlaceOptions = PutInPlaceOptions
-  { putInPlaceAccumulate :: Bool
+  { -- | Default: @False@.
+    putInPlaceAccumulate :: Bool
   }
 
 -- | The defaults of 'putInPlace'.
@@ -3517,7 +4239,9 @@ putInPlaceOptions =
     { putInPlaceAccumulate = False
     }
 
--- | 'putInPlace' with options.
+-- | 'putInPlace' with options, such as 'putInPlaceOptions'.
+-- It writes or accumulates source at indices into the flattened tensor. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putInPlaceWith :: PutInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 putInPlaceWith (PutInPlaceOptions accumulate) self index source =
   Shim.call
@@ -3525,63 +4249,97 @@ putInPlaceWith (PutInPlaceOptions accumulate) self index source =
     [Arg.Tensor self, Arg.Tensor index, Arg.Tensor source, Arg.Bool accumulate]
     (Result.Same self)
 
--- |
+-- | @putInPlace@ writes or accumulates source at indices into the flattened tensor. It works in
+-- place.
+--
 -- > put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 putInPlace = putInPlaceWith putInPlaceOptions
 
--- |
+-- | @qPerChannelAxis@ tells along which dimension a quantised tensor\'s scales vary.
+--
 -- > q_per_channel_axis(Tensor self) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_axis.html>.
 qPerChannelAxis :: Tensor -> IO Int
 qPerChannelAxis self =
   Shim.call 0x28113ef9d29d8890 [Arg.Tensor self] Result.int
 
--- |
+-- | @qPerChannelScales@ gives a quantised tensor\'s scale for each channel.
+--
 -- > q_per_channel_scales(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_scales.html>.
 qPerChannelScales :: Tensor -> IO Tensor
 qPerChannelScales self =
   Shim.call 0x224a001fd9f9a720 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @qPerChannelScalesOut@ gives a quantised tensor\'s scale for each channel. It writes into given
+-- tensors.
+--
 -- > q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_scales.html>.
 qPerChannelScalesOut :: Tensor -> Tensor -> IO Tensor
 qPerChannelScalesOut self out =
   Shim.call 0xb0b73750e0fcbe7e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @qPerChannelZeroPoints@ gives the integer that stands for zero in each channel of a quantised
+-- tensor.
+--
 -- > q_per_channel_zero_points(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_zero_points.html>.
 qPerChannelZeroPoints :: Tensor -> IO Tensor
 qPerChannelZeroPoints self =
   Shim.call 0x9d3b8ff98305d24d [Arg.Tensor self] Result.tensor
 
--- |
+-- | @qPerChannelZeroPointsOut@ gives the integer that stands for zero in each channel of a
+-- quantised tensor. It writes into given tensors.
+--
 -- > q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_zero_points.html>.
 qPerChannelZeroPointsOut :: Tensor -> Tensor -> IO Tensor
 qPerChannelZeroPointsOut self out =
   Shim.call 0x77515bc57aa7f025 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @qScale@ gives the step between a quantised tensor\'s values.
+--
 -- > q_scale(Tensor self) -> float
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_scale.html>.
 qScale :: Tensor -> IO Double
 qScale self =
   Shim.call 0xcd838b4153ec0eb0 [Arg.Tensor self] Result.double
 
--- |
+-- | @qZeroPoint@ gives the integer that stands for zero in a quantised tensor.
+--
 -- > q_zero_point(Tensor self) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_zero_point.html>.
 qZeroPoint :: Tensor -> IO Int
 qZeroPoint self =
   Shim.call 0x4f7a49a2bd2767e6 [Arg.Tensor self] Result.int
 
--- |
+-- | @qscheme@ tells how a tensor is quantised.
+--
 -- > qscheme(Tensor self) -> QScheme
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.qscheme.html>.
 qscheme :: Tensor -> IO QScheme
 qscheme self =
   Shim.call 0xf87011420f5bb7d3 [Arg.Tensor self] Result.enum
 
 -- | The arguments that 'quantile' leaves at their defaults.
 data QuantileOptions = QuantileOptions
-  { quantileDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    quantileDim :: Maybe Int,
+    -- | Default: @False@.
     quantileKeepdim :: Bool,
+    -- | Default: @\"linear\"@.
     quantileInterpolation :: String
   }
 
@@ -3594,7 +4352,9 @@ quantileOptions =
       quantileInterpolation = "linear"
     }
 
--- | 'quantile' with options.
+-- | 'quantile' with options, such as 'quantileOptions'.
+-- It finds the values below which the fractions q of the elements lie.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileWith :: QuantileOptions -> Tensor -> Tensor -> IO Tensor
 quantileWith (QuantileOptions dim keepdim interpolation) self q =
   Shim.call
@@ -3607,15 +4367,21 @@ quantileWith (QuantileOptions dim keepdim interpolation) self q =
     ]
     Result.tensor
 
--- |
+-- | @quantile@ finds the values below which the fractions q of the elements lie.
+--
 -- > quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantile :: Tensor -> Tensor -> IO Tensor
 quantile = quantileWith quantileOptions
 
 -- | The arguments that 'quantileOut' leaves at their defaults.
 data QuantileOutOptions = QuantileOutOptions
-  { quantileOutDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    quantileOutDim :: Maybe Int,
+    -- | Default: @False@.
     quantileOutKeepdim :: Bool,
+    -- | Default: @\"linear\"@.
     quantileOutInterpolation :: String
   }
 
@@ -3628,7 +4394,10 @@ quantileOutOptions =
       quantileOutInterpolation = "linear"
     }
 
--- | 'quantileOut' with options.
+-- | 'quantileOut' with options, such as 'quantileOutOptions'.
+-- It finds the values below which the fractions q of the elements lie. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileOutWith :: QuantileOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 quantileOutWith (QuantileOutOptions dim keepdim interpolation) self q out =
   Shim.call
@@ -3642,15 +4411,22 @@ quantileOutWith (QuantileOutOptions dim keepdim interpolation) self q out =
     ]
     (Result.Same out)
 
--- |
+-- | @quantileOut@ finds the values below which the fractions q of the elements lie. It writes into
+-- given tensors.
+--
 -- > quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 quantileOut = quantileOutWith quantileOutOptions
 
 -- | The arguments that 'quantileScalar' leaves at their defaults.
 data QuantileScalarOptions = QuantileScalarOptions
-  { quantileScalarDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    quantileScalarDim :: Maybe Int,
+    -- | Default: @False@.
     quantileScalarKeepdim :: Bool,
+    -- | Default: @\"linear\"@.
     quantileScalarInterpolation :: String
   }
 
@@ -3663,7 +4439,9 @@ quantileScalarOptions =
       quantileScalarInterpolation = "linear"
     }
 
--- | 'quantileScalar' with options.
+-- | 'quantileScalar' with options, such as 'quantileScalarOptions'.
+-- It finds the values below which the fractions q of the elements lie.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileScalarWith :: QuantileScalarOptions -> Tensor -> Double -> IO Tensor
 quantileScalarWith (QuantileScalarOptions dim keepdim interpolation) self q =
   Shim.call
@@ -3676,15 +4454,21 @@ quantileScalarWith (QuantileScalarOptions dim keepdim interpolation) self q =
     ]
     Result.tensor
 
--- |
+-- | @quantileScalar@ finds the values below which the fractions q of the elements lie.
+--
 -- > quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileScalar :: Tensor -> Double -> IO Tensor
 quantileScalar = quantileScalarWith quantileScalarOptions
 
 -- | The arguments that 'quantileScalarOut' leaves at their defaults.
 data QuantileScalarOutOptions = QuantileScalarOutOptions
-  { quantileScalarOutDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    quantileScalarOutDim :: Maybe Int,
+    -- | Default: @False@.
     quantileScalarOutKeepdim :: Bool,
+    -- | Default: @\"linear\"@.
     quantileScalarOutInterpolation :: String
   }
 
@@ -3697,7 +4481,10 @@ quantileScalarOutOptions =
       quantileScalarOutInterpolation = "linear"
     }
 
--- | 'quantileScalarOut' with options.
+-- | 'quantileScalarOut' with options, such as 'quantileScalarOutOptions'.
+-- It finds the values below which the fractions q of the elements lie. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileScalarOutWith :: QuantileScalarOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 quantileScalarOutWith (QuantileScalarOutOptions dim keepdim interpolation) self q out =
   Shim.call
@@ -3711,13 +4498,21 @@ quantileScalarOutWith (QuantileScalarOutOptions dim keepdim interpolation) self 
     ]
     (Result.Same out)
 
--- |
+-- | @quantileScalarOut@ finds the values below which the fractions q of the elements lie. It writes
+-- into given tensors.
+--
 -- > quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileScalarOut :: Tensor -> Double -> Tensor -> IO Tensor
 quantileScalarOut = quantileScalarOutWith quantileScalarOutOptions
 
--- |
+-- | @quantizePerChannel@ turns floats into integers, with a scale and a zero point for each
+-- channel.
+--
 -- > quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html>.
 quantizePerChannel :: Tensor -> Tensor -> Tensor -> Int -> ScalarType -> IO Tensor
 quantizePerChannel self scales zeroPoints axis dtype =
   Shim.call
@@ -3725,8 +4520,12 @@ quantizePerChannel self scales zeroPoints axis dtype =
     [Arg.Tensor self, Arg.Tensor scales, Arg.Tensor zeroPoints, Arg.Int axis, Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @quantizePerChannelOut@ turns floats into integers, with a scale and a zero point for each
+-- channel. It writes into given tensors.
+--
 -- > quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html>.
 quantizePerChannelOut :: Tensor -> Tensor -> Tensor -> Int -> ScalarType -> Tensor -> IO Tensor
 quantizePerChannelOut self scales zeroPoints axis dtype out =
   Shim.call
@@ -3740,8 +4539,11 @@ quantizePerChannelOut self scales zeroPoints axis dtype out =
     ]
     (Result.Same out)
 
--- |
+-- | @quantizePerTensor@ turns floats into integers, with one scale and zero point.
+--
 -- > quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 quantizePerTensor :: Tensor -> Double -> Int -> ScalarType -> IO Tensor
 quantizePerTensor self scale zeroPoint dtype =
   Shim.call
@@ -3749,8 +4551,12 @@ quantizePerTensor self scale zeroPoint dtype =
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @quantizePerTensorOut@ turns floats into integers, with one scale and zero point. It writes
+-- into given tensors.
+--
 -- > quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 quantizePerTensorOut :: Tensor -> Double -> Int -> ScalarType -> Tensor -> IO Tensor
 quantizePerTensorOut self scale zeroPoint dtype out =
   Shim.call
@@ -3758,8 +4564,11 @@ quantizePerTensorOut self scale zeroPoint dtype out =
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @quantizePerTensorTensorQparams@ turns floats into integers, with one scale and zero point.
+--
 -- > quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 quantizePerTensorTensorQparams :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 quantizePerTensorTensorQparams self scale zeroPoint dtype =
   Shim.call
@@ -3767,8 +4576,12 @@ quantizePerTensorTensorQparams self scale zeroPoint dtype =
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @quantizePerTensorTensorQparamsOut@ turns floats into integers, with one scale and zero point.
+-- It writes into given tensors.
+--
 -- > quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 quantizePerTensorTensorQparamsOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 quantizePerTensorTensorQparamsOut self scale zeroPoint dtype out =
   Shim.call
@@ -3776,8 +4589,11 @@ quantizePerTensorTensorQparamsOut self scale zeroPoint dtype out =
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @quantizePerTensorTensors@ turns floats into integers, with one scale and zero point.
+--
 -- > quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 quantizePerTensorTensors :: [Tensor] -> Tensor -> Tensor -> ScalarType -> IO [Tensor]
 quantizePerTensorTensors tensors scales zeroPoints dtype =
   Shim.call
@@ -3785,8 +4601,12 @@ quantizePerTensorTensors tensors scales zeroPoints dtype =
     [Arg.List Arg.Tensor tensors, Arg.Tensor scales, Arg.Tensor zeroPoints, Arg.Enum dtype]
     (Result.list Result.tensor)
 
--- |
+-- | @quantizePerTensorTensorsOut@ turns floats into integers, with one scale and zero point. It
+-- writes into given tensors.
+--
 -- > quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 quantizePerTensorTensorsOut :: [Tensor] -> Tensor -> Tensor -> ScalarType -> [Tensor] -> IO ()
 quantizePerTensorTensorsOut tensors scales zeroPoints dtype out =
   Shim.call
@@ -3799,8 +4619,12 @@ quantizePerTensorTensorsOut tensors scales zeroPoints dtype out =
     ]
     Result.none
 
--- |
+-- | @quantizePerTensorDynamic@ turns floats into integers, with a scale and a zero point fitted to
+-- their range.
+--
 -- > quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html>.
 quantizePerTensorDynamic :: Tensor -> ScalarType -> Bool -> IO Tensor
 quantizePerTensorDynamic self dtype reduceRange =
   Shim.call
@@ -3808,8 +4632,12 @@ quantizePerTensorDynamic self dtype reduceRange =
     [Arg.Tensor self, Arg.Enum dtype, Arg.Bool reduceRange]
     Result.tensor
 
--- |
+-- | @quantizePerTensorDynamicOut@ turns floats into integers, with a scale and a zero point fitted
+-- to their range. It writes into given tensors.
+--
 -- > quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html>.
 quantizePerTensorDynamicOut :: Tensor -> ScalarType -> Bool -> Tensor -> IO Tensor
 quantizePerTensorDynamicOut self dtype reduceRange out =
   Shim.call
@@ -3817,8 +4645,11 @@ quantizePerTensorDynamicOut self dtype reduceRange out =
     [Arg.Tensor self, Arg.Enum dtype, Arg.Bool reduceRange, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @quantizedBatchNorm@ standardises each channel of a quantised tensor by given statistics.
+--
 -- > quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html>.
 quantizedBatchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> IO Tensor
 quantizedBatchNorm input weight bias mean var eps outputScale outputZeroPoint =
   Shim.call
@@ -3834,8 +4665,12 @@ quantizedBatchNorm input weight bias mean var eps outputScale outputZeroPoint =
     ]
     Result.tensor
 
--- |
+-- | @quantizedBatchNormOut@ standardises each channel of a quantised tensor by given statistics. It
+-- writes into given tensors.
+--
 -- > quantized_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html>.
 quantizedBatchNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> Tensor -> IO Tensor
 quantizedBatchNormOut input weight bias mean var eps outputScale outputZeroPoint out =
   Shim.call
@@ -3900,9 +4735,13 @@ quantizedLstmCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOff
 
 -- | The arguments that 'quantizedMaxPool1d' leaves at their defaults.
 data QuantizedMaxPool1dOptions = QuantizedMaxPool1dOptions
-  { quantizedMaxPool1dStride :: [Int],
+  { -- | Default: @[]@.
+    quantizedMaxPool1dStride :: [Int],
+    -- | Default: @[0]@.
     quantizedMaxPool1dPadding :: [Int],
+    -- | Default: @[1]@.
     quantizedMaxPool1dDilation :: [Int],
+    -- | Default: @False@.
     quantizedMaxPool1dCeilMode :: Bool
   }
 
@@ -3916,7 +4755,9 @@ quantizedMaxPool1dOptions =
       quantizedMaxPool1dCeilMode = False
     }
 
--- | 'quantizedMaxPool1d' with options.
+-- | 'quantizedMaxPool1d' with options, such as 'quantizedMaxPool1dOptions'.
+-- It keeps the largest quantised value in a sliding 1-d window.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 quantizedMaxPool1dWith :: QuantizedMaxPool1dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool1dWith (QuantizedMaxPool1dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -3930,16 +4771,23 @@ quantizedMaxPool1dWith (QuantizedMaxPool1dOptions stride padding dilation ceilMo
     ]
     Result.tensor
 
--- |
+-- | @quantizedMaxPool1d@ keeps the largest quantised value in a sliding 1-d window.
+--
 -- > quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 quantizedMaxPool1d :: Tensor -> [Int] -> IO Tensor
 quantizedMaxPool1d = quantizedMaxPool1dWith quantizedMaxPool1dOptions
 
 -- | The arguments that 'quantizedMaxPool1dOut' leaves at their defaults.
 data QuantizedMaxPool1dOutOptions = QuantizedMaxPool1dOutOptions
-  { quantizedMaxPool1dOutStride :: [Int],
+  { -- | Default: @[]@.
+    quantizedMaxPool1dOutStride :: [Int],
+    -- | Default: @[0]@.
     quantizedMaxPool1dOutPadding :: [Int],
+    -- | Default: @[1]@.
     quantizedMaxPool1dOutDilation :: [Int],
+    -- | Default: @False@.
     quantizedMaxPool1dOutCeilMode :: Bool
   }
 
@@ -3953,7 +4801,9 @@ quantizedMaxPool1dOutOptions =
       quantizedMaxPool1dOutCeilMode = False
     }
 
--- | 'quantizedMaxPool1dOut' with options.
+-- | 'quantizedMaxPool1dOut' with options, such as 'quantizedMaxPool1dOutOptions'.
+-- It keeps the largest quantised value in a sliding 1-d window. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 quantizedMaxPool1dOutWith :: QuantizedMaxPool1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool1dOutWith (QuantizedMaxPool1dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -3968,16 +4818,24 @@ quantizedMaxPool1dOutWith (QuantizedMaxPool1dOutOptions stride padding dilation 
     ]
     (Result.Same out)
 
--- |
+-- | @quantizedMaxPool1dOut@ keeps the largest quantised value in a sliding 1-d window. It writes
+-- into given tensors.
+--
 -- > quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 quantizedMaxPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool1dOut = quantizedMaxPool1dOutWith quantizedMaxPool1dOutOptions
 
 -- | The arguments that 'quantizedMaxPool2d' leaves at their defaults.
 data QuantizedMaxPool2dOptions = QuantizedMaxPool2dOptions
-  { quantizedMaxPool2dStride :: [Int],
+  { -- | Default: @[]@.
+    quantizedMaxPool2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     quantizedMaxPool2dPadding :: [Int],
+    -- | Default: @[1, 1]@.
     quantizedMaxPool2dDilation :: [Int],
+    -- | Default: @False@.
     quantizedMaxPool2dCeilMode :: Bool
   }
 
@@ -3991,7 +4849,9 @@ quantizedMaxPool2dOptions =
       quantizedMaxPool2dCeilMode = False
     }
 
--- | 'quantizedMaxPool2d' with options.
+-- | 'quantizedMaxPool2d' with options, such as 'quantizedMaxPool2dOptions'.
+-- It keeps the largest quantised value in a sliding 2-d window.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 quantizedMaxPool2dWith :: QuantizedMaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool2dWith (QuantizedMaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -4005,16 +4865,23 @@ quantizedMaxPool2dWith (QuantizedMaxPool2dOptions stride padding dilation ceilMo
     ]
     Result.tensor
 
--- |
+-- | @quantizedMaxPool2d@ keeps the largest quantised value in a sliding 2-d window.
+--
 -- > quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 quantizedMaxPool2d :: Tensor -> [Int] -> IO Tensor
 quantizedMaxPool2d = quantizedMaxPool2dWith quantizedMaxPool2dOptions
 
 -- | The arguments that 'quantizedMaxPool2dOut' leaves at their defaults.
 data QuantizedMaxPool2dOutOptions = QuantizedMaxPool2dOutOptions
-  { quantizedMaxPool2dOutStride :: [Int],
+  { -- | Default: @[]@.
+    quantizedMaxPool2dOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     quantizedMaxPool2dOutPadding :: [Int],
+    -- | Default: @[1, 1]@.
     quantizedMaxPool2dOutDilation :: [Int],
+    -- | Default: @False@.
     quantizedMaxPool2dOutCeilMode :: Bool
   }
 
@@ -4028,7 +4895,9 @@ quantizedMaxPool2dOutOptions =
       quantizedMaxPool2dOutCeilMode = False
     }
 
--- | 'quantizedMaxPool2dOut' with options.
+-- | 'quantizedMaxPool2dOut' with options, such as 'quantizedMaxPool2dOutOptions'.
+-- It keeps the largest quantised value in a sliding 2-d window. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 quantizedMaxPool2dOutWith :: QuantizedMaxPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool2dOutWith (QuantizedMaxPool2dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -4043,16 +4912,24 @@ quantizedMaxPool2dOutWith (QuantizedMaxPool2dOutOptions stride padding dilation 
     ]
     (Result.Same out)
 
--- |
+-- | @quantizedMaxPool2dOut@ keeps the largest quantised value in a sliding 2-d window. It writes
+-- into given tensors.
+--
 -- > quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 quantizedMaxPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool2dOut = quantizedMaxPool2dOutWith quantizedMaxPool2dOutOptions
 
 -- | The arguments that 'quantizedMaxPool3d' leaves at their defaults.
 data QuantizedMaxPool3dOptions = QuantizedMaxPool3dOptions
-  { quantizedMaxPool3dStride :: [Int],
+  { -- | Default: @[]@.
+    quantizedMaxPool3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     quantizedMaxPool3dPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     quantizedMaxPool3dDilation :: [Int],
+    -- | Default: @False@.
     quantizedMaxPool3dCeilMode :: Bool
   }
 
@@ -4066,7 +4943,8 @@ quantizedMaxPool3dOptions =
       quantizedMaxPool3dCeilMode = False
     }
 
--- | 'quantizedMaxPool3d' with options.
+-- | 'quantizedMaxPool3d' with options, such as 'quantizedMaxPool3dOptions'.
+-- It keeps the largest quantised value in a sliding 3-d window.
 quantizedMaxPool3dWith :: QuantizedMaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool3dWith (QuantizedMaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -4080,16 +4958,21 @@ quantizedMaxPool3dWith (QuantizedMaxPool3dOptions stride padding dilation ceilMo
     ]
     Result.tensor
 
--- |
+-- | @quantizedMaxPool3d@ keeps the largest quantised value in a sliding 3-d window.
+--
 -- > quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 quantizedMaxPool3d :: Tensor -> [Int] -> IO Tensor
 quantizedMaxPool3d = quantizedMaxPool3dWith quantizedMaxPool3dOptions
 
 -- | The arguments that 'quantizedMaxPool3dOut' leaves at their defaults.
 data QuantizedMaxPool3dOutOptions = QuantizedMaxPool3dOutOptions
-  { quantizedMaxPool3dOutStride :: [Int],
+  { -- | Default: @[]@.
+    quantizedMaxPool3dOutStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     quantizedMaxPool3dOutPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     quantizedMaxPool3dOutDilation :: [Int],
+    -- | Default: @False@.
     quantizedMaxPool3dOutCeilMode :: Bool
   }
 
@@ -4103,7 +4986,8 @@ quantizedMaxPool3dOutOptions =
       quantizedMaxPool3dOutCeilMode = False
     }
 
--- | 'quantizedMaxPool3dOut' with options.
+-- | 'quantizedMaxPool3dOut' with options, such as 'quantizedMaxPool3dOutOptions'.
+-- It keeps the largest quantised value in a sliding 3-d window. It writes into given tensors.
 quantizedMaxPool3dOutWith :: QuantizedMaxPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool3dOutWith (QuantizedMaxPool3dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -4118,7 +5002,9 @@ quantizedMaxPool3dOutWith (QuantizedMaxPool3dOutOptions stride padding dilation 
     ]
     (Result.Same out)
 
--- |
+-- | @quantizedMaxPool3dOut@ keeps the largest quantised value in a sliding 3-d window. It writes
+-- into given tensors.
+--
 -- > quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 quantizedMaxPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool3dOut = quantizedMaxPool3dOutWith quantizedMaxPool3dOutOptions

@@ -385,29 +385,42 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @rad2deg@ turns radians into degrees.
+--
 -- > rad2deg(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html>.
 rad2deg :: Tensor -> IO Tensor
 rad2deg self =
   Shim.call 0x47d5267796155f70 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @rad2degOut@ turns radians into degrees. It writes into given tensors.
+--
 -- > rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html>.
 rad2degOut :: Tensor -> Tensor -> IO Tensor
 rad2degOut self out =
   Shim.call 0x3c3dfb9e52ecdc4e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @rad2degInPlace@ turns radians into degrees. It works in place.
+--
 -- > rad2deg_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html>.
 rad2degInPlace :: Tensor -> IO Tensor
 rad2degInPlace self =
   Shim.call 0xf28f2ed33c7e3fbc [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'rand' leaves at their defaults.
 data RandOptions = RandOptions
-  { randDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randPinMemory :: Maybe Bool
   }
 
@@ -421,7 +434,9 @@ randOptions =
       randPinMemory = Nothing
     }
 
--- | 'rand' with options.
+-- | 'rand' with options, such as 'randOptions'.
+-- It draws a tensor of uniform numbers from 0 up to, but short of, 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 randWith :: RandOptions -> [Int] -> IO Tensor
 randWith (RandOptions dtype layout device pinMemory) size =
   Shim.call
@@ -434,16 +449,23 @@ randWith (RandOptions dtype layout device pinMemory) size =
     ]
     Result.tensor
 
--- |
+-- | @rand@ draws a tensor of uniform numbers from 0 up to, but short of, 1.
+--
 -- > rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 rand :: [Int] -> IO Tensor
 rand = randWith randOptions
 
 -- | The arguments that 'randGenerator' leaves at their defaults.
 data RandGeneratorOptions = RandGeneratorOptions
-  { randGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randGeneratorPinMemory :: Maybe Bool
   }
 
@@ -457,7 +479,9 @@ randGeneratorOptions =
       randGeneratorPinMemory = Nothing
     }
 
--- | 'randGenerator' with options.
+-- | 'randGenerator' with options, such as 'randGeneratorOptions'.
+-- It draws a tensor of uniform numbers from 0 up to, but short of, 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 randGeneratorWith :: RandGeneratorOptions -> [Int] -> Maybe Generator -> IO Tensor
 randGeneratorWith (RandGeneratorOptions dtype layout device pinMemory) size generator =
   Shim.call
@@ -471,13 +495,20 @@ randGeneratorWith (RandGeneratorOptions dtype layout device pinMemory) size gene
     ]
     Result.tensor
 
--- |
+-- | @randGenerator@ draws a tensor of uniform numbers from 0 up to, but short of, 1.
+--
 -- > rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 randGenerator :: [Int] -> Maybe Generator -> IO Tensor
 randGenerator = randGeneratorWith randGeneratorOptions
 
--- |
+-- | @randGeneratorOut@ draws a tensor of uniform numbers from 0 up to, but short of, 1. It writes
+-- into given tensors.
+--
 -- > rand.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 randGeneratorOut :: [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randGeneratorOut size generator out =
   Shim.call
@@ -485,18 +516,27 @@ randGeneratorOut size generator out =
     [Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randOut@ draws a tensor of uniform numbers from 0 up to, but short of, 1. It writes into given
+-- tensors.
+--
 -- > rand.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 randOut :: [Int] -> Tensor -> IO Tensor
 randOut size out =
   Shim.call 0xecd7bd58442b0c40 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'randLike' leaves at their defaults.
 data RandLikeOptions = RandLikeOptions
-  { randLikeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randLikeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randLikeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randLikeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randLikePinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randLikeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -511,7 +551,9 @@ randLikeOptions =
       randLikeMemoryFormat = Nothing
     }
 
--- | 'randLike' with options.
+-- | 'randLike' with options, such as 'randLikeOptions'.
+-- It draws uniform numbers from 0 up to, but short of, 1, in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeWith :: RandLikeOptions -> Tensor -> IO Tensor
 randLikeWith (RandLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
@@ -525,17 +567,25 @@ randLikeWith (RandLikeOptions dtype layout device pinMemory memoryFormat) self =
     ]
     Result.tensor
 
--- |
+-- | @randLike@ draws uniform numbers from 0 up to, but short of, 1, in self\'s shape.
+--
 -- > rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLike :: Tensor -> IO Tensor
 randLike = randLikeWith randLikeOptions
 
 -- | The arguments that 'randLikeGenerator' leaves at their defaults.
 data RandLikeGeneratorOptions = RandLikeGeneratorOptions
-  { randLikeGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randLikeGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randLikeGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randLikeGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randLikeGeneratorPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randLikeGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -550,7 +600,9 @@ randLikeGeneratorOptions =
       randLikeGeneratorMemoryFormat = Nothing
     }
 
--- | 'randLikeGenerator' with options.
+-- | 'randLikeGenerator' with options, such as 'randLikeGeneratorOptions'.
+-- It draws uniform numbers from 0 up to, but short of, 1, in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeGeneratorWith :: RandLikeGeneratorOptions -> Tensor -> Maybe Generator -> IO Tensor
 randLikeGeneratorWith (RandLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self generator =
   Shim.call
@@ -565,14 +617,18 @@ randLikeGeneratorWith (RandLikeGeneratorOptions dtype layout device pinMemory me
     ]
     Result.tensor
 
--- |
+-- | @randLikeGenerator@ draws uniform numbers from 0 up to, but short of, 1, in self\'s shape.
+--
 -- > rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeGenerator :: Tensor -> Maybe Generator -> IO Tensor
 randLikeGenerator = randLikeGeneratorWith randLikeGeneratorOptions
 
 -- | The arguments that 'randLikeGeneratorOut' leaves at their defaults.
 data RandLikeGeneratorOutOptions = RandLikeGeneratorOutOptions
-  { randLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randLikeGeneratorOut'.
@@ -582,7 +638,10 @@ randLikeGeneratorOutOptions =
     { randLikeGeneratorOutMemoryFormat = Nothing
     }
 
--- | 'randLikeGeneratorOut' with options.
+-- | 'randLikeGeneratorOut' with options, such as 'randLikeGeneratorOutOptions'.
+-- It draws uniform numbers from 0 up to, but short of, 1, in self\'s shape. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeGeneratorOutWith :: RandLikeGeneratorOutOptions -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randLikeGeneratorOutWith (RandLikeGeneratorOutOptions memoryFormat) self generator out =
   Shim.call
@@ -594,14 +653,19 @@ randLikeGeneratorOutWith (RandLikeGeneratorOutOptions memoryFormat) self generat
     ]
     (Result.Same out)
 
--- |
+-- | @randLikeGeneratorOut@ draws uniform numbers from 0 up to, but short of, 1, in self\'s shape.
+-- It writes into given tensors.
+--
 -- > rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeGeneratorOut :: Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randLikeGeneratorOut = randLikeGeneratorOutWith randLikeGeneratorOutOptions
 
 -- | The arguments that 'randLikeOut' leaves at their defaults.
 data RandLikeOutOptions = RandLikeOutOptions
-  { randLikeOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randLikeOut'.
@@ -611,7 +675,10 @@ randLikeOutOptions =
     { randLikeOutMemoryFormat = Nothing
     }
 
--- | 'randLikeOut' with options.
+-- | 'randLikeOut' with options, such as 'randLikeOutOptions'.
+-- It draws uniform numbers from 0 up to, but short of, 1, in self\'s shape. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeOutWith :: RandLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 randLikeOutWith (RandLikeOutOptions memoryFormat) self out =
   Shim.call
@@ -619,16 +686,24 @@ randLikeOutWith (RandLikeOutOptions memoryFormat) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randLikeOut@ draws uniform numbers from 0 up to, but short of, 1, in self\'s shape. It writes
+-- into given tensors.
+--
 -- > rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeOut :: Tensor -> Tensor -> IO Tensor
 randLikeOut = randLikeOutWith randLikeOutOptions
 
 -- | The arguments that 'randint' leaves at their defaults.
 data RandintOptions = RandintOptions
-  { randintDtype :: Maybe ScalarType,
+  { -- | Default: @Just Int64@.
+    randintDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintPinMemory :: Maybe Bool
   }
 
@@ -642,7 +717,9 @@ randintOptions =
       randintPinMemory = Nothing
     }
 
--- | 'randint' with options.
+-- | 'randint' with options, such as 'randintOptions'.
+-- It draws a tensor of integers from low up to, but short of, high.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintWith :: RandintOptions -> Int -> [Int] -> IO Tensor
 randintWith (RandintOptions dtype layout device pinMemory) high size =
   Shim.call
@@ -656,16 +733,23 @@ randintWith (RandintOptions dtype layout device pinMemory) high size =
     ]
     Result.tensor
 
--- |
+-- | @randint@ draws a tensor of integers from low up to, but short of, high.
+--
 -- > randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randint :: Int -> [Int] -> IO Tensor
 randint = randintWith randintOptions
 
 -- | The arguments that 'randintGenerator' leaves at their defaults.
 data RandintGeneratorOptions = RandintGeneratorOptions
-  { randintGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Just Int64@.
+    randintGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintGeneratorPinMemory :: Maybe Bool
   }
 
@@ -679,7 +763,9 @@ randintGeneratorOptions =
       randintGeneratorPinMemory = Nothing
     }
 
--- | 'randintGenerator' with options.
+-- | 'randintGenerator' with options, such as 'randintGeneratorOptions'.
+-- It draws a tensor of integers from low up to, but short of, high.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintGeneratorWith :: RandintGeneratorOptions -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintGeneratorWith (RandintGeneratorOptions dtype layout device pinMemory) high size generator =
   Shim.call
@@ -694,13 +780,20 @@ randintGeneratorWith (RandintGeneratorOptions dtype layout device pinMemory) hig
     ]
     Result.tensor
 
--- |
+-- | @randintGenerator@ draws a tensor of integers from low up to, but short of, high.
+--
 -- > randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintGenerator :: Int -> [Int] -> Maybe Generator -> IO Tensor
 randintGenerator = randintGeneratorWith randintGeneratorOptions
 
--- |
+-- | @randintGeneratorOut@ draws a tensor of integers from low up to, but short of, high. It writes
+-- into given tensors.
+--
 -- > randint.generator_out(int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintGeneratorOut :: Int -> [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randintGeneratorOut high size generator out =
   Shim.call
@@ -710,9 +803,13 @@ randintGeneratorOut high size generator out =
 
 -- | The arguments that 'randintLow' leaves at their defaults.
 data RandintLowOptions = RandintLowOptions
-  { randintLowDtype :: Maybe ScalarType,
+  { -- | Default: @Just Int64@.
+    randintLowDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLowLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintLowDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintLowPinMemory :: Maybe Bool
   }
 
@@ -726,7 +823,9 @@ randintLowOptions =
       randintLowPinMemory = Nothing
     }
 
--- | 'randintLow' with options.
+-- | 'randintLow' with options, such as 'randintLowOptions'.
+-- It draws a tensor of integers from low up to, but short of, high.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowWith :: RandintLowOptions -> Int -> Int -> [Int] -> IO Tensor
 randintLowWith (RandintLowOptions dtype layout device pinMemory) low high size =
   Shim.call
@@ -741,16 +840,23 @@ randintLowWith (RandintLowOptions dtype layout device pinMemory) low high size =
     ]
     Result.tensor
 
--- |
+-- | @randintLow@ draws a tensor of integers from low up to, but short of, high.
+--
 -- > randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLow :: Int -> Int -> [Int] -> IO Tensor
 randintLow = randintLowWith randintLowOptions
 
 -- | The arguments that 'randintLowGenerator' leaves at their defaults.
 data RandintLowGeneratorOptions = RandintLowGeneratorOptions
-  { randintLowGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Just Int64@.
+    randintLowGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLowGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintLowGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintLowGeneratorPinMemory :: Maybe Bool
   }
 
@@ -764,7 +870,9 @@ randintLowGeneratorOptions =
       randintLowGeneratorPinMemory = Nothing
     }
 
--- | 'randintLowGenerator' with options.
+-- | 'randintLowGenerator' with options, such as 'randintLowGeneratorOptions'.
+-- It draws a tensor of integers from low up to, but short of, high.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowGeneratorWith :: RandintLowGeneratorOptions -> Int -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintLowGeneratorWith (RandintLowGeneratorOptions dtype layout device pinMemory) low high size generator =
   Shim.call
@@ -780,13 +888,20 @@ randintLowGeneratorWith (RandintLowGeneratorOptions dtype layout device pinMemor
     ]
     Result.tensor
 
--- |
+-- | @randintLowGenerator@ draws a tensor of integers from low up to, but short of, high.
+--
 -- > randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowGenerator :: Int -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintLowGenerator = randintLowGeneratorWith randintLowGeneratorOptions
 
--- |
+-- | @randintLowGeneratorOut@ draws a tensor of integers from low up to, but short of, high. It
+-- writes into given tensors.
+--
 -- > randint.low_generator_out(int low, int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowGeneratorOut :: Int -> Int -> [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randintLowGeneratorOut low high size generator out =
   Shim.call
@@ -794,8 +909,12 @@ randintLowGeneratorOut low high size generator out =
     [Arg.Int low, Arg.Int high, Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randintLowOut@ draws a tensor of integers from low up to, but short of, high. It writes into
+-- given tensors.
+--
 -- > randint.low_out(int low, int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowOut :: Int -> Int -> [Int] -> Tensor -> IO Tensor
 randintLowOut low high size out =
   Shim.call
@@ -803,18 +922,27 @@ randintLowOut low high size out =
     [Arg.Int low, Arg.Int high, Arg.Ints size, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randintOut@ draws a tensor of integers from low up to, but short of, high. It writes into
+-- given tensors.
+--
 -- > randint.out(int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintOut :: Int -> [Int] -> Tensor -> IO Tensor
 randintOut high size out =
   Shim.call 0x1ba6d740e75457b0 [Arg.Int high, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'randintLike' leaves at their defaults.
 data RandintLikeOptions = RandintLikeOptions
-  { randintLikeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randintLikeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLikeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintLikeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintLikePinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randintLikeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -829,7 +957,9 @@ randintLikeOptions =
       randintLikeMemoryFormat = Nothing
     }
 
--- | 'randintLike' with options.
+-- | 'randintLike' with options, such as 'randintLikeOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeWith :: RandintLikeOptions -> Tensor -> Int -> IO Tensor
 randintLikeWith (RandintLikeOptions dtype layout device pinMemory memoryFormat) self high =
   Shim.call
@@ -844,17 +974,25 @@ randintLikeWith (RandintLikeOptions dtype layout device pinMemory memoryFormat) 
     ]
     Result.tensor
 
--- |
+-- | @randintLike@ draws integers from low up to, but short of, high, in self\'s shape.
+--
 -- > randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLike :: Tensor -> Int -> IO Tensor
 randintLike = randintLikeWith randintLikeOptions
 
 -- | The arguments that 'randintLikeTensor' leaves at their defaults.
 data RandintLikeTensorOptions = RandintLikeTensorOptions
-  { randintLikeTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randintLikeTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLikeTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintLikeTensorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintLikeTensorPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randintLikeTensorMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -869,7 +1007,9 @@ randintLikeTensorOptions =
       randintLikeTensorMemoryFormat = Nothing
     }
 
--- | 'randintLikeTensor' with options.
+-- | 'randintLikeTensor' with options, such as 'randintLikeTensorOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorWith :: RandintLikeTensorOptions -> Tensor -> Tensor -> IO Tensor
 randintLikeTensorWith (RandintLikeTensorOptions dtype layout device pinMemory memoryFormat) self high =
   Shim.call
@@ -884,17 +1024,25 @@ randintLikeTensorWith (RandintLikeTensorOptions dtype layout device pinMemory me
     ]
     Result.tensor
 
--- |
+-- | @randintLikeTensor@ draws integers from low up to, but short of, high, in self\'s shape.
+--
 -- > randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensor :: Tensor -> Tensor -> IO Tensor
 randintLikeTensor = randintLikeTensorWith randintLikeTensorOptions
 
 -- | The arguments that 'randintLikeTensorGenerator' leaves at their defaults.
 data RandintLikeTensorGeneratorOptions = RandintLikeTensorGeneratorOptions
-  { randintLikeTensorGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randintLikeTensorGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLikeTensorGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintLikeTensorGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintLikeTensorGeneratorPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randintLikeTensorGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -909,7 +1057,9 @@ randintLikeTensorGeneratorOptions =
       randintLikeTensorGeneratorMemoryFormat = Nothing
     }
 
--- | 'randintLikeTensorGenerator' with options.
+-- | 'randintLikeTensorGenerator' with options, such as 'randintLikeTensorGeneratorOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorGeneratorWith :: RandintLikeTensorGeneratorOptions -> Tensor -> Tensor -> Maybe Generator -> IO Tensor
 randintLikeTensorGeneratorWith (RandintLikeTensorGeneratorOptions dtype layout device pinMemory memoryFormat) self high generator =
   Shim.call
@@ -925,14 +1075,19 @@ randintLikeTensorGeneratorWith (RandintLikeTensorGeneratorOptions dtype layout d
     ]
     Result.tensor
 
--- |
+-- | @randintLikeTensorGenerator@ draws integers from low up to, but short of, high, in self\'s
+-- shape.
+--
 -- > randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorGenerator :: Tensor -> Tensor -> Maybe Generator -> IO Tensor
 randintLikeTensorGenerator = randintLikeTensorGeneratorWith randintLikeTensorGeneratorOptions
 
 -- | The arguments that 'randintLikeTensorGeneratorOut' leaves at their defaults.
 data RandintLikeTensorGeneratorOutOptions = RandintLikeTensorGeneratorOutOptions
-  { randintLikeTensorGeneratorOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randintLikeTensorGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randintLikeTensorGeneratorOut'.
@@ -942,7 +1097,10 @@ randintLikeTensorGeneratorOutOptions =
     { randintLikeTensorGeneratorOutMemoryFormat = Nothing
     }
 
--- | 'randintLikeTensorGeneratorOut' with options.
+-- | 'randintLikeTensorGeneratorOut' with options, such as 'randintLikeTensorGeneratorOutOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorGeneratorOutWith :: RandintLikeTensorGeneratorOutOptions -> Tensor -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeTensorGeneratorOutWith (RandintLikeTensorGeneratorOutOptions memoryFormat) self high generator out =
   Shim.call
@@ -955,14 +1113,19 @@ randintLikeTensorGeneratorOutWith (RandintLikeTensorGeneratorOutOptions memoryFo
     ]
     (Result.Same out)
 
--- |
+-- | @randintLikeTensorGeneratorOut@ draws integers from low up to, but short of, high, in self\'s
+-- shape. It writes into given tensors.
+--
 -- > randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorGeneratorOut :: Tensor -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeTensorGeneratorOut = randintLikeTensorGeneratorOutWith randintLikeTensorGeneratorOutOptions
 
 -- | The arguments that 'randintLikeTensorOut' leaves at their defaults.
 data RandintLikeTensorOutOptions = RandintLikeTensorOutOptions
-  { randintLikeTensorOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randintLikeTensorOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randintLikeTensorOut'.
@@ -972,7 +1135,10 @@ randintLikeTensorOutOptions =
     { randintLikeTensorOutMemoryFormat = Nothing
     }
 
--- | 'randintLikeTensorOut' with options.
+-- | 'randintLikeTensorOut' with options, such as 'randintLikeTensorOutOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorOutWith :: RandintLikeTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 randintLikeTensorOutWith (RandintLikeTensorOutOptions memoryFormat) self high out =
   Shim.call
@@ -980,17 +1146,26 @@ randintLikeTensorOutWith (RandintLikeTensorOutOptions memoryFormat) self high ou
     [Arg.Tensor self, Arg.Tensor high, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randintLikeTensorOut@ draws integers from low up to, but short of, high, in self\'s shape. It
+-- writes into given tensors.
+--
 -- > randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 randintLikeTensorOut = randintLikeTensorOutWith randintLikeTensorOutOptions
 
 -- | The arguments that 'randintLikeGenerator' leaves at their defaults.
 data RandintLikeGeneratorOptions = RandintLikeGeneratorOptions
-  { randintLikeGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randintLikeGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLikeGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintLikeGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintLikeGeneratorPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randintLikeGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1005,7 +1180,9 @@ randintLikeGeneratorOptions =
       randintLikeGeneratorMemoryFormat = Nothing
     }
 
--- | 'randintLikeGenerator' with options.
+-- | 'randintLikeGenerator' with options, such as 'randintLikeGeneratorOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeGeneratorWith :: RandintLikeGeneratorOptions -> Tensor -> Int -> Maybe Generator -> IO Tensor
 randintLikeGeneratorWith (RandintLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self high generator =
   Shim.call
@@ -1021,14 +1198,18 @@ randintLikeGeneratorWith (RandintLikeGeneratorOptions dtype layout device pinMem
     ]
     Result.tensor
 
--- |
+-- | @randintLikeGenerator@ draws integers from low up to, but short of, high, in self\'s shape.
+--
 -- > randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeGenerator :: Tensor -> Int -> Maybe Generator -> IO Tensor
 randintLikeGenerator = randintLikeGeneratorWith randintLikeGeneratorOptions
 
 -- | The arguments that 'randintLikeGeneratorOut' leaves at their defaults.
 data RandintLikeGeneratorOutOptions = RandintLikeGeneratorOutOptions
-  { randintLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randintLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randintLikeGeneratorOut'.
@@ -1038,7 +1219,10 @@ randintLikeGeneratorOutOptions =
     { randintLikeGeneratorOutMemoryFormat = Nothing
     }
 
--- | 'randintLikeGeneratorOut' with options.
+-- | 'randintLikeGeneratorOut' with options, such as 'randintLikeGeneratorOutOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeGeneratorOutWith :: RandintLikeGeneratorOutOptions -> Tensor -> Int -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeGeneratorOutWith (RandintLikeGeneratorOutOptions memoryFormat) self high generator out =
   Shim.call
@@ -1051,17 +1235,26 @@ randintLikeGeneratorOutWith (RandintLikeGeneratorOutOptions memoryFormat) self h
     ]
     (Result.Same out)
 
--- |
+-- | @randintLikeGeneratorOut@ draws integers from low up to, but short of, high, in self\'s shape.
+-- It writes into given tensors.
+--
 -- > randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeGeneratorOut :: Tensor -> Int -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeGeneratorOut = randintLikeGeneratorOutWith randintLikeGeneratorOutOptions
 
 -- | The arguments that 'randintLikeLow' leaves at their defaults.
 data RandintLikeLowOptions = RandintLikeLowOptions
-  { randintLikeLowDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randintLikeLowDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLikeLowLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintLikeLowDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintLikeLowPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randintLikeLowMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1076,7 +1269,9 @@ randintLikeLowOptions =
       randintLikeLowMemoryFormat = Nothing
     }
 
--- | 'randintLikeLow' with options.
+-- | 'randintLikeLow' with options, such as 'randintLikeLowOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowWith :: RandintLikeLowOptions -> Tensor -> Int -> Int -> IO Tensor
 randintLikeLowWith (RandintLikeLowOptions dtype layout device pinMemory memoryFormat) self low high =
   Shim.call
@@ -1092,14 +1287,18 @@ randintLikeLowWith (RandintLikeLowOptions dtype layout device pinMemory memoryFo
     ]
     Result.tensor
 
--- |
+-- | @randintLikeLow@ draws integers from low up to, but short of, high, in self\'s shape.
+--
 -- > randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLow :: Tensor -> Int -> Int -> IO Tensor
 randintLikeLow = randintLikeLowWith randintLikeLowOptions
 
 -- | The arguments that 'randintLikeLowOut' leaves at their defaults.
 data RandintLikeLowOutOptions = RandintLikeLowOutOptions
-  { randintLikeLowOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randintLikeLowOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randintLikeLowOut'.
@@ -1109,7 +1308,10 @@ randintLikeLowOutOptions =
     { randintLikeLowOutMemoryFormat = Nothing
     }
 
--- | 'randintLikeLowOut' with options.
+-- | 'randintLikeLowOut' with options, such as 'randintLikeLowOutOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowOutWith :: RandintLikeLowOutOptions -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 randintLikeLowOutWith (RandintLikeLowOutOptions memoryFormat) self low high out =
   Shim.call
@@ -1117,17 +1319,26 @@ randintLikeLowOutWith (RandintLikeLowOutOptions memoryFormat) self low high out 
     [Arg.Tensor self, Arg.Int low, Arg.Int high, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randintLikeLowOut@ draws integers from low up to, but short of, high, in self\'s shape. It
+-- writes into given tensors.
+--
 -- > randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 randintLikeLowOut = randintLikeLowOutWith randintLikeLowOutOptions
 
 -- | The arguments that 'randintLikeLowGenerator' leaves at their defaults.
 data RandintLikeLowGeneratorOptions = RandintLikeLowGeneratorOptions
-  { randintLikeLowGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randintLikeLowGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randintLikeLowGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randintLikeLowGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randintLikeLowGeneratorPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randintLikeLowGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1142,7 +1353,9 @@ randintLikeLowGeneratorOptions =
       randintLikeLowGeneratorMemoryFormat = Nothing
     }
 
--- | 'randintLikeLowGenerator' with options.
+-- | 'randintLikeLowGenerator' with options, such as 'randintLikeLowGeneratorOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowGeneratorWith :: RandintLikeLowGeneratorOptions -> Tensor -> Int -> Int -> Maybe Generator -> IO Tensor
 randintLikeLowGeneratorWith (RandintLikeLowGeneratorOptions dtype layout device pinMemory memoryFormat) self low high generator =
   Shim.call
@@ -1159,14 +1372,18 @@ randintLikeLowGeneratorWith (RandintLikeLowGeneratorOptions dtype layout device 
     ]
     Result.tensor
 
--- |
+-- | @randintLikeLowGenerator@ draws integers from low up to, but short of, high, in self\'s shape.
+--
 -- > randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowGenerator :: Tensor -> Int -> Int -> Maybe Generator -> IO Tensor
 randintLikeLowGenerator = randintLikeLowGeneratorWith randintLikeLowGeneratorOptions
 
 -- | The arguments that 'randintLikeLowGeneratorOut' leaves at their defaults.
 data RandintLikeLowGeneratorOutOptions = RandintLikeLowGeneratorOutOptions
-  { randintLikeLowGeneratorOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randintLikeLowGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randintLikeLowGeneratorOut'.
@@ -1176,7 +1393,10 @@ randintLikeLowGeneratorOutOptions =
     { randintLikeLowGeneratorOutMemoryFormat = Nothing
     }
 
--- | 'randintLikeLowGeneratorOut' with options.
+-- | 'randintLikeLowGeneratorOut' with options, such as 'randintLikeLowGeneratorOutOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowGeneratorOutWith :: RandintLikeLowGeneratorOutOptions -> Tensor -> Int -> Int -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeLowGeneratorOutWith (RandintLikeLowGeneratorOutOptions memoryFormat) self low high generator out =
   Shim.call
@@ -1190,14 +1410,19 @@ randintLikeLowGeneratorOutWith (RandintLikeLowGeneratorOutOptions memoryFormat) 
     ]
     (Result.Same out)
 
--- |
+-- | @randintLikeLowGeneratorOut@ draws integers from low up to, but short of, high, in self\'s
+-- shape. It writes into given tensors.
+--
 -- > randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowGeneratorOut :: Tensor -> Int -> Int -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeLowGeneratorOut = randintLikeLowGeneratorOutWith randintLikeLowGeneratorOutOptions
 
 -- | The arguments that 'randintLikeOut' leaves at their defaults.
 data RandintLikeOutOptions = RandintLikeOutOptions
-  { randintLikeOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randintLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randintLikeOut'.
@@ -1207,7 +1432,10 @@ randintLikeOutOptions =
     { randintLikeOutMemoryFormat = Nothing
     }
 
--- | 'randintLikeOut' with options.
+-- | 'randintLikeOut' with options, such as 'randintLikeOutOptions'.
+-- It draws integers from low up to, but short of, high, in self\'s shape. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeOutWith :: RandintLikeOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 randintLikeOutWith (RandintLikeOutOptions memoryFormat) self high out =
   Shim.call
@@ -1215,16 +1443,24 @@ randintLikeOutWith (RandintLikeOutOptions memoryFormat) self high out =
     [Arg.Tensor self, Arg.Int high, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randintLikeOut@ draws integers from low up to, but short of, high, in self\'s shape. It writes
+-- into given tensors.
+--
 -- > randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeOut :: Tensor -> Int -> Tensor -> IO Tensor
 randintLikeOut = randintLikeOutWith randintLikeOutOptions
 
 -- | The arguments that 'randn' leaves at their defaults.
 data RandnOptions = RandnOptions
-  { randnDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randnDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randnLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randnDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randnPinMemory :: Maybe Bool
   }
 
@@ -1238,7 +1474,9 @@ randnOptions =
       randnPinMemory = Nothing
     }
 
--- | 'randn' with options.
+-- | 'randn' with options, such as 'randnOptions'.
+-- It draws a tensor of standard normal numbers.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 randnWith :: RandnOptions -> [Int] -> IO Tensor
 randnWith (RandnOptions dtype layout device pinMemory) size =
   Shim.call
@@ -1251,16 +1489,23 @@ randnWith (RandnOptions dtype layout device pinMemory) size =
     ]
     Result.tensor
 
--- |
+-- | @randn@ draws a tensor of standard normal numbers.
+--
 -- > randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 randn :: [Int] -> IO Tensor
 randn = randnWith randnOptions
 
 -- | The arguments that 'randnGenerator' leaves at their defaults.
 data RandnGeneratorOptions = RandnGeneratorOptions
-  { randnGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randnGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randnGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randnGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randnGeneratorPinMemory :: Maybe Bool
   }
 
@@ -1274,7 +1519,9 @@ randnGeneratorOptions =
       randnGeneratorPinMemory = Nothing
     }
 
--- | 'randnGenerator' with options.
+-- | 'randnGenerator' with options, such as 'randnGeneratorOptions'.
+-- It draws a tensor of standard normal numbers.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 randnGeneratorWith :: RandnGeneratorOptions -> [Int] -> Maybe Generator -> IO Tensor
 randnGeneratorWith (RandnGeneratorOptions dtype layout device pinMemory) size generator =
   Shim.call
@@ -1288,13 +1535,19 @@ randnGeneratorWith (RandnGeneratorOptions dtype layout device pinMemory) size ge
     ]
     Result.tensor
 
--- |
+-- | @randnGenerator@ draws a tensor of standard normal numbers.
+--
 -- > randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 randnGenerator :: [Int] -> Maybe Generator -> IO Tensor
 randnGenerator = randnGeneratorWith randnGeneratorOptions
 
--- |
+-- | @randnGeneratorOut@ draws a tensor of standard normal numbers. It writes into given tensors.
+--
 -- > randn.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 randnGeneratorOut :: [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randnGeneratorOut size generator out =
   Shim.call
@@ -1302,18 +1555,26 @@ randnGeneratorOut size generator out =
     [Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randnOut@ draws a tensor of standard normal numbers. It writes into given tensors.
+--
 -- > randn.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 randnOut :: [Int] -> Tensor -> IO Tensor
 randnOut size out =
   Shim.call 0xaff7c666cc07ff5a [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'randnLike' leaves at their defaults.
 data RandnLikeOptions = RandnLikeOptions
-  { randnLikeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randnLikeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randnLikeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randnLikeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randnLikePinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randnLikeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1328,7 +1589,9 @@ randnLikeOptions =
       randnLikeMemoryFormat = Nothing
     }
 
--- | 'randnLike' with options.
+-- | 'randnLike' with options, such as 'randnLikeOptions'.
+-- It draws standard normal numbers in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeWith :: RandnLikeOptions -> Tensor -> IO Tensor
 randnLikeWith (RandnLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
@@ -1342,17 +1605,25 @@ randnLikeWith (RandnLikeOptions dtype layout device pinMemory memoryFormat) self
     ]
     Result.tensor
 
--- |
+-- | @randnLike@ draws standard normal numbers in self\'s shape.
+--
 -- > randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLike :: Tensor -> IO Tensor
 randnLike = randnLikeWith randnLikeOptions
 
 -- | The arguments that 'randnLikeGenerator' leaves at their defaults.
 data RandnLikeGeneratorOptions = RandnLikeGeneratorOptions
-  { randnLikeGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    randnLikeGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randnLikeGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randnLikeGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randnLikeGeneratorPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     randnLikeGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1367,7 +1638,9 @@ randnLikeGeneratorOptions =
       randnLikeGeneratorMemoryFormat = Nothing
     }
 
--- | 'randnLikeGenerator' with options.
+-- | 'randnLikeGenerator' with options, such as 'randnLikeGeneratorOptions'.
+-- It draws standard normal numbers in self\'s shape.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeGeneratorWith :: RandnLikeGeneratorOptions -> Tensor -> Maybe Generator -> IO Tensor
 randnLikeGeneratorWith (RandnLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self generator =
   Shim.call
@@ -1382,14 +1655,18 @@ randnLikeGeneratorWith (RandnLikeGeneratorOptions dtype layout device pinMemory 
     ]
     Result.tensor
 
--- |
+-- | @randnLikeGenerator@ draws standard normal numbers in self\'s shape.
+--
 -- > randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeGenerator :: Tensor -> Maybe Generator -> IO Tensor
 randnLikeGenerator = randnLikeGeneratorWith randnLikeGeneratorOptions
 
 -- | The arguments that 'randnLikeGeneratorOut' leaves at their defaults.
 data RandnLikeGeneratorOutOptions = RandnLikeGeneratorOutOptions
-  { randnLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randnLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randnLikeGeneratorOut'.
@@ -1399,7 +1676,9 @@ randnLikeGeneratorOutOptions =
     { randnLikeGeneratorOutMemoryFormat = Nothing
     }
 
--- | 'randnLikeGeneratorOut' with options.
+-- | 'randnLikeGeneratorOut' with options, such as 'randnLikeGeneratorOutOptions'.
+-- It draws standard normal numbers in self\'s shape. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeGeneratorOutWith :: RandnLikeGeneratorOutOptions -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randnLikeGeneratorOutWith (RandnLikeGeneratorOutOptions memoryFormat) self generator out =
   Shim.call
@@ -1411,14 +1690,19 @@ randnLikeGeneratorOutWith (RandnLikeGeneratorOutOptions memoryFormat) self gener
     ]
     (Result.Same out)
 
--- |
+-- | @randnLikeGeneratorOut@ draws standard normal numbers in self\'s shape. It writes into given
+-- tensors.
+--
 -- > randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeGeneratorOut :: Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randnLikeGeneratorOut = randnLikeGeneratorOutWith randnLikeGeneratorOutOptions
 
 -- | The arguments that 'randnLikeOut' leaves at their defaults.
 data RandnLikeOutOptions = RandnLikeOutOptions
-  { randnLikeOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    randnLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'randnLikeOut'.
@@ -1428,7 +1712,9 @@ randnLikeOutOptions =
     { randnLikeOutMemoryFormat = Nothing
     }
 
--- | 'randnLikeOut' with options.
+-- | 'randnLikeOut' with options, such as 'randnLikeOutOptions'.
+-- It draws standard normal numbers in self\'s shape. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeOutWith :: RandnLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 randnLikeOutWith (RandnLikeOutOptions memoryFormat) self out =
   Shim.call
@@ -1436,14 +1722,18 @@ randnLikeOutWith (RandnLikeOutOptions memoryFormat) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randnLikeOut@ draws standard normal numbers in self\'s shape. It writes into given tensors.
+--
 -- > randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeOut :: Tensor -> Tensor -> IO Tensor
 randnLikeOut = randnLikeOutWith randnLikeOutOptions
 
 -- | The arguments that 'random' leaves at their defaults.
 data RandomOptions = RandomOptions
-  { randomGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'random'.
@@ -1453,19 +1743,25 @@ randomOptions =
     { randomGenerator = Nothing
     }
 
--- | 'random' with options.
+-- | 'random' with options, such as 'randomOptions'.
+-- It draws every element as a whole number, uniformly from a range.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomWith :: RandomOptions -> Tensor -> IO Tensor
 randomWith (RandomOptions generator) self =
   Shim.call 0x9cf0924dcf6e1a7d [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
--- |
+-- | @random@ draws every element as a whole number, uniformly from a range.
+--
 -- > random(Tensor self, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 random :: Tensor -> IO Tensor
 random = randomWith randomOptions
 
 -- | The arguments that 'randomFrom' leaves at their defaults.
 data RandomFromOptions = RandomFromOptions
-  { randomFromGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomFromGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'randomFrom'.
@@ -1475,7 +1771,9 @@ randomFromOptions =
     { randomFromGenerator = Nothing
     }
 
--- | 'randomFrom' with options.
+-- | 'randomFrom' with options, such as 'randomFromOptions'.
+-- It draws every element as a whole number, uniformly from a range.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFromWith :: RandomFromOptions -> Tensor -> Int -> Maybe Int -> IO Tensor
 randomFromWith (RandomFromOptions generator) self from to =
   Shim.call
@@ -1483,14 +1781,18 @@ randomFromWith (RandomFromOptions generator) self from to =
     [Arg.Tensor self, Arg.Int from, Arg.Maybe Arg.Int to, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @randomFrom@ draws every element as a whole number, uniformly from a range.
+--
 -- > random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFrom :: Tensor -> Int -> Maybe Int -> IO Tensor
 randomFrom = randomFromWith randomFromOptions
 
 -- | The arguments that 'randomFromOut' leaves at their defaults.
 data RandomFromOutOptions = RandomFromOutOptions
-  { randomFromOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomFromOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'randomFromOut'.
@@ -1500,7 +1802,9 @@ randomFromOutOptions =
     { randomFromOutGenerator = Nothing
     }
 
--- | 'randomFromOut' with options.
+-- | 'randomFromOut' with options, such as 'randomFromOutOptions'.
+-- It draws every element as a whole number, uniformly from a range. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFromOutWith :: RandomFromOutOptions -> Tensor -> Int -> Maybe Int -> Tensor -> IO Tensor
 randomFromOutWith (RandomFromOutOptions generator) self from to out =
   Shim.call
@@ -1513,14 +1817,19 @@ randomFromOutWith (RandomFromOutOptions generator) self from to out =
     ]
     (Result.Same out)
 
--- |
+-- | @randomFromOut@ draws every element as a whole number, uniformly from a range. It writes into
+-- given tensors.
+--
 -- > random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFromOut :: Tensor -> Int -> Maybe Int -> Tensor -> IO Tensor
 randomFromOut = randomFromOutWith randomFromOutOptions
 
 -- | The arguments that 'randomOut' leaves at their defaults.
 data RandomOutOptions = RandomOutOptions
-  { randomOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'randomOut'.
@@ -1530,7 +1839,9 @@ randomOutOptions =
     { randomOutGenerator = Nothing
     }
 
--- | 'randomOut' with options.
+-- | 'randomOut' with options, such as 'randomOutOptions'.
+-- It draws every element as a whole number, uniformly from a range. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomOutWith :: RandomOutOptions -> Tensor -> Tensor -> IO Tensor
 randomOutWith (RandomOutOptions generator) self out =
   Shim.call
@@ -1538,14 +1849,19 @@ randomOutWith (RandomOutOptions generator) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randomOut@ draws every element as a whole number, uniformly from a range. It writes into given
+-- tensors.
+--
 -- > random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomOut :: Tensor -> Tensor -> IO Tensor
 randomOut = randomOutWith randomOutOptions
 
 -- | The arguments that 'randomTo' leaves at their defaults.
 data RandomToOptions = RandomToOptions
-  { randomToGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomToGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'randomTo'.
@@ -1555,7 +1871,9 @@ randomToOptions =
     { randomToGenerator = Nothing
     }
 
--- | 'randomTo' with options.
+-- | 'randomTo' with options, such as 'randomToOptions'.
+-- It draws every element as a whole number, uniformly from a range.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomToWith :: RandomToOptions -> Tensor -> Int -> IO Tensor
 randomToWith (RandomToOptions generator) self to =
   Shim.call
@@ -1563,14 +1881,18 @@ randomToWith (RandomToOptions generator) self to =
     [Arg.Tensor self, Arg.Int to, Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @randomTo@ draws every element as a whole number, uniformly from a range.
+--
 -- > random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomTo :: Tensor -> Int -> IO Tensor
 randomTo = randomToWith randomToOptions
 
 -- | The arguments that 'randomToOut' leaves at their defaults.
 data RandomToOutOptions = RandomToOutOptions
-  { randomToOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomToOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'randomToOut'.
@@ -1580,7 +1902,9 @@ randomToOutOptions =
     { randomToOutGenerator = Nothing
     }
 
--- | 'randomToOut' with options.
+-- | 'randomToOut' with options, such as 'randomToOutOptions'.
+-- It draws every element as a whole number, uniformly from a range. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomToOutWith :: RandomToOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 randomToOutWith (RandomToOutOptions generator) self to out =
   Shim.call
@@ -1588,14 +1912,19 @@ randomToOutWith (RandomToOutOptions generator) self to out =
     [Arg.Tensor self, Arg.Int to, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randomToOut@ draws every element as a whole number, uniformly from a range. It writes into
+-- given tensors.
+--
 -- > random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomToOut :: Tensor -> Int -> Tensor -> IO Tensor
 randomToOut = randomToOutWith randomToOutOptions
 
 -- | The arguments that 'randomInPlace' leaves at their defaults.
 data RandomInPlaceOptions = RandomInPlaceOptions
-  { randomInPlaceGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomInPlaceGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'randomInPlace'.
@@ -1605,19 +1934,26 @@ randomInPlaceOptions =
     { randomInPlaceGenerator = Nothing
     }
 
--- | 'randomInPlace' with options.
+-- | 'randomInPlace' with options, such as 'randomInPlaceOptions'.
+-- It draws every element as a whole number, uniformly from a range. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomInPlaceWith :: RandomInPlaceOptions -> Tensor -> IO Tensor
 randomInPlaceWith (RandomInPlaceOptions generator) self =
   Shim.call 0xfe19ecfebb5a6a7b [Arg.Tensor self, Arg.Maybe Arg.Object generator] (Result.Same self)
 
--- |
+-- | @randomInPlace@ draws every element as a whole number, uniformly from a range. It works in
+-- place.
+--
 -- > random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomInPlace :: Tensor -> IO Tensor
 randomInPlace = randomInPlaceWith randomInPlaceOptions
 
 -- | The arguments that 'randomFromInPlace' leaves at their defaults.
 data RandomFromInPlaceOptions = RandomFromInPlaceOptions
-  { randomFromInPlaceGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomFromInPlaceGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'randomFromInPlace'.
@@ -1627,7 +1963,9 @@ randomFromInPlaceOptions =
     { randomFromInPlaceGenerator = Nothing
     }
 
--- | 'randomFromInPlace' with options.
+-- | 'randomFromInPlace' with options, such as 'randomFromInPlaceOptions'.
+-- It draws every element as a whole number, uniformly from a range. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFromInPlaceWith :: RandomFromInPlaceOptions -> Tensor -> Int -> Maybe Int -> IO Tensor
 randomFromInPlaceWith (RandomFromInPlaceOptions generator) self from to =
   Shim.call
@@ -1635,14 +1973,19 @@ randomFromInPlaceWith (RandomFromInPlaceOptions generator) self from to =
     [Arg.Tensor self, Arg.Int from, Arg.Maybe Arg.Int to, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @randomFromInPlace@ draws every element as a whole number, uniformly from a range. It works in
+-- place.
+--
 -- > random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFromInPlace :: Tensor -> Int -> Maybe Int -> IO Tensor
 randomFromInPlace = randomFromInPlaceWith randomFromInPlaceOptions
 
 -- | The arguments that 'randomToInPlace' leaves at their defaults.
 data RandomToInPlaceOptions = RandomToInPlaceOptions
-  { randomToInPlaceGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    randomToInPlaceGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'randomToInPlace'.
@@ -1652,7 +1995,9 @@ randomToInPlaceOptions =
     { randomToInPlaceGenerator = Nothing
     }
 
--- | 'randomToInPlace' with options.
+-- | 'randomToInPlace' with options, such as 'randomToInPlaceOptions'.
+-- It draws every element as a whole number, uniformly from a range. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomToInPlaceWith :: RandomToInPlaceOptions -> Tensor -> Int -> IO Tensor
 randomToInPlaceWith (RandomToInPlaceOptions generator) self to =
   Shim.call
@@ -1660,16 +2005,24 @@ randomToInPlaceWith (RandomToInPlaceOptions generator) self to =
     [Arg.Tensor self, Arg.Int to, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @randomToInPlace@ draws every element as a whole number, uniformly from a range. It works in
+-- place.
+--
 -- > random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomToInPlace :: Tensor -> Int -> IO Tensor
 randomToInPlace = randomToInPlaceWith randomToInPlaceOptions
 
 -- | The arguments that 'randperm' leaves at their defaults.
 data RandpermOptions = RandpermOptions
-  { randpermDtype :: Maybe ScalarType,
+  { -- | Default: @Just Int64@.
+    randpermDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randpermLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randpermDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randpermPinMemory :: Maybe Bool
   }
 
@@ -1683,7 +2036,9 @@ randpermOptions =
       randpermPinMemory = Nothing
     }
 
--- | 'randperm' with options.
+-- | 'randperm' with options, such as 'randpermOptions'.
+-- It shuffles the integers below n.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermWith :: RandpermOptions -> Int -> IO Tensor
 randpermWith (RandpermOptions dtype layout device pinMemory) n =
   Shim.call
@@ -1696,16 +2051,23 @@ randpermWith (RandpermOptions dtype layout device pinMemory) n =
     ]
     Result.tensor
 
--- |
+-- | @randperm@ shuffles the integers below n.
+--
 -- > randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randperm :: Int -> IO Tensor
 randperm = randpermWith randpermOptions
 
 -- | The arguments that 'randpermGenerator' leaves at their defaults.
 data RandpermGeneratorOptions = RandpermGeneratorOptions
-  { randpermGeneratorDtype :: Maybe ScalarType,
+  { -- | Default: @Just Int64@.
+    randpermGeneratorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     randpermGeneratorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     randpermGeneratorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     randpermGeneratorPinMemory :: Maybe Bool
   }
 
@@ -1719,7 +2081,9 @@ randpermGeneratorOptions =
       randpermGeneratorPinMemory = Nothing
     }
 
--- | 'randpermGenerator' with options.
+-- | 'randpermGenerator' with options, such as 'randpermGeneratorOptions'.
+-- It shuffles the integers below n.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermGeneratorWith :: RandpermGeneratorOptions -> Int -> Maybe Generator -> IO Tensor
 randpermGeneratorWith (RandpermGeneratorOptions dtype layout device pinMemory) n generator =
   Shim.call
@@ -1733,13 +2097,19 @@ randpermGeneratorWith (RandpermGeneratorOptions dtype layout device pinMemory) n
     ]
     Result.tensor
 
--- |
+-- | @randpermGenerator@ shuffles the integers below n.
+--
 -- > randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermGenerator :: Int -> Maybe Generator -> IO Tensor
 randpermGenerator = randpermGeneratorWith randpermGeneratorOptions
 
--- |
+-- | @randpermGeneratorOut@ shuffles the integers below n. It writes into given tensors.
+--
 -- > randperm.generator_out(int n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermGeneratorOut :: Int -> Maybe Generator -> Tensor -> IO Tensor
 randpermGeneratorOut n generator out =
   Shim.call
@@ -1747,17 +2117,24 @@ randpermGeneratorOut n generator out =
     [Arg.Int n, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @randpermOut@ shuffles the integers below n. It writes into given tensors.
+--
 -- > randperm.out(int n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermOut :: Int -> Tensor -> IO Tensor
 randpermOut n out =
   Shim.call 0xf897d32b2d63b288 [Arg.Int n, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'range' leaves at their defaults.
 data RangeOptions = RangeOptions
-  { rangeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    rangeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     rangeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     rangeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     rangePinMemory :: Maybe Bool
   }
 
@@ -1771,7 +2148,9 @@ rangeOptions =
       rangePinMemory = Nothing
     }
 
--- | 'range' with options.
+-- | 'range' with options, such as 'rangeOptions'.
+-- It counts from start by step, up to and including end; prefer arange.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeWith :: RangeOptions -> Scalar -> Scalar -> IO Tensor
 rangeWith (RangeOptions dtype layout device pinMemory) start end =
   Shim.call
@@ -1785,14 +2164,18 @@ rangeWith (RangeOptions dtype layout device pinMemory) start end =
     ]
     Result.tensor
 
--- |
+-- | @range@ counts from start by step, up to and including end; prefer arange.
+--
 -- > range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 range :: Scalar -> Scalar -> IO Tensor
 range = rangeWith rangeOptions
 
 -- | The arguments that 'rangeStepOut' leaves at their defaults.
 data RangeStepOutOptions = RangeStepOutOptions
-  { rangeStepOutStep :: Scalar
+  { -- | Default: @IntScalar 1@.
+    rangeStepOutStep :: Scalar
   }
 
 -- | The defaults of 'rangeStepOut'.
@@ -1802,7 +2185,10 @@ rangeStepOutOptions =
     { rangeStepOutStep = IntScalar 1
     }
 
--- | 'rangeStepOut' with options.
+-- | 'rangeStepOut' with options, such as 'rangeStepOutOptions'.
+-- It counts from start by step, up to and including end; prefer arange. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeStepOutWith :: RangeStepOutOptions -> Scalar -> Scalar -> Tensor -> IO Tensor
 rangeStepOutWith (RangeStepOutOptions step) start end out =
   Shim.call
@@ -1810,23 +2196,36 @@ rangeStepOutWith (RangeStepOutOptions step) start end out =
     [Arg.Scalar start, Arg.Scalar end, Arg.Scalar step, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @rangeStepOut@ counts from start by step, up to and including end; prefer arange. It writes
+-- into given tensors.
+--
 -- > range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeStepOut :: Scalar -> Scalar -> Tensor -> IO Tensor
 rangeStepOut = rangeStepOutWith rangeStepOutOptions
 
--- |
+-- | @rangeOut@ counts from start by step, up to and including end; prefer arange. It writes into
+-- given tensors.
+--
 -- > range.out_(Scalar start, Scalar end, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeOut :: Scalar -> Scalar -> Tensor -> IO Tensor
 rangeOut start end out =
   Shim.call 0x9bd9b2f3ccbb9fff [Arg.Scalar start, Arg.Scalar end, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'rangeStep' leaves at their defaults.
 data RangeStepOptions = RangeStepOptions
-  { rangeStepStep :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    rangeStepStep :: Scalar,
+    -- | Default: @Nothing@.
     rangeStepDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     rangeStepLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     rangeStepDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     rangeStepPinMemory :: Maybe Bool
   }
 
@@ -1841,7 +2240,9 @@ rangeStepOptions =
       rangeStepPinMemory = Nothing
     }
 
--- | 'rangeStep' with options.
+-- | 'rangeStep' with options, such as 'rangeStepOptions'.
+-- It counts from start by step, up to and including end; prefer arange.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeStepWith :: RangeStepOptions -> Scalar -> Scalar -> IO Tensor
 rangeStepWith (RangeStepOptions step dtype layout device pinMemory) start end =
   Shim.call
@@ -1856,55 +2257,83 @@ rangeStepWith (RangeStepOptions step dtype layout device pinMemory) start end =
     ]
     Result.tensor
 
--- |
+-- | @rangeStep@ counts from start by step, up to and including end; prefer arange.
+--
 -- > range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeStep :: Scalar -> Scalar -> IO Tensor
 rangeStep = rangeStepWith rangeStepOptions
 
--- |
+-- | @ravel@ lays all the elements out as one contiguous vector.
+--
 -- > ravel(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ravel.html>.
 ravel :: Tensor -> IO Tensor
 ravel self =
   Shim.call 0xd82f45e891209c95 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @real@ views the real parts of the elements.
+--
 -- > real(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.real.html>.
 real :: Tensor -> IO Tensor
 real self =
   Shim.call 0xce58cdb74c4654bb [Arg.Tensor self] Result.tensor
 
--- |
+-- | @reciprocal@ divides one by each element.
+--
 -- > reciprocal(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html>.
 reciprocal :: Tensor -> IO Tensor
 reciprocal self =
   Shim.call 0xb36830d04ecb7aa3 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @reciprocalOut@ divides one by each element. It writes into given tensors.
+--
 -- > reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html>.
 reciprocalOut :: Tensor -> Tensor -> IO Tensor
 reciprocalOut self out =
   Shim.call 0xd37805a73fe9b5a7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @reciprocalInPlace@ divides one by each element. It works in place.
+--
 -- > reciprocal_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html>.
 reciprocalInPlace :: Tensor -> IO Tensor
 reciprocalInPlace self =
   Shim.call 0xd041f4fd124aebbd [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @recordStream@ keeps a tensor\'s memory from reuse until a stream\'s queued work is done.
+--
 -- > record_stream(Tensor(a!) self, Stream s) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.record_stream.html>.
 recordStream :: Tensor -> Stream -> IO ()
 recordStream self s =
   Shim.call 0x35be9c0ba031ade5 [Arg.Tensor self, Arg.Object s] Result.none
 
--- |
+-- | @reflectionPad1d@ extends 1-d data by mirroring it at the edges.
+--
 -- > reflection_pad1d(Tensor self, int[2] padding) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 reflectionPad1d :: Tensor -> [Int] -> IO Tensor
 reflectionPad1d self padding =
   Shim.call 0xc7c61d1f2840267e [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
--- |
+-- | @reflectionPad1dOut@ extends 1-d data by mirroring it at the edges. It writes into given
+-- tensors.
+--
 -- > reflection_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 reflectionPad1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad1dOut self padding out =
   Shim.call
@@ -1930,14 +2359,21 @@ reflectionPad1dBackwardOut gradOutput self padding gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @reflectionPad2d@ extends 2-d data by mirroring it at the edges.
+--
 -- > reflection_pad2d(Tensor self, int[4] padding) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 reflectionPad2d :: Tensor -> [Int] -> IO Tensor
 reflectionPad2d self padding =
   Shim.call 0xae35712acb660843 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
--- |
+-- | @reflectionPad2dOut@ extends 2-d data by mirroring it at the edges. It writes into given
+-- tensors.
+--
 -- > reflection_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 reflectionPad2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad2dOut self padding out =
   Shim.call
@@ -1963,14 +2399,21 @@ reflectionPad2dBackwardOut gradOutput self padding gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @reflectionPad3d@ extends 3-d data by mirroring it at the edges.
+--
 -- > reflection_pad3d(Tensor self, int[6] padding) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 reflectionPad3d :: Tensor -> [Int] -> IO Tensor
 reflectionPad3d self padding =
   Shim.call 0x3b6f0e37671c6960 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
--- |
+-- | @reflectionPad3dOut@ extends 3-d data by mirroring it at the edges. It writes into given
+-- tensors.
+--
 -- > reflection_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 reflectionPad3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad3dOut self padding out =
   Shim.call
@@ -1996,50 +2439,75 @@ reflectionPad3dBackwardOut gradOutput self padding gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @relu@ replaces negative elements with zero.
+--
 -- > relu(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html>.
 relu :: Tensor -> IO Tensor
 relu self =
   Shim.call 0x685dd7e0ef195491 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @reluOut@ replaces negative elements with zero. It writes into given tensors.
+--
 -- > relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html>.
 reluOut :: Tensor -> Tensor -> IO Tensor
 reluOut self out =
   Shim.call 0xb320d3225f2b4429 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @relu6@ limits each element to lie between 0 and 6.
+--
 -- > relu6(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu6.html>.
 relu6 :: Tensor -> IO Tensor
 relu6 self =
   Shim.call 0xa432fc61d6b8dacd [Arg.Tensor self] Result.tensor
 
--- |
+-- | @relu6InPlace@ limits each element to lie between 0 and 6. It works in place.
+--
 -- > relu6_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu6.html>.
 relu6InPlace :: Tensor -> IO Tensor
 relu6InPlace self =
   Shim.call 0x754e7e366938aa4f [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @reluInPlace@ replaces negative elements with zero. It works in place.
+--
 -- > relu_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html>.
 reluInPlace :: Tensor -> IO Tensor
 reluInPlace self =
   Shim.call 0x1bd9ad855868ba63 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @remainderScalar@ finds what is left after dividing, with the divisor\'s sign.
+--
 -- > remainder.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.remainder.html>.
 remainderScalar :: Tensor -> Scalar -> IO Tensor
 remainderScalar self other =
   Shim.call 0x191a03516071a0fa [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @remainderScalarTensor@ finds what is left after dividing, with the divisor\'s sign.
+--
 -- > remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.remainder.html>.
 remainderScalarTensor :: Scalar -> Tensor -> IO Tensor
 remainderScalarTensor self other =
   Shim.call 0x447b8cd238b68fa4 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @remainderScalarTensorOut@ finds what is left after dividing, with the divisor\'s sign. It
+-- writes into given tensors.
+--
 -- > remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.remainder.html>.
 remainderScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 remainderScalarTensorOut self other out =
   Shim.call
@@ -2047,8 +2515,12 @@ remainderScalarTensorOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @remainderScalarOut@ finds what is left after dividing, with the divisor\'s sign. It writes
+-- into given tensors.
+--
 -- > remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.remainder.html>.
 remainderScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 remainderScalarOut self other out =
   Shim.call
@@ -2056,14 +2528,21 @@ remainderScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @remainder@ finds what is left after dividing, with the divisor\'s sign.
+--
 -- > remainder.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.remainder.html>.
 remainder :: Tensor -> Tensor -> IO Tensor
 remainder self other =
   Shim.call 0x08de516c0fc3ad3c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @remainderOut@ finds what is left after dividing, with the divisor\'s sign. It writes into
+-- given tensors.
+--
 -- > remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.remainder.html>.
 remainderOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 remainderOut self other out =
   Shim.call
@@ -2071,20 +2550,31 @@ remainderOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @remainderScalarInPlace@ finds what is left after dividing, with the divisor\'s sign. It works
+-- in place.
+--
 -- > remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.remainder.html>.
 remainderScalarInPlace :: Tensor -> Scalar -> IO Tensor
 remainderScalarInPlace self other =
   Shim.call 0x37b9e35ae03266ca [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @remainderInPlace@ finds what is left after dividing, with the divisor\'s sign. It works in
+-- place.
+--
 -- > remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.remainder.html>.
 remainderInPlace :: Tensor -> Tensor -> IO Tensor
 remainderInPlace self other =
   Shim.call 0xc5bc703e86f48acc [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @renorm@ scales down the slices along dim whose p-norm exceeds maxnorm.
+--
 -- > renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
 renorm :: Tensor -> Scalar -> Int -> Scalar -> IO Tensor
 renorm self p dim maxnorm =
   Shim.call
@@ -2092,8 +2582,12 @@ renorm self p dim maxnorm =
     [Arg.Tensor self, Arg.Scalar p, Arg.Int dim, Arg.Scalar maxnorm]
     Result.tensor
 
--- |
+-- | @renormOut@ scales down the slices along dim whose p-norm exceeds maxnorm. It writes into given
+-- tensors.
+--
 -- > renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
 renormOut :: Tensor -> Scalar -> Int -> Scalar -> Tensor -> IO Tensor
 renormOut self p dim maxnorm out =
   Shim.call
@@ -2101,8 +2595,12 @@ renormOut self p dim maxnorm out =
     [Arg.Tensor self, Arg.Scalar p, Arg.Int dim, Arg.Scalar maxnorm, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @renormInPlace@ scales down the slices along dim whose p-norm exceeds maxnorm. It works in
+-- place.
+--
 -- > renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
 renormInPlace :: Tensor -> Scalar -> Int -> Scalar -> IO Tensor
 renormInPlace self p dim maxnorm =
   Shim.call
@@ -2110,14 +2608,21 @@ renormInPlace self p dim maxnorm =
     [Arg.Tensor self, Arg.Scalar p, Arg.Int dim, Arg.Scalar maxnorm]
     (Result.Same self)
 
--- |
+-- | @repeat@ copies the whole tensor a given number of times along each dimension.
+--
 -- > repeat(Tensor self, int[] repeats) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html>.
 repeat :: Tensor -> [Int] -> IO Tensor
 repeat self repeats =
   Shim.call 0x615ba6b6f5f34d22 [Arg.Tensor self, Arg.Ints repeats] Result.tensor
 
--- |
+-- | @repeatOut@ copies the whole tensor a given number of times along each dimension. It writes
+-- into given tensors.
+--
 -- > repeat.out(Tensor self, int[] repeats, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html>.
 repeatOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 repeatOut self repeats out =
   Shim.call
@@ -2127,7 +2632,8 @@ repeatOut self repeats out =
 
 -- | The arguments that 'repeatInterleaveIndices' leaves at their defaults.
 data RepeatInterleaveIndicesOptions = RepeatInterleaveIndicesOptions
-  { repeatInterleaveIndicesOutputSize :: Maybe Int
+  { -- | Default: @Nothing@.
+    repeatInterleaveIndicesOutputSize :: Maybe Int
   }
 
 -- | The defaults of 'repeatInterleaveIndices'.
@@ -2137,19 +2643,25 @@ repeatInterleaveIndicesOptions =
     { repeatInterleaveIndicesOutputSize = Nothing
     }
 
--- | 'repeatInterleaveIndices' with options.
+-- | 'repeatInterleaveIndices' with options, such as 'repeatInterleaveIndicesOptions'.
+-- It repeats each element in a run, before going on to the next.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveIndicesWith :: RepeatInterleaveIndicesOptions -> Tensor -> IO Tensor
 repeatInterleaveIndicesWith (RepeatInterleaveIndicesOptions outputSize) repeats =
   Shim.call 0x6113cad576c54ee6 [Arg.Tensor repeats, Arg.Maybe Arg.Int outputSize] Result.tensor
 
--- |
+-- | @repeatInterleaveIndices@ repeats each element in a run, before going on to the next.
+--
 -- > repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveIndices :: Tensor -> IO Tensor
 repeatInterleaveIndices = repeatInterleaveIndicesWith repeatInterleaveIndicesOptions
 
 -- | The arguments that 'repeatInterleaveIndicesOut' leaves at their defaults.
 data RepeatInterleaveIndicesOutOptions = RepeatInterleaveIndicesOutOptions
-  { repeatInterleaveIndicesOutOutputSize :: Maybe Int
+  { -- | Default: @Nothing@.
+    repeatInterleaveIndicesOutOutputSize :: Maybe Int
   }
 
 -- | The defaults of 'repeatInterleaveIndicesOut'.
@@ -2159,7 +2671,9 @@ repeatInterleaveIndicesOutOptions =
     { repeatInterleaveIndicesOutOutputSize = Nothing
     }
 
--- | 'repeatInterleaveIndicesOut' with options.
+-- | 'repeatInterleaveIndicesOut' with options, such as 'repeatInterleaveIndicesOutOptions'.
+-- It repeats each element in a run, before going on to the next. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveIndicesOutWith :: RepeatInterleaveIndicesOutOptions -> Tensor -> Tensor -> IO Tensor
 repeatInterleaveIndicesOutWith (RepeatInterleaveIndicesOutOptions outputSize) repeats out =
   Shim.call
@@ -2167,14 +2681,20 @@ repeatInterleaveIndicesOutWith (RepeatInterleaveIndicesOutOptions outputSize) re
     [Arg.Tensor repeats, Arg.Maybe Arg.Int outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @repeatInterleaveIndicesOut@ repeats each element in a run, before going on to the next. It
+-- writes into given tensors.
+--
 -- > repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveIndicesOut :: Tensor -> Tensor -> IO Tensor
 repeatInterleaveIndicesOut = repeatInterleaveIndicesOutWith repeatInterleaveIndicesOutOptions
 
 -- | The arguments that 'repeatInterleaveTensor' leaves at their defaults.
 data RepeatInterleaveTensorOptions = RepeatInterleaveTensorOptions
-  { repeatInterleaveTensorDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    repeatInterleaveTensorDim :: Maybe Int,
+    -- | Default: @Nothing@.
     repeatInterleaveTensorOutputSize :: Maybe Int
   }
 
@@ -2186,7 +2706,9 @@ repeatInterleaveTensorOptions =
       repeatInterleaveTensorOutputSize = Nothing
     }
 
--- | 'repeatInterleaveTensor' with options.
+-- | 'repeatInterleaveTensor' with options, such as 'repeatInterleaveTensorOptions'.
+-- It repeats each element in a run, before going on to the next.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveTensorWith :: RepeatInterleaveTensorOptions -> Tensor -> Tensor -> IO Tensor
 repeatInterleaveTensorWith (RepeatInterleaveTensorOptions dim outputSize) self repeats =
   Shim.call
@@ -2194,14 +2716,19 @@ repeatInterleaveTensorWith (RepeatInterleaveTensorOptions dim outputSize) self r
     [Arg.Tensor self, Arg.Tensor repeats, Arg.Maybe Arg.Int dim, Arg.Maybe Arg.Int outputSize]
     Result.tensor
 
--- |
+-- | @repeatInterleaveTensor@ repeats each element in a run, before going on to the next.
+--
 -- > repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveTensor :: Tensor -> Tensor -> IO Tensor
 repeatInterleaveTensor = repeatInterleaveTensorWith repeatInterleaveTensorOptions
 
 -- | The arguments that 'repeatInterleave' leaves at their defaults.
 data RepeatInterleaveOptions = RepeatInterleaveOptions
-  { repeatInterleaveDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    repeatInterleaveDim :: Maybe Int,
+    -- | Default: @Nothing@.
     repeatInterleaveOutputSize :: Maybe Int
   }
 
@@ -2213,7 +2740,9 @@ repeatInterleaveOptions =
       repeatInterleaveOutputSize = Nothing
     }
 
--- | 'repeatInterleave' with options.
+-- | 'repeatInterleave' with options, such as 'repeatInterleaveOptions'.
+-- It repeats each element in a run, before going on to the next.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveWith :: RepeatInterleaveOptions -> Tensor -> Int -> IO Tensor
 repeatInterleaveWith (RepeatInterleaveOptions dim outputSize) self repeats =
   Shim.call
@@ -2221,19 +2750,28 @@ repeatInterleaveWith (RepeatInterleaveOptions dim outputSize) self repeats =
     [Arg.Tensor self, Arg.Int repeats, Arg.Maybe Arg.Int dim, Arg.Maybe Arg.Int outputSize]
     Result.tensor
 
--- |
+-- | @repeatInterleave@ repeats each element in a run, before going on to the next.
+--
 -- > repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleave :: Tensor -> Int -> IO Tensor
 repeatInterleave = repeatInterleaveWith repeatInterleaveOptions
 
--- |
+-- | @replicationPad1d@ extends 1-d data by repeating its edges.
+--
 -- > replication_pad1d(Tensor self, int[2] padding) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 replicationPad1d :: Tensor -> [Int] -> IO Tensor
 replicationPad1d self padding =
   Shim.call 0xa1f0dfc60ae94715 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
--- |
+-- | @replicationPad1dOut@ extends 1-d data by repeating its edges. It writes into given tensors.
+--
 -- > replication_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 replicationPad1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad1dOut self padding out =
   Shim.call
@@ -2259,14 +2797,20 @@ replicationPad1dBackwardOut gradOutput self padding gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @replicationPad2d@ extends 2-d data by repeating its edges.
+--
 -- > replication_pad2d(Tensor self, int[4] padding) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 replicationPad2d :: Tensor -> [Int] -> IO Tensor
 replicationPad2d self padding =
   Shim.call 0x5a7219a70b9c5634 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
--- |
+-- | @replicationPad2dOut@ extends 2-d data by repeating its edges. It writes into given tensors.
+--
 -- > replication_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 replicationPad2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad2dOut self padding out =
   Shim.call
@@ -2292,14 +2836,20 @@ replicationPad2dBackwardOut gradOutput self padding gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @replicationPad3d@ extends 3-d data by repeating its edges.
+--
 -- > replication_pad3d(Tensor self, int[6] padding) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 replicationPad3d :: Tensor -> [Int] -> IO Tensor
 replicationPad3d self padding =
   Shim.call 0xda69b22b7cafe0b7 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
--- |
+-- | @replicationPad3dOut@ extends 3-d data by repeating its edges. It writes into given tensors.
+--
 -- > replication_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 replicationPad3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad3dOut self padding out =
   Shim.call
@@ -2325,21 +2875,28 @@ replicationPad3dBackwardOut gradOutput self padding gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @reshape@ gives the same elements a new shape, as a view if it can and else as a copy.
+--
 -- > reshape(Tensor(a) self, int[] shape) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.reshape.html>.
 reshape :: Tensor -> [Int] -> IO Tensor
 reshape self shape =
   Shim.call 0x1d401755157e1c44 [Arg.Tensor self, Arg.Ints shape] Result.tensor
 
--- |
+-- | @reshapeAs@ gives the same elements other\'s shape, as a view if it can and else as a copy.
+--
 -- > reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.reshape_as.html>.
 reshapeAs :: Tensor -> Tensor -> IO Tensor
 reshapeAs self other =
   Shim.call 0x0888eded09ae1fdf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- | The arguments that 'resize' leaves at their defaults.
 data ResizeOptions = ResizeOptions
-  { resizeMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    resizeMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'resize'.
@@ -2349,7 +2906,9 @@ resizeOptions =
     { resizeMemoryFormat = Nothing
     }
 
--- | 'resize' with options.
+-- | 'resize' with options, such as 'resizeOptions'.
+-- It changes the shape over the same storage, which grows with unset elements if it must.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resizeWith :: ResizeOptions -> Tensor -> [Int] -> IO Tensor
 resizeWith (ResizeOptions memoryFormat) self size =
   Shim.call
@@ -2357,14 +2916,18 @@ resizeWith (ResizeOptions memoryFormat) self size =
     [Arg.Tensor self, Arg.Ints size, Arg.Maybe Arg.Enum memoryFormat]
     Result.tensor
 
--- |
+-- | @resize@ changes the shape over the same storage, which grows with unset elements if it must.
+--
 -- > resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resize :: Tensor -> [Int] -> IO Tensor
 resize = resizeWith resizeOptions
 
 -- | The arguments that 'resizeOut' leaves at their defaults.
 data ResizeOutOptions = ResizeOutOptions
-  { resizeOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    resizeOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'resizeOut'.
@@ -2374,7 +2937,10 @@ resizeOutOptions =
     { resizeOutMemoryFormat = Nothing
     }
 
--- | 'resizeOut' with options.
+-- | 'resizeOut' with options, such as 'resizeOutOptions'.
+-- It changes the shape over the same storage, which grows with unset elements if it must. It
+-- writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resizeOutWith :: ResizeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 resizeOutWith (ResizeOutOptions memoryFormat) self size out =
   Shim.call
@@ -2382,14 +2948,19 @@ resizeOutWith (ResizeOutOptions memoryFormat) self size out =
     [Arg.Tensor self, Arg.Ints size, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @resizeOut@ changes the shape over the same storage, which grows with unset elements if it
+-- must. It writes into given tensors.
+--
 -- > resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resizeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 resizeOut = resizeOutWith resizeOutOptions
 
 -- | The arguments that 'resizeInPlace' leaves at their defaults.
 data ResizeInPlaceOptions = ResizeInPlaceOptions
-  { resizeInPlaceMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    resizeInPlaceMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'resizeInPlace'.
@@ -2399,7 +2970,10 @@ resizeInPlaceOptions =
     { resizeInPlaceMemoryFormat = Nothing
     }
 
--- | 'resizeInPlace' with options.
+-- | 'resizeInPlace' with options, such as 'resizeInPlaceOptions'.
+-- It changes the shape over the same storage, which grows with unset elements if it must. It
+-- works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resizeInPlaceWith :: ResizeInPlaceOptions -> Tensor -> [Int] -> IO Tensor
 resizeInPlaceWith (ResizeInPlaceOptions memoryFormat) self size =
   Shim.call
@@ -2407,14 +2981,19 @@ resizeInPlaceWith (ResizeInPlaceOptions memoryFormat) self size =
     [Arg.Tensor self, Arg.Ints size, Arg.Maybe Arg.Enum memoryFormat]
     (Result.Same self)
 
--- |
+-- | @resizeInPlace@ changes the shape over the same storage, which grows with unset elements if it
+-- must. It works in place.
+--
 -- > resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resizeInPlace :: Tensor -> [Int] -> IO Tensor
 resizeInPlace = resizeInPlaceWith resizeInPlaceOptions
 
 -- | The arguments that 'resizeAs' leaves at their defaults.
 data ResizeAsOptions = ResizeAsOptions
-  { resizeAsMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    resizeAsMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'resizeAs'.
@@ -2424,7 +3003,9 @@ resizeAsOptions =
     { resizeAsMemoryFormat = Nothing
     }
 
--- | 'resizeAs' with options.
+-- | 'resizeAs' with options, such as 'resizeAsOptions'.
+-- It resizes a tensor to another\'s shape, leaving any new elements unset.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAsWith :: ResizeAsOptions -> Tensor -> Tensor -> IO Tensor
 resizeAsWith (ResizeAsOptions memoryFormat) self theTemplate =
   Shim.call
@@ -2432,14 +3013,18 @@ resizeAsWith (ResizeAsOptions memoryFormat) self theTemplate =
     [Arg.Tensor self, Arg.Tensor theTemplate, Arg.Maybe Arg.Enum memoryFormat]
     Result.tensor
 
--- |
+-- | @resizeAs@ resizes a tensor to another\'s shape, leaving any new elements unset.
+--
 -- > resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAs :: Tensor -> Tensor -> IO Tensor
 resizeAs = resizeAsWith resizeAsOptions
 
 -- | The arguments that 'resizeAsOut' leaves at their defaults.
 data ResizeAsOutOptions = ResizeAsOutOptions
-  { resizeAsOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    resizeAsOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'resizeAsOut'.
@@ -2449,7 +3034,10 @@ resizeAsOutOptions =
     { resizeAsOutMemoryFormat = Nothing
     }
 
--- | 'resizeAsOut' with options.
+-- | 'resizeAsOut' with options, such as 'resizeAsOutOptions'.
+-- It resizes a tensor to another\'s shape, leaving any new elements unset. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAsOutWith :: ResizeAsOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 resizeAsOutWith (ResizeAsOutOptions memoryFormat) self theTemplate out =
   Shim.call
@@ -2457,14 +3045,19 @@ resizeAsOutWith (ResizeAsOutOptions memoryFormat) self theTemplate out =
     [Arg.Tensor self, Arg.Tensor theTemplate, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @resizeAsOut@ resizes a tensor to another\'s shape, leaving any new elements unset. It writes
+-- into given tensors.
+--
 -- > resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAsOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 resizeAsOut = resizeAsOutWith resizeAsOutOptions
 
 -- | The arguments that 'resizeAsInPlace' leaves at their defaults.
 data ResizeAsInPlaceOptions = ResizeAsInPlaceOptions
-  { resizeAsInPlaceMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    resizeAsInPlaceMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'resizeAsInPlace'.
@@ -2474,7 +3067,9 @@ resizeAsInPlaceOptions =
     { resizeAsInPlaceMemoryFormat = Nothing
     }
 
--- | 'resizeAsInPlace' with options.
+-- | 'resizeAsInPlace' with options, such as 'resizeAsInPlaceOptions'.
+-- It resizes a tensor to another\'s shape, leaving any new elements unset. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAsInPlaceWith :: ResizeAsInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 resizeAsInPlaceWith (ResizeAsInPlaceOptions memoryFormat) self theTemplate =
   Shim.call
@@ -2482,8 +3077,12 @@ resizeAsInPlaceWith (ResizeAsInPlaceOptions memoryFormat) self theTemplate =
     [Arg.Tensor self, Arg.Tensor theTemplate, Arg.Maybe Arg.Enum memoryFormat]
     (Result.Same self)
 
--- |
+-- | @resizeAsInPlace@ resizes a tensor to another\'s shape, leaving any new elements unset. It
+-- works in place.
+--
 -- > resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAsInPlace :: Tensor -> Tensor -> IO Tensor
 resizeAsInPlace = resizeAsInPlaceWith resizeAsInPlaceOptions
 
@@ -2508,57 +3107,83 @@ resizeAsSparseInPlace :: Tensor -> Tensor -> IO Tensor
 resizeAsSparseInPlace self theTemplate =
   Shim.call 0xec2e14e3c6509f62 [Arg.Tensor self, Arg.Tensor theTemplate] (Result.Same self)
 
--- |
+-- | @resolveConj@ carries out a view\'s pending conjugation, if it has one.
+--
 -- > resolve_conj(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.resolve_conj.html>.
 resolveConj :: Tensor -> IO Tensor
 resolveConj self =
   Shim.call 0x7a12abd32cb549fc [Arg.Tensor self] Result.tensor
 
--- |
+-- | @resolveNeg@ carries out a view\'s pending negation, if it has one.
+--
 -- > resolve_neg(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.resolve_neg.html>.
 resolveNeg :: Tensor -> IO Tensor
 resolveNeg self =
   Shim.call 0xfd7e4710634be640 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @resultTypeScalar@ finds the dtype that arithmetic on two operands would give.
+--
 -- > result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.result_type.html>.
 resultTypeScalar :: Tensor -> Scalar -> IO ScalarType
 resultTypeScalar tensor other =
   Shim.call 0xafcb852fd579fe72 [Arg.Tensor tensor, Arg.Scalar other] Result.enum
 
--- |
+-- | @resultTypeScalarScalar@ finds the dtype that arithmetic on two operands would give.
+--
 -- > result_type.Scalar_Scalar(Scalar scalar1, Scalar scalar2) -> ScalarType
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.result_type.html>.
 resultTypeScalarScalar :: Scalar -> Scalar -> IO ScalarType
 resultTypeScalarScalar scalar1 scalar2 =
   Shim.call 0xfac31116d37f41fe [Arg.Scalar scalar1, Arg.Scalar scalar2] Result.enum
 
--- |
+-- | @resultTypeScalarTensor@ finds the dtype that arithmetic on two operands would give.
+--
 -- > result_type.Scalar_Tensor(Scalar scalar, Tensor tensor) -> ScalarType
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.result_type.html>.
 resultTypeScalarTensor :: Scalar -> Tensor -> IO ScalarType
 resultTypeScalarTensor scalar tensor =
   Shim.call 0x4251e2c9efae4a80 [Arg.Scalar scalar, Arg.Tensor tensor] Result.enum
 
--- |
+-- | @resultType@ finds the dtype that arithmetic on two operands would give.
+--
 -- > result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.result_type.html>.
 resultType :: Tensor -> Tensor -> IO ScalarType
 resultType tensor other =
   Shim.call 0x4b77e0ed554ce9a0 [Arg.Tensor tensor, Arg.Tensor other] Result.enum
 
--- |
+-- | @retainGrad@ makes backward keep the gradient of a tensor that is not a leaf.
+--
 -- > retain_grad(Tensor(a!) self) -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.retain_grad.html>.
 retainGrad :: Tensor -> IO ()
 retainGrad self =
   Shim.call 0x52dfbe097c890128 [Arg.Tensor self] Result.none
 
--- |
+-- | @retainsGrad@ tells whether backward keeps the gradient of a tensor that is not a leaf.
+--
 -- > retains_grad(Tensor self) -> bool
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.retains_grad.html>.
 retainsGrad :: Tensor -> IO Bool
 retainsGrad self =
   Shim.call 0xb5f48fd3bcab8ebd [Arg.Tensor self] Result.bool
 
 -- | The arguments that 'rmsNorm' leaves at their defaults.
 data RmsNormOptions = RmsNormOptions
-  { rmsNormWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    rmsNormWeight :: Maybe Tensor,
+    -- | Default: @Nothing@.
     rmsNormEps :: Maybe Double
   }
 
@@ -2570,7 +3195,9 @@ rmsNormOptions =
       rmsNormEps = Nothing
     }
 
--- | 'rmsNorm' with options.
+-- | 'rmsNorm' with options, such as 'rmsNormOptions'.
+-- It divides by the root mean square over the last dimensions, then scales.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
 rmsNormWith :: RmsNormOptions -> Tensor -> [Int] -> IO Tensor
 rmsNormWith (RmsNormOptions weight eps) input normalizedShape =
   Shim.call
@@ -2582,12 +3209,16 @@ rmsNormWith (RmsNormOptions weight eps) input normalizedShape =
     ]
     Result.tensor
 
--- |
+-- | @rmsNorm@ divides by the root mean square over the last dimensions, then scales.
+--
 -- > rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
 rmsNorm :: Tensor -> [Int] -> IO Tensor
 rmsNorm = rmsNormWith rmsNormOptions
 
--- |
+-- | @rnnReluPacked@ runs plain recurrent layers with ReLU over a sequence.
+--
 -- > rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 rnnReluPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnReluPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
@@ -2605,7 +3236,8 @@ rnnReluPacked data' batchSizes hx params hasBiases numLayers dropout train bidir
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @rnnRelu@ runs plain recurrent layers with ReLU over a sequence.
+--
 -- > rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 rnnRelu :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnRelu input hx params hasBiases numLayers dropout train bidirectional batchFirst =
@@ -2625,7 +3257,9 @@ rnnRelu input hx params hasBiases numLayers dropout train bidirectional batchFir
 
 -- | The arguments that 'rnnReluCell' leaves at their defaults.
 data RnnReluCellOptions = RnnReluCellOptions
-  { rnnReluCellBIh :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    rnnReluCellBIh :: Maybe Tensor,
+    -- | Default: @Nothing@.
     rnnReluCellBHh :: Maybe Tensor
   }
 
@@ -2637,7 +3271,8 @@ rnnReluCellOptions =
       rnnReluCellBHh = Nothing
     }
 
--- | 'rnnReluCell' with options.
+-- | 'rnnReluCell' with options, such as 'rnnReluCellOptions'.
+-- It advances a plain recurrent layer with ReLU by one step.
 rnnReluCellWith :: RnnReluCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnReluCellWith (RnnReluCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
@@ -2651,12 +3286,14 @@ rnnReluCellWith (RnnReluCellOptions bIh bHh) input hx wIh wHh =
     ]
     Result.tensor
 
--- |
+-- | @rnnReluCell@ advances a plain recurrent layer with ReLU by one step.
+--
 -- > rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 rnnReluCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnReluCell = rnnReluCellWith rnnReluCellOptions
 
--- |
+-- | @rnnTanhPacked@ runs plain recurrent layers with tanh over a sequence.
+--
 -- > rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 rnnTanhPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnTanhPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
@@ -2674,7 +3311,8 @@ rnnTanhPacked data' batchSizes hx params hasBiases numLayers dropout train bidir
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @rnnTanh@ runs plain recurrent layers with tanh over a sequence.
+--
 -- > rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 rnnTanh :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnTanh input hx params hasBiases numLayers dropout train bidirectional batchFirst =
@@ -2694,7 +3332,9 @@ rnnTanh input hx params hasBiases numLayers dropout train bidirectional batchFir
 
 -- | The arguments that 'rnnTanhCell' leaves at their defaults.
 data RnnTanhCellOptions = RnnTanhCellOptions
-  { rnnTanhCellBIh :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    rnnTanhCellBIh :: Maybe Tensor,
+    -- | Default: @Nothing@.
     rnnTanhCellBHh :: Maybe Tensor
   }
 
@@ -2706,7 +3346,8 @@ rnnTanhCellOptions =
       rnnTanhCellBHh = Nothing
     }
 
--- | 'rnnTanhCell' with options.
+-- | 'rnnTanhCell' with options, such as 'rnnTanhCellOptions'.
+-- It advances a plain recurrent layer with tanh by one step.
 rnnTanhCellWith :: RnnTanhCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnTanhCellWith (RnnTanhCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
@@ -2720,14 +3361,16 @@ rnnTanhCellWith (RnnTanhCellOptions bIh bHh) input hx wIh wHh =
     ]
     Result.tensor
 
--- |
+-- | @rnnTanhCell@ advances a plain recurrent layer with tanh by one step.
+--
 -- > rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 rnnTanhCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnTanhCell = rnnTanhCellWith rnnTanhCellOptions
 
 -- | The arguments that 'roll' leaves at their defaults.
 data RollOptions = RollOptions
-  { rollDims :: [Int]
+  { -- | Default: @[]@.
+    rollDims :: [Int]
   }
 
 -- | The defaults of 'roll'.
@@ -2737,19 +3380,25 @@ rollOptions =
     { rollDims = []
     }
 
--- | 'roll' with options.
+-- | 'roll' with options, such as 'rollOptions'.
+-- It shifts elements along dimensions, wrapping around at the ends.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 rollWith :: RollOptions -> Tensor -> [Int] -> IO Tensor
 rollWith (RollOptions dims) self shifts =
   Shim.call 0x2b0895af54712c96 [Arg.Tensor self, Arg.Ints shifts, Arg.Ints dims] Result.tensor
 
--- |
+-- | @roll@ shifts elements along dimensions, wrapping around at the ends.
+--
 -- > roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 roll :: Tensor -> [Int] -> IO Tensor
 roll = rollWith rollOptions
 
 -- | The arguments that 'rollOut' leaves at their defaults.
 data RollOutOptions = RollOutOptions
-  { rollOutDims :: [Int]
+  { -- | Default: @[]@.
+    rollOutDims :: [Int]
   }
 
 -- | The defaults of 'rollOut'.
@@ -2759,7 +3408,9 @@ rollOutOptions =
     { rollOutDims = []
     }
 
--- | 'rollOut' with options.
+-- | 'rollOut' with options, such as 'rollOutOptions'.
+-- It shifts elements along dimensions, wrapping around at the ends. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 rollOutWith :: RollOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 rollOutWith (RollOutOptions dims) self shifts out =
   Shim.call
@@ -2767,14 +3418,20 @@ rollOutWith (RollOutOptions dims) self shifts out =
     [Arg.Tensor self, Arg.Ints shifts, Arg.Ints dims, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @rollOut@ shifts elements along dimensions, wrapping around at the ends. It writes into given
+-- tensors.
+--
 -- > roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 rollOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 rollOut = rollOutWith rollOutOptions
 
 -- | The arguments that 'rot90' leaves at their defaults.
 data Rot90Options = Rot90Options
-  { rot90K :: Int,
+  { -- | Default: @1@.
+    rot90K :: Int,
+    -- | Default: @[0, 1]@.
     rot90Dims :: [Int]
   }
 
@@ -2786,19 +3443,26 @@ rot90Options =
       rot90Dims = [0, 1]
     }
 
--- | 'rot90' with options.
+-- | 'rot90' with options, such as 'rot90Options'.
+-- It turns a tensor by k quarter turns in the plane of two dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 rot90With :: Rot90Options -> Tensor -> IO Tensor
 rot90With (Rot90Options k dims) self =
   Shim.call 0x58ea09d86ae91dc2 [Arg.Tensor self, Arg.Int k, Arg.Ints dims] Result.tensor
 
--- |
+-- | @rot90@ turns a tensor by k quarter turns in the plane of two dimensions.
+--
 -- > rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 rot90 :: Tensor -> IO Tensor
 rot90 = rot90With rot90Options
 
 -- | The arguments that 'rot90Out' leaves at their defaults.
 data Rot90OutOptions = Rot90OutOptions
-  { rot90OutK :: Int,
+  { -- | Default: @1@.
+    rot90OutK :: Int,
+    -- | Default: @[0, 1]@.
     rot90OutDims :: [Int]
   }
 
@@ -2810,7 +3474,10 @@ rot90OutOptions =
       rot90OutDims = [0, 1]
     }
 
--- | 'rot90Out' with options.
+-- | 'rot90Out' with options, such as 'rot90OutOptions'.
+-- It turns a tensor by k quarter turns in the plane of two dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 rot90OutWith :: Rot90OutOptions -> Tensor -> Tensor -> IO Tensor
 rot90OutWith (Rot90OutOptions k dims) self out =
   Shim.call
@@ -2818,25 +3485,39 @@ rot90OutWith (Rot90OutOptions k dims) self out =
     [Arg.Tensor self, Arg.Int k, Arg.Ints dims, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @rot90Out@ turns a tensor by k quarter turns in the plane of two dimensions. It writes into
+-- given tensors.
+--
 -- > rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 rot90Out :: Tensor -> Tensor -> IO Tensor
 rot90Out = rot90OutWith rot90OutOptions
 
--- |
+-- | @round@ rounds each element to the nearest, with ties going to even.
+--
 -- > round(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.round.html>.
 round :: Tensor -> IO Tensor
 round self =
   Shim.call 0x6ba360a93247ed89 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @roundDecimals@ rounds each element to the nearest, with ties going to even.
+--
 -- > round.decimals(Tensor self, *, int decimals) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.round.html>.
 roundDecimals :: Tensor -> Int -> IO Tensor
 roundDecimals self decimals =
   Shim.call 0x9fea20c690204d62 [Arg.Tensor self, Arg.Int decimals] Result.tensor
 
--- |
+-- | @roundDecimalsOut@ rounds each element to the nearest, with ties going to even. It writes into
+-- given tensors.
+--
 -- > round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.round.html>.
 roundDecimalsOut :: Tensor -> Int -> Tensor -> IO Tensor
 roundDecimalsOut self decimals out =
   Shim.call
@@ -2844,59 +3525,85 @@ roundDecimalsOut self decimals out =
     [Arg.Tensor self, Arg.Int decimals, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @roundOut@ rounds each element to the nearest, with ties going to even. It writes into given
+-- tensors.
+--
 -- > round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.round.html>.
 roundOut :: Tensor -> Tensor -> IO Tensor
 roundOut self out =
   Shim.call 0xa382f5758093bfb1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @roundInPlace@ rounds each element to the nearest, with ties going to even. It works in place.
+--
 -- > round_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.round.html>.
 roundInPlace :: Tensor -> IO Tensor
 roundInPlace self =
   Shim.call 0x4b9a7329d127fa7b [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @roundDecimalsInPlace@ rounds each element to the nearest, with ties going to even. It works in
+-- place.
+--
 -- > round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.round.html>.
 roundDecimalsInPlace :: Tensor -> Int -> IO Tensor
 roundDecimalsInPlace self decimals =
   Shim.call 0x59c19568f228245c [Arg.Tensor self, Arg.Int decimals] (Result.Same self)
 
--- |
+-- | @rowIndices@ views the row of each stored entry of a CSC or BSC tensor.
+--
 -- > row_indices(Tensor(a) self) -> Tensor(a)
 rowIndices :: Tensor -> IO Tensor
 rowIndices self =
   Shim.call 0xed3a3dfcc2aa0547 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @rowIndicesCopy@ gives what row_indices does, but in new memory.
+--
 -- > row_indices_copy(Tensor self) -> Tensor
 rowIndicesCopy :: Tensor -> IO Tensor
 rowIndicesCopy self =
   Shim.call 0x693d371f75a559dd [Arg.Tensor self] Result.tensor
 
--- |
+-- | @rowIndicesCopyOut@ gives what row_indices does, but in new memory. It writes into given
+-- tensors.
+--
 -- > row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 rowIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 rowIndicesCopyOut self out =
   Shim.call 0x32d203f3f11557f5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @rowStack@ joins tensors along the first dimension, taking vectors as rows.
+--
 -- > row_stack(Tensor[] tensors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.row_stack.html>.
 rowStack :: [Tensor] -> IO Tensor
 rowStack tensors =
   Shim.call 0xfe46c605ca18400d [Arg.List Arg.Tensor tensors] Result.tensor
 
--- |
+-- | @rowStackOut@ joins tensors along the first dimension, taking vectors as rows. It writes into
+-- given tensors.
+--
 -- > row_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.row_stack.html>.
 rowStackOut :: [Tensor] -> Tensor -> IO Tensor
 rowStackOut tensors out =
   Shim.call 0x08c5da8a7ab8dfe9 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'rrelu' leaves at their defaults.
 data RreluOptions = RreluOptions
-  { rreluLower :: Scalar,
+  { -- | Default: @FloatScalar 0.125@.
+    rreluLower :: Scalar,
+    -- | Default: @FloatScalar 0.3333333333333333@.
     rreluUpper :: Scalar,
+    -- | Default: @False@.
     rreluTraining :: Bool,
+    -- | Default: @Nothing@.
     rreluGenerator :: Maybe Generator
   }
 
@@ -2910,7 +3617,9 @@ rreluOptions =
       rreluGenerator = Nothing
     }
 
--- | 'rrelu' with options.
+-- | 'rrelu' with options, such as 'rreluOptions'.
+-- It scales negative elements by random slopes while training, and by their mean otherwise.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 rreluWith :: RreluOptions -> Tensor -> IO Tensor
 rreluWith (RreluOptions lower upper training generator) self =
   Shim.call
@@ -2923,16 +3632,23 @@ rreluWith (RreluOptions lower upper training generator) self =
     ]
     Result.tensor
 
--- |
+-- | @rrelu@ scales negative elements by random slopes while training, and by their mean otherwise.
+--
 -- > rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 rrelu :: Tensor -> IO Tensor
 rrelu = rreluWith rreluOptions
 
 -- | The arguments that 'rreluInPlace' leaves at their defaults.
 data RreluInPlaceOptions = RreluInPlaceOptions
-  { rreluInPlaceLower :: Scalar,
+  { -- | Default: @FloatScalar 0.125@.
+    rreluInPlaceLower :: Scalar,
+    -- | Default: @FloatScalar 0.3333333333333333@.
     rreluInPlaceUpper :: Scalar,
+    -- | Default: @False@.
     rreluInPlaceTraining :: Bool,
+    -- | Default: @Nothing@.
     rreluInPlaceGenerator :: Maybe Generator
   }
 
@@ -2946,7 +3662,10 @@ rreluInPlaceOptions =
       rreluInPlaceGenerator = Nothing
     }
 
--- | 'rreluInPlace' with options.
+-- | 'rreluInPlace' with options, such as 'rreluInPlaceOptions'.
+-- It scales negative elements by random slopes while training, and by their mean otherwise. It
+-- works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 rreluInPlaceWith :: RreluInPlaceOptions -> Tensor -> IO Tensor
 rreluInPlaceWith (RreluInPlaceOptions lower upper training generator) self =
   Shim.call
@@ -2959,16 +3678,24 @@ rreluInPlaceWith (RreluInPlaceOptions lower upper training generator) self =
     ]
     (Result.Same self)
 
--- |
+-- | @rreluInPlace@ scales negative elements by random slopes while training, and by their mean
+-- otherwise. It works in place.
+--
 -- > rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 rreluInPlace :: Tensor -> IO Tensor
 rreluInPlace = rreluInPlaceWith rreluInPlaceOptions
 
 -- | The arguments that 'rreluWithNoise' leaves at their defaults.
 data RreluWithNoiseOptions = RreluWithNoiseOptions
-  { rreluWithNoiseLower :: Scalar,
+  { -- | Default: @FloatScalar 0.125@.
+    rreluWithNoiseLower :: Scalar,
+    -- | Default: @FloatScalar 0.3333333333333333@.
     rreluWithNoiseUpper :: Scalar,
+    -- | Default: @False@.
     rreluWithNoiseTraining :: Bool,
+    -- | Default: @Nothing@.
     rreluWithNoiseGenerator :: Maybe Generator
   }
 
@@ -2982,7 +3709,7 @@ rreluWithNoiseOptions =
       rreluWithNoiseGenerator = Nothing
     }
 
--- | 'rreluWithNoise' with options.
+-- | 'rreluWithNoise' with options, such as 'rreluWithNoiseOptions'.
 rreluWithNoiseWith :: RreluWithNoiseOptions -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseWith (RreluWithNoiseOptions lower upper training generator) self noise =
   Shim.call
@@ -3003,9 +3730,13 @@ rreluWithNoise = rreluWithNoiseWith rreluWithNoiseOptions
 
 -- | The arguments that 'rreluWithNoiseOut' leaves at their defaults.
 data RreluWithNoiseOutOptions = RreluWithNoiseOutOptions
-  { rreluWithNoiseOutLower :: Scalar,
+  { -- | Default: @FloatScalar 0.125@.
+    rreluWithNoiseOutLower :: Scalar,
+    -- | Default: @FloatScalar 0.3333333333333333@.
     rreluWithNoiseOutUpper :: Scalar,
+    -- | Default: @False@.
     rreluWithNoiseOutTraining :: Bool,
+    -- | Default: @Nothing@.
     rreluWithNoiseOutGenerator :: Maybe Generator
   }
 
@@ -3019,7 +3750,7 @@ rreluWithNoiseOutOptions =
       rreluWithNoiseOutGenerator = Nothing
     }
 
--- | 'rreluWithNoiseOut' with options.
+-- | 'rreluWithNoiseOut' with options, such as 'rreluWithNoiseOutOptions'.
 rreluWithNoiseOutWith :: RreluWithNoiseOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseOutWith (RreluWithNoiseOutOptions lower upper training generator) self noise out =
   Shim.call
@@ -3041,9 +3772,13 @@ rreluWithNoiseOut = rreluWithNoiseOutWith rreluWithNoiseOutOptions
 
 -- | The arguments that 'rreluWithNoiseInPlace' leaves at their defaults.
 data RreluWithNoiseInPlaceOptions = RreluWithNoiseInPlaceOptions
-  { rreluWithNoiseInPlaceLower :: Scalar,
+  { -- | Default: @FloatScalar 0.125@.
+    rreluWithNoiseInPlaceLower :: Scalar,
+    -- | Default: @FloatScalar 0.3333333333333333@.
     rreluWithNoiseInPlaceUpper :: Scalar,
+    -- | Default: @False@.
     rreluWithNoiseInPlaceTraining :: Bool,
+    -- | Default: @Nothing@.
     rreluWithNoiseInPlaceGenerator :: Maybe Generator
   }
 
@@ -3057,7 +3792,7 @@ rreluWithNoiseInPlaceOptions =
       rreluWithNoiseInPlaceGenerator = Nothing
     }
 
--- | 'rreluWithNoiseInPlace' with options.
+-- | 'rreluWithNoiseInPlace' with options, such as 'rreluWithNoiseInPlaceOptions'.
 rreluWithNoiseInPlaceWith :: RreluWithNoiseInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseInPlaceWith (RreluWithNoiseInPlaceOptions lower upper training generator) self noise =
   Shim.call
@@ -3111,9 +3846,13 @@ rreluWithNoiseBackwardOut gradOutput self noise lower upper training selfIsResul
 
 -- | The arguments that 'rreluWithNoiseFunctional' leaves at their defaults.
 data RreluWithNoiseFunctionalOptions = RreluWithNoiseFunctionalOptions
-  { rreluWithNoiseFunctionalLower :: Scalar,
+  { -- | Default: @FloatScalar 0.125@.
+    rreluWithNoiseFunctionalLower :: Scalar,
+    -- | Default: @FloatScalar 0.3333333333333333@.
     rreluWithNoiseFunctionalUpper :: Scalar,
+    -- | Default: @False@.
     rreluWithNoiseFunctionalTraining :: Bool,
+    -- | Default: @Nothing@.
     rreluWithNoiseFunctionalGenerator :: Maybe Generator
   }
 
@@ -3127,7 +3866,7 @@ rreluWithNoiseFunctionalOptions =
       rreluWithNoiseFunctionalGenerator = Nothing
     }
 
--- | 'rreluWithNoiseFunctional' with options.
+-- | 'rreluWithNoiseFunctional' with options, such as 'rreluWithNoiseFunctionalOptions'.
 rreluWithNoiseFunctionalWith :: RreluWithNoiseFunctionalOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 rreluWithNoiseFunctionalWith (RreluWithNoiseFunctionalOptions lower upper training generator) self noise =
   Shim.call
@@ -3146,27 +3885,37 @@ rreluWithNoiseFunctionalWith (RreluWithNoiseFunctionalOptions lower upper traini
 rreluWithNoiseFunctional :: Tensor -> Tensor -> IO (Tensor, Tensor)
 rreluWithNoiseFunctional = rreluWithNoiseFunctionalWith rreluWithNoiseFunctionalOptions
 
--- |
+-- | @rsqrt@ divides one by each element\'s square root.
+--
 -- > rsqrt(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html>.
 rsqrt :: Tensor -> IO Tensor
 rsqrt self =
   Shim.call 0x4defc5bf0569f88d [Arg.Tensor self] Result.tensor
 
--- |
+-- | @rsqrtOut@ divides one by each element\'s square root. It writes into given tensors.
+--
 -- > rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html>.
 rsqrtOut :: Tensor -> Tensor -> IO Tensor
 rsqrtOut self out =
   Shim.call 0x942e5afa6cb3d2e5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @rsqrtInPlace@ divides one by each element\'s square root. It works in place.
+--
 -- > rsqrt_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html>.
 rsqrtInPlace :: Tensor -> IO Tensor
 rsqrtInPlace self =
   Shim.call 0xdfd6e50cfe069c0f [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'rsubScalar' leaves at their defaults.
 data RsubScalarOptions = RsubScalarOptions
-  { rsubScalarAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    rsubScalarAlpha :: Scalar
   }
 
 -- | The defaults of 'rsubScalar'.
@@ -3176,19 +3925,22 @@ rsubScalarOptions =
     { rsubScalarAlpha = IntScalar 1
     }
 
--- | 'rsubScalar' with options.
+-- | 'rsubScalar' with options, such as 'rsubScalarOptions'.
+-- It subtracts self, times alpha, from other.
 rsubScalarWith :: RsubScalarOptions -> Tensor -> Scalar -> IO Tensor
 rsubScalarWith (RsubScalarOptions alpha) self other =
   Shim.call 0x38bce1f05b75e509 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @rsubScalar@ subtracts self, times alpha, from other.
+--
 -- > rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 rsubScalar :: Tensor -> Scalar -> IO Tensor
 rsubScalar = rsubScalarWith rsubScalarOptions
 
 -- | The arguments that 'rsubScalarOut' leaves at their defaults.
 data RsubScalarOutOptions = RsubScalarOutOptions
-  { rsubScalarOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    rsubScalarOutAlpha :: Scalar
   }
 
 -- | The defaults of 'rsubScalarOut'.
@@ -3198,7 +3950,8 @@ rsubScalarOutOptions =
     { rsubScalarOutAlpha = IntScalar 1
     }
 
--- | 'rsubScalarOut' with options.
+-- | 'rsubScalarOut' with options, such as 'rsubScalarOutOptions'.
+-- It subtracts self, times alpha, from other. It writes into given tensors.
 rsubScalarOutWith :: RsubScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 rsubScalarOutWith (RsubScalarOutOptions alpha) self other out =
   Shim.call
@@ -3206,14 +3959,16 @@ rsubScalarOutWith (RsubScalarOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @rsubScalarOut@ subtracts self, times alpha, from other. It writes into given tensors.
+--
 -- > rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 rsubScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 rsubScalarOut = rsubScalarOutWith rsubScalarOutOptions
 
 -- | The arguments that 'rsub' leaves at their defaults.
 data RsubOptions = RsubOptions
-  { rsubAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    rsubAlpha :: Scalar
   }
 
 -- | The defaults of 'rsub'.
@@ -3223,19 +3978,22 @@ rsubOptions =
     { rsubAlpha = IntScalar 1
     }
 
--- | 'rsub' with options.
+-- | 'rsub' with options, such as 'rsubOptions'.
+-- It subtracts self, times alpha, from other.
 rsubWith :: RsubOptions -> Tensor -> Tensor -> IO Tensor
 rsubWith (RsubOptions alpha) self other =
   Shim.call 0x376b747ad82c2cef [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @rsub@ subtracts self, times alpha, from other.
+--
 -- > rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 rsub :: Tensor -> Tensor -> IO Tensor
 rsub = rsubWith rsubOptions
 
 -- | The arguments that 'rsubOut' leaves at their defaults.
 data RsubOutOptions = RsubOutOptions
-  { rsubOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    rsubOutAlpha :: Scalar
   }
 
 -- | The defaults of 'rsubOut'.
@@ -3245,7 +4003,8 @@ rsubOutOptions =
     { rsubOutAlpha = IntScalar 1
     }
 
--- | 'rsubOut' with options.
+-- | 'rsubOut' with options, such as 'rsubOutOptions'.
+-- It subtracts self, times alpha, from other. It writes into given tensors.
 rsubOutWith :: RsubOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 rsubOutWith (RsubOutOptions alpha) self other out =
   Shim.call
@@ -3253,7 +4012,8 @@ rsubOutWith (RsubOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @rsubOut@ subtracts self, times alpha, from other. It writes into given tensors.
+--
 -- > rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 rsubOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 rsubOut = rsubOutWith rsubOutOptions

@@ -739,7 +739,8 @@ import Prelude ()
 
 -- | The arguments that 'setRequiresGrad' leaves at their defaults.
 data SetRequiresGradOptions = SetRequiresGradOptions
-  { setRequiresGradRequiresGrad :: Bool
+  { -- | Default: @True@.
+    setRequiresGradRequiresGrad :: Bool
   }
 
 -- | The defaults of 'setRequiresGrad'.
@@ -749,21 +750,30 @@ setRequiresGradOptions =
     { setRequiresGradRequiresGrad = True
     }
 
--- | 'setRequiresGrad' with options.
+-- | 'setRequiresGrad' with options, such as 'setRequiresGradOptions'.
+-- It sets whether autograd tracks a tensor. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
 setRequiresGradWith :: SetRequiresGradOptions -> Tensor -> IO Tensor
 setRequiresGradWith (SetRequiresGradOptions requiresGrad) self =
   Shim.call 0x74ce0d92edf7bc75 [Arg.Tensor self, Arg.Bool requiresGrad] (Result.Same self)
 
--- |
+-- | @setRequiresGrad@ sets whether autograd tracks a tensor. It works in place.
+--
 -- > requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
 setRequiresGrad :: Tensor -> IO Tensor
 setRequiresGrad = setRequiresGradWith setRequiresGradOptions
 
 -- | The arguments that 'scalarTensor' leaves at their defaults.
 data ScalarTensorOptions = ScalarTensorOptions
-  { scalarTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    scalarTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     scalarTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     scalarTensorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     scalarTensorPinMemory :: Maybe Bool
   }
 
@@ -777,7 +787,8 @@ scalarTensorOptions =
       scalarTensorPinMemory = Nothing
     }
 
--- | 'scalarTensor' with options.
+-- | 'scalarTensor' with options, such as 'scalarTensorOptions'.
+-- It makes a tensor of no dimensions from a number.
 scalarTensorWith :: ScalarTensorOptions -> Scalar -> IO Tensor
 scalarTensorWith (ScalarTensorOptions dtype layout device pinMemory) s =
   Shim.call
@@ -790,12 +801,14 @@ scalarTensorWith (ScalarTensorOptions dtype layout device pinMemory) s =
     ]
     Result.tensor
 
--- |
+-- | @scalarTensor@ makes a tensor of no dimensions from a number.
+--
 -- > scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 scalarTensor :: Scalar -> IO Tensor
 scalarTensor = scalarTensorWith scalarTensorOptions
 
--- |
+-- | @scalarTensorOut@ makes a tensor of no dimensions from a number. It writes into given tensors.
+--
 -- > scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)
 scalarTensorOut :: Scalar -> Tensor -> IO Tensor
 scalarTensorOut s out =
@@ -803,10 +816,15 @@ scalarTensorOut s out =
 
 -- | The arguments that 'scaledDotProductAttention' leaves at their defaults.
 data ScaledDotProductAttentionOptions = ScaledDotProductAttentionOptions
-  { scaledDotProductAttentionAttnMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledDotProductAttentionAttnMask :: Maybe Tensor,
+    -- | Default: @0.0@.
     scaledDotProductAttentionDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductAttentionIsCausal :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductAttentionScale :: Maybe Double,
+    -- | Default: @False@.
     scaledDotProductAttentionEnableGqa :: Bool
   }
 
@@ -821,7 +839,9 @@ scaledDotProductAttentionOptions =
       scaledDotProductAttentionEnableGqa = False
     }
 
--- | 'scaledDotProductAttention' with options.
+-- | 'scaledDotProductAttention' with options, such as 'scaledDotProductAttentionOptions'.
+-- It averages the values, weighted by the softmax of each query\'s scaled products with the keys.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
 scaledDotProductAttentionWith :: ScaledDotProductAttentionOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledDotProductAttentionWith (ScaledDotProductAttentionOptions attnMask dropoutP isCausal scale enableGqa) query key value =
   Shim.call
@@ -837,13 +857,20 @@ scaledDotProductAttentionWith (ScaledDotProductAttentionOptions attnMask dropout
     ]
     Result.tensor
 
--- |
+-- | @scaledDotProductAttention@ averages the values, weighted by the softmax of each query\'s
+-- scaled products with the keys.
+--
 -- > scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
 scaledDotProductAttention :: Tensor -> Tensor -> Tensor -> IO Tensor
 scaledDotProductAttention = scaledDotProductAttentionWith scaledDotProductAttentionOptions
 
--- |
+-- | @scatterSrcReduce@ writes values at the positions along dim that index gives.
+--
 -- > scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterSrcReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterSrcReduce self dim index src reduce =
   Shim.call
@@ -851,8 +878,12 @@ scatterSrcReduce self dim index src reduce =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.String reduce]
     Result.tensor
 
--- |
+-- | @scatterSrcReduceOut@ writes values at the positions along dim that index gives. It writes into
+-- given tensors.
+--
 -- > scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterSrcReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 scatterSrcReduceOut self dim index src reduce out =
   Shim.call
@@ -866,8 +897,11 @@ scatterSrcReduceOut self dim index src reduce out =
     ]
     (Result.Same out)
 
--- |
+-- | @scatter@ writes values at the positions along dim that index gives.
+--
 -- > scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatter :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatter self dim index src =
   Shim.call
@@ -875,8 +909,12 @@ scatter self dim index src =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src]
     Result.tensor
 
--- |
+-- | @scatterOut@ writes values at the positions along dim that index gives. It writes into given
+-- tensors.
+--
 -- > scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 scatterOut self dim index src out =
   Shim.call
@@ -884,8 +922,11 @@ scatterOut self dim index src out =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @scatterValue@ writes values at the positions along dim that index gives.
+--
 -- > scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterValue :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 scatterValue self dim index value =
   Shim.call
@@ -893,8 +934,12 @@ scatterValue self dim index value =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value]
     Result.tensor
 
--- |
+-- | @scatterValueOut@ writes values at the positions along dim that index gives. It writes into
+-- given tensors.
+--
 -- > scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterValueOut :: Tensor -> Int -> Tensor -> Scalar -> Tensor -> IO Tensor
 scatterValueOut self dim index value out =
   Shim.call
@@ -902,8 +947,11 @@ scatterValueOut self dim index value out =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @scatterValueReduce@ writes values at the positions along dim that index gives.
+--
 -- > scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterValueReduce :: Tensor -> Int -> Tensor -> Scalar -> String -> IO Tensor
 scatterValueReduce self dim index value reduce =
   Shim.call
@@ -911,8 +959,12 @@ scatterValueReduce self dim index value reduce =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value, Arg.String reduce]
     Result.tensor
 
--- |
+-- | @scatterValueReduceOut@ writes values at the positions along dim that index gives. It writes
+-- into given tensors.
+--
 -- > scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterValueReduceOut :: Tensor -> Int -> Tensor -> Scalar -> String -> Tensor -> IO Tensor
 scatterValueReduceOut self dim index value reduce out =
   Shim.call
@@ -926,8 +978,12 @@ scatterValueReduceOut self dim index value reduce out =
     ]
     (Result.Same out)
 
--- |
+-- | @scatterSrcReduceInPlace@ writes values at the positions along dim that index gives. It works
+-- in place.
+--
 -- > scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterSrcReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterSrcReduceInPlace self dim index src reduce =
   Shim.call
@@ -935,8 +991,11 @@ scatterSrcReduceInPlace self dim index src reduce =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.String reduce]
     (Result.Same self)
 
--- |
+-- | @scatterInPlace@ writes values at the positions along dim that index gives. It works in place.
+--
 -- > scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterInPlace self dim index src =
   Shim.call
@@ -944,8 +1003,12 @@ scatterInPlace self dim index src =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src]
     (Result.Same self)
 
--- |
+-- | @scatterValueInPlace@ writes values at the positions along dim that index gives. It works in
+-- place.
+--
 -- > scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterValueInPlace :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 scatterValueInPlace self dim index value =
   Shim.call
@@ -953,8 +1016,12 @@ scatterValueInPlace self dim index value =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value]
     (Result.Same self)
 
--- |
+-- | @scatterValueReduceInPlace@ writes values at the positions along dim that index gives. It works
+-- in place.
+--
 -- > scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 scatterValueReduceInPlace :: Tensor -> Int -> Tensor -> Scalar -> String -> IO Tensor
 scatterValueReduceInPlace self dim index value reduce =
   Shim.call
@@ -962,8 +1029,11 @@ scatterValueReduceInPlace self dim index value reduce =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value, Arg.String reduce]
     (Result.Same self)
 
--- |
+-- | @scatterAdd@ adds src\'s values at the positions along dim that index gives.
+--
 -- > scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
 scatterAdd :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterAdd self dim index src =
   Shim.call
@@ -971,8 +1041,12 @@ scatterAdd self dim index src =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src]
     Result.tensor
 
--- |
+-- | @scatterAddOut@ adds src\'s values at the positions along dim that index gives. It writes into
+-- given tensors.
+--
 -- > scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
 scatterAddOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 scatterAddOut self dim index src out =
   Shim.call
@@ -980,8 +1054,12 @@ scatterAddOut self dim index src out =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @scatterAddInPlace@ adds src\'s values at the positions along dim that index gives. It works in
+-- place.
+--
 -- > scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
 scatterAddInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterAddInPlace self dim index src =
   Shim.call
@@ -991,7 +1069,8 @@ scatterAddInPlace self dim index src =
 
 -- | The arguments that 'scatterReduce' leaves at their defaults.
 data ScatterReduceOptions = ScatterReduceOptions
-  { scatterReduceIncludeSelf :: Bool
+  { -- | Default: @True@.
+    scatterReduceIncludeSelf :: Bool
   }
 
 -- | The defaults of 'scatterReduce'.
@@ -1001,7 +1080,9 @@ scatterReduceOptions =
     { scatterReduceIncludeSelf = True
     }
 
--- | 'scatterReduce' with options.
+-- | 'scatterReduce' with options, such as 'scatterReduceOptions'.
+-- It merges src\'s values into the positions along dim that index gives, by a chosen reduction.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceWith :: ScatterReduceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceWith (ScatterReduceOptions includeSelf) self dim index src reduce =
   Shim.call
@@ -1015,14 +1096,19 @@ scatterReduceWith (ScatterReduceOptions includeSelf) self dim index src reduce =
     ]
     Result.tensor
 
--- |
+-- | @scatterReduce@ merges src\'s values into the positions along dim that index gives, by a chosen
+-- reduction.
+--
 -- > scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduce = scatterReduceWith scatterReduceOptions
 
 -- | The arguments that 'scatterReduceOut' leaves at their defaults.
 data ScatterReduceOutOptions = ScatterReduceOutOptions
-  { scatterReduceOutIncludeSelf :: Bool
+  { -- | Default: @True@.
+    scatterReduceOutIncludeSelf :: Bool
   }
 
 -- | The defaults of 'scatterReduceOut'.
@@ -1032,7 +1118,10 @@ scatterReduceOutOptions =
     { scatterReduceOutIncludeSelf = True
     }
 
--- | 'scatterReduceOut' with options.
+-- | 'scatterReduceOut' with options, such as 'scatterReduceOutOptions'.
+-- It merges src\'s values into the positions along dim that index gives, by a chosen reduction.
+-- It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceOutWith :: ScatterReduceOutOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 scatterReduceOutWith (ScatterReduceOutOptions includeSelf) self dim index src reduce out =
   Shim.call
@@ -1047,14 +1136,19 @@ scatterReduceOutWith (ScatterReduceOutOptions includeSelf) self dim index src re
     ]
     (Result.Same out)
 
--- |
+-- | @scatterReduceOut@ merges src\'s values into the positions along dim that index gives, by a
+-- chosen reduction. It writes into given tensors.
+--
 -- > scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 scatterReduceOut = scatterReduceOutWith scatterReduceOutOptions
 
 -- | The arguments that 'scatterReduceInPlace' leaves at their defaults.
 data ScatterReduceInPlaceOptions = ScatterReduceInPlaceOptions
-  { scatterReduceInPlaceIncludeSelf :: Bool
+  { -- | Default: @True@.
+    scatterReduceInPlaceIncludeSelf :: Bool
   }
 
 -- | The defaults of 'scatterReduceInPlace'.
@@ -1064,7 +1158,10 @@ scatterReduceInPlaceOptions =
     { scatterReduceInPlaceIncludeSelf = True
     }
 
--- | 'scatterReduceInPlace' with options.
+-- | 'scatterReduceInPlace' with options, such as 'scatterReduceInPlaceOptions'.
+-- It merges src\'s values into the positions along dim that index gives, by a chosen reduction.
+-- It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceInPlaceWith :: ScatterReduceInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceInPlaceWith (ScatterReduceInPlaceOptions includeSelf) self dim index src reduce =
   Shim.call
@@ -1078,16 +1175,24 @@ scatterReduceInPlaceWith (ScatterReduceInPlaceOptions includeSelf) self dim inde
     ]
     (Result.Same self)
 
--- |
+-- | @scatterReduceInPlace@ merges src\'s values into the positions along dim that index gives, by a
+-- chosen reduction. It works in place.
+--
 -- > scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceInPlace = scatterReduceInPlaceWith scatterReduceInPlaceOptions
 
 -- | The arguments that 'searchsortedScalar' leaves at their defaults.
 data SearchsortedScalarOptions = SearchsortedScalarOptions
-  { searchsortedScalarOutInt32 :: Bool,
+  { -- | Default: @False@.
+    searchsortedScalarOutInt32 :: Bool,
+    -- | Default: @False@.
     searchsortedScalarRight :: Bool,
+    -- | Default: @Nothing@.
     searchsortedScalarSide :: Maybe String,
+    -- | Default: @Nothing@.
     searchsortedScalarSorter :: Maybe Tensor
   }
 
@@ -1101,7 +1206,9 @@ searchsortedScalarOptions =
       searchsortedScalarSorter = Nothing
     }
 
--- | 'searchsortedScalar' with options.
+-- | 'searchsortedScalar' with options, such as 'searchsortedScalarOptions'.
+-- It finds where values would be inserted to keep a sequence sorted.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedScalarWith :: SearchsortedScalarOptions -> Tensor -> Scalar -> IO Tensor
 searchsortedScalarWith (SearchsortedScalarOptions outInt32 right side sorter) sortedSequence self =
   Shim.call
@@ -1115,16 +1222,23 @@ searchsortedScalarWith (SearchsortedScalarOptions outInt32 right side sorter) so
     ]
     Result.tensor
 
--- |
+-- | @searchsortedScalar@ finds where values would be inserted to keep a sequence sorted.
+--
 -- > searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedScalar :: Tensor -> Scalar -> IO Tensor
 searchsortedScalar = searchsortedScalarWith searchsortedScalarOptions
 
 -- | The arguments that 'searchsortedScalarOut' leaves at their defaults.
 data SearchsortedScalarOutOptions = SearchsortedScalarOutOptions
-  { searchsortedScalarOutOutInt32 :: Bool,
+  { -- | Default: @False@.
+    searchsortedScalarOutOutInt32 :: Bool,
+    -- | Default: @False@.
     searchsortedScalarOutRight :: Bool,
+    -- | Default: @Nothing@.
     searchsortedScalarOutSide :: Maybe String,
+    -- | Default: @Nothing@.
     searchsortedScalarOutSorter :: Maybe Tensor
   }
 
@@ -1138,7 +1252,10 @@ searchsortedScalarOutOptions =
       searchsortedScalarOutSorter = Nothing
     }
 
--- | 'searchsortedScalarOut' with options.
+-- | 'searchsortedScalarOut' with options, such as 'searchsortedScalarOutOptions'.
+-- It finds where values would be inserted to keep a sequence sorted. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedScalarOutWith :: SearchsortedScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 searchsortedScalarOutWith (SearchsortedScalarOutOptions outInt32 right side sorter) sortedSequence self out =
   Shim.call
@@ -1153,16 +1270,24 @@ searchsortedScalarOutWith (SearchsortedScalarOutOptions outInt32 right side sort
     ]
     (Result.Same out)
 
--- |
+-- | @searchsortedScalarOut@ finds where values would be inserted to keep a sequence sorted. It
+-- writes into given tensors.
+--
 -- > searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 searchsortedScalarOut = searchsortedScalarOutWith searchsortedScalarOutOptions
 
 -- | The arguments that 'searchsorted' leaves at their defaults.
 data SearchsortedOptions = SearchsortedOptions
-  { searchsortedOutInt32 :: Bool,
+  { -- | Default: @False@.
+    searchsortedOutInt32 :: Bool,
+    -- | Default: @False@.
     searchsortedRight :: Bool,
+    -- | Default: @Nothing@.
     searchsortedSide :: Maybe String,
+    -- | Default: @Nothing@.
     searchsortedSorter :: Maybe Tensor
   }
 
@@ -1176,7 +1301,9 @@ searchsortedOptions =
       searchsortedSorter = Nothing
     }
 
--- | 'searchsorted' with options.
+-- | 'searchsorted' with options, such as 'searchsortedOptions'.
+-- It finds where values would be inserted to keep a sequence sorted.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedWith :: SearchsortedOptions -> Tensor -> Tensor -> IO Tensor
 searchsortedWith (SearchsortedOptions outInt32 right side sorter) sortedSequence self =
   Shim.call
@@ -1190,16 +1317,23 @@ searchsortedWith (SearchsortedOptions outInt32 right side sorter) sortedSequence
     ]
     Result.tensor
 
--- |
+-- | @searchsorted@ finds where values would be inserted to keep a sequence sorted.
+--
 -- > searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsorted :: Tensor -> Tensor -> IO Tensor
 searchsorted = searchsortedWith searchsortedOptions
 
 -- | The arguments that 'searchsortedOut' leaves at their defaults.
 data SearchsortedOutOptions = SearchsortedOutOptions
-  { searchsortedOutOutInt32 :: Bool,
+  { -- | Default: @False@.
+    searchsortedOutOutInt32 :: Bool,
+    -- | Default: @False@.
     searchsortedOutRight :: Bool,
+    -- | Default: @Nothing@.
     searchsortedOutSide :: Maybe String,
+    -- | Default: @Nothing@.
     searchsortedOutSorter :: Maybe Tensor
   }
 
@@ -1213,7 +1347,10 @@ searchsortedOutOptions =
       searchsortedOutSorter = Nothing
     }
 
--- | 'searchsortedOut' with options.
+-- | 'searchsortedOut' with options, such as 'searchsortedOutOptions'.
+-- It finds where values would be inserted to keep a sequence sorted. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedOutWith :: SearchsortedOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 searchsortedOutWith (SearchsortedOutOptions outInt32 right side sorter) sortedSequence self out =
   Shim.call
@@ -1228,18 +1365,28 @@ searchsortedOutWith (SearchsortedOutOptions outInt32 right side sorter) sortedSe
     ]
     (Result.Same out)
 
--- |
+-- | @searchsortedOut@ finds where values would be inserted to keep a sequence sorted. It writes
+-- into given tensors.
+--
 -- > searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 searchsortedOut = searchsortedOutWith searchsortedOutOptions
 
 -- | The arguments that 'segmentReduce' leaves at their defaults.
 data SegmentReduceOptions = SegmentReduceOptions
-  { segmentReduceLengths :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    segmentReduceLengths :: Maybe Tensor,
+    -- | Default: @Nothing@.
     segmentReduceIndices :: Maybe Tensor,
+    -- | Default: @Nothing@.
     segmentReduceOffsets :: Maybe Tensor,
+    -- | Default: @0@.
     segmentReduceAxis :: Int,
+    -- | Default: @False@.
     segmentReduceUnsafe :: Bool,
+    -- | Default: @Nothing@.
     segmentReduceInitial :: Maybe Scalar
   }
 
@@ -1255,7 +1402,9 @@ segmentReduceOptions =
       segmentReduceInitial = Nothing
     }
 
--- | 'segmentReduce' with options.
+-- | 'segmentReduce' with options, such as 'segmentReduceOptions'.
+-- It reduces consecutive runs of elements, given by their lengths or offsets.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 segmentReduceWith :: SegmentReduceOptions -> Tensor -> String -> IO Tensor
 segmentReduceWith (SegmentReduceOptions lengths indices offsets axis unsafe initial) data' reduce =
   Shim.call
@@ -1271,18 +1420,27 @@ segmentReduceWith (SegmentReduceOptions lengths indices offsets axis unsafe init
     ]
     Result.tensor
 
--- |
+-- | @segmentReduce@ reduces consecutive runs of elements, given by their lengths or offsets.
+--
 -- > segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 segmentReduce :: Tensor -> String -> IO Tensor
 segmentReduce = segmentReduceWith segmentReduceOptions
 
 -- | The arguments that 'segmentReduceOut' leaves at their defaults.
 data SegmentReduceOutOptions = SegmentReduceOutOptions
-  { segmentReduceOutLengths :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    segmentReduceOutLengths :: Maybe Tensor,
+    -- | Default: @Nothing@.
     segmentReduceOutIndices :: Maybe Tensor,
+    -- | Default: @Nothing@.
     segmentReduceOutOffsets :: Maybe Tensor,
+    -- | Default: @0@.
     segmentReduceOutAxis :: Int,
+    -- | Default: @False@.
     segmentReduceOutUnsafe :: Bool,
+    -- | Default: @Nothing@.
     segmentReduceOutInitial :: Maybe Scalar
   }
 
@@ -1298,7 +1456,10 @@ segmentReduceOutOptions =
       segmentReduceOutInitial = Nothing
     }
 
--- | 'segmentReduceOut' with options.
+-- | 'segmentReduceOut' with options, such as 'segmentReduceOutOptions'.
+-- It reduces consecutive runs of elements, given by their lengths or offsets. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 segmentReduceOutWith :: SegmentReduceOutOptions -> Tensor -> String -> Tensor -> IO Tensor
 segmentReduceOutWith (SegmentReduceOutOptions lengths indices offsets axis unsafe initial) data' reduce out =
   Shim.call
@@ -1315,13 +1476,20 @@ segmentReduceOutWith (SegmentReduceOutOptions lengths indices offsets axis unsaf
     ]
     (Result.Same out)
 
--- |
+-- | @segmentReduceOut@ reduces consecutive runs of elements, given by their lengths or offsets. It
+-- writes into given tensors.
+--
 -- > segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 segmentReduceOut :: Tensor -> String -> Tensor -> IO Tensor
 segmentReduceOut = segmentReduceOutWith segmentReduceOutOptions
 
--- |
+-- | @select@ views one position of a dimension, which is dropped.
+--
 -- > select.int(Tensor(a) self, int dim, int index) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.select.html>.
 select :: Tensor -> Int -> Int -> IO Tensor
 select self dim index =
   Shim.call 0xd271cfc8dfd450ee [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
@@ -1344,13 +1512,15 @@ selectBackwardOut gradOutput inputSizes dim index out =
     [Arg.Tensor gradOutput, Arg.Ints inputSizes, Arg.Int dim, Arg.Int index, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @selectCopy@ gives what select does, but in new memory.
+--
 -- > select_copy.int(Tensor self, int dim, int index) -> Tensor
 selectCopy :: Tensor -> Int -> Int -> IO Tensor
 selectCopy self dim index =
   Shim.call 0x250fa19e19e250c0 [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
 
--- |
+-- | @selectCopyOut@ gives what select does, but in new memory. It writes into given tensors.
+--
 -- > select_copy.int_out(Tensor self, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 selectCopyOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 selectCopyOut self dim index out =
@@ -1359,8 +1529,11 @@ selectCopyOut self dim index out =
     [Arg.Tensor self, Arg.Int dim, Arg.Int index, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @selectScatter@ copies self, with src written over one position of a dimension.
+--
 -- > select_scatter(Tensor self, Tensor src, int dim, int index) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html>.
 selectScatter :: Tensor -> Tensor -> Int -> Int -> IO Tensor
 selectScatter self src dim index =
   Shim.call
@@ -1368,8 +1541,12 @@ selectScatter self src dim index =
     [Arg.Tensor self, Arg.Tensor src, Arg.Int dim, Arg.Int index]
     Result.tensor
 
--- |
+-- | @selectScatterOut@ copies self, with src written over one position of a dimension. It writes
+-- into given tensors.
+--
 -- > select_scatter.out(Tensor self, Tensor src, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html>.
 selectScatterOut :: Tensor -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 selectScatterOut self src dim index out =
   Shim.call
@@ -1377,38 +1554,58 @@ selectScatterOut self src dim index out =
     [Arg.Tensor self, Arg.Tensor src, Arg.Int dim, Arg.Int index, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @selu@ is elu with the fixed scales that keep activations near mean 0 and variance 1.
+--
 -- > selu(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.selu.html>.
 selu :: Tensor -> IO Tensor
 selu self =
   Shim.call 0x412f74f514a06448 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @seluInPlace@ is elu with the fixed scales that keep activations near mean 0 and variance 1. It
+-- works in place.
+--
 -- > selu_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.selu.html>.
 seluInPlace :: Tensor -> IO Tensor
 seluInPlace self =
   Shim.call 0x1f27c4ec4db6cdf4 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @set@ points a tensor at other storage, sizes and strides.
+--
 -- > set(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 set :: Tensor -> IO Tensor
 set self =
   Shim.call 0x1307541432415de1 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @setOut@ points a tensor at other storage, sizes and strides. It writes into given tensors.
+--
 -- > set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setOut :: Tensor -> Tensor -> IO Tensor
 setOut self out =
   Shim.call 0xaf688c292e8f6039 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @setStorage@ points a tensor at other storage, sizes and strides.
+--
 -- > set.source_Storage(Tensor self, Storage source) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorage :: Tensor -> Storage -> IO Tensor
 setStorage self source =
   Shim.call 0xb181649ec75fed76 [Arg.Tensor self, Arg.Object source] Result.tensor
 
--- |
+-- | @setStorageOut@ points a tensor at other storage, sizes and strides. It writes into given
+-- tensors.
+--
 -- > set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageOut :: Tensor -> Storage -> Tensor -> IO Tensor
 setStorageOut self source out =
   Shim.call
@@ -1418,7 +1615,8 @@ setStorageOut self source out =
 
 -- | The arguments that 'setStorageStrided' leaves at their defaults.
 data SetStorageStridedOptions = SetStorageStridedOptions
-  { setStorageStridedStride :: [Int]
+  { -- | Default: @[]@.
+    setStorageStridedStride :: [Int]
   }
 
 -- | The defaults of 'setStorageStrided'.
@@ -1428,7 +1626,9 @@ setStorageStridedOptions =
     { setStorageStridedStride = []
     }
 
--- | 'setStorageStrided' with options.
+-- | 'setStorageStrided' with options, such as 'setStorageStridedOptions'.
+-- It points a tensor at other storage, sizes and strides.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedWith :: SetStorageStridedOptions -> Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedWith (SetStorageStridedOptions stride') self source storageOffset' size' =
   Shim.call
@@ -1436,14 +1636,18 @@ setStorageStridedWith (SetStorageStridedOptions stride') self source storageOffs
     [Arg.Tensor self, Arg.Object source, Arg.Int storageOffset', Arg.Ints size', Arg.Ints stride']
     Result.tensor
 
--- |
+-- | @setStorageStrided@ points a tensor at other storage, sizes and strides.
+--
 -- > set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStrided :: Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStrided = setStorageStridedWith setStorageStridedOptions
 
 -- | The arguments that 'setStorageStridedOut' leaves at their defaults.
 data SetStorageStridedOutOptions = SetStorageStridedOutOptions
-  { setStorageStridedOutStride :: [Int]
+  { -- | Default: @[]@.
+    setStorageStridedOutStride :: [Int]
   }
 
 -- | The defaults of 'setStorageStridedOut'.
@@ -1453,7 +1657,9 @@ setStorageStridedOutOptions =
     { setStorageStridedOutStride = []
     }
 
--- | 'setStorageStridedOut' with options.
+-- | 'setStorageStridedOut' with options, such as 'setStorageStridedOutOptions'.
+-- It points a tensor at other storage, sizes and strides. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedOutWith :: SetStorageStridedOutOptions -> Tensor -> Storage -> Int -> [Int] -> Tensor -> IO Tensor
 setStorageStridedOutWith (SetStorageStridedOutOptions stride') self source storageOffset' size' out =
   Shim.call
@@ -1467,19 +1673,30 @@ setStorageStridedOutWith (SetStorageStridedOutOptions stride') self source stora
     ]
     (Result.Same out)
 
--- |
+-- | @setStorageStridedOut@ points a tensor at other storage, sizes and strides. It writes into
+-- given tensors.
+--
 -- > set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedOut :: Tensor -> Storage -> Int -> [Int] -> Tensor -> IO Tensor
 setStorageStridedOut = setStorageStridedOutWith setStorageStridedOutOptions
 
--- |
+-- | @setTensor@ points a tensor at other storage, sizes and strides.
+--
 -- > set.source_Tensor(Tensor self, Tensor source) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setTensor :: Tensor -> Tensor -> IO Tensor
 setTensor self source =
   Shim.call 0x1e6bcbe0d12ccedc [Arg.Tensor self, Arg.Tensor source] Result.tensor
 
--- |
+-- | @setTensorOut@ points a tensor at other storage, sizes and strides. It writes into given
+-- tensors.
+--
 -- > set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 setTensorOut self source out =
   Shim.call
@@ -1487,21 +1704,28 @@ setTensorOut self source out =
     [Arg.Tensor self, Arg.Tensor source, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @setInPlace@ points a tensor at other storage, sizes and strides. It works in place.
+--
 -- > set_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setInPlace :: Tensor -> IO Tensor
 setInPlace self =
   Shim.call 0x526112b39b4ccc53 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @setStorageInPlace@ points a tensor at other storage, sizes and strides. It works in place.
+--
 -- > set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageInPlace :: Tensor -> Storage -> IO Tensor
 setStorageInPlace self source =
   Shim.call 0xf0095ac405803254 [Arg.Tensor self, Arg.Object source] (Result.Same self)
 
 -- | The arguments that 'setStorageStridedInPlace' leaves at their defaults.
 data SetStorageStridedInPlaceOptions = SetStorageStridedInPlaceOptions
-  { setStorageStridedInPlaceStride :: [Int]
+  { -- | Default: @[]@.
+    setStorageStridedInPlaceStride :: [Int]
   }
 
 -- | The defaults of 'setStorageStridedInPlace'.
@@ -1511,7 +1735,9 @@ setStorageStridedInPlaceOptions =
     { setStorageStridedInPlaceStride = []
     }
 
--- | 'setStorageStridedInPlace' with options.
+-- | 'setStorageStridedInPlace' with options, such as 'setStorageStridedInPlaceOptions'.
+-- It points a tensor at other storage, sizes and strides. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedInPlaceWith :: SetStorageStridedInPlaceOptions -> Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedInPlaceWith (SetStorageStridedInPlaceOptions stride') self source storageOffset' size' =
   Shim.call
@@ -1519,20 +1745,28 @@ setStorageStridedInPlaceWith (SetStorageStridedInPlaceOptions stride') self sour
     [Arg.Tensor self, Arg.Object source, Arg.Int storageOffset', Arg.Ints size', Arg.Ints stride']
     (Result.Same self)
 
--- |
+-- | @setStorageStridedInPlace@ points a tensor at other storage, sizes and strides. It works in
+-- place.
+--
 -- > set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedInPlace :: Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedInPlace = setStorageStridedInPlaceWith setStorageStridedInPlaceOptions
 
--- |
+-- | @setTensorInPlace@ points a tensor at other storage, sizes and strides. It works in place.
+--
 -- > set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setTensorInPlace :: Tensor -> Tensor -> IO Tensor
 setTensorInPlace self source =
   Shim.call 0x82648b8d7142cf26 [Arg.Tensor self, Arg.Tensor source] (Result.Same self)
 
 -- | The arguments that 'setTensorStridedInPlace' leaves at their defaults.
 data SetTensorStridedInPlaceOptions = SetTensorStridedInPlaceOptions
-  { setTensorStridedInPlaceStride :: [Int]
+  { -- | Default: @[]@.
+    setTensorStridedInPlaceStride :: [Int]
   }
 
 -- | The defaults of 'setTensorStridedInPlace'.
@@ -1542,7 +1776,9 @@ setTensorStridedInPlaceOptions =
     { setTensorStridedInPlaceStride = []
     }
 
--- | 'setTensorStridedInPlace' with options.
+-- | 'setTensorStridedInPlace' with options, such as 'setTensorStridedInPlaceOptions'.
+-- It points a tensor at other storage, sizes and strides. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setTensorStridedInPlaceWith :: SetTensorStridedInPlaceOptions -> Tensor -> Tensor -> Int -> [Int] -> IO Tensor
 setTensorStridedInPlaceWith (SetTensorStridedInPlaceOptions stride') self source storageOffset' size' =
   Shim.call
@@ -1550,8 +1786,12 @@ setTensorStridedInPlaceWith (SetTensorStridedInPlaceOptions stride') self source
     [Arg.Tensor self, Arg.Tensor source, Arg.Int storageOffset', Arg.Ints size', Arg.Ints stride']
     (Result.Same self)
 
--- |
+-- | @setTensorStridedInPlace@ points a tensor at other storage, sizes and strides. It works in
+-- place.
+--
 -- > set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setTensorStridedInPlace :: Tensor -> Tensor -> Int -> [Int] -> IO Tensor
 setTensorStridedInPlace = setTensorStridedInPlaceWith setTensorStridedInPlaceOptions
 
@@ -1561,38 +1801,60 @@ setData :: Tensor -> Tensor -> IO ()
 setData self newData =
   Shim.call 0x106046f95f5af5e7 [Arg.Tensor self, Arg.Tensor newData] Result.none
 
--- |
+-- | @sgn@ divides each real or complex element by its magnitude, leaving zeros.
+--
 -- > sgn(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sgn.html>.
 sgn :: Tensor -> IO Tensor
 sgn self =
   Shim.call 0x5c3109e64a3a6361 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @sgnOut@ divides each real or complex element by its magnitude, leaving zeros. It writes into
+-- given tensors.
+--
 -- > sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sgn.html>.
 sgnOut :: Tensor -> Tensor -> IO Tensor
 sgnOut self out =
   Shim.call 0x33c1d0459053c8b9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @sgnInPlace@ divides each real or complex element by its magnitude, leaving zeros. It works in
+-- place.
+--
 -- > sgn_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sgn.html>.
 sgnInPlace :: Tensor -> IO Tensor
 sgnInPlace self =
   Shim.call 0xaee45470d177e8d3 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @sigmoid@ squashes each element to between 0 and 1 along the logistic curve.
+--
 -- > sigmoid(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html>.
 sigmoid :: Tensor -> IO Tensor
 sigmoid self =
   Shim.call 0xc5d433fe91a92479 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @sigmoidOut@ squashes each element to between 0 and 1 along the logistic curve. It writes into
+-- given tensors.
+--
 -- > sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html>.
 sigmoidOut :: Tensor -> Tensor -> IO Tensor
 sigmoidOut self out =
   Shim.call 0x22de3ef5ae4dade1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @sigmoidInPlace@ squashes each element to between 0 and 1 along the logistic curve. It works in
+-- place.
+--
 -- > sigmoid_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html>.
 sigmoidInPlace :: Tensor -> IO Tensor
 sigmoidInPlace self =
   Shim.call 0x0eade1ac487cd14b [Arg.Tensor self] (Result.Same self)
@@ -1612,50 +1874,75 @@ sigmoidBackwardOut gradOutput output gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @sign@ maps each element to -1, 0 or 1 by its sign.
+--
 -- > sign(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sign.html>.
 sign :: Tensor -> IO Tensor
 sign self =
   Shim.call 0xd3577b85dbf13e3a [Arg.Tensor self] Result.tensor
 
--- |
+-- | @signOut@ maps each element to -1, 0 or 1 by its sign. It writes into given tensors.
+--
 -- > sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sign.html>.
 signOut :: Tensor -> Tensor -> IO Tensor
 signOut self out =
   Shim.call 0xbe3daa66073ce034 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @signInPlace@ maps each element to -1, 0 or 1 by its sign. It works in place.
+--
 -- > sign_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sign.html>.
 signInPlace :: Tensor -> IO Tensor
 signInPlace self =
   Shim.call 0x6f3a1e3e91b03ff6 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @signbit@ marks the elements whose sign bit is set, negative zero included.
+--
 -- > signbit(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.signbit.html>.
 signbit :: Tensor -> IO Tensor
 signbit self =
   Shim.call 0xfcac8140c266b11d [Arg.Tensor self] Result.tensor
 
--- |
+-- | @signbitOut@ marks the elements whose sign bit is set, negative zero included. It writes into
+-- given tensors.
+--
 -- > signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.signbit.html>.
 signbitOut :: Tensor -> Tensor -> IO Tensor
 signbitOut self out =
   Shim.call 0x9211ecd5f83bedb5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @silu@ multiplies each element by its sigmoid.
+--
 -- > silu(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html>.
 silu :: Tensor -> IO Tensor
 silu self =
   Shim.call 0x3c6584b99bfbb184 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @siluOut@ multiplies each element by its sigmoid. It writes into given tensors.
+--
 -- > silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html>.
 siluOut :: Tensor -> Tensor -> IO Tensor
 siluOut self out =
   Shim.call 0xa8f78a9c90fb35d2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @siluInPlace@ multiplies each element by its sigmoid. It works in place.
+--
 -- > silu_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html>.
 siluInPlace :: Tensor -> IO Tensor
 siluInPlace self =
   Shim.call 0x336327030909b150 [Arg.Tensor self] (Result.Same self)
@@ -1675,71 +1962,105 @@ siluBackwardOut gradOutput self gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @sin@ takes the sine of angles in radians.
+--
 -- > sin(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sin.html>.
 sin :: Tensor -> IO Tensor
 sin self =
   Shim.call 0x5723ad990f14886b [Arg.Tensor self] Result.tensor
 
--- |
+-- | @sinOut@ takes the sine of angles in radians. It writes into given tensors.
+--
 -- > sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sin.html>.
 sinOut :: Tensor -> Tensor -> IO Tensor
 sinOut self out =
   Shim.call 0x4e746ee13d93825f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @sinInPlace@ takes the sine of angles in radians. It works in place.
+--
 -- > sin_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sin.html>.
 sinInPlace :: Tensor -> IO Tensor
 sinInPlace self =
   Shim.call 0x18954ed323cdb9e5 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @sinc@ maps each x to sin(pi x) \/ (pi x), and 0 to 1.
+--
 -- > sinc(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sinc.html>.
 sinc :: Tensor -> IO Tensor
 sinc self =
   Shim.call 0x69cf16f4bb09b8d8 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @sincOut@ maps each x to sin(pi x) \/ (pi x), and 0 to 1. It writes into given tensors.
+--
 -- > sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sinc.html>.
 sincOut :: Tensor -> Tensor -> IO Tensor
 sincOut self out =
   Shim.call 0x8470175f358d32a6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @sincInPlace@ maps each x to sin(pi x) \/ (pi x), and 0 to 1. It works in place.
+--
 -- > sinc_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sinc.html>.
 sincInPlace :: Tensor -> IO Tensor
 sincInPlace self =
   Shim.call 0xc052c983f77a12a4 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @sinh@ takes each element\'s hyperbolic sine.
+--
 -- > sinh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sinh.html>.
 sinh :: Tensor -> IO Tensor
 sinh self =
   Shim.call 0x3612c5cc08c01acd [Arg.Tensor self] Result.tensor
 
--- |
+-- | @sinhOut@ takes each element\'s hyperbolic sine. It writes into given tensors.
+--
 -- > sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sinh.html>.
 sinhOut :: Tensor -> Tensor -> IO Tensor
 sinhOut self out =
   Shim.call 0xa6b5a160062651a5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @sinhInPlace@ takes each element\'s hyperbolic sine. It works in place.
+--
 -- > sinh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sinh.html>.
 sinhInPlace :: Tensor -> IO Tensor
 sinhInPlace self =
   Shim.call 0x835191387c186a4f [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @size@ gives the length of one dimension, or of each.
+--
 -- > size.int(Tensor self, int dim) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.size.html>.
 size :: Tensor -> Int -> IO Int
 size self dim =
   Shim.call 0x4295e860225ed9c6 [Arg.Tensor self, Arg.Int dim] Result.int
 
 -- | The arguments that 'slice' leaves at their defaults.
 data SliceOptions = SliceOptions
-  { sliceDim :: Int,
+  { -- | Default: @0@.
+    sliceDim :: Int,
+    -- | Default: @Nothing@.
     sliceStart :: Maybe Int,
+    -- | Default: @Nothing@.
     sliceEnd :: Maybe Int,
+    -- | Default: @1@.
     sliceStep :: Int
   }
 
@@ -1753,7 +2074,8 @@ sliceOptions =
       sliceStep = 1
     }
 
--- | 'slice' with options.
+-- | 'slice' with options, such as 'sliceOptions'.
+-- It views a dimension from start, by step, stopping short of end.
 sliceWith :: SliceOptions -> Tensor -> IO Tensor
 sliceWith (SliceOptions dim start end step) self =
   Shim.call
@@ -1761,7 +2083,8 @@ sliceWith (SliceOptions dim start end step) self =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Int start, Arg.Maybe Arg.Int end, Arg.Int step]
     Result.tensor
 
--- |
+-- | @slice@ views a dimension from start, by step, stopping short of end.
+--
 -- > slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 slice :: Tensor -> IO Tensor
 slice = sliceWith sliceOptions
@@ -1799,9 +2122,13 @@ sliceBackwardOut gradOutput inputSizes dim start end step out =
 
 -- | The arguments that 'sliceCopy' leaves at their defaults.
 data SliceCopyOptions = SliceCopyOptions
-  { sliceCopyDim :: Int,
+  { -- | Default: @0@.
+    sliceCopyDim :: Int,
+    -- | Default: @Nothing@.
     sliceCopyStart :: Maybe Int,
+    -- | Default: @Nothing@.
     sliceCopyEnd :: Maybe Int,
+    -- | Default: @1@.
     sliceCopyStep :: Int
   }
 
@@ -1815,7 +2142,8 @@ sliceCopyOptions =
       sliceCopyStep = 1
     }
 
--- | 'sliceCopy' with options.
+-- | 'sliceCopy' with options, such as 'sliceCopyOptions'.
+-- It gives what slice does, but in new memory.
 sliceCopyWith :: SliceCopyOptions -> Tensor -> IO Tensor
 sliceCopyWith (SliceCopyOptions dim start end step) self =
   Shim.call
@@ -1823,16 +2151,21 @@ sliceCopyWith (SliceCopyOptions dim start end step) self =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Int start, Arg.Maybe Arg.Int end, Arg.Int step]
     Result.tensor
 
--- |
+-- | @sliceCopy@ gives what slice does, but in new memory.
+--
 -- > slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 sliceCopy :: Tensor -> IO Tensor
 sliceCopy = sliceCopyWith sliceCopyOptions
 
 -- | The arguments that 'sliceCopyOut' leaves at their defaults.
 data SliceCopyOutOptions = SliceCopyOutOptions
-  { sliceCopyOutDim :: Int,
+  { -- | Default: @0@.
+    sliceCopyOutDim :: Int,
+    -- | Default: @Nothing@.
     sliceCopyOutStart :: Maybe Int,
+    -- | Default: @Nothing@.
     sliceCopyOutEnd :: Maybe Int,
+    -- | Default: @1@.
     sliceCopyOutStep :: Int
   }
 
@@ -1846,7 +2179,8 @@ sliceCopyOutOptions =
       sliceCopyOutStep = 1
     }
 
--- | 'sliceCopyOut' with options.
+-- | 'sliceCopyOut' with options, such as 'sliceCopyOutOptions'.
+-- It gives what slice does, but in new memory. It writes into given tensors.
 sliceCopyOutWith :: SliceCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 sliceCopyOutWith (SliceCopyOutOptions dim start end step) self out =
   Shim.call
@@ -1860,16 +2194,21 @@ sliceCopyOutWith (SliceCopyOutOptions dim start end step) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @sliceCopyOut@ gives what slice does, but in new memory. It writes into given tensors.
+--
 -- > slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 sliceCopyOut :: Tensor -> Tensor -> IO Tensor
 sliceCopyOut = sliceCopyOutWith sliceCopyOutOptions
 
 -- | The arguments that 'sliceInverse' leaves at their defaults.
 data SliceInverseOptions = SliceInverseOptions
-  { sliceInverseDim :: Int,
+  { -- | Default: @0@.
+    sliceInverseDim :: Int,
+    -- | Default: @Nothing@.
     sliceInverseStart :: Maybe Int,
+    -- | Default: @Nothing@.
     sliceInverseEnd :: Maybe Int,
+    -- | Default: @1@.
     sliceInverseStep :: Int
   }
 
@@ -1883,7 +2222,7 @@ sliceInverseOptions =
       sliceInverseStep = 1
     }
 
--- | 'sliceInverse' with options.
+-- | 'sliceInverse' with options, such as 'sliceInverseOptions'.
 sliceInverseWith :: SliceInverseOptions -> Tensor -> Tensor -> IO Tensor
 sliceInverseWith (SliceInverseOptions dim start end step) self src =
   Shim.call
@@ -1904,9 +2243,13 @@ sliceInverse = sliceInverseWith sliceInverseOptions
 
 -- | The arguments that 'sliceScatter' leaves at their defaults.
 data SliceScatterOptions = SliceScatterOptions
-  { sliceScatterDim :: Int,
+  { -- | Default: @0@.
+    sliceScatterDim :: Int,
+    -- | Default: @Nothing@.
     sliceScatterStart :: Maybe Int,
+    -- | Default: @Nothing@.
     sliceScatterEnd :: Maybe Int,
+    -- | Default: @1@.
     sliceScatterStep :: Int
   }
 
@@ -1920,7 +2263,9 @@ sliceScatterOptions =
       sliceScatterStep = 1
     }
 
--- | 'sliceScatter' with options.
+-- | 'sliceScatter' with options, such as 'sliceScatterOptions'.
+-- It copies self, with src written over a slice of a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 sliceScatterWith :: SliceScatterOptions -> Tensor -> Tensor -> IO Tensor
 sliceScatterWith (SliceScatterOptions dim start end step) self src =
   Shim.call
@@ -1934,16 +2279,23 @@ sliceScatterWith (SliceScatterOptions dim start end step) self src =
     ]
     Result.tensor
 
--- |
+-- | @sliceScatter@ copies self, with src written over a slice of a dimension.
+--
 -- > slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 sliceScatter :: Tensor -> Tensor -> IO Tensor
 sliceScatter = sliceScatterWith sliceScatterOptions
 
 -- | The arguments that 'sliceScatterOut' leaves at their defaults.
 data SliceScatterOutOptions = SliceScatterOutOptions
-  { sliceScatterOutDim :: Int,
+  { -- | Default: @0@.
+    sliceScatterOutDim :: Int,
+    -- | Default: @Nothing@.
     sliceScatterOutStart :: Maybe Int,
+    -- | Default: @Nothing@.
     sliceScatterOutEnd :: Maybe Int,
+    -- | Default: @1@.
     sliceScatterOutStep :: Int
   }
 
@@ -1957,7 +2309,9 @@ sliceScatterOutOptions =
       sliceScatterOutStep = 1
     }
 
--- | 'sliceScatterOut' with options.
+-- | 'sliceScatterOut' with options, such as 'sliceScatterOutOptions'.
+-- It copies self, with src written over a slice of a dimension. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 sliceScatterOutWith :: SliceScatterOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sliceScatterOutWith (SliceScatterOutOptions dim start end step) self src out =
   Shim.call
@@ -1972,19 +2326,30 @@ sliceScatterOutWith (SliceScatterOutOptions dim start end step) self src out =
     ]
     (Result.Same out)
 
--- |
+-- | @sliceScatterOut@ copies self, with src written over a slice of a dimension. It writes into
+-- given tensors.
+--
 -- > slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 sliceScatterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sliceScatterOut = sliceScatterOutWith sliceScatterOutOptions
 
--- |
+-- | @slogdet@ finds each determinant as a sign and the log of a magnitude.
+--
 -- > slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slogdet.html>.
 slogdet :: Tensor -> IO (Tensor, Tensor)
 slogdet self =
   Shim.call 0x5ab11f8260301734 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @slogdetOut@ finds each determinant as a sign and the log of a magnitude. It writes into given
+-- tensors.
+--
 -- > slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slogdet.html>.
 slogdetOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 slogdetOut self sign' logabsdet =
   Shim.call
@@ -1994,8 +2359,11 @@ slogdetOut self sign' logabsdet =
 
 -- | The arguments that 'slowConv3d' leaves at their defaults.
 data SlowConv3dOptions = SlowConv3dOptions
-  { slowConv3dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConv3dBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     slowConv3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     slowConv3dPadding :: [Int]
   }
 
@@ -2008,7 +2376,7 @@ slowConv3dOptions =
       slowConv3dPadding = [0, 0, 0]
     }
 
--- | 'slowConv3d' with options.
+-- | 'slowConv3d' with options, such as 'slowConv3dOptions'.
 slowConv3dWith :: SlowConv3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConv3dWith (SlowConv3dOptions bias stride' padding) self weight kernelSize =
   Shim.call
@@ -2029,8 +2397,11 @@ slowConv3d = slowConv3dWith slowConv3dOptions
 
 -- | The arguments that 'slowConv3dOut' leaves at their defaults.
 data SlowConv3dOutOptions = SlowConv3dOutOptions
-  { slowConv3dOutBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConv3dOutBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     slowConv3dOutStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     slowConv3dOutPadding :: [Int]
   }
 
@@ -2043,7 +2414,7 @@ slowConv3dOutOptions =
       slowConv3dOutPadding = [0, 0, 0]
     }
 
--- | 'slowConv3dOut' with options.
+-- | 'slowConv3dOut' with options, such as 'slowConv3dOutOptions'.
 slowConv3dOutWith :: SlowConv3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConv3dOutWith (SlowConv3dOutOptions bias stride' padding) self weight kernelSize out =
   Shim.call
@@ -2096,9 +2467,13 @@ slowConv3dForwardOut self weight kernelSize bias stride' padding output =
 
 -- | The arguments that 'slowConvDilated2d' leaves at their defaults.
 data SlowConvDilated2dOptions = SlowConvDilated2dOptions
-  { slowConvDilated2dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConvDilated2dBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     slowConvDilated2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     slowConvDilated2dPadding :: [Int],
+    -- | Default: @[1, 1]@.
     slowConvDilated2dDilation :: [Int]
   }
 
@@ -2112,7 +2487,7 @@ slowConvDilated2dOptions =
       slowConvDilated2dDilation = [1, 1]
     }
 
--- | 'slowConvDilated2d' with options.
+-- | 'slowConvDilated2d' with options, such as 'slowConvDilated2dOptions'.
 slowConvDilated2dWith :: SlowConvDilated2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated2dWith (SlowConvDilated2dOptions bias stride' padding dilation) self weight kernelSize =
   Shim.call
@@ -2134,9 +2509,13 @@ slowConvDilated2d = slowConvDilated2dWith slowConvDilated2dOptions
 
 -- | The arguments that 'slowConvDilated2dOut' leaves at their defaults.
 data SlowConvDilated2dOutOptions = SlowConvDilated2dOutOptions
-  { slowConvDilated2dOutBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConvDilated2dOutBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     slowConvDilated2dOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     slowConvDilated2dOutPadding :: [Int],
+    -- | Default: @[1, 1]@.
     slowConvDilated2dOutDilation :: [Int]
   }
 
@@ -2150,7 +2529,7 @@ slowConvDilated2dOutOptions =
       slowConvDilated2dOutDilation = [1, 1]
     }
 
--- | 'slowConvDilated2dOut' with options.
+-- | 'slowConvDilated2dOut' with options, such as 'slowConvDilated2dOutOptions'.
 slowConvDilated2dOutWith :: SlowConvDilated2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated2dOutWith (SlowConvDilated2dOutOptions bias stride' padding dilation) self weight kernelSize out =
   Shim.call
@@ -2173,9 +2552,13 @@ slowConvDilated2dOut = slowConvDilated2dOutWith slowConvDilated2dOutOptions
 
 -- | The arguments that 'slowConvDilated3d' leaves at their defaults.
 data SlowConvDilated3dOptions = SlowConvDilated3dOptions
-  { slowConvDilated3dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConvDilated3dBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     slowConvDilated3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     slowConvDilated3dPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     slowConvDilated3dDilation :: [Int]
   }
 
@@ -2189,7 +2572,7 @@ slowConvDilated3dOptions =
       slowConvDilated3dDilation = [1, 1, 1]
     }
 
--- | 'slowConvDilated3d' with options.
+-- | 'slowConvDilated3d' with options, such as 'slowConvDilated3dOptions'.
 slowConvDilated3dWith :: SlowConvDilated3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated3dWith (SlowConvDilated3dOptions bias stride' padding dilation) self weight kernelSize =
   Shim.call
@@ -2211,9 +2594,13 @@ slowConvDilated3d = slowConvDilated3dWith slowConvDilated3dOptions
 
 -- | The arguments that 'slowConvDilated3dOut' leaves at their defaults.
 data SlowConvDilated3dOutOptions = SlowConvDilated3dOutOptions
-  { slowConvDilated3dOutBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConvDilated3dOutBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     slowConvDilated3dOutStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     slowConvDilated3dOutPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     slowConvDilated3dOutDilation :: [Int]
   }
 
@@ -2227,7 +2614,7 @@ slowConvDilated3dOutOptions =
       slowConvDilated3dOutDilation = [1, 1, 1]
     }
 
--- | 'slowConvDilated3dOut' with options.
+-- | 'slowConvDilated3dOut' with options, such as 'slowConvDilated3dOutOptions'.
 slowConvDilated3dOutWith :: SlowConvDilated3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated3dOutWith (SlowConvDilated3dOutOptions bias stride' padding dilation) self weight kernelSize out =
   Shim.call
@@ -2250,10 +2637,15 @@ slowConvDilated3dOut = slowConvDilated3dOutWith slowConvDilated3dOutOptions
 
 -- | The arguments that 'slowConvTranspose2d' leaves at their defaults.
 data SlowConvTranspose2dOptions = SlowConvTranspose2dOptions
-  { slowConvTranspose2dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConvTranspose2dBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     slowConvTranspose2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     slowConvTranspose2dPadding :: [Int],
+    -- | Default: @[0, 0]@.
     slowConvTranspose2dOutputPadding :: [Int],
+    -- | Default: @[1, 1]@.
     slowConvTranspose2dDilation :: [Int]
   }
 
@@ -2268,7 +2660,7 @@ slowConvTranspose2dOptions =
       slowConvTranspose2dDilation = [1, 1]
     }
 
--- | 'slowConvTranspose2d' with options.
+-- | 'slowConvTranspose2d' with options, such as 'slowConvTranspose2dOptions'.
 slowConvTranspose2dWith :: SlowConvTranspose2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose2dWith (SlowConvTranspose2dOptions bias stride' padding outputPadding dilation) self weight kernelSize =
   Shim.call
@@ -2291,10 +2683,15 @@ slowConvTranspose2d = slowConvTranspose2dWith slowConvTranspose2dOptions
 
 -- | The arguments that 'slowConvTranspose2dOut' leaves at their defaults.
 data SlowConvTranspose2dOutOptions = SlowConvTranspose2dOutOptions
-  { slowConvTranspose2dOutBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConvTranspose2dOutBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     slowConvTranspose2dOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     slowConvTranspose2dOutPadding :: [Int],
+    -- | Default: @[0, 0]@.
     slowConvTranspose2dOutOutputPadding :: [Int],
+    -- | Default: @[1, 1]@.
     slowConvTranspose2dOutDilation :: [Int]
   }
 
@@ -2309,7 +2706,7 @@ slowConvTranspose2dOutOptions =
       slowConvTranspose2dOutDilation = [1, 1]
     }
 
--- | 'slowConvTranspose2dOut' with options.
+-- | 'slowConvTranspose2dOut' with options, such as 'slowConvTranspose2dOutOptions'.
 slowConvTranspose2dOutWith :: SlowConvTranspose2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose2dOutWith (SlowConvTranspose2dOutOptions bias stride' padding outputPadding dilation) self weight kernelSize out =
   Shim.call
@@ -2333,10 +2730,15 @@ slowConvTranspose2dOut = slowConvTranspose2dOutWith slowConvTranspose2dOutOption
 
 -- | The arguments that 'slowConvTranspose3d' leaves at their defaults.
 data SlowConvTranspose3dOptions = SlowConvTranspose3dOptions
-  { slowConvTranspose3dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConvTranspose3dBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     slowConvTranspose3dStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     slowConvTranspose3dPadding :: [Int],
+    -- | Default: @[0, 0, 0]@.
     slowConvTranspose3dOutputPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     slowConvTranspose3dDilation :: [Int]
   }
 
@@ -2351,7 +2753,7 @@ slowConvTranspose3dOptions =
       slowConvTranspose3dDilation = [1, 1, 1]
     }
 
--- | 'slowConvTranspose3d' with options.
+-- | 'slowConvTranspose3d' with options, such as 'slowConvTranspose3dOptions'.
 slowConvTranspose3dWith :: SlowConvTranspose3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose3dWith (SlowConvTranspose3dOptions bias stride' padding outputPadding dilation) self weight kernelSize =
   Shim.call
@@ -2374,10 +2776,15 @@ slowConvTranspose3d = slowConvTranspose3dWith slowConvTranspose3dOptions
 
 -- | The arguments that 'slowConvTranspose3dOut' leaves at their defaults.
 data SlowConvTranspose3dOutOptions = SlowConvTranspose3dOutOptions
-  { slowConvTranspose3dOutBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    slowConvTranspose3dOutBias :: Maybe Tensor,
+    -- | Default: @[1, 1, 1]@.
     slowConvTranspose3dOutStride :: [Int],
+    -- | Default: @[0, 0, 0]@.
     slowConvTranspose3dOutPadding :: [Int],
+    -- | Default: @[0, 0, 0]@.
     slowConvTranspose3dOutOutputPadding :: [Int],
+    -- | Default: @[1, 1, 1]@.
     slowConvTranspose3dOutDilation :: [Int]
   }
 
@@ -2392,7 +2799,7 @@ slowConvTranspose3dOutOptions =
       slowConvTranspose3dOutDilation = [1, 1, 1]
     }
 
--- | 'slowConvTranspose3dOut' with options.
+-- | 'slowConvTranspose3dOut' with options, such as 'slowConvTranspose3dOutOptions'.
 slowConvTranspose3dOutWith :: SlowConvTranspose3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose3dOutWith (SlowConvTranspose3dOutOptions bias stride' padding outputPadding dilation) self weight kernelSize out =
   Shim.call
@@ -2414,15 +2821,20 @@ slowConvTranspose3dOutWith (SlowConvTranspose3dOutOptions bias stride' padding o
 slowConvTranspose3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose3dOut = slowConvTranspose3dOutWith slowConvTranspose3dOutOptions
 
--- |
+-- | @smm@ multiplies a sparse matrix by a dense one, giving a sparse one.
+--
 -- > smm(Tensor self, Tensor mat2) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.smm.html>.
 smm :: Tensor -> Tensor -> IO Tensor
 smm self mat2 =
   Shim.call 0xa52dd26f19799b5d [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
 -- | The arguments that 'smoothL1Loss' leaves at their defaults.
 data SmoothL1LossOptions = SmoothL1LossOptions
-  { smoothL1LossReduction :: Reduction,
+  { -- | Default: @ReductionMean@.
+    smoothL1LossReduction :: Reduction,
+    -- | Default: @1.0@.
     smoothL1LossBeta :: Double
   }
 
@@ -2434,7 +2846,9 @@ smoothL1LossOptions =
       smoothL1LossBeta = 1.0
     }
 
--- | 'smoothL1Loss' with options.
+-- | 'smoothL1Loss' with options, such as 'smoothL1LossOptions'.
+-- It penalises errors quadratically up to beta, and with slope one beyond.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 smoothL1LossWith :: SmoothL1LossOptions -> Tensor -> Tensor -> IO Tensor
 smoothL1LossWith (SmoothL1LossOptions reduction beta) self target =
   Shim.call
@@ -2442,14 +2856,19 @@ smoothL1LossWith (SmoothL1LossOptions reduction beta) self target =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double beta]
     Result.tensor
 
--- |
+-- | @smoothL1Loss@ penalises errors quadratically up to beta, and with slope one beyond.
+--
 -- > smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 smoothL1Loss :: Tensor -> Tensor -> IO Tensor
 smoothL1Loss = smoothL1LossWith smoothL1LossOptions
 
 -- | The arguments that 'smoothL1LossOut' leaves at their defaults.
 data SmoothL1LossOutOptions = SmoothL1LossOutOptions
-  { smoothL1LossOutReduction :: Reduction,
+  { -- | Default: @ReductionMean@.
+    smoothL1LossOutReduction :: Reduction,
+    -- | Default: @1.0@.
     smoothL1LossOutBeta :: Double
   }
 
@@ -2461,7 +2880,10 @@ smoothL1LossOutOptions =
       smoothL1LossOutBeta = 1.0
     }
 
--- | 'smoothL1LossOut' with options.
+-- | 'smoothL1LossOut' with options, such as 'smoothL1LossOutOptions'.
+-- It penalises errors quadratically up to beta, and with slope one beyond. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 smoothL1LossOutWith :: SmoothL1LossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
   Shim.call
@@ -2469,8 +2891,12 @@ smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double beta, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @smoothL1LossOut@ penalises errors quadratically up to beta, and with slope one beyond. It
+-- writes into given tensors.
+--
 -- > smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 smoothL1LossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 smoothL1LossOut = smoothL1LossOutWith smoothL1LossOutOptions
 
@@ -2500,7 +2926,8 @@ smoothL1LossBackwardOut gradOutput self target reduction beta gradInput =
 
 -- | The arguments that 'softMarginLoss' leaves at their defaults.
 data SoftMarginLossOptions = SoftMarginLossOptions
-  { softMarginLossReduction :: Reduction
+  { -- | Default: @ReductionMean@.
+    softMarginLossReduction :: Reduction
   }
 
 -- | The defaults of 'softMarginLoss'.
@@ -2510,7 +2937,9 @@ softMarginLossOptions =
     { softMarginLossReduction = ReductionMean
     }
 
--- | 'softMarginLoss' with options.
+-- | 'softMarginLoss' with options, such as 'softMarginLossOptions'.
+-- It scores predictions against labels of 1 and -1 by their logistic loss.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 softMarginLossWith :: SoftMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 softMarginLossWith (SoftMarginLossOptions reduction) self target =
   Shim.call
@@ -2518,14 +2947,18 @@ softMarginLossWith (SoftMarginLossOptions reduction) self target =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @softMarginLoss@ scores predictions against labels of 1 and -1 by their logistic loss.
+--
 -- > soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 softMarginLoss :: Tensor -> Tensor -> IO Tensor
 softMarginLoss = softMarginLossWith softMarginLossOptions
 
 -- | The arguments that 'softMarginLossOut' leaves at their defaults.
 data SoftMarginLossOutOptions = SoftMarginLossOutOptions
-  { softMarginLossOutReduction :: Reduction
+  { -- | Default: @ReductionMean@.
+    softMarginLossOutReduction :: Reduction
   }
 
 -- | The defaults of 'softMarginLossOut'.
@@ -2535,7 +2968,10 @@ softMarginLossOutOptions =
     { softMarginLossOutReduction = ReductionMean
     }
 
--- | 'softMarginLossOut' with options.
+-- | 'softMarginLossOut' with options, such as 'softMarginLossOutOptions'.
+-- It scores predictions against labels of 1 and -1 by their logistic loss. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 softMarginLossOutWith :: SoftMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
   Shim.call
@@ -2543,8 +2979,12 @@ softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @softMarginLossOut@ scores predictions against labels of 1 and -1 by their logistic loss. It
+-- writes into given tensors.
+--
 -- > soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 softMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 softMarginLossOut = softMarginLossOutWith softMarginLossOutOptions
 
@@ -2573,7 +3013,8 @@ softMarginLossBackwardOut gradOutput self target reduction gradInput =
 
 -- | The arguments that 'softmax' leaves at their defaults.
 data SoftmaxOptions = SoftmaxOptions
-  { softmaxDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    softmaxDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'softmax'.
@@ -2583,7 +3024,9 @@ softmaxOptions =
     { softmaxDtype = Nothing
     }
 
--- | 'softmax' with options.
+-- | 'softmax' with options, such as 'softmaxOptions'.
+-- It turns scores into probabilities that sum to one along a dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 softmaxWith :: SoftmaxOptions -> Tensor -> Int -> IO Tensor
 softmaxWith (SoftmaxOptions dtype) self dim =
   Shim.call
@@ -2591,14 +3034,18 @@ softmaxWith (SoftmaxOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @softmax@ turns scores into probabilities that sum to one along a dimension.
+--
 -- > softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 softmax :: Tensor -> Int -> IO Tensor
 softmax = softmaxWith softmaxOptions
 
 -- | The arguments that 'softmaxOut' leaves at their defaults.
 data SoftmaxOutOptions = SoftmaxOutOptions
-  { softmaxOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    softmaxOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'softmaxOut'.
@@ -2608,7 +3055,10 @@ softmaxOutOptions =
     { softmaxOutDtype = Nothing
     }
 
--- | 'softmaxOut' with options.
+-- | 'softmaxOut' with options, such as 'softmaxOutOptions'.
+-- It turns scores into probabilities that sum to one along a dimension. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 softmaxOutWith :: SoftmaxOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 softmaxOutWith (SoftmaxOutOptions dtype) self dim out =
   Shim.call
@@ -2616,14 +3066,20 @@ softmaxOutWith (SoftmaxOutOptions dtype) self dim out =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @softmaxOut@ turns scores into probabilities that sum to one along a dimension. It writes into
+-- given tensors.
+--
 -- > softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 softmaxOut :: Tensor -> Int -> Tensor -> IO Tensor
 softmaxOut = softmaxOutWith softmaxOutOptions
 
 -- | The arguments that 'softplus' leaves at their defaults.
 data SoftplusOptions = SoftplusOptions
-  { softplusBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    softplusBeta :: Scalar,
+    -- | Default: @IntScalar 20@.
     softplusThreshold :: Scalar
   }
 
@@ -2635,7 +3091,9 @@ softplusOptions =
       softplusThreshold = IntScalar 20
     }
 
--- | 'softplus' with options.
+-- | 'softplus' with options, such as 'softplusOptions'.
+-- It maps each x to log1p(exp(beta x)) \/ beta, a smooth form of relu.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 softplusWith :: SoftplusOptions -> Tensor -> IO Tensor
 softplusWith (SoftplusOptions beta threshold) self =
   Shim.call
@@ -2643,14 +3101,19 @@ softplusWith (SoftplusOptions beta threshold) self =
     [Arg.Tensor self, Arg.Scalar beta, Arg.Scalar threshold]
     Result.tensor
 
--- |
+-- | @softplus@ maps each x to log1p(exp(beta x)) \/ beta, a smooth form of relu.
+--
 -- > softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 softplus :: Tensor -> IO Tensor
 softplus = softplusWith softplusOptions
 
 -- | The arguments that 'softplusOut' leaves at their defaults.
 data SoftplusOutOptions = SoftplusOutOptions
-  { softplusOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    softplusOutBeta :: Scalar,
+    -- | Default: @IntScalar 20@.
     softplusOutThreshold :: Scalar
   }
 
@@ -2662,7 +3125,10 @@ softplusOutOptions =
       softplusOutThreshold = IntScalar 20
     }
 
--- | 'softplusOut' with options.
+-- | 'softplusOut' with options, such as 'softplusOutOptions'.
+-- It maps each x to log1p(exp(beta x)) \/ beta, a smooth form of relu. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 softplusOutWith :: SoftplusOutOptions -> Tensor -> Tensor -> IO Tensor
 softplusOutWith (SoftplusOutOptions beta threshold) self out =
   Shim.call
@@ -2670,8 +3136,12 @@ softplusOutWith (SoftplusOutOptions beta threshold) self out =
     [Arg.Tensor self, Arg.Scalar beta, Arg.Scalar threshold, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @softplusOut@ maps each x to log1p(exp(beta x)) \/ beta, a smooth form of relu. It writes into
+-- given tensors.
+--
 -- > softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 softplusOut :: Tensor -> Tensor -> IO Tensor
 softplusOut = softplusOutWith softplusOutOptions
 
@@ -2700,7 +3170,8 @@ softplusBackwardOut gradOutput self beta threshold gradInput =
 
 -- | The arguments that 'softshrink' leaves at their defaults.
 data SoftshrinkOptions = SoftshrinkOptions
-  { softshrinkLambd :: Scalar
+  { -- | Default: @FloatScalar 0.5@.
+    softshrinkLambd :: Scalar
   }
 
 -- | The defaults of 'softshrink'.
@@ -2710,19 +3181,25 @@ softshrinkOptions =
     { softshrinkLambd = FloatScalar 0.5
     }
 
--- | 'softshrink' with options.
+-- | 'softshrink' with options, such as 'softshrinkOptions'.
+-- It moves each element toward zero by lambd, stopping at zero.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 softshrinkWith :: SoftshrinkOptions -> Tensor -> IO Tensor
 softshrinkWith (SoftshrinkOptions lambd) self =
   Shim.call 0xd2e1e7202515587a [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
 
--- |
+-- | @softshrink@ moves each element toward zero by lambd, stopping at zero.
+--
 -- > softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 softshrink :: Tensor -> IO Tensor
 softshrink = softshrinkWith softshrinkOptions
 
 -- | The arguments that 'softshrinkOut' leaves at their defaults.
 data SoftshrinkOutOptions = SoftshrinkOutOptions
-  { softshrinkOutLambd :: Scalar
+  { -- | Default: @FloatScalar 0.5@.
+    softshrinkOutLambd :: Scalar
   }
 
 -- | The defaults of 'softshrinkOut'.
@@ -2732,7 +3209,9 @@ softshrinkOutOptions =
     { softshrinkOutLambd = FloatScalar 0.5
     }
 
--- | 'softshrinkOut' with options.
+-- | 'softshrinkOut' with options, such as 'softshrinkOutOptions'.
+-- It moves each element toward zero by lambd, stopping at zero. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 softshrinkOutWith :: SoftshrinkOutOptions -> Tensor -> Tensor -> IO Tensor
 softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
   Shim.call
@@ -2740,8 +3219,12 @@ softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
     [Arg.Tensor self, Arg.Scalar lambd, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @softshrinkOut@ moves each element toward zero by lambd, stopping at zero. It writes into given
+-- tensors.
+--
 -- > softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 softshrinkOut :: Tensor -> Tensor -> IO Tensor
 softshrinkOut = softshrinkOutWith softshrinkOutOptions
 
@@ -2765,7 +3248,9 @@ softshrinkBackwardOut gradOutput self lambd gradInput =
 
 -- | The arguments that 'sort' leaves at their defaults.
 data SortOptions = SortOptions
-  { sortDim :: Int,
+  { -- | Default: @-1@.
+    sortDim :: Int,
+    -- | Default: @False@.
     sortDescending :: Bool
   }
 
@@ -2777,7 +3262,9 @@ sortOptions =
       sortDescending = False
     }
 
--- | 'sort' with options.
+-- | 'sort' with options, such as 'sortOptions'.
+-- It orders the elements along a dimension, and also gives where each came from.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortWith :: SortOptions -> Tensor -> IO (Tensor, Tensor)
 sortWith (SortOptions dim descending) self =
   Shim.call
@@ -2785,14 +3272,19 @@ sortWith (SortOptions dim descending) self =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool descending]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @sort@ orders the elements along a dimension, and also gives where each came from.
+--
 -- > sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sort :: Tensor -> IO (Tensor, Tensor)
 sort = sortWith sortOptions
 
 -- | The arguments that 'sortStable' leaves at their defaults.
 data SortStableOptions = SortStableOptions
-  { sortStableDim :: Int,
+  { -- | Default: @-1@.
+    sortStableDim :: Int,
+    -- | Default: @False@.
     sortStableDescending :: Bool
   }
 
@@ -2804,7 +3296,9 @@ sortStableOptions =
       sortStableDescending = False
     }
 
--- | 'sortStable' with options.
+-- | 'sortStable' with options, such as 'sortStableOptions'.
+-- It orders the elements along a dimension, and also gives where each came from.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortStableWith :: SortStableOptions -> Tensor -> Maybe Bool -> IO (Tensor, Tensor)
 sortStableWith (SortStableOptions dim descending) self stable =
   Shim.call
@@ -2812,14 +3306,19 @@ sortStableWith (SortStableOptions dim descending) self stable =
     [Arg.Tensor self, Arg.Maybe Arg.Bool stable, Arg.Int dim, Arg.Bool descending]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @sortStable@ orders the elements along a dimension, and also gives where each came from.
+--
 -- > sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortStable :: Tensor -> Maybe Bool -> IO (Tensor, Tensor)
 sortStable = sortStableWith sortStableOptions
 
 -- | The arguments that 'sortOut' leaves at their defaults.
 data SortOutOptions = SortOutOptions
-  { sortOutDim :: Int,
+  { -- | Default: @-1@.
+    sortOutDim :: Int,
+    -- | Default: @False@.
     sortOutDescending :: Bool
   }
 
@@ -2831,7 +3330,10 @@ sortOutOptions =
       sortOutDescending = False
     }
 
--- | 'sortOut' with options.
+-- | 'sortOut' with options, such as 'sortOutOptions'.
+-- It orders the elements along a dimension, and also gives where each came from. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortOutWith :: SortOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortOutWith (SortOutOptions dim descending) self values indices =
   Shim.call
@@ -2839,14 +3341,20 @@ sortOutWith (SortOutOptions dim descending) self values indices =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool descending, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
--- |
+-- | @sortOut@ orders the elements along a dimension, and also gives where each came from. It writes
+-- into given tensors.
+--
 -- > sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortOut = sortOutWith sortOutOptions
 
 -- | The arguments that 'sortStableOut' leaves at their defaults.
 data SortStableOutOptions = SortStableOutOptions
-  { sortStableOutDim :: Int,
+  { -- | Default: @-1@.
+    sortStableOutDim :: Int,
+    -- | Default: @False@.
     sortStableOutDescending :: Bool
   }
 
@@ -2858,7 +3366,10 @@ sortStableOutOptions =
       sortStableOutDescending = False
     }
 
--- | 'sortStableOut' with options.
+-- | 'sortStableOut' with options, such as 'sortStableOutOptions'.
+-- It orders the elements along a dimension, and also gives where each came from. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortStableOutWith :: SortStableOutOptions -> Tensor -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortStableOutWith (SortStableOutOptions dim descending) self stable values indices =
   Shim.call
@@ -2872,16 +3383,24 @@ sortStableOutWith (SortStableOutOptions dim descending) self stable values indic
     ]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
--- |
+-- | @sortStableOut@ orders the elements along a dimension, and also gives where each came from. It
+-- writes into given tensors.
+--
 -- > sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortStableOut :: Tensor -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortStableOut = sortStableOutWith sortStableOutOptions
 
 -- | The arguments that 'sparseBscTensorUnsized' leaves at their defaults.
 data SparseBscTensorUnsizedOptions = SparseBscTensorUnsizedOptions
-  { sparseBscTensorUnsizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseBscTensorUnsizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseBscTensorUnsizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseBscTensorUnsizedDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseBscTensorUnsizedPinMemory :: Maybe Bool
   }
 
@@ -2895,7 +3414,9 @@ sparseBscTensorUnsizedOptions =
       sparseBscTensorUnsizedPinMemory = Just False
     }
 
--- | 'sparseBscTensorUnsized' with options.
+-- | 'sparseBscTensorUnsized' with options, such as 'sparseBscTensorUnsizedOptions'.
+-- It builds a sparse tensor of dense blocks, compressed by column.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 sparseBscTensorUnsizedWith :: SparseBscTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBscTensorUnsizedWith (SparseBscTensorUnsizedOptions dtype layout device pinMemory) ccolIndices rowIndices values =
   Shim.call
@@ -2910,16 +3431,23 @@ sparseBscTensorUnsizedWith (SparseBscTensorUnsizedOptions dtype layout device pi
     ]
     Result.tensor
 
--- |
+-- | @sparseBscTensorUnsized@ builds a sparse tensor of dense blocks, compressed by column.
+--
 -- > sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 sparseBscTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBscTensorUnsized = sparseBscTensorUnsizedWith sparseBscTensorUnsizedOptions
 
 -- | The arguments that 'sparseBscTensor' leaves at their defaults.
 data SparseBscTensorOptions = SparseBscTensorOptions
-  { sparseBscTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseBscTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseBscTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseBscTensorDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseBscTensorPinMemory :: Maybe Bool
   }
 
@@ -2933,7 +3461,9 @@ sparseBscTensorOptions =
       sparseBscTensorPinMemory = Just False
     }
 
--- | 'sparseBscTensor' with options.
+-- | 'sparseBscTensor' with options, such as 'sparseBscTensorOptions'.
+-- It builds a sparse tensor of dense blocks, compressed by column.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 sparseBscTensorWith :: SparseBscTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensorWith (SparseBscTensorOptions dtype layout device pinMemory) ccolIndices rowIndices values size' =
   Shim.call
@@ -2949,16 +3479,23 @@ sparseBscTensorWith (SparseBscTensorOptions dtype layout device pinMemory) ccolI
     ]
     Result.tensor
 
--- |
+-- | @sparseBscTensor@ builds a sparse tensor of dense blocks, compressed by column.
+--
 -- > sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 sparseBscTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensor = sparseBscTensorWith sparseBscTensorOptions
 
 -- | The arguments that 'sparseBsrTensorUnsized' leaves at their defaults.
 data SparseBsrTensorUnsizedOptions = SparseBsrTensorUnsizedOptions
-  { sparseBsrTensorUnsizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseBsrTensorUnsizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseBsrTensorUnsizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseBsrTensorUnsizedDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseBsrTensorUnsizedPinMemory :: Maybe Bool
   }
 
@@ -2972,7 +3509,9 @@ sparseBsrTensorUnsizedOptions =
       sparseBsrTensorUnsizedPinMemory = Just False
     }
 
--- | 'sparseBsrTensorUnsized' with options.
+-- | 'sparseBsrTensorUnsized' with options, such as 'sparseBsrTensorUnsizedOptions'.
+-- It builds a sparse tensor of dense blocks, compressed by row.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 sparseBsrTensorUnsizedWith :: SparseBsrTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBsrTensorUnsizedWith (SparseBsrTensorUnsizedOptions dtype layout device pinMemory) crowIndices colIndices values =
   Shim.call
@@ -2987,16 +3526,23 @@ sparseBsrTensorUnsizedWith (SparseBsrTensorUnsizedOptions dtype layout device pi
     ]
     Result.tensor
 
--- |
+-- | @sparseBsrTensorUnsized@ builds a sparse tensor of dense blocks, compressed by row.
+--
 -- > sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 sparseBsrTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBsrTensorUnsized = sparseBsrTensorUnsizedWith sparseBsrTensorUnsizedOptions
 
 -- | The arguments that 'sparseBsrTensor' leaves at their defaults.
 data SparseBsrTensorOptions = SparseBsrTensorOptions
-  { sparseBsrTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseBsrTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseBsrTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseBsrTensorDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseBsrTensorPinMemory :: Maybe Bool
   }
 
@@ -3010,7 +3556,9 @@ sparseBsrTensorOptions =
       sparseBsrTensorPinMemory = Just False
     }
 
--- | 'sparseBsrTensor' with options.
+-- | 'sparseBsrTensor' with options, such as 'sparseBsrTensorOptions'.
+-- It builds a sparse tensor of dense blocks, compressed by row.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 sparseBsrTensorWith :: SparseBsrTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensorWith (SparseBsrTensorOptions dtype layout device pinMemory) crowIndices colIndices values size' =
   Shim.call
@@ -3026,16 +3574,23 @@ sparseBsrTensorWith (SparseBsrTensorOptions dtype layout device pinMemory) crowI
     ]
     Result.tensor
 
--- |
+-- | @sparseBsrTensor@ builds a sparse tensor of dense blocks, compressed by row.
+--
 -- > sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 sparseBsrTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensor = sparseBsrTensorWith sparseBsrTensorOptions
 
 -- | The arguments that 'sparseCompressedTensorUnsized' leaves at their defaults.
 data SparseCompressedTensorUnsizedOptions = SparseCompressedTensorUnsizedOptions
-  { sparseCompressedTensorUnsizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCompressedTensorUnsizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCompressedTensorUnsizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCompressedTensorUnsizedDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCompressedTensorUnsizedPinMemory :: Maybe Bool
   }
 
@@ -3049,7 +3604,9 @@ sparseCompressedTensorUnsizedOptions =
       sparseCompressedTensorUnsizedPinMemory = Just False
     }
 
--- | 'sparseCompressedTensorUnsized' with options.
+-- | 'sparseCompressedTensorUnsized' with options, such as 'sparseCompressedTensorUnsizedOptions'.
+-- It builds a sparse tensor in whichever compressed layout is given.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 sparseCompressedTensorUnsizedWith :: SparseCompressedTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCompressedTensorUnsizedWith (SparseCompressedTensorUnsizedOptions dtype layout device pinMemory) compressedIndices plainIndices values =
   Shim.call
@@ -3064,16 +3621,23 @@ sparseCompressedTensorUnsizedWith (SparseCompressedTensorUnsizedOptions dtype la
     ]
     Result.tensor
 
--- |
+-- | @sparseCompressedTensorUnsized@ builds a sparse tensor in whichever compressed layout is given.
+--
 -- > sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 sparseCompressedTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCompressedTensorUnsized = sparseCompressedTensorUnsizedWith sparseCompressedTensorUnsizedOptions
 
 -- | The arguments that 'sparseCompressedTensor' leaves at their defaults.
 data SparseCompressedTensorOptions = SparseCompressedTensorOptions
-  { sparseCompressedTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCompressedTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCompressedTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCompressedTensorDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCompressedTensorPinMemory :: Maybe Bool
   }
 
@@ -3087,7 +3651,9 @@ sparseCompressedTensorOptions =
       sparseCompressedTensorPinMemory = Just False
     }
 
--- | 'sparseCompressedTensor' with options.
+-- | 'sparseCompressedTensor' with options, such as 'sparseCompressedTensorOptions'.
+-- It builds a sparse tensor in whichever compressed layout is given.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 sparseCompressedTensorWith :: SparseCompressedTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensorWith (SparseCompressedTensorOptions dtype layout device pinMemory) compressedIndices plainIndices values size' =
   Shim.call
@@ -3103,17 +3669,25 @@ sparseCompressedTensorWith (SparseCompressedTensorOptions dtype layout device pi
     ]
     Result.tensor
 
--- |
+-- | @sparseCompressedTensor@ builds a sparse tensor in whichever compressed layout is given.
+--
 -- > sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 sparseCompressedTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensor = sparseCompressedTensorWith sparseCompressedTensorOptions
 
 -- | The arguments that 'sparseCooTensorUnsized' leaves at their defaults.
 data SparseCooTensorUnsizedOptions = SparseCooTensorUnsizedOptions
-  { sparseCooTensorUnsizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCooTensorUnsizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCooTensorUnsizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCooTensorUnsizedDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     sparseCooTensorUnsizedPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     sparseCooTensorUnsizedIsCoalesced :: Maybe Bool
   }
 
@@ -3128,7 +3702,9 @@ sparseCooTensorUnsizedOptions =
       sparseCooTensorUnsizedIsCoalesced = Nothing
     }
 
--- | 'sparseCooTensorUnsized' with options.
+-- | 'sparseCooTensorUnsized' with options, such as 'sparseCooTensorUnsizedOptions'.
+-- It builds a sparse tensor from coordinates and their values.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorUnsizedWith :: SparseCooTensorUnsizedOptions -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorUnsizedWith (SparseCooTensorUnsizedOptions dtype layout device pinMemory isCoalesced) indices values =
   Shim.call
@@ -3143,17 +3719,25 @@ sparseCooTensorUnsizedWith (SparseCooTensorUnsizedOptions dtype layout device pi
     ]
     Result.tensor
 
--- |
+-- | @sparseCooTensorUnsized@ builds a sparse tensor from coordinates and their values.
+--
 -- > sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorUnsized :: Tensor -> Tensor -> IO Tensor
 sparseCooTensorUnsized = sparseCooTensorUnsizedWith sparseCooTensorUnsizedOptions
 
 -- | The arguments that 'sparseCooTensor' leaves at their defaults.
 data SparseCooTensorOptions = SparseCooTensorOptions
-  { sparseCooTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCooTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCooTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCooTensorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     sparseCooTensorPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     sparseCooTensorIsCoalesced :: Maybe Bool
   }
 
@@ -3168,7 +3752,9 @@ sparseCooTensorOptions =
       sparseCooTensorIsCoalesced = Nothing
     }
 
--- | 'sparseCooTensor' with options.
+-- | 'sparseCooTensor' with options, such as 'sparseCooTensorOptions'.
+-- It builds a sparse tensor from coordinates and their values.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorWith :: SparseCooTensorOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCooTensorWith (SparseCooTensorOptions dtype layout device pinMemory isCoalesced) indices values size' =
   Shim.call
@@ -3184,16 +3770,23 @@ sparseCooTensorWith (SparseCooTensorOptions dtype layout device pinMemory isCoal
     ]
     Result.tensor
 
--- |
+-- | @sparseCooTensor@ builds a sparse tensor from coordinates and their values.
+--
 -- > sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensor :: Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCooTensor = sparseCooTensorWith sparseCooTensorOptions
 
 -- | The arguments that 'sparseCooTensorEmpty' leaves at their defaults.
 data SparseCooTensorEmptyOptions = SparseCooTensorEmptyOptions
-  { sparseCooTensorEmptyDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCooTensorEmptyDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCooTensorEmptyLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCooTensorEmptyDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCooTensorEmptyPinMemory :: Maybe Bool
   }
 
@@ -3207,7 +3800,9 @@ sparseCooTensorEmptyOptions =
       sparseCooTensorEmptyPinMemory = Just False
     }
 
--- | 'sparseCooTensorEmpty' with options.
+-- | 'sparseCooTensorEmpty' with options, such as 'sparseCooTensorEmptyOptions'.
+-- It builds a sparse tensor from coordinates and their values.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorEmptyWith :: SparseCooTensorEmptyOptions -> [Int] -> IO Tensor
 sparseCooTensorEmptyWith (SparseCooTensorEmptyOptions dtype layout device pinMemory) size' =
   Shim.call
@@ -3220,22 +3815,33 @@ sparseCooTensorEmptyWith (SparseCooTensorEmptyOptions dtype layout device pinMem
     ]
     Result.tensor
 
--- |
+-- | @sparseCooTensorEmpty@ builds a sparse tensor from coordinates and their values.
+--
 -- > sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorEmpty :: [Int] -> IO Tensor
 sparseCooTensorEmpty = sparseCooTensorEmptyWith sparseCooTensorEmptyOptions
 
--- |
+-- | @sparseCooTensorEmptyOut@ builds a sparse tensor from coordinates and their values. It writes
+-- into given tensors.
+--
 -- > sparse_coo_tensor.size_out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorEmptyOut :: [Int] -> Tensor -> IO Tensor
 sparseCooTensorEmptyOut size' out =
   Shim.call 0xefe4e81368c0feb3 [Arg.Ints size', Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'sparseCscTensorUnsized' leaves at their defaults.
 data SparseCscTensorUnsizedOptions = SparseCscTensorUnsizedOptions
-  { sparseCscTensorUnsizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCscTensorUnsizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCscTensorUnsizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCscTensorUnsizedDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCscTensorUnsizedPinMemory :: Maybe Bool
   }
 
@@ -3249,7 +3855,9 @@ sparseCscTensorUnsizedOptions =
       sparseCscTensorUnsizedPinMemory = Just False
     }
 
--- | 'sparseCscTensorUnsized' with options.
+-- | 'sparseCscTensorUnsized' with options, such as 'sparseCscTensorUnsizedOptions'.
+-- It builds a sparse tensor that is compressed by column.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 sparseCscTensorUnsizedWith :: SparseCscTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCscTensorUnsizedWith (SparseCscTensorUnsizedOptions dtype layout device pinMemory) ccolIndices rowIndices values =
   Shim.call
@@ -3264,16 +3872,23 @@ sparseCscTensorUnsizedWith (SparseCscTensorUnsizedOptions dtype layout device pi
     ]
     Result.tensor
 
--- |
+-- | @sparseCscTensorUnsized@ builds a sparse tensor that is compressed by column.
+--
 -- > sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 sparseCscTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCscTensorUnsized = sparseCscTensorUnsizedWith sparseCscTensorUnsizedOptions
 
 -- | The arguments that 'sparseCscTensor' leaves at their defaults.
 data SparseCscTensorOptions = SparseCscTensorOptions
-  { sparseCscTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCscTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCscTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCscTensorDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCscTensorPinMemory :: Maybe Bool
   }
 
@@ -3287,7 +3902,9 @@ sparseCscTensorOptions =
       sparseCscTensorPinMemory = Just False
     }
 
--- | 'sparseCscTensor' with options.
+-- | 'sparseCscTensor' with options, such as 'sparseCscTensorOptions'.
+-- It builds a sparse tensor that is compressed by column.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 sparseCscTensorWith :: SparseCscTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensorWith (SparseCscTensorOptions dtype layout device pinMemory) ccolIndices rowIndices values size' =
   Shim.call
@@ -3303,16 +3920,23 @@ sparseCscTensorWith (SparseCscTensorOptions dtype layout device pinMemory) ccolI
     ]
     Result.tensor
 
--- |
+-- | @sparseCscTensor@ builds a sparse tensor that is compressed by column.
+--
 -- > sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 sparseCscTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensor = sparseCscTensorWith sparseCscTensorOptions
 
 -- | The arguments that 'sparseCsrTensorUnsized' leaves at their defaults.
 data SparseCsrTensorUnsizedOptions = SparseCsrTensorUnsizedOptions
-  { sparseCsrTensorUnsizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCsrTensorUnsizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCsrTensorUnsizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCsrTensorUnsizedDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCsrTensorUnsizedPinMemory :: Maybe Bool
   }
 
@@ -3326,7 +3950,9 @@ sparseCsrTensorUnsizedOptions =
       sparseCsrTensorUnsizedPinMemory = Just False
     }
 
--- | 'sparseCsrTensorUnsized' with options.
+-- | 'sparseCsrTensorUnsized' with options, such as 'sparseCsrTensorUnsizedOptions'.
+-- It builds a sparse tensor that is compressed by row.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 sparseCsrTensorUnsizedWith :: SparseCsrTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCsrTensorUnsizedWith (SparseCsrTensorUnsizedOptions dtype layout device pinMemory) crowIndices colIndices values =
   Shim.call
@@ -3341,16 +3967,23 @@ sparseCsrTensorUnsizedWith (SparseCsrTensorUnsizedOptions dtype layout device pi
     ]
     Result.tensor
 
--- |
+-- | @sparseCsrTensorUnsized@ builds a sparse tensor that is compressed by row.
+--
 -- > sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 sparseCsrTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCsrTensorUnsized = sparseCsrTensorUnsizedWith sparseCsrTensorUnsizedOptions
 
 -- | The arguments that 'sparseCsrTensor' leaves at their defaults.
 data SparseCsrTensorOptions = SparseCsrTensorOptions
-  { sparseCsrTensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCsrTensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCsrTensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCsrTensorDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCsrTensorPinMemory :: Maybe Bool
   }
 
@@ -3364,7 +3997,9 @@ sparseCsrTensorOptions =
       sparseCsrTensorPinMemory = Just False
     }
 
--- | 'sparseCsrTensor' with options.
+-- | 'sparseCsrTensor' with options, such as 'sparseCsrTensorOptions'.
+-- It builds a sparse tensor that is compressed by row.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 sparseCsrTensorWith :: SparseCsrTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensorWith (SparseCsrTensorOptions dtype layout device pinMemory) crowIndices colIndices values size' =
   Shim.call
@@ -3380,31 +4015,47 @@ sparseCsrTensorWith (SparseCsrTensorOptions dtype layout device pinMemory) crowI
     ]
     Result.tensor
 
--- |
+-- | @sparseCsrTensor@ builds a sparse tensor that is compressed by row.
+--
 -- > sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 sparseCsrTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensor = sparseCsrTensorWith sparseCsrTensorOptions
 
--- |
+-- | @sparseDim@ counts the dimensions that are stored sparsely.
+--
 -- > sparse_dim(Tensor self) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_dim.html>.
 sparseDim :: Tensor -> IO Int
 sparseDim self =
   Shim.call 0xefbaf35263ece588 [Arg.Tensor self] Result.int
 
--- |
+-- | @sparseMask@ keeps only the elements at a sparse mask\'s indices, as a sparse tensor.
+--
 -- > sparse_mask(Tensor self, Tensor mask) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_mask.html>.
 sparseMask :: Tensor -> Tensor -> IO Tensor
 sparseMask self mask =
   Shim.call 0x888abf4b7d2b353f [Arg.Tensor self, Arg.Tensor mask] Result.tensor
 
--- |
+-- | @sparseMaskOut@ keeps only the elements at a sparse mask\'s indices, as a sparse tensor. It
+-- writes into given tensors.
+--
 -- > sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_mask.html>.
 sparseMaskOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseMaskOut self mask out =
   Shim.call 0xd4598f914c600307 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @sparseResize@ changes a sparse tensor\'s shape, keeping its entries.
+--
 -- > sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
 sparseResize :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResize self size' sparseDim' denseDim =
   Shim.call
@@ -3412,8 +4063,12 @@ sparseResize self size' sparseDim' denseDim =
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim]
     Result.tensor
 
--- |
+-- | @sparseResizeOut@ changes a sparse tensor\'s shape, keeping its entries. It writes into given
+-- tensors.
+--
 -- > sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
 sparseResizeOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 sparseResizeOut self size' sparseDim' denseDim out =
   Shim.call
@@ -3421,8 +4076,11 @@ sparseResizeOut self size' sparseDim' denseDim out =
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @sparseResizeInPlace@ changes a sparse tensor\'s shape, keeping its entries. It works in place.
+--
 -- > sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
 sparseResizeInPlace :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeInPlace self size' sparseDim' denseDim =
   Shim.call
@@ -3430,8 +4088,11 @@ sparseResizeInPlace self size' sparseDim' denseDim =
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim]
     (Result.Same self)
 
--- |
+-- | @sparseResizeAndClear@ changes a sparse tensor\'s shape, dropping its entries.
+--
 -- > sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
 sparseResizeAndClear :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeAndClear self size' sparseDim' denseDim =
   Shim.call
@@ -3439,8 +4100,12 @@ sparseResizeAndClear self size' sparseDim' denseDim =
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim]
     Result.tensor
 
--- |
+-- | @sparseResizeAndClearOut@ changes a sparse tensor\'s shape, dropping its entries. It writes
+-- into given tensors.
+--
 -- > sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
 sparseResizeAndClearOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 sparseResizeAndClearOut self size' sparseDim' denseDim out =
   Shim.call
@@ -3448,8 +4113,12 @@ sparseResizeAndClearOut self size' sparseDim' denseDim out =
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @sparseResizeAndClearInPlace@ changes a sparse tensor\'s shape, dropping its entries. It works
+-- in place.
+--
 -- > sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
 sparseResizeAndClearInPlace :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeAndClearInPlace self size' sparseDim' denseDim =
   Shim.call
@@ -3459,7 +4128,9 @@ sparseResizeAndClearInPlace self size' sparseDim' denseDim =
 
 -- | The arguments that 'sparseSampledAddmm' leaves at their defaults.
 data SparseSampledAddmmOptions = SparseSampledAddmmOptions
-  { sparseSampledAddmmBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    sparseSampledAddmmBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     sparseSampledAddmmAlpha :: Scalar
   }
 
@@ -3471,7 +4142,9 @@ sparseSampledAddmmOptions =
       sparseSampledAddmmAlpha = IntScalar 1
     }
 
--- | 'sparseSampledAddmm' with options.
+-- | 'sparseSampledAddmm' with options, such as 'sparseSampledAddmmOptions'.
+-- It does addmm only at the places where the sparse self has entries.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 sparseSampledAddmmWith :: SparseSampledAddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmWith (SparseSampledAddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -3479,14 +4152,19 @@ sparseSampledAddmmWith (SparseSampledAddmmOptions beta alpha) self mat1 mat2 =
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- |
+-- | @sparseSampledAddmm@ does addmm only at the places where the sparse self has entries.
+--
 -- > sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 sparseSampledAddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmm = sparseSampledAddmmWith sparseSampledAddmmOptions
 
 -- | The arguments that 'sparseSampledAddmmOut' leaves at their defaults.
 data SparseSampledAddmmOutOptions = SparseSampledAddmmOutOptions
-  { sparseSampledAddmmOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    sparseSampledAddmmOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     sparseSampledAddmmOutAlpha :: Scalar
   }
 
@@ -3498,7 +4176,10 @@ sparseSampledAddmmOutOptions =
       sparseSampledAddmmOutAlpha = IntScalar 1
     }
 
--- | 'sparseSampledAddmmOut' with options.
+-- | 'sparseSampledAddmmOut' with options, such as 'sparseSampledAddmmOutOptions'.
+-- It does addmm only at the places where the sparse self has entries. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 sparseSampledAddmmOutWith :: SparseSampledAddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmOutWith (SparseSampledAddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
@@ -3512,331 +4193,517 @@ sparseSampledAddmmOutWith (SparseSampledAddmmOutOptions beta alpha) self mat1 ma
     ]
     (Result.Same out)
 
--- |
+-- | @sparseSampledAddmmOut@ does addmm only at the places where the sparse self has entries. It
+-- writes into given tensors.
+--
 -- > sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 sparseSampledAddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmOut = sparseSampledAddmmOutWith sparseSampledAddmmOutOptions
 
--- |
+-- | @specialAiryAi@ evaluates Airy\'s Ai at each element.
+--
 -- > special_airy_ai(Tensor x) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.airy_ai>.
 specialAiryAi :: Tensor -> IO Tensor
 specialAiryAi x =
   Shim.call 0x1bdb63354493d973 [Arg.Tensor x] Result.tensor
 
--- |
+-- | @specialAiryAiOut@ evaluates Airy\'s Ai at each element. It writes into given tensors.
+--
 -- > special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.airy_ai>.
 specialAiryAiOut :: Tensor -> Tensor -> IO Tensor
 specialAiryAiOut x out =
   Shim.call 0xb0e855b67b8fe143 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialBesselJ0@ evaluates Bessel\'s J0 at each element.
+--
 -- > special_bessel_j0(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j0>.
 specialBesselJ0 :: Tensor -> IO Tensor
 specialBesselJ0 self =
   Shim.call 0x19bab67f23e09388 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialBesselJ0Out@ evaluates Bessel\'s J0 at each element. It writes into given tensors.
+--
 -- > special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j0>.
 specialBesselJ0Out :: Tensor -> Tensor -> IO Tensor
 specialBesselJ0Out self out =
   Shim.call 0x060c96880f45ea56 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialBesselJ1@ evaluates Bessel\'s J1 at each element.
+--
 -- > special_bessel_j1(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j1>.
 specialBesselJ1 :: Tensor -> IO Tensor
 specialBesselJ1 self =
   Shim.call 0xc4ba01b923fe18cb [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialBesselJ1Out@ evaluates Bessel\'s J1 at each element. It writes into given tensors.
+--
 -- > special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j1>.
 specialBesselJ1Out :: Tensor -> Tensor -> IO Tensor
 specialBesselJ1Out self out =
   Shim.call 0x3ed652e266e7e5bf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialBesselY0@ evaluates Bessel\'s Y0 at each element.
+--
 -- > special_bessel_y0(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y0>.
 specialBesselY0 :: Tensor -> IO Tensor
 specialBesselY0 self =
   Shim.call 0xf46358b340f139af [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialBesselY0Out@ evaluates Bessel\'s Y0 at each element. It writes into given tensors.
+--
 -- > special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y0>.
 specialBesselY0Out :: Tensor -> Tensor -> IO Tensor
 specialBesselY0Out self out =
   Shim.call 0xc92841141861e633 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialBesselY1@ evaluates Bessel\'s Y1 at each element.
+--
 -- > special_bessel_y1(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y1>.
 specialBesselY1 :: Tensor -> IO Tensor
 specialBesselY1 self =
   Shim.call 0x0b7f138533ffac4c [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialBesselY1Out@ evaluates Bessel\'s Y1 at each element. It writes into given tensors.
+--
 -- > special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y1>.
 specialBesselY1Out :: Tensor -> Tensor -> IO Tensor
 specialBesselY1Out self out =
   Shim.call 0x46a51d9efd17a82a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialT@ evaluates Chebyshev\'s polynomial T of degree n at x.
+--
 -- > special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t>.
 specialChebyshevPolynomialT :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialT x n =
   Shim.call 0xd25c2f065ae2e887 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialTNScalar@ evaluates Chebyshev\'s polynomial T of degree n at x.
+--
 -- > special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t>.
 specialChebyshevPolynomialTNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialTNScalar x n =
   Shim.call 0x61123007de59557b [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialTNScalarOut@ evaluates Chebyshev\'s polynomial T of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t>.
 specialChebyshevPolynomialTNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialTNScalarOut x n out =
   Shim.call 0x0f31c125328f6880 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialTOut@ evaluates Chebyshev\'s polynomial T of degree n at x. It
+-- writes into given tensors.
+--
 -- > special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t>.
 specialChebyshevPolynomialTOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialTOut x n out =
   Shim.call 0x875449d05862f4a3 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialTXScalar@ evaluates Chebyshev\'s polynomial T of degree n at x.
+--
 -- > special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t>.
 specialChebyshevPolynomialTXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialTXScalar x n =
   Shim.call 0x86fd1ba3a2a7c5b3 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialTXScalarOut@ evaluates Chebyshev\'s polynomial T of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t>.
 specialChebyshevPolynomialTXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialTXScalarOut x n out =
   Shim.call 0xb03a97e5098ea5c8 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialU@ evaluates Chebyshev\'s polynomial U of degree n at x.
+--
 -- > special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u>.
 specialChebyshevPolynomialU :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialU x n =
   Shim.call 0x5e0cddd8e3ffc4a4 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialUNScalar@ evaluates Chebyshev\'s polynomial U of degree n at x.
+--
 -- > special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u>.
 specialChebyshevPolynomialUNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialUNScalar x n =
   Shim.call 0x035307d145036ce2 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialUNScalarOut@ evaluates Chebyshev\'s polynomial U of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u>.
 specialChebyshevPolynomialUNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialUNScalarOut x n out =
   Shim.call 0xc46f2dcd499558cb [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialUOut@ evaluates Chebyshev\'s polynomial U of degree n at x. It
+-- writes into given tensors.
+--
 -- > special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u>.
 specialChebyshevPolynomialUOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialUOut x n out =
   Shim.call 0xec09f8b773520e3a [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialUXScalar@ evaluates Chebyshev\'s polynomial U of degree n at x.
+--
 -- > special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u>.
 specialChebyshevPolynomialUXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialUXScalar x n =
   Shim.call 0x43582dc811726a42 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialUXScalarOut@ evaluates Chebyshev\'s polynomial U of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u>.
 specialChebyshevPolynomialUXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialUXScalarOut x n out =
   Shim.call 0x35a377caba0b4b73 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialV@ evaluates Chebyshev\'s polynomial V of degree n at x.
+--
 -- > special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v>.
 specialChebyshevPolynomialV :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialV x n =
   Shim.call 0xf794e3a6d39575bd [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialVNScalar@ evaluates Chebyshev\'s polynomial V of degree n at x.
+--
 -- > special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v>.
 specialChebyshevPolynomialVNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialVNScalar x n =
   Shim.call 0xe8703a0ffb3a1029 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialVNScalarOut@ evaluates Chebyshev\'s polynomial V of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v>.
 specialChebyshevPolynomialVNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialVNScalarOut x n out =
   Shim.call 0x79b315275f18db82 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialVOut@ evaluates Chebyshev\'s polynomial V of degree n at x. It
+-- writes into given tensors.
+--
 -- > special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v>.
 specialChebyshevPolynomialVOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialVOut x n out =
   Shim.call 0x0f13809875ef4ab5 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialVXScalar@ evaluates Chebyshev\'s polynomial V of degree n at x.
+--
 -- > special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v>.
 specialChebyshevPolynomialVXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialVXScalar x n =
   Shim.call 0x3a71b3d27bb33295 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialVXScalarOut@ evaluates Chebyshev\'s polynomial V of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v>.
 specialChebyshevPolynomialVXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialVXScalarOut x n out =
   Shim.call 0xfa2e662055cc8e0e [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialW@ evaluates Chebyshev\'s polynomial W of degree n at x.
+--
 -- > special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w>.
 specialChebyshevPolynomialW :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialW x n =
   Shim.call 0x67901aa0f0f6983a [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialWNScalar@ evaluates Chebyshev\'s polynomial W of degree n at x.
+--
 -- > special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w>.
 specialChebyshevPolynomialWNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialWNScalar x n =
   Shim.call 0xc0469f647770c3f8 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialWNScalarOut@ evaluates Chebyshev\'s polynomial W of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w>.
 specialChebyshevPolynomialWNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialWNScalarOut x n out =
   Shim.call 0xee8c252dc677b275 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialWOut@ evaluates Chebyshev\'s polynomial W of degree n at x. It
+-- writes into given tensors.
+--
 -- > special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w>.
 specialChebyshevPolynomialWOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialWOut x n out =
   Shim.call 0x5de244fa5e1b8674 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialChebyshevPolynomialWXScalar@ evaluates Chebyshev\'s polynomial W of degree n at x.
+--
 -- > special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w>.
 specialChebyshevPolynomialWXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialWXScalar x n =
   Shim.call 0x216256a46fbbea8c [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialChebyshevPolynomialWXScalarOut@ evaluates Chebyshev\'s polynomial W of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w>.
 specialChebyshevPolynomialWXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialWXScalarOut x n out =
   Shim.call 0x8c6d5472d11ebe21 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialDigamma@ evaluates the derivative of log-gamma at each element.
+--
 -- > special_digamma(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.digamma>.
 specialDigamma :: Tensor -> IO Tensor
 specialDigamma self =
   Shim.call 0x79529dfcfdb8d49d [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialDigammaOut@ evaluates the derivative of log-gamma at each element. It writes into given
+-- tensors.
+--
 -- > special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.digamma>.
 specialDigammaOut :: Tensor -> Tensor -> IO Tensor
 specialDigammaOut self out =
   Shim.call 0x932a813ea8719035 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialEntr@ maps each x to minus x log(x), its term in an entropy.
+--
 -- > special_entr(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.entr>.
 specialEntr :: Tensor -> IO Tensor
 specialEntr self =
   Shim.call 0x16802ffba1ae7636 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialEntrOut@ maps each x to minus x log(x), its term in an entropy. It writes into given
+-- tensors.
+--
 -- > special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.entr>.
 specialEntrOut :: Tensor -> Tensor -> IO Tensor
 specialEntrOut self out =
   Shim.call 0xfba9467b2bba5d30 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialErf@ evaluates Gauss\'s error function at each element.
+--
 -- > special_erf(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.erf>.
 specialErf :: Tensor -> IO Tensor
 specialErf self =
   Shim.call 0x4dc990a34ab98a1e [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialErfOut@ evaluates Gauss\'s error function at each element. It writes into given
+-- tensors.
+--
 -- > special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.erf>.
 specialErfOut :: Tensor -> Tensor -> IO Tensor
 specialErfOut self out =
   Shim.call 0xa6bafd280d9a6928 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialErfc@ evaluates one minus erf, accurately for large elements.
+--
 -- > special_erfc(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.erfc>.
 specialErfc :: Tensor -> IO Tensor
 specialErfc self =
   Shim.call 0xe2822a8132ac102f [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialErfcOut@ evaluates one minus erf, accurately for large elements. It writes into given
+-- tensors.
+--
 -- > special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.erfc>.
 specialErfcOut :: Tensor -> Tensor -> IO Tensor
 specialErfcOut self out =
   Shim.call 0x83c9948d9c5ed1b3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialErfcx@ evaluates erfc at each x, times the exponential of x squared.
+--
 -- > special_erfcx(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.erfcx>.
 specialErfcx :: Tensor -> IO Tensor
 specialErfcx self =
   Shim.call 0x7cb0dce8b3698b69 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialErfcxOut@ evaluates erfc at each x, times the exponential of x squared. It writes into
+-- given tensors.
+--
 -- > special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.erfcx>.
 specialErfcxOut :: Tensor -> Tensor -> IO Tensor
 specialErfcxOut self out =
   Shim.call 0x7b8a130cf640b011 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialErfinv@ finds the number whose erf is each element.
+--
 -- > special_erfinv(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.erfinv>.
 specialErfinv :: Tensor -> IO Tensor
 specialErfinv self =
   Shim.call 0xd350d568dc3014f1 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialErfinvOut@ finds the number whose erf is each element. It writes into given tensors.
+--
 -- > special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.erfinv>.
 specialErfinvOut :: Tensor -> Tensor -> IO Tensor
 specialErfinvOut self out =
   Shim.call 0x78f26982ed522489 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialExp2@ raises 2 to each element.
+--
 -- > special_exp2(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.exp2>.
 specialExp2 :: Tensor -> IO Tensor
 specialExp2 self =
   Shim.call 0x22da2748a6c86f64 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialExp2Out@ raises 2 to each element. It writes into given tensors.
+--
 -- > special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.exp2>.
 specialExp2Out :: Tensor -> Tensor -> IO Tensor
 specialExp2Out self out =
   Shim.call 0x9ea6ceb454173a32 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialExpit@ squashes each element to between 0 and 1 along the logistic curve.
+--
 -- > special_expit(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.expit>.
 specialExpit :: Tensor -> IO Tensor
 specialExpit self =
   Shim.call 0x6bbb5b01a61950cb [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialExpitOut@ squashes each element to between 0 and 1 along the logistic curve. It writes
+-- into given tensors.
+--
 -- > special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.expit>.
 specialExpitOut :: Tensor -> Tensor -> IO Tensor
 specialExpitOut self out =
   Shim.call 0x0e0cf909e6bd0dbf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialExpm1@ raises e to each element and subtracts one, accurately near zero.
+--
 -- > special_expm1(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.expm1>.
 specialExpm1 :: Tensor -> IO Tensor
 specialExpm1 self =
   Shim.call 0x47bae431c66f9710 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialExpm1Out@ raises e to each element and subtracts one, accurately near zero. It writes
+-- into given tensors.
+--
 -- > special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.expm1>.
 specialExpm1Out :: Tensor -> Tensor -> IO Tensor
 specialExpm1Out self out =
   Shim.call 0xc4f6b22c703c9dee [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialGammainc@ finds the share of the gamma integral of self that lies below other.
+--
 -- > special_gammainc(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.gammainc>.
 specialGammainc :: Tensor -> Tensor -> IO Tensor
 specialGammainc self other =
   Shim.call 0x5644ceff2c9f820f [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @specialGammaincOut@ finds the share of the gamma integral of self that lies below other. It
+-- writes into given tensors.
+--
 -- > special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.gammainc>.
 specialGammaincOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialGammaincOut self other out =
   Shim.call
@@ -3844,14 +4711,21 @@ specialGammaincOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialGammaincc@ finds the share of the gamma integral of self that lies above other.
+--
 -- > special_gammaincc(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaincc>.
 specialGammaincc :: Tensor -> Tensor -> IO Tensor
 specialGammaincc self other =
   Shim.call 0x46b4081075a3383c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @specialGammainccOut@ finds the share of the gamma integral of self that lies above other. It
+-- writes into given tensors.
+--
 -- > special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaincc>.
 specialGammainccOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialGammainccOut self other out =
   Shim.call
@@ -3859,237 +4733,375 @@ specialGammainccOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialGammaln@ takes the log of the gamma function\'s magnitude at each element.
+--
 -- > special_gammaln(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaln>.
 specialGammaln :: Tensor -> IO Tensor
 specialGammaln self =
   Shim.call 0x707f48d1e628e462 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialGammalnOut@ takes the log of the gamma function\'s magnitude at each element. It writes
+-- into given tensors.
+--
 -- > special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaln>.
 specialGammalnOut :: Tensor -> Tensor -> IO Tensor
 specialGammalnOut self out =
   Shim.call 0x19c1179b07bdcfac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialHermitePolynomialH@ evaluates the physicists\' Hermite polynomial of degree n at x.
+--
 -- > special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h>.
 specialHermitePolynomialH :: Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialH x n =
   Shim.call 0xbab1e66c4a6bf448 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialHermitePolynomialHNScalar@ evaluates the physicists\' Hermite polynomial of degree n at
+-- x.
+--
 -- > special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h>.
 specialHermitePolynomialHNScalar :: Tensor -> Scalar -> IO Tensor
 specialHermitePolynomialHNScalar x n =
   Shim.call 0xf0d17500ca34f4b6 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialHermitePolynomialHNScalarOut@ evaluates the physicists\' Hermite polynomial of degree n
+-- at x. It writes into given tensors.
+--
 -- > special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h>.
 specialHermitePolynomialHNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHNScalarOut x n out =
   Shim.call 0x100cba3ec66d0fef [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialHermitePolynomialHOut@ evaluates the physicists\' Hermite polynomial of degree n at x.
+-- It writes into given tensors.
+--
 -- > special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h>.
 specialHermitePolynomialHOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHOut x n out =
   Shim.call 0x7d20a178e96e863e [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialHermitePolynomialHXScalar@ evaluates the physicists\' Hermite polynomial of degree n at
+-- x.
+--
 -- > special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h>.
 specialHermitePolynomialHXScalar :: Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHXScalar x n =
   Shim.call 0x747ec4d16f94126e [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialHermitePolynomialHXScalarOut@ evaluates the physicists\' Hermite polynomial of degree n
+-- at x. It writes into given tensors.
+--
 -- > special_hermite_polynomial_h.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h>.
 specialHermitePolynomialHXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHXScalarOut x n out =
   Shim.call 0xb3d9a7ea5f916ecf [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialHermitePolynomialHe@ evaluates the probabilists\' Hermite polynomial of degree n at x.
+--
 -- > special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he>.
 specialHermitePolynomialHe :: Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHe x n =
   Shim.call 0xcac467d896b8887d [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialHermitePolynomialHeNScalar@ evaluates the probabilists\' Hermite polynomial of degree n
+-- at x.
+--
 -- > special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he>.
 specialHermitePolynomialHeNScalar :: Tensor -> Scalar -> IO Tensor
 specialHermitePolynomialHeNScalar x n =
   Shim.call 0x17785ce3b8035869 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialHermitePolynomialHeNScalarOut@ evaluates the probabilists\' Hermite polynomial of
+-- degree n at x. It writes into given tensors.
+--
 -- > special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he>.
 specialHermitePolynomialHeNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHeNScalarOut x n out =
   Shim.call 0xf6e2ae037d2091c2 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialHermitePolynomialHeOut@ evaluates the probabilists\' Hermite polynomial of degree n at
+-- x. It writes into given tensors.
+--
 -- > special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he>.
 specialHermitePolynomialHeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHeOut x n out =
   Shim.call 0x2994061be805a5f5 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialHermitePolynomialHeXScalar@ evaluates the probabilists\' Hermite polynomial of degree n
+-- at x.
+--
 -- > special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he>.
 specialHermitePolynomialHeXScalar :: Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHeXScalar x n =
   Shim.call 0xb8fb12894fcf73d5 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialHermitePolynomialHeXScalarOut@ evaluates the probabilists\' Hermite polynomial of
+-- degree n at x. It writes into given tensors.
+--
 -- > special_hermite_polynomial_he.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he>.
 specialHermitePolynomialHeXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHeXScalarOut x n out =
   Shim.call 0xf3b6c33c08298b4e [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialI0@ evaluates the modified Bessel function I0 at each element.
+--
 -- > special_i0(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.i0>.
 specialI0 :: Tensor -> IO Tensor
 specialI0 self =
   Shim.call 0xb18e7938211dd0ba [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialI0Out@ evaluates the modified Bessel function I0 at each element. It writes into given
+-- tensors.
+--
 -- > special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.i0>.
 specialI0Out :: Tensor -> Tensor -> IO Tensor
 specialI0Out self out =
   Shim.call 0xd82ce71c1f52bfb4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialI0e@ evaluates the modified Bessel function I0 at each x, divided by exp(abs(x)).
+--
 -- > special_i0e(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.i0e>.
 specialI0e :: Tensor -> IO Tensor
 specialI0e self =
   Shim.call 0x80f9e8190cdf8ed1 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialI0eOut@ evaluates the modified Bessel function I0 at each x, divided by exp(abs(x)). It
+-- writes into given tensors.
+--
 -- > special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.i0e>.
 specialI0eOut :: Tensor -> Tensor -> IO Tensor
 specialI0eOut self out =
   Shim.call 0x83a27494dab063e9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialI1@ evaluates the modified Bessel function I1 at each element.
+--
 -- > special_i1(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.i1>.
 specialI1 :: Tensor -> IO Tensor
 specialI1 self =
   Shim.call 0x32fe3f827d2c1e35 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialI1Out@ evaluates the modified Bessel function I1 at each element. It writes into given
+-- tensors.
+--
 -- > special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.i1>.
 specialI1Out :: Tensor -> Tensor -> IO Tensor
 specialI1Out self out =
   Shim.call 0xa0cee83dd73891bd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialI1e@ evaluates the modified Bessel function I1 at each x, divided by exp(abs(x)).
+--
 -- > special_i1e(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.i1e>.
 specialI1e :: Tensor -> IO Tensor
 specialI1e self =
   Shim.call 0xdb296837e775d3c4 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialI1eOut@ evaluates the modified Bessel function I1 at each x, divided by exp(abs(x)). It
+-- writes into given tensors.
+--
 -- > special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.i1e>.
 specialI1eOut :: Tensor -> Tensor -> IO Tensor
 specialI1eOut self out =
   Shim.call 0xba99c393f0849692 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialLaguerrePolynomialL@ evaluates Laguerre\'s polynomial of degree n at x.
+--
 -- > special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l>.
 specialLaguerrePolynomialL :: Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialL x n =
   Shim.call 0xf2cbf43fe4eaa4db [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialLaguerrePolynomialLNScalar@ evaluates Laguerre\'s polynomial of degree n at x.
+--
 -- > special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l>.
 specialLaguerrePolynomialLNScalar :: Tensor -> Scalar -> IO Tensor
 specialLaguerrePolynomialLNScalar x n =
   Shim.call 0x853dd09059a12b6f [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialLaguerrePolynomialLNScalarOut@ evaluates Laguerre\'s polynomial of degree n at x. It
+-- writes into given tensors.
+--
 -- > special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l>.
 specialLaguerrePolynomialLNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialLaguerrePolynomialLNScalarOut x n out =
   Shim.call 0x3393dae0b9679c54 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialLaguerrePolynomialLOut@ evaluates Laguerre\'s polynomial of degree n at x. It writes
+-- into given tensors.
+--
 -- > special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l>.
 specialLaguerrePolynomialLOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialLOut x n out =
   Shim.call 0x5b80cc2b79179487 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialLaguerrePolynomialLXScalar@ evaluates Laguerre\'s polynomial of degree n at x.
+--
 -- > special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l>.
 specialLaguerrePolynomialLXScalar :: Scalar -> Tensor -> IO Tensor
 specialLaguerrePolynomialLXScalar x n =
   Shim.call 0x0f6165707cf22b1f [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialLaguerrePolynomialLXScalarOut@ evaluates Laguerre\'s polynomial of degree n at x. It
+-- writes into given tensors.
+--
 -- > special_laguerre_polynomial_l.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l>.
 specialLaguerrePolynomialLXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialLXScalarOut x n out =
   Shim.call 0x12720d47a363c964 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialLegendrePolynomialP@ evaluates Legendre\'s polynomial of degree n at x.
+--
 -- > special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p>.
 specialLegendrePolynomialP :: Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialP x n =
   Shim.call 0x7b47e02409303a9c [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialLegendrePolynomialPNScalar@ evaluates Legendre\'s polynomial of degree n at x.
+--
 -- > special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p>.
 specialLegendrePolynomialPNScalar :: Tensor -> Scalar -> IO Tensor
 specialLegendrePolynomialPNScalar x n =
   Shim.call 0x7a959961ee86a6fa [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialLegendrePolynomialPNScalarOut@ evaluates Legendre\'s polynomial of degree n at x. It
+-- writes into given tensors.
+--
 -- > special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p>.
 specialLegendrePolynomialPNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialLegendrePolynomialPNScalarOut x n out =
   Shim.call 0xad58cf9886c2d1f3 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialLegendrePolynomialPOut@ evaluates Legendre\'s polynomial of degree n at x. It writes
+-- into given tensors.
+--
 -- > special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p>.
 specialLegendrePolynomialPOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialPOut x n out =
   Shim.call 0x3850658860275e02 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialLegendrePolynomialPXScalar@ evaluates Legendre\'s polynomial of degree n at x.
+--
 -- > special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p>.
 specialLegendrePolynomialPXScalar :: Scalar -> Tensor -> IO Tensor
 specialLegendrePolynomialPXScalar x n =
   Shim.call 0x79b90fa42689d75a [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialLegendrePolynomialPXScalarOut@ evaluates Legendre\'s polynomial of degree n at x. It
+-- writes into given tensors.
+--
 -- > special_legendre_polynomial_p.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p>.
 specialLegendrePolynomialPXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialPXScalarOut x n out =
   Shim.call 0x4450d2074aed8a1b [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialLog1p@ takes the logarithm of one plus each element, accurately near zero.
+--
 -- > special_log1p(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log1p>.
 specialLog1p :: Tensor -> IO Tensor
 specialLog1p self =
   Shim.call 0x2dc4c8eba9a5d7fe [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialLog1pOut@ takes the logarithm of one plus each element, accurately near zero. It writes
+-- into given tensors.
+--
 -- > special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log1p>.
 specialLog1pOut :: Tensor -> Tensor -> IO Tensor
 specialLog1pOut self out =
   Shim.call 0xf6baede792f8f688 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialLogNdtr@ finds the log of the standard normal probability of lying below each element.
+--
 -- > special_log_ndtr(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_ndtr>.
 specialLogNdtr :: Tensor -> IO Tensor
 specialLogNdtr self =
   Shim.call 0xcae47ce40eb8fea8 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialLogNdtrOut@ finds the log of the standard normal probability of lying below each
+-- element. It writes into given tensors.
+--
 -- > special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_ndtr>.
 specialLogNdtrOut :: Tensor -> Tensor -> IO Tensor
 specialLogNdtrOut self out =
   Shim.call 0x3188552edd263af6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'specialLogSoftmax' leaves at their defaults.
 data SpecialLogSoftmaxOptions = SpecialLogSoftmaxOptions
-  { specialLogSoftmaxDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    specialLogSoftmaxDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'specialLogSoftmax'.
@@ -4099,7 +5111,9 @@ specialLogSoftmaxOptions =
     { specialLogSoftmaxDtype = Nothing
     }
 
--- | 'specialLogSoftmax' with options.
+-- | 'specialLogSoftmax' with options, such as 'specialLogSoftmaxOptions'.
+-- It turns scores into log-probabilities along a dimension, in a stable way.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
 specialLogSoftmaxWith :: SpecialLogSoftmaxOptions -> Tensor -> Int -> IO Tensor
 specialLogSoftmaxWith (SpecialLogSoftmaxOptions dtype) self dim =
   Shim.call
@@ -4107,14 +5121,18 @@ specialLogSoftmaxWith (SpecialLogSoftmaxOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @specialLogSoftmax@ turns scores into log-probabilities along a dimension, in a stable way.
+--
 -- > special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
 specialLogSoftmax :: Tensor -> Int -> IO Tensor
 specialLogSoftmax = specialLogSoftmaxWith specialLogSoftmaxOptions
 
 -- | The arguments that 'specialLogit' leaves at their defaults.
 data SpecialLogitOptions = SpecialLogitOptions
-  { specialLogitEps :: Maybe Double
+  { -- | Default: @Nothing@.
+    specialLogitEps :: Maybe Double
   }
 
 -- | The defaults of 'specialLogit'.
@@ -4124,19 +5142,25 @@ specialLogitOptions =
     { specialLogitEps = Nothing
     }
 
--- | 'specialLogit' with options.
+-- | 'specialLogit' with options, such as 'specialLogitOptions'.
+-- It turns probabilities into log-odds, which undoes sigmoid.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 specialLogitWith :: SpecialLogitOptions -> Tensor -> IO Tensor
 specialLogitWith (SpecialLogitOptions eps) self =
   Shim.call 0x0d73bc82dfea8db5 [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
 
--- |
+-- | @specialLogit@ turns probabilities into log-odds, which undoes sigmoid.
+--
 -- > special_logit(Tensor self, float? eps=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 specialLogit :: Tensor -> IO Tensor
 specialLogit = specialLogitWith specialLogitOptions
 
 -- | The arguments that 'specialLogitOut' leaves at their defaults.
 data SpecialLogitOutOptions = SpecialLogitOutOptions
-  { specialLogitOutEps :: Maybe Double
+  { -- | Default: @Nothing@.
+    specialLogitOutEps :: Maybe Double
   }
 
 -- | The defaults of 'specialLogitOut'.
@@ -4146,7 +5170,9 @@ specialLogitOutOptions =
     { specialLogitOutEps = Nothing
     }
 
--- | 'specialLogitOut' with options.
+-- | 'specialLogitOut' with options, such as 'specialLogitOutOptions'.
+-- It turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 specialLogitOutWith :: SpecialLogitOutOptions -> Tensor -> Tensor -> IO Tensor
 specialLogitOutWith (SpecialLogitOutOptions eps) self out =
   Shim.call
@@ -4154,14 +5180,19 @@ specialLogitOutWith (SpecialLogitOutOptions eps) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Double eps, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialLogitOut@ turns probabilities into log-odds, which undoes sigmoid. It writes into given
+-- tensors.
+--
 -- > special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 specialLogitOut :: Tensor -> Tensor -> IO Tensor
 specialLogitOut = specialLogitOutWith specialLogitOutOptions
 
 -- | The arguments that 'specialLogsumexp' leaves at their defaults.
 data SpecialLogsumexpOptions = SpecialLogsumexpOptions
-  { specialLogsumexpKeepdim :: Bool
+  { -- | Default: @False@.
+    specialLogsumexpKeepdim :: Bool
   }
 
 -- | The defaults of 'specialLogsumexp'.
@@ -4171,19 +5202,25 @@ specialLogsumexpOptions =
     { specialLogsumexpKeepdim = False
     }
 
--- | 'specialLogsumexp' with options.
+-- | 'specialLogsumexp' with options, such as 'specialLogsumexpOptions'.
+-- It sums numbers that are held as logarithms along dimensions, without overflow.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 specialLogsumexpWith :: SpecialLogsumexpOptions -> Tensor -> [Int] -> IO Tensor
 specialLogsumexpWith (SpecialLogsumexpOptions keepdim) self dim =
   Shim.call 0x3b9acd7fad5bc6fa [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @specialLogsumexp@ sums numbers that are held as logarithms along dimensions, without overflow.
+--
 -- > special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 specialLogsumexp :: Tensor -> [Int] -> IO Tensor
 specialLogsumexp = specialLogsumexpWith specialLogsumexpOptions
 
 -- | The arguments that 'specialLogsumexpOut' leaves at their defaults.
 data SpecialLogsumexpOutOptions = SpecialLogsumexpOutOptions
-  { specialLogsumexpOutKeepdim :: Bool
+  { -- | Default: @False@.
+    specialLogsumexpOutKeepdim :: Bool
   }
 
 -- | The defaults of 'specialLogsumexpOut'.
@@ -4193,7 +5230,10 @@ specialLogsumexpOutOptions =
     { specialLogsumexpOutKeepdim = False
     }
 
--- | 'specialLogsumexpOut' with options.
+-- | 'specialLogsumexpOut' with options, such as 'specialLogsumexpOutOptions'.
+-- It sums numbers that are held as logarithms along dimensions, without overflow. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 specialLogsumexpOutWith :: SpecialLogsumexpOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 specialLogsumexpOutWith (SpecialLogsumexpOutOptions keepdim) self dim out =
   Shim.call
@@ -4201,122 +5241,190 @@ specialLogsumexpOutWith (SpecialLogsumexpOutOptions keepdim) self dim out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialLogsumexpOut@ sums numbers that are held as logarithms along dimensions, without
+-- overflow. It writes into given tensors.
+--
 -- > special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 specialLogsumexpOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 specialLogsumexpOut = specialLogsumexpOutWith specialLogsumexpOutOptions
 
--- |
+-- | @specialModifiedBesselI0@ evaluates the modified Bessel function I0 at each element.
+--
 -- > special_modified_bessel_i0(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i0>.
 specialModifiedBesselI0 :: Tensor -> IO Tensor
 specialModifiedBesselI0 self =
   Shim.call 0x0bde2c6a4b3c8085 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialModifiedBesselI0Out@ evaluates the modified Bessel function I0 at each element. It
+-- writes into given tensors.
+--
 -- > special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i0>.
 specialModifiedBesselI0Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselI0Out self out =
   Shim.call 0xde9f0820f316accd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialModifiedBesselI1@ evaluates the modified Bessel function I1 at each element.
+--
 -- > special_modified_bessel_i1(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i1>.
 specialModifiedBesselI1 :: Tensor -> IO Tensor
 specialModifiedBesselI1 self =
   Shim.call 0x903f6fe75a86438a [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialModifiedBesselI1Out@ evaluates the modified Bessel function I1 at each element. It
+-- writes into given tensors.
+--
 -- > special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i1>.
 specialModifiedBesselI1Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselI1Out self out =
   Shim.call 0x54b651a9455d5c04 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialModifiedBesselK0@ evaluates the modified Bessel function K0 at each element.
+--
 -- > special_modified_bessel_k0(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k0>.
 specialModifiedBesselK0 :: Tensor -> IO Tensor
 specialModifiedBesselK0 self =
   Shim.call 0x6674636fbf40cce3 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialModifiedBesselK0Out@ evaluates the modified Bessel function K0 at each element. It
+-- writes into given tensors.
+--
 -- > special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k0>.
 specialModifiedBesselK0Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselK0Out self out =
   Shim.call 0xf3d62d8752fa1967 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialModifiedBesselK1@ evaluates the modified Bessel function K1 at each element.
+--
 -- > special_modified_bessel_k1(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k1>.
 specialModifiedBesselK1 :: Tensor -> IO Tensor
 specialModifiedBesselK1 self =
   Shim.call 0xd34862c2f728b1a0 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialModifiedBesselK1Out@ evaluates the modified Bessel function K1 at each element. It
+-- writes into given tensors.
+--
 -- > special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k1>.
 specialModifiedBesselK1Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselK1Out self out =
   Shim.call 0xfaf35855909185fe [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialMultigammaln@ takes the log of the p-dimensional gamma function at each element.
+--
 -- > special_multigammaln(Tensor self, int p) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln>.
 specialMultigammaln :: Tensor -> Int -> IO Tensor
 specialMultigammaln self p =
   Shim.call 0xaa25ce8224422e3c [Arg.Tensor self, Arg.Int p] Result.tensor
 
--- |
+-- | @specialMultigammalnOut@ takes the log of the p-dimensional gamma function at each element. It
+-- writes into given tensors.
+--
 -- > special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln>.
 specialMultigammalnOut :: Tensor -> Int -> Tensor -> IO Tensor
 specialMultigammalnOut self p out =
   Shim.call 0x22671c659d291452 [Arg.Tensor self, Arg.Int p, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialNdtr@ finds the standard normal probability of lying below each element.
+--
 -- > special_ndtr(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtr>.
 specialNdtr :: Tensor -> IO Tensor
 specialNdtr self =
   Shim.call 0xc0935a64a8c5d67f [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialNdtrOut@ finds the standard normal probability of lying below each element. It writes
+-- into given tensors.
+--
 -- > special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtr>.
 specialNdtrOut :: Tensor -> Tensor -> IO Tensor
 specialNdtrOut self out =
   Shim.call 0x3772d6b95acbfac3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialNdtri@ finds the standard normal quantile of each probability.
+--
 -- > special_ndtri(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtri>.
 specialNdtri :: Tensor -> IO Tensor
 specialNdtri self =
   Shim.call 0x336f437da2ec9eee [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialNdtriOut@ finds the standard normal quantile of each probability. It writes into given
+-- tensors.
+--
 -- > special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtri>.
 specialNdtriOut :: Tensor -> Tensor -> IO Tensor
 specialNdtriOut self out =
   Shim.call 0x5dbcd93d5949c4f8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialPolygamma@ evaluates derivative number n of digamma at each element.
+--
 -- > special_polygamma(int n, Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma>.
 specialPolygamma :: Int -> Tensor -> IO Tensor
 specialPolygamma n self =
   Shim.call 0xd15510d1c5e7cefb [Arg.Int n, Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialPolygammaOut@ evaluates derivative number n of digamma at each element. It writes into
+-- given tensors.
+--
 -- > special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma>.
 specialPolygammaOut :: Int -> Tensor -> Tensor -> IO Tensor
 specialPolygammaOut n self out =
   Shim.call 0x57682ea594e20393 [Arg.Int n, Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialPsi@ evaluates the derivative of log-gamma at each element.
+--
 -- > special_psi(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.psi>.
 specialPsi :: Tensor -> IO Tensor
 specialPsi self =
   Shim.call 0x8a4489dd7edbe4cd [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialPsiOut@ evaluates the derivative of log-gamma at each element. It writes into given
+-- tensors.
+--
 -- > special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.psi>.
 specialPsiOut :: Tensor -> Tensor -> IO Tensor
 specialPsiOut self out =
   Shim.call 0x89c375aa02524fa5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'specialRound' leaves at their defaults.
 data SpecialRoundOptions = SpecialRoundOptions
-  { specialRoundDecimals :: Int
+  { -- | Default: @0@.
+    specialRoundDecimals :: Int
   }
 
 -- | The defaults of 'specialRound'.
@@ -4326,19 +5434,25 @@ specialRoundOptions =
     { specialRoundDecimals = 0
     }
 
--- | 'specialRound' with options.
+-- | 'specialRound' with options, such as 'specialRoundOptions'.
+-- It rounds each element to the nearest, with ties going to even.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 specialRoundWith :: SpecialRoundOptions -> Tensor -> IO Tensor
 specialRoundWith (SpecialRoundOptions decimals) self =
   Shim.call 0x97a6a2bcd3ec2e76 [Arg.Tensor self, Arg.Int decimals] Result.tensor
 
--- |
+-- | @specialRound@ rounds each element to the nearest, with ties going to even.
+--
 -- > special_round(Tensor self, *, int decimals=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 specialRound :: Tensor -> IO Tensor
 specialRound = specialRoundWith specialRoundOptions
 
 -- | The arguments that 'specialRoundOut' leaves at their defaults.
 data SpecialRoundOutOptions = SpecialRoundOutOptions
-  { specialRoundOutDecimals :: Int
+  { -- | Default: @0@.
+    specialRoundOutDecimals :: Int
   }
 
 -- | The defaults of 'specialRoundOut'.
@@ -4348,7 +5462,9 @@ specialRoundOutOptions =
     { specialRoundOutDecimals = 0
     }
 
--- | 'specialRoundOut' with options.
+-- | 'specialRoundOut' with options, such as 'specialRoundOutOptions'.
+-- It rounds each element to the nearest, with ties going to even. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 specialRoundOutWith :: SpecialRoundOutOptions -> Tensor -> Tensor -> IO Tensor
 specialRoundOutWith (SpecialRoundOutOptions decimals) self out =
   Shim.call
@@ -4356,194 +5472,313 @@ specialRoundOutWith (SpecialRoundOutOptions decimals) self out =
     [Arg.Tensor self, Arg.Int decimals, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialRoundOut@ rounds each element to the nearest, with ties going to even. It writes into
+-- given tensors.
+--
 -- > special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 specialRoundOut :: Tensor -> Tensor -> IO Tensor
 specialRoundOut = specialRoundOutWith specialRoundOutOptions
 
--- |
+-- | @specialScaledModifiedBesselK0@ evaluates the modified Bessel function K0 at each x, times
+-- exp(x).
+--
 -- > special_scaled_modified_bessel_k0(Tensor x) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k0>.
 specialScaledModifiedBesselK0 :: Tensor -> IO Tensor
 specialScaledModifiedBesselK0 x =
   Shim.call 0x9006db00dd7b4638 [Arg.Tensor x] Result.tensor
 
--- |
+-- | @specialScaledModifiedBesselK0Out@ evaluates the modified Bessel function K0 at each x, times
+-- exp(x). It writes into given tensors.
+--
 -- > special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k0>.
 specialScaledModifiedBesselK0Out :: Tensor -> Tensor -> IO Tensor
 specialScaledModifiedBesselK0Out x out =
   Shim.call 0xdc70412a926fe6b2 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialScaledModifiedBesselK1@ evaluates the modified Bessel function K1 at each x, times
+-- exp(x).
+--
 -- > special_scaled_modified_bessel_k1(Tensor x) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k1>.
 specialScaledModifiedBesselK1 :: Tensor -> IO Tensor
 specialScaledModifiedBesselK1 x =
   Shim.call 0x480d1fa3da828af1 [Arg.Tensor x] Result.tensor
 
--- |
+-- | @specialScaledModifiedBesselK1Out@ evaluates the modified Bessel function K1 at each x, times
+-- exp(x). It writes into given tensors.
+--
 -- > special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k1>.
 specialScaledModifiedBesselK1Out :: Tensor -> Tensor -> IO Tensor
 specialScaledModifiedBesselK1Out x out =
   Shim.call 0xab9b880caffadf4d [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialT@ evaluates Chebyshev\'s polynomial T of degree n at 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t>.
 specialShiftedChebyshevPolynomialT :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialT x n =
   Shim.call 0xef1b6005a6fe1451 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialTNScalar@ evaluates Chebyshev\'s polynomial T of degree n at
+-- 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t>.
 specialShiftedChebyshevPolynomialTNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialTNScalar x n =
   Shim.call 0xc5e4a1c2ae8056bd [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialTNScalarOut@ evaluates Chebyshev\'s polynomial T of degree n
+-- at 2x - 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t>.
 specialShiftedChebyshevPolynomialTNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTNScalarOut x n out =
   Shim.call 0x7f60f9a07fac11f6 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialTOut@ evaluates Chebyshev\'s polynomial T of degree n at 2x -
+-- 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t>.
 specialShiftedChebyshevPolynomialTOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTOut x n out =
   Shim.call 0xdc7fb744571ed5c9 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialTXScalar@ evaluates Chebyshev\'s polynomial T of degree n at
+-- 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t>.
 specialShiftedChebyshevPolynomialTXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTXScalar x n =
   Shim.call 0x0999040375f10191 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialTXScalarOut@ evaluates Chebyshev\'s polynomial T of degree n
+-- at 2x - 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t>.
 specialShiftedChebyshevPolynomialTXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTXScalarOut x n out =
   Shim.call 0xda1135d43efeb5ea [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialU@ evaluates Chebyshev\'s polynomial U of degree n at 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u>.
 specialShiftedChebyshevPolynomialU :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialU x n =
   Shim.call 0x6808a3e5175818fe [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialUNScalar@ evaluates Chebyshev\'s polynomial U of degree n at
+-- 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u>.
 specialShiftedChebyshevPolynomialUNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialUNScalar x n =
   Shim.call 0x64d7f8df177efacc [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialUNScalarOut@ evaluates Chebyshev\'s polynomial U of degree n
+-- at 2x - 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u>.
 specialShiftedChebyshevPolynomialUNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUNScalarOut x n out =
   Shim.call 0x25df8e15e23b2e59 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialUOut@ evaluates Chebyshev\'s polynomial U of degree n at 2x -
+-- 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u>.
 specialShiftedChebyshevPolynomialUOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUOut x n out =
   Shim.call 0xd7d14aa0be7e4a18 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialUXScalar@ evaluates Chebyshev\'s polynomial U of degree n at
+-- 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u>.
 specialShiftedChebyshevPolynomialUXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUXScalar x n =
   Shim.call 0x0b1cb38383140ac8 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialUXScalarOut@ evaluates Chebyshev\'s polynomial U of degree n
+-- at 2x - 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u>.
 specialShiftedChebyshevPolynomialUXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUXScalarOut x n out =
   Shim.call 0xa1bd360dfefd045d [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialV@ evaluates Chebyshev\'s polynomial V of degree n at 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v>.
 specialShiftedChebyshevPolynomialV :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialV x n =
   Shim.call 0x5b592b0d4717464b [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialVNScalar@ evaluates Chebyshev\'s polynomial V of degree n at
+-- 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v>.
 specialShiftedChebyshevPolynomialVNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialVNScalar x n =
   Shim.call 0x00d4f4817eb7d83f [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialVNScalarOut@ evaluates Chebyshev\'s polynomial V of degree n
+-- at 2x - 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v>.
 specialShiftedChebyshevPolynomialVNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVNScalarOut x n out =
   Shim.call 0xd41f4af71cf819c4 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialVOut@ evaluates Chebyshev\'s polynomial V of degree n at 2x -
+-- 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v>.
 specialShiftedChebyshevPolynomialVOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVOut x n out =
   Shim.call 0xc63243a6a499b077 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialVXScalar@ evaluates Chebyshev\'s polynomial V of degree n at
+-- 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v>.
 specialShiftedChebyshevPolynomialVXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVXScalar x n =
   Shim.call 0x941ee073613e234f [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialVXScalarOut@ evaluates Chebyshev\'s polynomial V of degree n
+-- at 2x - 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v>.
 specialShiftedChebyshevPolynomialVXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVXScalarOut x n out =
   Shim.call 0xe05e251c5c35e8b4 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialW@ evaluates Chebyshev\'s polynomial W of degree n at 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w>.
 specialShiftedChebyshevPolynomialW :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialW x n =
   Shim.call 0x3ad6afdc008256d8 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialWNScalar@ evaluates Chebyshev\'s polynomial W of degree n at
+-- 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w>.
 specialShiftedChebyshevPolynomialWNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialWNScalar x n =
   Shim.call 0xbcd45430483e65a6 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialWNScalarOut@ evaluates Chebyshev\'s polynomial W of degree n
+-- at 2x - 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w>.
 specialShiftedChebyshevPolynomialWNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWNScalarOut x n out =
   Shim.call 0x460a0116e1ba39bf [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialWOut@ evaluates Chebyshev\'s polynomial W of degree n at 2x -
+-- 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w>.
 specialShiftedChebyshevPolynomialWOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWOut x n out =
   Shim.call 0x21a907f20032554e [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialShiftedChebyshevPolynomialWXScalar@ evaluates Chebyshev\'s polynomial W of degree n at
+-- 2x - 1.
+--
 -- > special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w>.
 specialShiftedChebyshevPolynomialWXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWXScalar x n =
   Shim.call 0x5fc2394ba7053fbe [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
--- |
+-- | @specialShiftedChebyshevPolynomialWXScalarOut@ evaluates Chebyshev\'s polynomial W of degree n
+-- at 2x - 1. It writes into given tensors.
+--
 -- > special_shifted_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w>.
 specialShiftedChebyshevPolynomialWXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWXScalarOut x n out =
   Shim.call 0xf02767c5e0d906bf [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialSinc@ maps each x to sin(pi x) \/ (pi x), and 0 to 1.
+--
 -- > special_sinc(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.sinc>.
 specialSinc :: Tensor -> IO Tensor
 specialSinc self =
   Shim.call 0xba4510779b0f84e0 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @specialSincOut@ maps each x to sin(pi x) \/ (pi x), and 0 to 1. It writes into given tensors.
+--
 -- > special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.sinc>.
 specialSincOut :: Tensor -> Tensor -> IO Tensor
 specialSincOut self out =
   Shim.call 0xe388315c2556cabe [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'specialSoftmax' leaves at their defaults.
 data SpecialSoftmaxOptions = SpecialSoftmaxOptions
-  { specialSoftmaxDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    specialSoftmaxDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'specialSoftmax'.
@@ -4553,7 +5788,9 @@ specialSoftmaxOptions =
     { specialSoftmaxDtype = Nothing
     }
 
--- | 'specialSoftmax' with options.
+-- | 'specialSoftmax' with options, such as 'specialSoftmaxOptions'.
+-- It turns scores into probabilities that sum to one along a dimension.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
 specialSoftmaxWith :: SpecialSoftmaxOptions -> Tensor -> Int -> IO Tensor
 specialSoftmaxWith (SpecialSoftmaxOptions dtype) self dim =
   Shim.call
@@ -4561,37 +5798,59 @@ specialSoftmaxWith (SpecialSoftmaxOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @specialSoftmax@ turns scores into probabilities that sum to one along a dimension.
+--
 -- > special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
 specialSoftmax :: Tensor -> Int -> IO Tensor
 specialSoftmax = specialSoftmaxWith specialSoftmaxOptions
 
--- |
+-- | @specialSphericalBesselJ0@ maps each x to sin(x) \/ x, and 0 to 1.
+--
 -- > special_spherical_bessel_j0(Tensor x) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0>.
 specialSphericalBesselJ0 :: Tensor -> IO Tensor
 specialSphericalBesselJ0 x =
   Shim.call 0x6e7e0f9b153b9f9e [Arg.Tensor x] Result.tensor
 
--- |
+-- | @specialSphericalBesselJ0Out@ maps each x to sin(x) \/ x, and 0 to 1. It writes into given
+-- tensors.
+--
 -- > special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0>.
 specialSphericalBesselJ0Out :: Tensor -> Tensor -> IO Tensor
 specialSphericalBesselJ0Out x out =
   Shim.call 0xaa6edbfe51f6523c [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @specialXlog1py@ multiplies self by log1p of other, giving zero where self is zero unless other
+-- is NaN.
+--
 -- > special_xlog1py(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py>.
 specialXlog1py :: Tensor -> Tensor -> IO Tensor
 specialXlog1py self other =
   Shim.call 0x9c0a2abcba0970fe [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @specialXlog1pyScalar@ multiplies self by log1p of other, giving zero where self is zero unless
+-- other is NaN.
+--
 -- > special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py>.
 specialXlog1pyScalar :: Tensor -> Scalar -> IO Tensor
 specialXlog1pyScalar self other =
   Shim.call 0x4636fbd4137e59b2 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @specialXlog1pyScalarOut@ multiplies self by log1p of other, giving zero where self is zero
+-- unless other is NaN. It writes into given tensors.
+--
 -- > special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py>.
 specialXlog1pyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialXlog1pyScalarOut self other out =
   Shim.call
@@ -4599,8 +5858,12 @@ specialXlog1pyScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialXlog1pyOut@ multiplies self by log1p of other, giving zero where self is zero unless
+-- other is NaN. It writes into given tensors.
+--
 -- > special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py>.
 specialXlog1pyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialXlog1pyOut self other out =
   Shim.call
@@ -4608,14 +5871,22 @@ specialXlog1pyOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialXlog1pyScalarSelf@ multiplies self by log1p of other, giving zero where self is zero
+-- unless other is NaN.
+--
 -- > special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py>.
 specialXlog1pyScalarSelf :: Scalar -> Tensor -> IO Tensor
 specialXlog1pyScalarSelf self other =
   Shim.call 0x04b0db7c5c3ae712 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @specialXlog1pyScalarSelfOut@ multiplies self by log1p of other, giving zero where self is zero
+-- unless other is NaN. It writes into given tensors.
+--
 -- > special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py>.
 specialXlog1pyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialXlog1pyScalarSelfOut self other out =
   Shim.call
@@ -4623,20 +5894,32 @@ specialXlog1pyScalarSelfOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialXlogy@ multiplies self by the log of other, giving zero where self is zero unless other
+-- is NaN.
+--
 -- > special_xlogy(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy>.
 specialXlogy :: Tensor -> Tensor -> IO Tensor
 specialXlogy self other =
   Shim.call 0x2ccdd1d6e6c31587 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @specialXlogyScalar@ multiplies self by the log of other, giving zero where self is zero unless
+-- other is NaN.
+--
 -- > special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy>.
 specialXlogyScalar :: Tensor -> Scalar -> IO Tensor
 specialXlogyScalar self other =
   Shim.call 0x8d7727add44b9525 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @specialXlogyScalarOut@ multiplies self by the log of other, giving zero where self is zero
+-- unless other is NaN. It writes into given tensors.
+--
 -- > special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy>.
 specialXlogyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialXlogyScalarOut self other out =
   Shim.call
@@ -4644,8 +5927,12 @@ specialXlogyScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialXlogyOut@ multiplies self by the log of other, giving zero where self is zero unless
+-- other is NaN. It writes into given tensors.
+--
 -- > special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy>.
 specialXlogyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialXlogyOut self other out =
   Shim.call
@@ -4653,14 +5940,22 @@ specialXlogyOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialXlogyScalarSelf@ multiplies self by the log of other, giving zero where self is zero
+-- unless other is NaN.
+--
 -- > special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy>.
 specialXlogyScalarSelf :: Scalar -> Tensor -> IO Tensor
 specialXlogyScalarSelf self other =
   Shim.call 0x770a808d8faef663 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @specialXlogyScalarSelfOut@ multiplies self by the log of other, giving zero where self is zero
+-- unless other is NaN. It writes into given tensors.
+--
 -- > special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy>.
 specialXlogyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialXlogyScalarSelfOut self other out =
   Shim.call
@@ -4668,20 +5963,30 @@ specialXlogyScalarSelfOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialZeta@ evaluates Hurwitz\'s zeta, with exponent self and offset other.
+--
 -- > special_zeta(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta>.
 specialZeta :: Tensor -> Tensor -> IO Tensor
 specialZeta self other =
   Shim.call 0xfa3a4600738764e8 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @specialZetaScalar@ evaluates Hurwitz\'s zeta, with exponent self and offset other.
+--
 -- > special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta>.
 specialZetaScalar :: Tensor -> Scalar -> IO Tensor
 specialZetaScalar self other =
   Shim.call 0x610e483dff3f5898 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @specialZetaScalarOut@ evaluates Hurwitz\'s zeta, with exponent self and offset other. It
+-- writes into given tensors.
+--
 -- > special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta>.
 specialZetaScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialZetaScalarOut self other out =
   Shim.call
@@ -4689,8 +5994,12 @@ specialZetaScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialZetaOut@ evaluates Hurwitz\'s zeta, with exponent self and offset other. It writes into
+-- given tensors.
+--
 -- > special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta>.
 specialZetaOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialZetaOut self other out =
   Shim.call
@@ -4698,14 +6007,21 @@ specialZetaOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @specialZetaScalarSelf@ evaluates Hurwitz\'s zeta, with exponent self and offset other.
+--
 -- > special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta>.
 specialZetaScalarSelf :: Scalar -> Tensor -> IO Tensor
 specialZetaScalarSelf self other =
   Shim.call 0x7030340903f49fac [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @specialZetaScalarSelfOut@ evaluates Hurwitz\'s zeta, with exponent self and offset other. It
+-- writes into given tensors.
+--
 -- > special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta>.
 specialZetaScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialZetaScalarSelfOut self other out =
   Shim.call
@@ -4715,7 +6031,8 @@ specialZetaScalarSelfOut self other out =
 
 -- | The arguments that 'split' leaves at their defaults.
 data SplitOptions = SplitOptions
-  { splitDim :: Int
+  { -- | Default: @0@.
+    splitDim :: Int
   }
 
 -- | The defaults of 'split'.
@@ -4725,7 +6042,9 @@ splitOptions =
     { splitDim = 0
     }
 
--- | 'split' with options.
+-- | 'split' with options, such as 'splitOptions'.
+-- It cuts a dimension into views of one length, or of listed lengths.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 splitWith :: SplitOptions -> Tensor -> Int -> IO [Tensor]
 splitWith (SplitOptions dim) self splitSize =
   Shim.call
@@ -4733,14 +6052,18 @@ splitWith (SplitOptions dim) self splitSize =
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @split@ cuts a dimension into views of one length, or of listed lengths.
+--
 -- > split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 split :: Tensor -> Int -> IO [Tensor]
 split = splitWith splitOptions
 
 -- | The arguments that 'splitSizes' leaves at their defaults.
 data SplitSizesOptions = SplitSizesOptions
-  { splitSizesDim :: Int
+  { -- | Default: @0@.
+    splitSizesDim :: Int
   }
 
 -- | The defaults of 'splitSizes'.
@@ -4750,7 +6073,9 @@ splitSizesOptions =
     { splitSizesDim = 0
     }
 
--- | 'splitSizes' with options.
+-- | 'splitSizes' with options, such as 'splitSizesOptions'.
+-- It cuts a dimension into views of one length, or of listed lengths.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 splitSizesWith :: SplitSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 splitSizesWith (SplitSizesOptions dim) self splitSize =
   Shim.call
@@ -4758,14 +6083,18 @@ splitSizesWith (SplitSizesOptions dim) self splitSize =
     [Arg.Tensor self, Arg.Ints splitSize, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @splitSizes@ cuts a dimension into views of one length, or of listed lengths.
+--
 -- > split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 splitSizes :: Tensor -> [Int] -> IO [Tensor]
 splitSizes = splitSizesWith splitSizesOptions
 
 -- | The arguments that 'splitCopy' leaves at their defaults.
 data SplitCopyOptions = SplitCopyOptions
-  { splitCopyDim :: Int
+  { -- | Default: @0@.
+    splitCopyDim :: Int
   }
 
 -- | The defaults of 'splitCopy'.
@@ -4775,7 +6104,8 @@ splitCopyOptions =
     { splitCopyDim = 0
     }
 
--- | 'splitCopy' with options.
+-- | 'splitCopy' with options, such as 'splitCopyOptions'.
+-- It gives what split does, but in new memory.
 splitCopyWith :: SplitCopyOptions -> Tensor -> Int -> IO [Tensor]
 splitCopyWith (SplitCopyOptions dim) self splitSize =
   Shim.call
@@ -4783,14 +6113,16 @@ splitCopyWith (SplitCopyOptions dim) self splitSize =
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @splitCopy@ gives what split does, but in new memory.
+--
 -- > split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 splitCopy :: Tensor -> Int -> IO [Tensor]
 splitCopy = splitCopyWith splitCopyOptions
 
 -- | The arguments that 'splitCopyOut' leaves at their defaults.
 data SplitCopyOutOptions = SplitCopyOutOptions
-  { splitCopyOutDim :: Int
+  { -- | Default: @0@.
+    splitCopyOutDim :: Int
   }
 
 -- | The defaults of 'splitCopyOut'.
@@ -4800,7 +6132,8 @@ splitCopyOutOptions =
     { splitCopyOutDim = 0
     }
 
--- | 'splitCopyOut' with options.
+-- | 'splitCopyOut' with options, such as 'splitCopyOutOptions'.
+-- It gives what split does, but in new memory. It writes into given tensors.
 splitCopyOutWith :: SplitCopyOutOptions -> Tensor -> Int -> [Tensor] -> IO ()
 splitCopyOutWith (SplitCopyOutOptions dim) self splitSize out =
   Shim.call
@@ -4808,14 +6141,16 @@ splitCopyOutWith (SplitCopyOutOptions dim) self splitSize out =
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim, Arg.List Arg.Tensor out]
     Result.none
 
--- |
+-- | @splitCopyOut@ gives what split does, but in new memory. It writes into given tensors.
+--
 -- > split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 splitCopyOut :: Tensor -> Int -> [Tensor] -> IO ()
 splitCopyOut = splitCopyOutWith splitCopyOutOptions
 
 -- | The arguments that 'splitWithSizes' leaves at their defaults.
 data SplitWithSizesOptions = SplitWithSizesOptions
-  { splitWithSizesDim :: Int
+  { -- | Default: @0@.
+    splitWithSizesDim :: Int
   }
 
 -- | The defaults of 'splitWithSizes'.
@@ -4825,7 +6160,8 @@ splitWithSizesOptions =
     { splitWithSizesDim = 0
     }
 
--- | 'splitWithSizes' with options.
+-- | 'splitWithSizes' with options, such as 'splitWithSizesOptions'.
+-- It cuts a dimension into views of listed lengths.
 splitWithSizesWith :: SplitWithSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 splitWithSizesWith (SplitWithSizesOptions dim) self splitSizes' =
   Shim.call
@@ -4833,14 +6169,16 @@ splitWithSizesWith (SplitWithSizesOptions dim) self splitSizes' =
     [Arg.Tensor self, Arg.Ints splitSizes', Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @splitWithSizes@ cuts a dimension into views of listed lengths.
+--
 -- > split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]
 splitWithSizes :: Tensor -> [Int] -> IO [Tensor]
 splitWithSizes = splitWithSizesWith splitWithSizesOptions
 
 -- | The arguments that 'splitWithSizesCopy' leaves at their defaults.
 data SplitWithSizesCopyOptions = SplitWithSizesCopyOptions
-  { splitWithSizesCopyDim :: Int
+  { -- | Default: @0@.
+    splitWithSizesCopyDim :: Int
   }
 
 -- | The defaults of 'splitWithSizesCopy'.
@@ -4850,7 +6188,8 @@ splitWithSizesCopyOptions =
     { splitWithSizesCopyDim = 0
     }
 
--- | 'splitWithSizesCopy' with options.
+-- | 'splitWithSizesCopy' with options, such as 'splitWithSizesCopyOptions'.
+-- It gives what split_with_sizes does, but in new memory.
 splitWithSizesCopyWith :: SplitWithSizesCopyOptions -> Tensor -> [Int] -> IO [Tensor]
 splitWithSizesCopyWith (SplitWithSizesCopyOptions dim) self splitSizes' =
   Shim.call
@@ -4858,14 +6197,16 @@ splitWithSizesCopyWith (SplitWithSizesCopyOptions dim) self splitSizes' =
     [Arg.Tensor self, Arg.Ints splitSizes', Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @splitWithSizesCopy@ gives what split_with_sizes does, but in new memory.
+--
 -- > split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 splitWithSizesCopy :: Tensor -> [Int] -> IO [Tensor]
 splitWithSizesCopy = splitWithSizesCopyWith splitWithSizesCopyOptions
 
 -- | The arguments that 'splitWithSizesCopyOut' leaves at their defaults.
 data SplitWithSizesCopyOutOptions = SplitWithSizesCopyOutOptions
-  { splitWithSizesCopyOutDim :: Int
+  { -- | Default: @0@.
+    splitWithSizesCopyOutDim :: Int
   }
 
 -- | The defaults of 'splitWithSizesCopyOut'.
@@ -4875,7 +6216,8 @@ splitWithSizesCopyOutOptions =
     { splitWithSizesCopyOutDim = 0
     }
 
--- | 'splitWithSizesCopyOut' with options.
+-- | 'splitWithSizesCopyOut' with options, such as 'splitWithSizesCopyOutOptions'.
+-- It gives what split_with_sizes does, but in new memory. It writes into given tensors.
 splitWithSizesCopyOutWith :: SplitWithSizesCopyOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 splitWithSizesCopyOutWith (SplitWithSizesCopyOutOptions dim) self splitSizes' out =
   Shim.call
@@ -4883,114 +6225,158 @@ splitWithSizesCopyOutWith (SplitWithSizesCopyOutOptions dim) self splitSizes' ou
     [Arg.Tensor self, Arg.Ints splitSizes', Arg.Int dim, Arg.List Arg.Tensor out]
     Result.none
 
--- |
+-- | @splitWithSizesCopyOut@ gives what split_with_sizes does, but in new memory. It writes into
+-- given tensors.
+--
 -- > split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 splitWithSizesCopyOut :: Tensor -> [Int] -> [Tensor] -> IO ()
 splitWithSizesCopyOut = splitWithSizesCopyOutWith splitWithSizesCopyOutOptions
 
--- |
+-- | @sqrt@ takes each element\'s square root.
+--
 -- > sqrt(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html>.
 sqrt :: Tensor -> IO Tensor
 sqrt self =
   Shim.call 0xf3b18d63a2b73f7d [Arg.Tensor self] Result.tensor
 
--- |
+-- | @sqrtOut@ takes each element\'s square root. It writes into given tensors.
+--
 -- > sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html>.
 sqrtOut :: Tensor -> Tensor -> IO Tensor
 sqrtOut self out =
   Shim.call 0xa88955089cee9f95 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @sqrtInPlace@ takes each element\'s square root. It works in place.
+--
 -- > sqrt_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html>.
 sqrtInPlace :: Tensor -> IO Tensor
 sqrtInPlace self =
   Shim.call 0x69ee0aac6b6b9adf [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @square@ multiplies each element by itself.
+--
 -- > square(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.square.html>.
 square :: Tensor -> IO Tensor
 square self =
   Shim.call 0xb24b70be8d6489f4 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @squareOut@ multiplies each element by itself. It writes into given tensors.
+--
 -- > square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.square.html>.
 squareOut :: Tensor -> Tensor -> IO Tensor
 squareOut self out =
   Shim.call 0x08a3e98195f56382 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @squareInPlace@ multiplies each element by itself. It works in place.
+--
 -- > square_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.square.html>.
 squareInPlace :: Tensor -> IO Tensor
 squareInPlace self =
   Shim.call 0x9b3731a079d420a0 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @squeeze@ drops dimensions of size one, keeping the same memory.
+--
 -- > squeeze(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
 squeeze :: Tensor -> IO Tensor
 squeeze self =
   Shim.call 0x435e18abe90a1e25 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @squeezeDim@ drops dimensions of size one, keeping the same memory.
+--
 -- > squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
 squeezeDim :: Tensor -> Int -> IO Tensor
 squeezeDim self dim =
   Shim.call 0x5f738f66317ccab8 [Arg.Tensor self, Arg.Int dim] Result.tensor
 
--- |
+-- | @squeezeDims@ drops dimensions of size one, keeping the same memory.
+--
 -- > squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
 squeezeDims :: Tensor -> [Int] -> IO Tensor
 squeezeDims self dim =
   Shim.call 0x400276c45e112982 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
--- |
+-- | @squeezeInPlace@ drops dimensions of size one, keeping the same memory. It works in place.
+--
 -- > squeeze_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
 squeezeInPlace :: Tensor -> IO Tensor
 squeezeInPlace self =
   Shim.call 0xf38351c3419e6387 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @squeezeDimInPlace@ drops dimensions of size one, keeping the same memory. It works in place.
+--
 -- > squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
 squeezeDimInPlace :: Tensor -> Int -> IO Tensor
 squeezeDimInPlace self dim =
   Shim.call 0x57c8b65ee19a463a [Arg.Tensor self, Arg.Int dim] (Result.Same self)
 
--- |
+-- | @squeezeDimsInPlace@ drops dimensions of size one, keeping the same memory. It works in place.
+--
 -- > squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
 squeezeDimsInPlace :: Tensor -> [Int] -> IO Tensor
 squeezeDimsInPlace self dim =
   Shim.call 0xf5e560e91c48b238 [Arg.Tensor self, Arg.Ints dim] (Result.Same self)
 
--- |
+-- | @squeezeCopy@ gives what squeeze does, but in new memory.
+--
 -- > squeeze_copy(Tensor self) -> Tensor
 squeezeCopy :: Tensor -> IO Tensor
 squeezeCopy self =
   Shim.call 0x6769326863ab19b3 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @squeezeCopyDim@ gives what squeeze does, but in new memory.
+--
 -- > squeeze_copy.dim(Tensor self, int dim) -> Tensor
 squeezeCopyDim :: Tensor -> Int -> IO Tensor
 squeezeCopyDim self dim =
   Shim.call 0xa015657d81d0783a [Arg.Tensor self, Arg.Int dim] Result.tensor
 
--- |
+-- | @squeezeCopyDimOut@ gives what squeeze does, but in new memory. It writes into given tensors.
+--
 -- > squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
 squeezeCopyDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 squeezeCopyDimOut self dim out =
   Shim.call 0x8594b5312a11e03f [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @squeezeCopyDims@ gives what squeeze does, but in new memory.
+--
 -- > squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
 squeezeCopyDims :: Tensor -> [Int] -> IO Tensor
 squeezeCopyDims self dim =
   Shim.call 0xabdb047cc1f63848 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
--- |
+-- | @squeezeCopyDimsOut@ gives what squeeze does, but in new memory. It writes into given tensors.
+--
 -- > squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
 squeezeCopyDimsOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 squeezeCopyDimsOut self dim out =
   Shim.call 0x7649585d5756bc8b [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @squeezeCopyOut@ gives what squeeze does, but in new memory. It writes into given tensors.
+--
 -- > squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 squeezeCopyOut :: Tensor -> Tensor -> IO Tensor
 squeezeCopyOut self out =
@@ -4998,7 +6384,9 @@ squeezeCopyOut self out =
 
 -- | The arguments that 'sspaddmm' leaves at their defaults.
 data SspaddmmOptions = SspaddmmOptions
-  { sspaddmmBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    sspaddmmBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     sspaddmmAlpha :: Scalar
   }
 
@@ -5010,7 +6398,9 @@ sspaddmmOptions =
       sspaddmmAlpha = IntScalar 1
     }
 
--- | 'sspaddmm' with options.
+-- | 'sspaddmm' with options, such as 'sspaddmmOptions'.
+-- It does addmm for a sparse self and mat1, giving a sparse result.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 sspaddmmWith :: SspaddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmWith (SspaddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -5018,14 +6408,19 @@ sspaddmmWith (SspaddmmOptions beta alpha) self mat1 mat2 =
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- |
+-- | @sspaddmm@ does addmm for a sparse self and mat1, giving a sparse result.
+--
 -- > sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 sspaddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmm = sspaddmmWith sspaddmmOptions
 
 -- | The arguments that 'sspaddmmOut' leaves at their defaults.
 data SspaddmmOutOptions = SspaddmmOutOptions
-  { sspaddmmOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    sspaddmmOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     sspaddmmOutAlpha :: Scalar
   }
 
@@ -5037,7 +6432,9 @@ sspaddmmOutOptions =
       sspaddmmOutAlpha = IntScalar 1
     }
 
--- | 'sspaddmmOut' with options.
+-- | 'sspaddmmOut' with options, such as 'sspaddmmOutOptions'.
+-- It does addmm for a sparse self and mat1, giving a sparse result. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 sspaddmmOutWith :: SspaddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmOutWith (SspaddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
@@ -5051,14 +6448,19 @@ sspaddmmOutWith (SspaddmmOutOptions beta alpha) self mat1 mat2 out =
     ]
     (Result.Same out)
 
--- |
+-- | @sspaddmmOut@ does addmm for a sparse self and mat1, giving a sparse result. It writes into
+-- given tensors.
+--
 -- > sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 sspaddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmOut = sspaddmmOutWith sspaddmmOutOptions
 
 -- | The arguments that 'stack' leaves at their defaults.
 data StackOptions = StackOptions
-  { stackDim :: Int
+  { -- | Default: @0@.
+    stackDim :: Int
   }
 
 -- | The defaults of 'stack'.
@@ -5068,19 +6470,25 @@ stackOptions =
     { stackDim = 0
     }
 
--- | 'stack' with options.
+-- | 'stack' with options, such as 'stackOptions'.
+-- It joins tensors of one shape along a new dimension.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 stackWith :: StackOptions -> [Tensor] -> IO Tensor
 stackWith (StackOptions dim) tensors =
   Shim.call 0xc66e0cca3da7deab [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
--- |
+-- | @stack@ joins tensors of one shape along a new dimension.
+--
 -- > stack(Tensor[] tensors, int dim=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 stack :: [Tensor] -> IO Tensor
 stack = stackWith stackOptions
 
 -- | The arguments that 'stackOut' leaves at their defaults.
 data StackOutOptions = StackOutOptions
-  { stackOutDim :: Int
+  { -- | Default: @0@.
+    stackOutDim :: Int
   }
 
 -- | The defaults of 'stackOut'.
@@ -5090,7 +6498,9 @@ stackOutOptions =
     { stackOutDim = 0
     }
 
--- | 'stackOut' with options.
+-- | 'stackOut' with options, such as 'stackOutOptions'.
+-- It joins tensors of one shape along a new dimension. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 stackOutWith :: StackOutOptions -> [Tensor] -> Tensor -> IO Tensor
 stackOutWith (StackOutOptions dim) tensors out =
   Shim.call
@@ -5098,14 +6508,18 @@ stackOutWith (StackOutOptions dim) tensors out =
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @stackOut@ joins tensors of one shape along a new dimension. It writes into given tensors.
+--
 -- > stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 stackOut :: [Tensor] -> Tensor -> IO Tensor
 stackOut = stackOutWith stackOutOptions
 
 -- | The arguments that 'stdUnbiased' leaves at their defaults.
 data StdUnbiasedOptions = StdUnbiasedOptions
-  { stdUnbiasedUnbiased :: Bool
+  { -- | Default: @True@.
+    stdUnbiasedUnbiased :: Bool
   }
 
 -- | The defaults of 'stdUnbiased'.
@@ -5115,20 +6529,28 @@ stdUnbiasedOptions =
     { stdUnbiasedUnbiased = True
     }
 
--- | 'stdUnbiased' with options.
+-- | 'stdUnbiased' with options, such as 'stdUnbiasedOptions'.
+-- It finds the standard deviation, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdUnbiasedWith :: StdUnbiasedOptions -> Tensor -> IO Tensor
 stdUnbiasedWith (StdUnbiasedOptions unbiased) self =
   Shim.call 0x3d76ed862f788e1f [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
 
--- |
+-- | @stdUnbiased@ finds the standard deviation, overall or along dimensions.
+--
 -- > std(Tensor self, bool unbiased=True) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdUnbiased :: Tensor -> IO Tensor
 stdUnbiased = stdUnbiasedWith stdUnbiasedOptions
 
 -- | The arguments that 'std' leaves at their defaults.
 data StdOptions = StdOptions
-  { stdDim' :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    stdDim' :: Maybe [Int],
+    -- | Default: @Nothing@.
     stdCorrection :: Maybe Scalar,
+    -- | Default: @False@.
     stdKeepdim :: Bool
   }
 
@@ -5141,7 +6563,9 @@ stdOptions =
       stdKeepdim = False
     }
 
--- | 'std' with options.
+-- | 'std' with options, such as 'stdOptions'.
+-- It finds the standard deviation, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdWith :: StdOptions -> Tensor -> IO Tensor
 stdWith (StdOptions dim correction keepdim) self =
   Shim.call
@@ -5149,15 +6573,21 @@ stdWith (StdOptions dim correction keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.Scalar correction, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @std@ finds the standard deviation, overall or along dimensions.
+--
 -- > std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 std :: Tensor -> IO Tensor
 std = stdWith stdOptions
 
 -- | The arguments that 'stdOut' leaves at their defaults.
 data StdOutOptions = StdOutOptions
-  { stdOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    stdOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     stdOutCorrection :: Maybe Scalar,
+    -- | Default: @False@.
     stdOutKeepdim :: Bool
   }
 
@@ -5170,7 +6600,9 @@ stdOutOptions =
       stdOutKeepdim = False
     }
 
--- | 'stdOut' with options.
+-- | 'stdOut' with options, such as 'stdOutOptions'.
+-- It finds the standard deviation, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdOutWith :: StdOutOptions -> Tensor -> Tensor -> IO Tensor
 stdOutWith (StdOutOptions dim correction keepdim) self out =
   Shim.call
@@ -5183,14 +6615,20 @@ stdOutWith (StdOutOptions dim correction keepdim) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @stdOut@ finds the standard deviation, overall or along dimensions. It writes into given
+-- tensors.
+--
 -- > std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdOut :: Tensor -> Tensor -> IO Tensor
 stdOut = stdOutWith stdOutOptions
 
 -- | The arguments that 'stdDim' leaves at their defaults.
 data StdDimOptions = StdDimOptions
-  { stdDimUnbiased :: Bool,
+  { -- | Default: @True@.
+    stdDimUnbiased :: Bool,
+    -- | Default: @False@.
     stdDimKeepdim :: Bool
   }
 
@@ -5202,7 +6640,9 @@ stdDimOptions =
       stdDimKeepdim = False
     }
 
--- | 'stdDim' with options.
+-- | 'stdDim' with options, such as 'stdDimOptions'.
+-- It finds the standard deviation, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdDimWith :: StdDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 stdDimWith (StdDimOptions unbiased keepdim) self dim =
   Shim.call
@@ -5210,14 +6650,19 @@ stdDimWith (StdDimOptions unbiased keepdim) self dim =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @stdDim@ finds the standard deviation, overall or along dimensions.
+--
 -- > std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdDim :: Tensor -> Maybe [Int] -> IO Tensor
 stdDim = stdDimWith stdDimOptions
 
 -- | The arguments that 'stdDimOut' leaves at their defaults.
 data StdDimOutOptions = StdDimOutOptions
-  { stdDimOutUnbiased :: Bool,
+  { -- | Default: @True@.
+    stdDimOutUnbiased :: Bool,
+    -- | Default: @False@.
     stdDimOutKeepdim :: Bool
   }
 
@@ -5229,7 +6674,9 @@ stdDimOutOptions =
       stdDimOutKeepdim = False
     }
 
--- | 'stdDimOut' with options.
+-- | 'stdDimOut' with options, such as 'stdDimOutOptions'.
+-- It finds the standard deviation, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdDimOutWith :: StdDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 stdDimOutWith (StdDimOutOptions unbiased keepdim) self dim out =
   Shim.call
@@ -5237,14 +6684,19 @@ stdDimOutWith (StdDimOutOptions unbiased keepdim) self dim out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @stdDimOut@ finds the standard deviation, overall or along dimensions. It writes into given
+-- tensors.
+--
 -- > std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 stdDimOut = stdDimOutWith stdDimOutOptions
 
 -- | The arguments that 'stdMeanUnbiased' leaves at their defaults.
 data StdMeanUnbiasedOptions = StdMeanUnbiasedOptions
-  { stdMeanUnbiasedUnbiased :: Bool
+  { -- | Default: @True@.
+    stdMeanUnbiasedUnbiased :: Bool
   }
 
 -- | The defaults of 'stdMeanUnbiased'.
@@ -5254,7 +6706,9 @@ stdMeanUnbiasedOptions =
     { stdMeanUnbiasedUnbiased = True
     }
 
--- | 'stdMeanUnbiased' with options.
+-- | 'stdMeanUnbiased' with options, such as 'stdMeanUnbiasedOptions'.
+-- It finds both the standard deviation and the mean, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanUnbiasedWith :: StdMeanUnbiasedOptions -> Tensor -> IO (Tensor, Tensor)
 stdMeanUnbiasedWith (StdMeanUnbiasedOptions unbiased) self =
   Shim.call
@@ -5262,15 +6716,21 @@ stdMeanUnbiasedWith (StdMeanUnbiasedOptions unbiased) self =
     [Arg.Tensor self, Arg.Bool unbiased]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @stdMeanUnbiased@ finds both the standard deviation and the mean, overall or along dimensions.
+--
 -- > std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanUnbiased :: Tensor -> IO (Tensor, Tensor)
 stdMeanUnbiased = stdMeanUnbiasedWith stdMeanUnbiasedOptions
 
 -- | The arguments that 'stdMean' leaves at their defaults.
 data StdMeanOptions = StdMeanOptions
-  { stdMeanDim' :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    stdMeanDim' :: Maybe [Int],
+    -- | Default: @Nothing@.
     stdMeanCorrection :: Maybe Scalar,
+    -- | Default: @False@.
     stdMeanKeepdim :: Bool
   }
 
@@ -5283,7 +6743,9 @@ stdMeanOptions =
       stdMeanKeepdim = False
     }
 
--- | 'stdMean' with options.
+-- | 'stdMean' with options, such as 'stdMeanOptions'.
+-- It finds both the standard deviation and the mean, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanWith :: StdMeanOptions -> Tensor -> IO (Tensor, Tensor)
 stdMeanWith (StdMeanOptions dim correction keepdim) self =
   Shim.call
@@ -5291,15 +6753,21 @@ stdMeanWith (StdMeanOptions dim correction keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.Scalar correction, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @stdMean@ finds both the standard deviation and the mean, overall or along dimensions.
+--
 -- > std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMean :: Tensor -> IO (Tensor, Tensor)
 stdMean = stdMeanWith stdMeanOptions
 
 -- | The arguments that 'stdMeanOut' leaves at their defaults.
 data StdMeanOutOptions = StdMeanOutOptions
-  { stdMeanOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    stdMeanOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     stdMeanOutCorrection :: Maybe Scalar,
+    -- | Default: @False@.
     stdMeanOutKeepdim :: Bool
   }
 
@@ -5312,7 +6780,10 @@ stdMeanOutOptions =
       stdMeanOutKeepdim = False
     }
 
--- | 'stdMeanOut' with options.
+-- | 'stdMeanOut' with options, such as 'stdMeanOutOptions'.
+-- It finds both the standard deviation and the mean, overall or along dimensions. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanOutWith :: StdMeanOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 stdMeanOutWith (StdMeanOutOptions dim correction keepdim) self out0 out1 =
   Shim.call
@@ -5326,14 +6797,20 @@ stdMeanOutWith (StdMeanOutOptions dim correction keepdim) self out0 out1 =
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @stdMeanOut@ finds both the standard deviation and the mean, overall or along dimensions. It
+-- writes into given tensors.
+--
 -- > std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 stdMeanOut = stdMeanOutWith stdMeanOutOptions
 
 -- | The arguments that 'stdMeanDim' leaves at their defaults.
 data StdMeanDimOptions = StdMeanDimOptions
-  { stdMeanDimUnbiased :: Bool,
+  { -- | Default: @True@.
+    stdMeanDimUnbiased :: Bool,
+    -- | Default: @False@.
     stdMeanDimKeepdim :: Bool
   }
 
@@ -5345,7 +6822,9 @@ stdMeanDimOptions =
       stdMeanDimKeepdim = False
     }
 
--- | 'stdMeanDim' with options.
+-- | 'stdMeanDim' with options, such as 'stdMeanDimOptions'.
+-- It finds both the standard deviation and the mean, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanDimWith :: StdMeanDimOptions -> Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 stdMeanDimWith (StdMeanDimOptions unbiased keepdim) self dim =
   Shim.call
@@ -5353,19 +6832,29 @@ stdMeanDimWith (StdMeanDimOptions unbiased keepdim) self dim =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @stdMeanDim@ finds both the standard deviation and the mean, overall or along dimensions.
+--
 -- > std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanDim :: Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 stdMeanDim = stdMeanDimWith stdMeanDimOptions
 
 -- | The arguments that 'stftUncentered' leaves at their defaults.
 data StftUncenteredOptions = StftUncenteredOptions
-  { stftUncenteredHopLength :: Maybe Int,
+  { -- | Default: @Nothing@.
+    stftUncenteredHopLength :: Maybe Int,
+    -- | Default: @Nothing@.
     stftUncenteredWinLength :: Maybe Int,
+    -- | Default: @Nothing@.
     stftUncenteredWindow :: Maybe Tensor,
+    -- | Default: @False@.
     stftUncenteredNormalized :: Bool,
+    -- | Default: @Nothing@.
     stftUncenteredOnesided :: Maybe Bool,
+    -- | Default: @Nothing@.
     stftUncenteredReturnComplex :: Maybe Bool,
+    -- | Default: @Nothing@.
     stftUncenteredAlignToWindow :: Maybe Bool
   }
 
@@ -5382,7 +6871,9 @@ stftUncenteredOptions =
       stftUncenteredAlignToWindow = Nothing
     }
 
--- | 'stftUncentered' with options.
+-- | 'stftUncentered' with options, such as 'stftUncenteredOptions'.
+-- It takes the Fourier spectrum of each of a signal\'s overlapping windows.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 stftUncenteredWith :: StftUncenteredOptions -> Tensor -> Int -> IO Tensor
 stftUncenteredWith (StftUncenteredOptions hopLength winLength window normalized onesided returnComplex alignToWindow) self nFft =
   Shim.call
@@ -5399,21 +6890,33 @@ stftUncenteredWith (StftUncenteredOptions hopLength winLength window normalized 
     ]
     Result.tensor
 
--- |
+-- | @stftUncentered@ takes the Fourier spectrum of each of a signal\'s overlapping windows.
+--
 -- > stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 stftUncentered :: Tensor -> Int -> IO Tensor
 stftUncentered = stftUncenteredWith stftUncenteredOptions
 
 -- | The arguments that 'stft' leaves at their defaults.
 data StftOptions = StftOptions
-  { stftHopLength :: Maybe Int,
+  { -- | Default: @Nothing@.
+    stftHopLength :: Maybe Int,
+    -- | Default: @Nothing@.
     stftWinLength :: Maybe Int,
+    -- | Default: @Nothing@.
     stftWindow :: Maybe Tensor,
+    -- | Default: @True@.
     stftCenter :: Bool,
+    -- | Default: @\"reflect\"@.
     stftPadMode :: String,
+    -- | Default: @False@.
     stftNormalized :: Bool,
+    -- | Default: @Nothing@.
     stftOnesided :: Maybe Bool,
+    -- | Default: @Nothing@.
     stftReturnComplex :: Maybe Bool,
+    -- | Default: @Nothing@.
     stftAlignToWindow :: Maybe Bool
   }
 
@@ -5432,7 +6935,9 @@ stftOptions =
       stftAlignToWindow = Nothing
     }
 
--- | 'stft' with options.
+-- | 'stft' with options, such as 'stftOptions'.
+-- It takes the Fourier spectrum of each of a signal\'s overlapping windows.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 stftWith :: StftOptions -> Tensor -> Int -> IO Tensor
 stftWith (StftOptions hopLength winLength window center padMode normalized onesided returnComplex alignToWindow) self nFft =
   Shim.call
@@ -5451,26 +6956,36 @@ stftWith (StftOptions hopLength winLength window center padMode normalized onesi
     ]
     Result.tensor
 
--- |
+-- | @stft@ takes the Fourier spectrum of each of a signal\'s overlapping windows.
+--
 -- > stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 stft :: Tensor -> Int -> IO Tensor
 stft = stftWith stftOptions
 
--- |
+-- | @storageOffset@ tells how many elements into its storage a tensor starts.
+--
 -- > storage_offset(Tensor self) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.storage_offset.html>.
 storageOffset :: Tensor -> IO Int
 storageOffset self =
   Shim.call 0xd784eb975b6ba818 [Arg.Tensor self] Result.int
 
--- |
+-- | @stride@ tells how many elements apart a dimension\'s neighbours lie in memory.
+--
 -- > stride.int(Tensor self, int dim) -> int
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html>.
 stride :: Tensor -> Int -> IO Int
 stride self dim =
   Shim.call 0x87233e6329f4c762 [Arg.Tensor self, Arg.Int dim] Result.int
 
 -- | The arguments that 'subScalar' leaves at their defaults.
 data SubScalarOptions = SubScalarOptions
-  { subScalarAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subScalarAlpha :: Scalar
   }
 
 -- | The defaults of 'subScalar'.
@@ -5480,19 +6995,25 @@ subScalarOptions =
     { subScalarAlpha = IntScalar 1
     }
 
--- | 'subScalar' with options.
+-- | 'subScalar' with options, such as 'subScalarOptions'.
+-- It subtracts other, times alpha, from each element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarWith :: SubScalarOptions -> Tensor -> Scalar -> IO Tensor
 subScalarWith (SubScalarOptions alpha) self other =
   Shim.call 0x1cea785223a48f59 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @subScalar@ subtracts other, times alpha, from each element.
+--
 -- > sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalar :: Tensor -> Scalar -> IO Tensor
 subScalar = subScalarWith subScalarOptions
 
 -- | The arguments that 'subScalarOut' leaves at their defaults.
 data SubScalarOutOptions = SubScalarOutOptions
-  { subScalarOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subScalarOutAlpha :: Scalar
   }
 
 -- | The defaults of 'subScalarOut'.
@@ -5502,7 +7023,9 @@ subScalarOutOptions =
     { subScalarOutAlpha = IntScalar 1
     }
 
--- | 'subScalarOut' with options.
+-- | 'subScalarOut' with options, such as 'subScalarOutOptions'.
+-- It subtracts other, times alpha, from each element. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarOutWith :: SubScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 subScalarOutWith (SubScalarOutOptions alpha) self other out =
   Shim.call
@@ -5510,14 +7033,18 @@ subScalarOutWith (SubScalarOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @subScalarOut@ subtracts other, times alpha, from each element. It writes into given tensors.
+--
 -- > sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 subScalarOut = subScalarOutWith subScalarOutOptions
 
 -- | The arguments that 'sub' leaves at their defaults.
 data SubOptions = SubOptions
-  { subAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subAlpha :: Scalar
   }
 
 -- | The defaults of 'sub'.
@@ -5527,19 +7054,25 @@ subOptions =
     { subAlpha = IntScalar 1
     }
 
--- | 'sub' with options.
+-- | 'sub' with options, such as 'subOptions'.
+-- It subtracts other, times alpha, from each element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subWith :: SubOptions -> Tensor -> Tensor -> IO Tensor
 subWith (SubOptions alpha) self other =
   Shim.call 0xb866f8cb5ef457ff [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @sub@ subtracts other, times alpha, from each element.
+--
 -- > sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 sub :: Tensor -> Tensor -> IO Tensor
 sub = subWith subOptions
 
 -- | The arguments that 'subOut' leaves at their defaults.
 data SubOutOptions = SubOutOptions
-  { subOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subOutAlpha :: Scalar
   }
 
 -- | The defaults of 'subOut'.
@@ -5549,7 +7082,9 @@ subOutOptions =
     { subOutAlpha = IntScalar 1
     }
 
--- | 'subOut' with options.
+-- | 'subOut' with options, such as 'subOutOptions'.
+-- It subtracts other, times alpha, from each element. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subOutWith :: SubOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 subOutWith (SubOutOptions alpha) self other out =
   Shim.call
@@ -5557,14 +7092,18 @@ subOutWith (SubOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @subOut@ subtracts other, times alpha, from each element. It writes into given tensors.
+--
 -- > sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 subOut = subOutWith subOutOptions
 
 -- | The arguments that 'subScalarInPlace' leaves at their defaults.
 data SubScalarInPlaceOptions = SubScalarInPlaceOptions
-  { subScalarInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subScalarInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'subScalarInPlace'.
@@ -5574,7 +7113,9 @@ subScalarInPlaceOptions =
     { subScalarInPlaceAlpha = IntScalar 1
     }
 
--- | 'subScalarInPlace' with options.
+-- | 'subScalarInPlace' with options, such as 'subScalarInPlaceOptions'.
+-- It subtracts other, times alpha, from each element. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarInPlaceWith :: SubScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 subScalarInPlaceWith (SubScalarInPlaceOptions alpha) self other =
   Shim.call
@@ -5582,14 +7123,18 @@ subScalarInPlaceWith (SubScalarInPlaceOptions alpha) self other =
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @subScalarInPlace@ subtracts other, times alpha, from each element. It works in place.
+--
 -- > sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarInPlace :: Tensor -> Scalar -> IO Tensor
 subScalarInPlace = subScalarInPlaceWith subScalarInPlaceOptions
 
 -- | The arguments that 'subInPlace' leaves at their defaults.
 data SubInPlaceOptions = SubInPlaceOptions
-  { subInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'subInPlace'.
@@ -5599,7 +7144,9 @@ subInPlaceOptions =
     { subInPlaceAlpha = IntScalar 1
     }
 
--- | 'subInPlace' with options.
+-- | 'subInPlace' with options, such as 'subInPlaceOptions'.
+-- It subtracts other, times alpha, from each element. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subInPlaceWith :: SubInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 subInPlaceWith (SubInPlaceOptions alpha) self other =
   Shim.call
@@ -5607,14 +7154,18 @@ subInPlaceWith (SubInPlaceOptions alpha) self other =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @subInPlace@ subtracts other, times alpha, from each element. It works in place.
+--
 -- > sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subInPlace :: Tensor -> Tensor -> IO Tensor
 subInPlace = subInPlaceWith subInPlaceOptions
 
 -- | The arguments that 'subtractScalar' leaves at their defaults.
 data SubtractScalarOptions = SubtractScalarOptions
-  { subtractScalarAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subtractScalarAlpha :: Scalar
   }
 
 -- | The defaults of 'subtractScalar'.
@@ -5624,19 +7175,25 @@ subtractScalarOptions =
     { subtractScalarAlpha = IntScalar 1
     }
 
--- | 'subtractScalar' with options.
+-- | 'subtractScalar' with options, such as 'subtractScalarOptions'.
+-- It subtracts other, times alpha, from each element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractScalarWith :: SubtractScalarOptions -> Tensor -> Scalar -> IO Tensor
 subtractScalarWith (SubtractScalarOptions alpha) self other =
   Shim.call 0x3438033105bfb6ad [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @subtractScalar@ subtracts other, times alpha, from each element.
+--
 -- > subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractScalar :: Tensor -> Scalar -> IO Tensor
 subtractScalar = subtractScalarWith subtractScalarOptions
 
 -- | The arguments that 'subtract' leaves at their defaults.
 data SubtractOptions = SubtractOptions
-  { subtractAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subtractAlpha :: Scalar
   }
 
 -- | The defaults of 'subtract'.
@@ -5646,19 +7203,25 @@ subtractOptions =
     { subtractAlpha = IntScalar 1
     }
 
--- | 'subtract' with options.
+-- | 'subtract' with options, such as 'subtractOptions'.
+-- It subtracts other, times alpha, from each element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractWith :: SubtractOptions -> Tensor -> Tensor -> IO Tensor
 subtractWith (SubtractOptions alpha) self other =
   Shim.call 0xd6ea213c64dc35e3 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
--- |
+-- | @subtract@ subtracts other, times alpha, from each element.
+--
 -- > subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtract :: Tensor -> Tensor -> IO Tensor
 subtract = subtractWith subtractOptions
 
 -- | The arguments that 'subtractOut' leaves at their defaults.
 data SubtractOutOptions = SubtractOutOptions
-  { subtractOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subtractOutAlpha :: Scalar
   }
 
 -- | The defaults of 'subtractOut'.
@@ -5668,7 +7231,9 @@ subtractOutOptions =
     { subtractOutAlpha = IntScalar 1
     }
 
--- | 'subtractOut' with options.
+-- | 'subtractOut' with options, such as 'subtractOutOptions'.
+-- It subtracts other, times alpha, from each element. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractOutWith :: SubtractOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 subtractOutWith (SubtractOutOptions alpha) self other out =
   Shim.call
@@ -5676,14 +7241,18 @@ subtractOutWith (SubtractOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @subtractOut@ subtracts other, times alpha, from each element. It writes into given tensors.
+--
 -- > subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 subtractOut = subtractOutWith subtractOutOptions
 
 -- | The arguments that 'subtractScalarInPlace' leaves at their defaults.
 data SubtractScalarInPlaceOptions = SubtractScalarInPlaceOptions
-  { subtractScalarInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subtractScalarInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'subtractScalarInPlace'.
@@ -5693,7 +7262,9 @@ subtractScalarInPlaceOptions =
     { subtractScalarInPlaceAlpha = IntScalar 1
     }
 
--- | 'subtractScalarInPlace' with options.
+-- | 'subtractScalarInPlace' with options, such as 'subtractScalarInPlaceOptions'.
+-- It subtracts other, times alpha, from each element. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractScalarInPlaceWith :: SubtractScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 subtractScalarInPlaceWith (SubtractScalarInPlaceOptions alpha) self other =
   Shim.call
@@ -5701,14 +7272,18 @@ subtractScalarInPlaceWith (SubtractScalarInPlaceOptions alpha) self other =
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @subtractScalarInPlace@ subtracts other, times alpha, from each element. It works in place.
+--
 -- > subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractScalarInPlace :: Tensor -> Scalar -> IO Tensor
 subtractScalarInPlace = subtractScalarInPlaceWith subtractScalarInPlaceOptions
 
 -- | The arguments that 'subtractInPlace' leaves at their defaults.
 data SubtractInPlaceOptions = SubtractInPlaceOptions
-  { subtractInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    subtractInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'subtractInPlace'.
@@ -5718,7 +7293,9 @@ subtractInPlaceOptions =
     { subtractInPlaceAlpha = IntScalar 1
     }
 
--- | 'subtractInPlace' with options.
+-- | 'subtractInPlace' with options, such as 'subtractInPlaceOptions'.
+-- It subtracts other, times alpha, from each element. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractInPlaceWith :: SubtractInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 subtractInPlaceWith (SubtractInPlaceOptions alpha) self other =
   Shim.call
@@ -5726,14 +7303,18 @@ subtractInPlaceWith (SubtractInPlaceOptions alpha) self other =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
+-- | @subtractInPlace@ subtracts other, times alpha, from each element. It works in place.
+--
 -- > subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractInPlace :: Tensor -> Tensor -> IO Tensor
 subtractInPlace = subtractInPlaceWith subtractInPlaceOptions
 
 -- | The arguments that 'sum' leaves at their defaults.
 data SumOptions = SumOptions
-  { sumDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    sumDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'sum'.
@@ -5743,19 +7324,26 @@ sumOptions =
     { sumDtype = Nothing
     }
 
--- | 'sum' with options.
+-- | 'sum' with options, such as 'sumOptions'.
+-- It adds up the elements, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumWith :: SumOptions -> Tensor -> IO Tensor
 sumWith (SumOptions dtype) self =
   Shim.call 0xca322612ebe927f8 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
--- |
+-- | @sum@ adds up the elements, overall or along dimensions.
+--
 -- > sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sum :: Tensor -> IO Tensor
 sum = sumWith sumOptions
 
 -- | The arguments that 'sumDimOut' leaves at their defaults.
 data SumDimOutOptions = SumDimOutOptions
-  { sumDimOutKeepdim :: Bool,
+  { -- | Default: @False@.
+    sumDimOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     sumDimOutDtype :: Maybe ScalarType
   }
 
@@ -5767,7 +7355,9 @@ sumDimOutOptions =
       sumDimOutDtype = Nothing
     }
 
--- | 'sumDimOut' with options.
+-- | 'sumDimOut' with options, such as 'sumDimOutOptions'.
+-- It adds up the elements, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumDimOutWith :: SumDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 sumDimOutWith (SumDimOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -5780,14 +7370,19 @@ sumDimOutWith (SumDimOutOptions keepdim dtype) self dim out =
     ]
     (Result.Same out)
 
--- |
+-- | @sumDimOut@ adds up the elements, overall or along dimensions. It writes into given tensors.
+--
 -- > sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 sumDimOut = sumDimOutWith sumDimOutOptions
 
 -- | The arguments that 'sumDim' leaves at their defaults.
 data SumDimOptions = SumDimOptions
-  { sumDimKeepdim :: Bool,
+  { -- | Default: @False@.
+    sumDimKeepdim :: Bool,
+    -- | Default: @Nothing@.
     sumDimDtype :: Maybe ScalarType
   }
 
@@ -5799,7 +7394,9 @@ sumDimOptions =
       sumDimDtype = Nothing
     }
 
--- | 'sumDim' with options.
+-- | 'sumDim' with options, such as 'sumDimOptions'.
+-- It adds up the elements, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumDimWith :: SumDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 sumDimWith (SumDimOptions keepdim dtype) self dim =
   Shim.call
@@ -5807,14 +7404,18 @@ sumDimWith (SumDimOptions keepdim dtype) self dim =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
+-- | @sumDim@ adds up the elements, overall or along dimensions.
+--
 -- > sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumDim :: Tensor -> Maybe [Int] -> IO Tensor
 sumDim = sumDimWith sumDimOptions
 
 -- | The arguments that 'sumOut' leaves at their defaults.
 data SumOutOptions = SumOutOptions
-  { sumOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    sumOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'sumOut'.
@@ -5824,7 +7425,9 @@ sumOutOptions =
     { sumOutDtype = Nothing
     }
 
--- | 'sumOut' with options.
+-- | 'sumOut' with options, such as 'sumOutOptions'.
+-- It adds up the elements, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumOutWith :: SumOutOptions -> Tensor -> Tensor -> IO Tensor
 sumOutWith (SumOutOptions dtype) self out =
   Shim.call
@@ -5832,20 +7435,28 @@ sumOutWith (SumOutOptions dtype) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @sumOut@ adds up the elements, overall or along dimensions. It writes into given tensors.
+--
 -- > sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumOut :: Tensor -> Tensor -> IO Tensor
 sumOut = sumOutWith sumOutOptions
 
--- |
+-- | @sumToSize@ undoes broadcasting by summing down to a shape.
+--
 -- > sum_to_size(Tensor self, int[] size) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sum_to_size.html>.
 sumToSize :: Tensor -> [Int] -> IO Tensor
 sumToSize self size' =
   Shim.call 0xe2fe4fe620dcdc4d [Arg.Tensor self, Arg.Ints size'] Result.tensor
 
 -- | The arguments that 'svd' leaves at their defaults.
 data SvdOptions = SvdOptions
-  { svdSome :: Bool,
+  { -- | Default: @True@.
+    svdSome :: Bool,
+    -- | Default: @True@.
     svdComputeUv :: Bool
   }
 
@@ -5857,7 +7468,9 @@ svdOptions =
       svdComputeUv = True
     }
 
--- | 'svd' with options.
+-- | 'svd' with options, such as 'svdOptions'.
+-- It factors a matrix into U, its singular values, and V; prefer linalg_svd.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 svdWith :: SvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdWith (SvdOptions some computeUv) self =
   Shim.call
@@ -5865,14 +7478,19 @@ svdWith (SvdOptions some computeUv) self =
     [Arg.Tensor self, Arg.Bool some, Arg.Bool computeUv]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @svd@ factors a matrix into U, its singular values, and V; prefer linalg_svd.
+--
 -- > svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 svd :: Tensor -> IO (Tensor, Tensor, Tensor)
 svd = svdWith svdOptions
 
 -- | The arguments that 'svdOut' leaves at their defaults.
 data SvdOutOptions = SvdOutOptions
-  { svdOutSome :: Bool,
+  { -- | Default: @True@.
+    svdOutSome :: Bool,
+    -- | Default: @True@.
     svdOutComputeUv :: Bool
   }
 
@@ -5884,7 +7502,10 @@ svdOutOptions =
       svdOutComputeUv = True
     }
 
--- | 'svdOut' with options.
+-- | 'svdOut' with options, such as 'svdOutOptions'.
+-- It factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 svdOutWith :: SvdOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdOutWith (SvdOutOptions some computeUv) self u s v =
   Shim.call
@@ -5892,38 +7513,56 @@ svdOutWith (SvdOutOptions some computeUv) self u s v =
     [Arg.Tensor self, Arg.Bool some, Arg.Bool computeUv, Arg.Tensor u, Arg.Tensor s, Arg.Tensor v]
     ((,,) <$> Result.Same u <*> Result.Same s <*> Result.Same v)
 
--- |
+-- | @svdOut@ factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes into
+-- given tensors.
+--
 -- > svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 svdOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdOut = svdOutWith svdOutOptions
 
--- |
+-- | @swapaxes@ exchanges two dimensions, keeping the same memory.
+--
 -- > swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html>.
 swapaxes :: Tensor -> Int -> Int -> IO Tensor
 swapaxes self axis0 axis1 =
   Shim.call 0xb30c48aa60e18cde [Arg.Tensor self, Arg.Int axis0, Arg.Int axis1] Result.tensor
 
--- |
+-- | @swapaxesInPlace@ exchanges two dimensions, keeping the same memory. It works in place.
+--
 -- > swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html>.
 swapaxesInPlace :: Tensor -> Int -> Int -> IO Tensor
 swapaxesInPlace self axis0 axis1 =
   Shim.call 0x2ef7af37b4d0555c [Arg.Tensor self, Arg.Int axis0, Arg.Int axis1] (Result.Same self)
 
--- |
+-- | @swapdims@ exchanges two dimensions, keeping the same memory.
+--
 -- > swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html>.
 swapdims :: Tensor -> Int -> Int -> IO Tensor
 swapdims self dim0 dim1 =
   Shim.call 0x6b045b9bbb28706e [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
--- |
+-- | @swapdimsInPlace@ exchanges two dimensions, keeping the same memory. It works in place.
+--
 -- > swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html>.
 swapdimsInPlace :: Tensor -> Int -> Int -> IO Tensor
 swapdimsInPlace self dim0 dim1 =
   Shim.call 0x0667a58526cca878 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
 
 -- | The arguments that 'symConstrainRange' leaves at their defaults.
 data SymConstrainRangeOptions = SymConstrainRangeOptions
-  { symConstrainRangeMin :: Maybe Int,
+  { -- | Default: @Nothing@.
+    symConstrainRangeMin :: Maybe Int,
+    -- | Default: @Nothing@.
     symConstrainRangeMax :: Maybe Int
   }
 
@@ -5935,7 +7574,7 @@ symConstrainRangeOptions =
       symConstrainRangeMax = Nothing
     }
 
--- | 'symConstrainRange' with options.
+-- | 'symConstrainRange' with options, such as 'symConstrainRangeOptions'.
 symConstrainRangeWith :: SymConstrainRangeOptions -> Scalar -> IO ()
 symConstrainRangeWith (SymConstrainRangeOptions min max) size' =
   Shim.call
@@ -5950,7 +7589,9 @@ symConstrainRange = symConstrainRangeWith symConstrainRangeOptions
 
 -- | The arguments that 'symConstrainRangeForSize' leaves at their defaults.
 data SymConstrainRangeForSizeOptions = SymConstrainRangeForSizeOptions
-  { symConstrainRangeForSizeMin :: Maybe Int,
+  { -- | Default: @Nothing@.
+    symConstrainRangeForSizeMin :: Maybe Int,
+    -- | Default: @Nothing@.
     symConstrainRangeForSizeMax :: Maybe Int
   }
 
@@ -5962,7 +7603,7 @@ symConstrainRangeForSizeOptions =
       symConstrainRangeForSizeMax = Nothing
     }
 
--- | 'symConstrainRangeForSize' with options.
+-- | 'symConstrainRangeForSize' with options, such as 'symConstrainRangeForSizeOptions'.
 symConstrainRangeForSizeWith :: SymConstrainRangeForSizeOptions -> Scalar -> IO ()
 symConstrainRangeForSizeWith (SymConstrainRangeForSizeOptions min max) size' =
   Shim.call
@@ -5977,7 +7618,8 @@ symConstrainRangeForSize = symConstrainRangeForSizeWith symConstrainRangeForSize
 
 -- | The arguments that 'symIsContiguous' leaves at their defaults.
 data SymIsContiguousOptions = SymIsContiguousOptions
-  { symIsContiguousMemoryFormat :: MemoryFormat
+  { -- | Default: @MemoryFormatContiguous@.
+    symIsContiguousMemoryFormat :: MemoryFormat
   }
 
 -- | The defaults of 'symIsContiguous'.
@@ -5987,7 +7629,7 @@ symIsContiguousOptions =
     { symIsContiguousMemoryFormat = MemoryFormatContiguous
     }
 
--- | 'symIsContiguous' with options.
+-- | 'symIsContiguous' with options, such as 'symIsContiguousOptions'.
 symIsContiguousWith :: SymIsContiguousOptions -> Tensor -> IO Bool
 symIsContiguousWith (SymIsContiguousOptions memoryFormat) self =
   Shim.call 0xbbb552f0f17aa82f [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool

@@ -511,38 +511,52 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @t@ exchanges a matrix\'s rows and columns, keeping the same memory.
+--
 -- > t(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.t.html>.
 t :: Tensor -> IO Tensor
 t self =
   Shim.call 0xa241a8314773fa61 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @tInPlace@ exchanges a matrix\'s rows and columns, keeping the same memory. It works in place.
+--
 -- > t_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.t.html>.
 tInPlace :: Tensor -> IO Tensor
 tInPlace self =
   Shim.call 0x2daf9184e31825d3 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @tCopy@ gives what t does, but in new memory.
+--
 -- > t_copy(Tensor self) -> Tensor
 tCopy :: Tensor -> IO Tensor
 tCopy self =
   Shim.call 0xaf2a624ce64c8917 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @tCopyOut@ gives what t does, but in new memory. It writes into given tensors.
+--
 -- > t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 tCopyOut :: Tensor -> Tensor -> IO Tensor
 tCopyOut self out =
   Shim.call 0x75841ff4d5c603cb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @take@ picks elements by indices into the flattened tensor.
+--
 -- > take(Tensor self, Tensor index) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take.html>.
 take :: Tensor -> Tensor -> IO Tensor
 take self index =
   Shim.call 0xb9a09414f34e478d [Arg.Tensor self, Arg.Tensor index] Result.tensor
 
--- |
+-- | @takeOut@ picks elements by indices into the flattened tensor. It writes into given tensors.
+--
 -- > take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take.html>.
 takeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 takeOut self index out =
   Shim.call
@@ -552,7 +566,8 @@ takeOut self index out =
 
 -- | The arguments that 'takeAlongDim' leaves at their defaults.
 data TakeAlongDimOptions = TakeAlongDimOptions
-  { takeAlongDimDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    takeAlongDimDim :: Maybe Int
   }
 
 -- | The defaults of 'takeAlongDim'.
@@ -562,7 +577,9 @@ takeAlongDimOptions =
     { takeAlongDimDim = Nothing
     }
 
--- | 'takeAlongDim' with options.
+-- | 'takeAlongDim' with options, such as 'takeAlongDimOptions'.
+-- It picks elements along a dimension by indices such as argsort gives.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 takeAlongDimWith :: TakeAlongDimOptions -> Tensor -> Tensor -> IO Tensor
 takeAlongDimWith (TakeAlongDimOptions dim) self indices =
   Shim.call
@@ -570,14 +587,18 @@ takeAlongDimWith (TakeAlongDimOptions dim) self indices =
     [Arg.Tensor self, Arg.Tensor indices, Arg.Maybe Arg.Int dim]
     Result.tensor
 
--- |
+-- | @takeAlongDim@ picks elements along a dimension by indices such as argsort gives.
+--
 -- > take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 takeAlongDim :: Tensor -> Tensor -> IO Tensor
 takeAlongDim = takeAlongDimWith takeAlongDimOptions
 
 -- | The arguments that 'takeAlongDimOut' leaves at their defaults.
 data TakeAlongDimOutOptions = TakeAlongDimOutOptions
-  { takeAlongDimOutDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    takeAlongDimOutDim :: Maybe Int
   }
 
 -- | The defaults of 'takeAlongDimOut'.
@@ -587,7 +608,10 @@ takeAlongDimOutOptions =
     { takeAlongDimOutDim = Nothing
     }
 
--- | 'takeAlongDimOut' with options.
+-- | 'takeAlongDimOut' with options, such as 'takeAlongDimOutOptions'.
+-- It picks elements along a dimension by indices such as argsort gives. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 takeAlongDimOutWith :: TakeAlongDimOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 takeAlongDimOutWith (TakeAlongDimOutOptions dim) self indices out =
   Shim.call
@@ -595,43 +619,67 @@ takeAlongDimOutWith (TakeAlongDimOutOptions dim) self indices out =
     [Arg.Tensor self, Arg.Tensor indices, Arg.Maybe Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @takeAlongDimOut@ picks elements along a dimension by indices such as argsort gives. It writes
+-- into given tensors.
+--
 -- > take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 takeAlongDimOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 takeAlongDimOut = takeAlongDimOutWith takeAlongDimOutOptions
 
--- |
+-- | @tan@ takes the tangent of angles in radians.
+--
 -- > tan(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tan.html>.
 tan :: Tensor -> IO Tensor
 tan self =
   Shim.call 0x1b45e25de3d268fe [Arg.Tensor self] Result.tensor
 
--- |
+-- | @tanOut@ takes the tangent of angles in radians. It writes into given tensors.
+--
 -- > tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tan.html>.
 tanOut :: Tensor -> Tensor -> IO Tensor
 tanOut self out =
   Shim.call 0xf67204ebf19db988 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @tanInPlace@ takes the tangent of angles in radians. It works in place.
+--
 -- > tan_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tan.html>.
 tanInPlace :: Tensor -> IO Tensor
 tanInPlace self =
   Shim.call 0xad2b812fd0591cba [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @tanh@ takes each element\'s hyperbolic tangent, which lies between -1 and 1.
+--
 -- > tanh(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tanh.html>.
 tanh :: Tensor -> IO Tensor
 tanh self =
   Shim.call 0x6f4458279b3f2e46 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @tanhOut@ takes each element\'s hyperbolic tangent, which lies between -1 and 1. It writes into
+-- given tensors.
+--
 -- > tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tanh.html>.
 tanhOut :: Tensor -> Tensor -> IO Tensor
 tanhOut self out =
   Shim.call 0xef3ebbd0e3047fc0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @tanhInPlace@ takes each element\'s hyperbolic tangent, which lies between -1 and 1. It works
+-- in place.
+--
 -- > tanh_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tanh.html>.
 tanhInPlace :: Tensor -> IO Tensor
 tanhInPlace self =
   Shim.call 0x790d6460d7064622 [Arg.Tensor self] (Result.Same self)
@@ -653,7 +701,8 @@ tanhBackwardOut gradOutput output gradInput =
 
 -- | The arguments that 'tensorSplitIndices' leaves at their defaults.
 data TensorSplitIndicesOptions = TensorSplitIndicesOptions
-  { tensorSplitIndicesDim :: Int
+  { -- | Default: @0@.
+    tensorSplitIndicesDim :: Int
   }
 
 -- | The defaults of 'tensorSplitIndices'.
@@ -663,7 +712,9 @@ tensorSplitIndicesOptions =
     { tensorSplitIndicesDim = 0
     }
 
--- | 'tensorSplitIndices' with options.
+-- | 'tensorSplitIndices' with options, such as 'tensorSplitIndicesOptions'.
+-- It cuts a dimension into a number of nearly equal views, or at given indices.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitIndicesWith :: TensorSplitIndicesOptions -> Tensor -> [Int] -> IO [Tensor]
 tensorSplitIndicesWith (TensorSplitIndicesOptions dim) self indices =
   Shim.call
@@ -671,14 +722,18 @@ tensorSplitIndicesWith (TensorSplitIndicesOptions dim) self indices =
     [Arg.Tensor self, Arg.Ints indices, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @tensorSplitIndices@ cuts a dimension into a number of nearly equal views, or at given indices.
+--
 -- > tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitIndices :: Tensor -> [Int] -> IO [Tensor]
 tensorSplitIndices = tensorSplitIndicesWith tensorSplitIndicesOptions
 
 -- | The arguments that 'tensorSplit' leaves at their defaults.
 data TensorSplitOptions = TensorSplitOptions
-  { tensorSplitDim :: Int
+  { -- | Default: @0@.
+    tensorSplitDim :: Int
   }
 
 -- | The defaults of 'tensorSplit'.
@@ -688,7 +743,9 @@ tensorSplitOptions =
     { tensorSplitDim = 0
     }
 
--- | 'tensorSplit' with options.
+-- | 'tensorSplit' with options, such as 'tensorSplitOptions'.
+-- It cuts a dimension into a number of nearly equal views, or at given indices.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitWith :: TensorSplitOptions -> Tensor -> Int -> IO [Tensor]
 tensorSplitWith (TensorSplitOptions dim) self sections =
   Shim.call
@@ -696,14 +753,18 @@ tensorSplitWith (TensorSplitOptions dim) self sections =
     [Arg.Tensor self, Arg.Int sections, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @tensorSplit@ cuts a dimension into a number of nearly equal views, or at given indices.
+--
 -- > tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplit :: Tensor -> Int -> IO [Tensor]
 tensorSplit = tensorSplitWith tensorSplitOptions
 
 -- | The arguments that 'tensorSplitTensor' leaves at their defaults.
 data TensorSplitTensorOptions = TensorSplitTensorOptions
-  { tensorSplitTensorDim :: Int
+  { -- | Default: @0@.
+    tensorSplitTensorDim :: Int
   }
 
 -- | The defaults of 'tensorSplitTensor'.
@@ -713,7 +774,9 @@ tensorSplitTensorOptions =
     { tensorSplitTensorDim = 0
     }
 
--- | 'tensorSplitTensor' with options.
+-- | 'tensorSplitTensor' with options, such as 'tensorSplitTensorOptions'.
+-- It cuts a dimension into a number of nearly equal views, or at given indices.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitTensorWith :: TensorSplitTensorOptions -> Tensor -> Tensor -> IO [Tensor]
 tensorSplitTensorWith (TensorSplitTensorOptions dim) self tensorIndicesOrSections =
   Shim.call
@@ -721,13 +784,19 @@ tensorSplitTensorWith (TensorSplitTensorOptions dim) self tensorIndicesOrSection
     [Arg.Tensor self, Arg.Tensor tensorIndicesOrSections, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @tensorSplitTensor@ cuts a dimension into a number of nearly equal views, or at given indices.
+--
 -- > tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitTensor :: Tensor -> Tensor -> IO [Tensor]
 tensorSplitTensor = tensorSplitTensorWith tensorSplitTensorOptions
 
--- |
+-- | @tensordot@ multiplies two tensors and sums over chosen pairs of dimensions.
+--
 -- > tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensordot.html>.
 tensordot :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 tensordot self other dimsSelf dimsOther =
   Shim.call
@@ -735,8 +804,12 @@ tensordot self other dimsSelf dimsOther =
     [Arg.Tensor self, Arg.Tensor other, Arg.Ints dimsSelf, Arg.Ints dimsOther]
     Result.tensor
 
--- |
+-- | @tensordotOut@ multiplies two tensors and sums over chosen pairs of dimensions. It writes into
+-- given tensors.
+--
 -- > tensordot.out(Tensor self, Tensor other, int[] dims_self, int[] dims_other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensordot.html>.
 tensordotOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 tensordotOut self other dimsSelf dimsOther out =
   Shim.call
@@ -746,8 +819,11 @@ tensordotOut self other dimsSelf dimsOther out =
 
 -- | The arguments that 'thnnConv2d' leaves at their defaults.
 data ThnnConv2dOptions = ThnnConv2dOptions
-  { thnnConv2dBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    thnnConv2dBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     thnnConv2dStride :: [Int],
+    -- | Default: @[0, 0]@.
     thnnConv2dPadding :: [Int]
   }
 
@@ -760,7 +836,7 @@ thnnConv2dOptions =
       thnnConv2dPadding = [0, 0]
     }
 
--- | 'thnnConv2d' with options.
+-- | 'thnnConv2d' with options, such as 'thnnConv2dOptions'.
 thnnConv2dWith :: ThnnConv2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 thnnConv2dWith (ThnnConv2dOptions bias stride padding) self weight kernelSize =
   Shim.call
@@ -781,8 +857,11 @@ thnnConv2d = thnnConv2dWith thnnConv2dOptions
 
 -- | The arguments that 'thnnConv2dOut' leaves at their defaults.
 data ThnnConv2dOutOptions = ThnnConv2dOutOptions
-  { thnnConv2dOutBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    thnnConv2dOutBias :: Maybe Tensor,
+    -- | Default: @[1, 1]@.
     thnnConv2dOutStride :: [Int],
+    -- | Default: @[0, 0]@.
     thnnConv2dOutPadding :: [Int]
   }
 
@@ -795,7 +874,7 @@ thnnConv2dOutOptions =
       thnnConv2dOutPadding = [0, 0]
     }
 
--- | 'thnnConv2dOut' with options.
+-- | 'thnnConv2dOut' with options, such as 'thnnConv2dOutOptions'.
 thnnConv2dOutWith :: ThnnConv2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 thnnConv2dOutWith (ThnnConv2dOutOptions bias stride padding) self weight kernelSize out =
   Shim.call
@@ -815,8 +894,11 @@ thnnConv2dOutWith (ThnnConv2dOutOptions bias stride padding) self weight kernelS
 thnnConv2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 thnnConv2dOut = thnnConv2dOutWith thnnConv2dOutOptions
 
--- |
+-- | @threshold@ puts value in place of the elements that do not exceed threshold.
+--
 -- > threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html>.
 threshold :: Tensor -> Scalar -> Scalar -> IO Tensor
 threshold self threshold' value =
   Shim.call
@@ -824,8 +906,12 @@ threshold self threshold' value =
     [Arg.Tensor self, Arg.Scalar threshold', Arg.Scalar value]
     Result.tensor
 
--- |
+-- | @thresholdOut@ puts value in place of the elements that do not exceed threshold. It writes into
+-- given tensors.
+--
 -- > threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html>.
 thresholdOut :: Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 thresholdOut self threshold' value out =
   Shim.call
@@ -833,8 +919,12 @@ thresholdOut self threshold' value out =
     [Arg.Tensor self, Arg.Scalar threshold', Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @thresholdInPlace@ puts value in place of the elements that do not exceed threshold. It works
+-- in place.
+--
 -- > threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html>.
 thresholdInPlace :: Tensor -> Scalar -> Scalar -> IO Tensor
 thresholdInPlace self threshold' value =
   Shim.call
@@ -860,16 +950,22 @@ thresholdBackwardOut gradOutput self threshold' gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar threshold', Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @tile@ copies the whole tensor a given number of times along its last dimensions.
+--
 -- > tile(Tensor self, int[] dims) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tile.html>.
 tile :: Tensor -> [Int] -> IO Tensor
 tile self dims =
   Shim.call 0x7c1657312bcfed82 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- | The arguments that 'toDeviceDtype' leaves at their defaults.
 data ToDeviceDtypeOptions = ToDeviceDtypeOptions
-  { toDeviceDtypeNonBlocking :: Bool,
+  { -- | Default: @False@.
+    toDeviceDtypeNonBlocking :: Bool,
+    -- | Default: @False@.
     toDeviceDtypeCopy :: Bool,
+    -- | Default: @Nothing@.
     toDeviceDtypeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -882,7 +978,9 @@ toDeviceDtypeOptions =
       toDeviceDtypeMemoryFormat = Nothing
     }
 
--- | 'toDeviceDtype' with options.
+-- | 'toDeviceDtype' with options, such as 'toDeviceDtypeOptions'.
+-- It converts to another dtype or device, copying only if it must or is told to.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDeviceDtypeWith :: ToDeviceDtypeOptions -> Tensor -> Device -> ScalarType -> IO Tensor
 toDeviceDtypeWith (ToDeviceDtypeOptions nonBlocking copy memoryFormat) self device dtype =
   Shim.call
@@ -896,15 +994,21 @@ toDeviceDtypeWith (ToDeviceDtypeOptions nonBlocking copy memoryFormat) self devi
     ]
     Result.tensor
 
--- |
+-- | @toDeviceDtype@ converts to another dtype or device, copying only if it must or is told to.
+--
 -- > to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDeviceDtype :: Tensor -> Device -> ScalarType -> IO Tensor
 toDeviceDtype = toDeviceDtypeWith toDeviceDtypeOptions
 
 -- | The arguments that 'toDtype' leaves at their defaults.
 data ToDtypeOptions = ToDtypeOptions
-  { toDtypeNonBlocking :: Bool,
+  { -- | Default: @False@.
+    toDtypeNonBlocking :: Bool,
+    -- | Default: @False@.
     toDtypeCopy :: Bool,
+    -- | Default: @Nothing@.
     toDtypeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -917,7 +1021,9 @@ toDtypeOptions =
       toDtypeMemoryFormat = Nothing
     }
 
--- | 'toDtype' with options.
+-- | 'toDtype' with options, such as 'toDtypeOptions'.
+-- It converts to another dtype or device, copying only if it must or is told to.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDtypeWith :: ToDtypeOptions -> Tensor -> ScalarType -> IO Tensor
 toDtypeWith (ToDtypeOptions nonBlocking copy memoryFormat) self dtype =
   Shim.call
@@ -930,19 +1036,29 @@ toDtypeWith (ToDtypeOptions nonBlocking copy memoryFormat) self dtype =
     ]
     Result.tensor
 
--- |
+-- | @toDtype@ converts to another dtype or device, copying only if it must or is told to.
+--
 -- > to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDtype :: Tensor -> ScalarType -> IO Tensor
 toDtype = toDtypeWith toDtypeOptions
 
 -- | The arguments that 'to' leaves at their defaults.
 data ToOptions = ToOptions
-  { toDtype' :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    toDtype' :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     toLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     toDevice' :: Maybe Device,
+    -- | Default: @Nothing@.
     toPinMemory :: Maybe Bool,
+    -- | Default: @False@.
     toNonBlocking :: Bool,
+    -- | Default: @False@.
     toCopy :: Bool,
+    -- | Default: @Nothing@.
     toMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -959,7 +1075,9 @@ toOptions =
       toMemoryFormat = Nothing
     }
 
--- | 'to' with options.
+-- | 'to' with options, such as 'toOptions'.
+-- It converts to another dtype or device, copying only if it must or is told to.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toWith :: ToOptions -> Tensor -> IO Tensor
 toWith (ToOptions dtype layout device pinMemory nonBlocking copy memoryFormat) self =
   Shim.call
@@ -975,15 +1093,21 @@ toWith (ToOptions dtype layout device pinMemory nonBlocking copy memoryFormat) s
     ]
     Result.tensor
 
--- |
+-- | @to@ converts to another dtype or device, copying only if it must or is told to.
+--
 -- > to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 to :: Tensor -> IO Tensor
 to = toWith toOptions
 
 -- | The arguments that 'toOther' leaves at their defaults.
 data ToOtherOptions = ToOtherOptions
-  { toOtherNonBlocking :: Bool,
+  { -- | Default: @False@.
+    toOtherNonBlocking :: Bool,
+    -- | Default: @False@.
     toOtherCopy :: Bool,
+    -- | Default: @Nothing@.
     toOtherMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -996,7 +1120,9 @@ toOtherOptions =
       toOtherMemoryFormat = Nothing
     }
 
--- | 'toOther' with options.
+-- | 'toOther' with options, such as 'toOtherOptions'.
+-- It converts to another dtype or device, copying only if it must or is told to.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toOtherWith :: ToOtherOptions -> Tensor -> Tensor -> IO Tensor
 toOtherWith (ToOtherOptions nonBlocking copy memoryFormat) self other =
   Shim.call
@@ -1009,14 +1135,19 @@ toOtherWith (ToOtherOptions nonBlocking copy memoryFormat) self other =
     ]
     Result.tensor
 
--- |
+-- | @toOther@ converts to another dtype or device, copying only if it must or is told to.
+--
 -- > to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toOther :: Tensor -> Tensor -> IO Tensor
 toOther = toOtherWith toOtherOptions
 
 -- | The arguments that 'toDense' leaves at their defaults.
 data ToDenseOptions = ToDenseOptions
-  { toDenseDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    toDenseDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     toDenseMaskedGrad :: Maybe Bool
   }
 
@@ -1028,7 +1159,9 @@ toDenseOptions =
       toDenseMaskedGrad = Nothing
     }
 
--- | 'toDense' with options.
+-- | 'toDense' with options, such as 'toDenseOptions'.
+-- It converts a sparse or oneDNN tensor to an ordinary strided one.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html>.
 toDenseWith :: ToDenseOptions -> Tensor -> IO Tensor
 toDenseWith (ToDenseOptions dtype maskedGrad) self =
   Shim.call
@@ -1036,14 +1169,18 @@ toDenseWith (ToDenseOptions dtype maskedGrad) self =
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Maybe Arg.Bool maskedGrad]
     Result.tensor
 
--- |
+-- | @toDense@ converts a sparse or oneDNN tensor to an ordinary strided one.
+--
 -- > to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html>.
 toDense :: Tensor -> IO Tensor
 toDense = toDenseWith toDenseOptions
 
 -- | The arguments that 'toDenseBackward' leaves at their defaults.
 data ToDenseBackwardOptions = ToDenseBackwardOptions
-  { toDenseBackwardMaskedGrad :: Maybe Bool
+  { -- | Default: @Nothing@.
+    toDenseBackwardMaskedGrad :: Maybe Bool
   }
 
 -- | The defaults of 'toDenseBackward'.
@@ -1053,7 +1190,7 @@ toDenseBackwardOptions =
     { toDenseBackwardMaskedGrad = Nothing
     }
 
--- | 'toDenseBackward' with options.
+-- | 'toDenseBackward' with options, such as 'toDenseBackwardOptions'.
 toDenseBackwardWith :: ToDenseBackwardOptions -> Tensor -> Tensor -> IO Tensor
 toDenseBackwardWith (ToDenseBackwardOptions maskedGrad) grad input =
   Shim.call
@@ -1068,7 +1205,8 @@ toDenseBackward = toDenseBackwardWith toDenseBackwardOptions
 
 -- | The arguments that 'toMkldnn' leaves at their defaults.
 data ToMkldnnOptions = ToMkldnnOptions
-  { toMkldnnDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    toMkldnnDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'toMkldnn'.
@@ -1078,19 +1216,25 @@ toMkldnnOptions =
     { toMkldnnDtype = Nothing
     }
 
--- | 'toMkldnn' with options.
+-- | 'toMkldnn' with options, such as 'toMkldnnOptions'.
+-- It converts a tensor to oneDNN\'s layout.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 toMkldnnWith :: ToMkldnnOptions -> Tensor -> IO Tensor
 toMkldnnWith (ToMkldnnOptions dtype) self =
   Shim.call 0x363b401ea4c165e7 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
--- |
+-- | @toMkldnn@ converts a tensor to oneDNN\'s layout.
+--
 -- > to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 toMkldnn :: Tensor -> IO Tensor
 toMkldnn = toMkldnnWith toMkldnnOptions
 
 -- | The arguments that 'toMkldnnOut' leaves at their defaults.
 data ToMkldnnOutOptions = ToMkldnnOutOptions
-  { toMkldnnOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    toMkldnnOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'toMkldnnOut'.
@@ -1100,7 +1244,9 @@ toMkldnnOutOptions =
     { toMkldnnOutDtype = Nothing
     }
 
--- | 'toMkldnnOut' with options.
+-- | 'toMkldnnOut' with options, such as 'toMkldnnOutOptions'.
+-- It converts a tensor to oneDNN\'s layout. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 toMkldnnOutWith :: ToMkldnnOutOptions -> Tensor -> Tensor -> IO Tensor
 toMkldnnOutWith (ToMkldnnOutOptions dtype) self out =
   Shim.call
@@ -1108,8 +1254,11 @@ toMkldnnOutWith (ToMkldnnOutOptions dtype) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @toMkldnnOut@ converts a tensor to oneDNN\'s layout. It writes into given tensors.
+--
 -- > to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 toMkldnnOut :: Tensor -> Tensor -> IO Tensor
 toMkldnnOut = toMkldnnOutWith toMkldnnOutOptions
 
@@ -1121,7 +1270,8 @@ toMkldnnBackward grad input =
 
 -- | The arguments that 'toPaddedTensor' leaves at their defaults.
 data ToPaddedTensorOptions = ToPaddedTensorOptions
-  { toPaddedTensorOutputSize :: Maybe [Int]
+  { -- | Default: @Nothing@.
+    toPaddedTensorOutputSize :: Maybe [Int]
   }
 
 -- | The defaults of 'toPaddedTensor'.
@@ -1131,7 +1281,8 @@ toPaddedTensorOptions =
     { toPaddedTensorOutputSize = Nothing
     }
 
--- | 'toPaddedTensor' with options.
+-- | 'toPaddedTensor' with options, such as 'toPaddedTensorOptions'.
+-- It converts a nested tensor to an ordinary one by padding its parts.
 toPaddedTensorWith :: ToPaddedTensorOptions -> Tensor -> Double -> IO Tensor
 toPaddedTensorWith (ToPaddedTensorOptions outputSize) self padding =
   Shim.call
@@ -1139,14 +1290,16 @@ toPaddedTensorWith (ToPaddedTensorOptions outputSize) self padding =
     [Arg.Tensor self, Arg.Double padding, Arg.Maybe Arg.Ints outputSize]
     Result.tensor
 
--- |
+-- | @toPaddedTensor@ converts a nested tensor to an ordinary one by padding its parts.
+--
 -- > to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 toPaddedTensor :: Tensor -> Double -> IO Tensor
 toPaddedTensor = toPaddedTensorWith toPaddedTensorOptions
 
 -- | The arguments that 'toPaddedTensorOut' leaves at their defaults.
 data ToPaddedTensorOutOptions = ToPaddedTensorOutOptions
-  { toPaddedTensorOutOutputSize :: Maybe [Int]
+  { -- | Default: @Nothing@.
+    toPaddedTensorOutOutputSize :: Maybe [Int]
   }
 
 -- | The defaults of 'toPaddedTensorOut'.
@@ -1156,7 +1309,9 @@ toPaddedTensorOutOptions =
     { toPaddedTensorOutOutputSize = Nothing
     }
 
--- | 'toPaddedTensorOut' with options.
+-- | 'toPaddedTensorOut' with options, such as 'toPaddedTensorOutOptions'.
+-- It converts a nested tensor to an ordinary one by padding its parts. It writes into given
+-- tensors.
 toPaddedTensorOutWith :: ToPaddedTensorOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 toPaddedTensorOutWith (ToPaddedTensorOutOptions outputSize) self padding out =
   Shim.call
@@ -1164,15 +1319,20 @@ toPaddedTensorOutWith (ToPaddedTensorOutOptions outputSize) self padding out =
     [Arg.Tensor self, Arg.Double padding, Arg.Maybe Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @toPaddedTensorOut@ converts a nested tensor to an ordinary one by padding its parts. It writes
+-- into given tensors.
+--
 -- > to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
 toPaddedTensorOut :: Tensor -> Double -> Tensor -> IO Tensor
 toPaddedTensorOut = toPaddedTensorOutWith toPaddedTensorOutOptions
 
 -- | The arguments that 'toSparse' leaves at their defaults.
 data ToSparseOptions = ToSparseOptions
-  { toSparseLayout :: Maybe Layout,
+  { -- | Default: @Nothing@.
+    toSparseLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     toSparseBlocksize :: Maybe [Int],
+    -- | Default: @Nothing@.
     toSparseDenseDim :: Maybe Int
   }
 
@@ -1185,7 +1345,9 @@ toSparseOptions =
       toSparseDenseDim = Nothing
     }
 
--- | 'toSparse' with options.
+-- | 'toSparse' with options, such as 'toSparseOptions'.
+-- It converts to a sparse layout, by default that of coordinates.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
 toSparseWith :: ToSparseOptions -> Tensor -> IO Tensor
 toSparseWith (ToSparseOptions layout blocksize denseDim) self =
   Shim.call
@@ -1197,20 +1359,27 @@ toSparseWith (ToSparseOptions layout blocksize denseDim) self =
     ]
     Result.tensor
 
--- |
+-- | @toSparse@ converts to a sparse layout, by default that of coordinates.
+--
 -- > to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
 toSparse :: Tensor -> IO Tensor
 toSparse = toSparseWith toSparseOptions
 
--- |
+-- | @toSparseDim@ converts to a sparse layout, by default that of coordinates.
+--
 -- > to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
 toSparseDim :: Tensor -> Int -> IO Tensor
 toSparseDim self sparseDim =
   Shim.call 0x34e3af207c909372 [Arg.Tensor self, Arg.Int sparseDim] Result.tensor
 
 -- | The arguments that 'toSparseBsc' leaves at their defaults.
 data ToSparseBscOptions = ToSparseBscOptions
-  { toSparseBscDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseBscDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseBsc'.
@@ -1220,7 +1389,9 @@ toSparseBscOptions =
     { toSparseBscDenseDim = Nothing
     }
 
--- | 'toSparseBsc' with options.
+-- | 'toSparseBsc' with options, such as 'toSparseBscOptions'.
+-- It converts to sparse blocks that are compressed by column.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
 toSparseBscWith :: ToSparseBscOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
   Shim.call
@@ -1228,14 +1399,18 @@ toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim]
     Result.tensor
 
--- |
+-- | @toSparseBsc@ converts to sparse blocks that are compressed by column.
+--
 -- > to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
 toSparseBsc :: Tensor -> [Int] -> IO Tensor
 toSparseBsc = toSparseBscWith toSparseBscOptions
 
 -- | The arguments that 'toSparseBsr' leaves at their defaults.
 data ToSparseBsrOptions = ToSparseBsrOptions
-  { toSparseBsrDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseBsrDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseBsr'.
@@ -1245,7 +1420,9 @@ toSparseBsrOptions =
     { toSparseBsrDenseDim = Nothing
     }
 
--- | 'toSparseBsr' with options.
+-- | 'toSparseBsr' with options, such as 'toSparseBsrOptions'.
+-- It converts to sparse blocks that are compressed by row.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
 toSparseBsrWith :: ToSparseBsrOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
   Shim.call
@@ -1253,14 +1430,18 @@ toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim]
     Result.tensor
 
--- |
+-- | @toSparseBsr@ converts to sparse blocks that are compressed by row.
+--
 -- > to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
 toSparseBsr :: Tensor -> [Int] -> IO Tensor
 toSparseBsr = toSparseBsrWith toSparseBsrOptions
 
 -- | The arguments that 'toSparseCsc' leaves at their defaults.
 data ToSparseCscOptions = ToSparseCscOptions
-  { toSparseCscDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseCscDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseCsc'.
@@ -1270,19 +1451,25 @@ toSparseCscOptions =
     { toSparseCscDenseDim = Nothing
     }
 
--- | 'toSparseCsc' with options.
+-- | 'toSparseCsc' with options, such as 'toSparseCscOptions'.
+-- It converts to the sparse layout that is compressed by column.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html>.
 toSparseCscWith :: ToSparseCscOptions -> Tensor -> IO Tensor
 toSparseCscWith (ToSparseCscOptions denseDim) self =
   Shim.call 0x28333c4614f40785 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
--- |
+-- | @toSparseCsc@ converts to the sparse layout that is compressed by column.
+--
 -- > to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html>.
 toSparseCsc :: Tensor -> IO Tensor
 toSparseCsc = toSparseCscWith toSparseCscOptions
 
 -- | The arguments that 'toSparseCsr' leaves at their defaults.
 data ToSparseCsrOptions = ToSparseCsrOptions
-  { toSparseCsrDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseCsrDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseCsr'.
@@ -1292,20 +1479,28 @@ toSparseCsrOptions =
     { toSparseCsrDenseDim = Nothing
     }
 
--- | 'toSparseCsr' with options.
+-- | 'toSparseCsr' with options, such as 'toSparseCsrOptions'.
+-- It converts to the sparse layout that is compressed by row.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html>.
 toSparseCsrWith :: ToSparseCsrOptions -> Tensor -> IO Tensor
 toSparseCsrWith (ToSparseCsrOptions denseDim) self =
   Shim.call 0xaee555d101b27794 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
--- |
+-- | @toSparseCsr@ converts to the sparse layout that is compressed by row.
+--
 -- > to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html>.
 toSparseCsr :: Tensor -> IO Tensor
 toSparseCsr = toSparseCsrWith toSparseCsrOptions
 
 -- | The arguments that 'topk' leaves at their defaults.
 data TopkOptions = TopkOptions
-  { topkDim :: Int,
+  { -- | Default: @-1@.
+    topkDim :: Int,
+    -- | Default: @True@.
     topkLargest :: Bool,
+    -- | Default: @True@.
     topkSorted :: Bool
   }
 
@@ -1318,7 +1513,9 @@ topkOptions =
       topkSorted = True
     }
 
--- | 'topk' with options.
+-- | 'topk' with options, such as 'topkOptions'.
+-- It finds the k greatest or least values along a dimension, and their indices.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 topkWith :: TopkOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 topkWith (TopkOptions dim largest sorted) self k =
   Shim.call
@@ -1326,15 +1523,21 @@ topkWith (TopkOptions dim largest sorted) self k =
     [Arg.Tensor self, Arg.Int k, Arg.Int dim, Arg.Bool largest, Arg.Bool sorted]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @topk@ finds the k greatest or least values along a dimension, and their indices.
+--
 -- > topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 topk :: Tensor -> Int -> IO (Tensor, Tensor)
 topk = topkWith topkOptions
 
 -- | The arguments that 'topkOut' leaves at their defaults.
 data TopkOutOptions = TopkOutOptions
-  { topkOutDim :: Int,
+  { -- | Default: @-1@.
+    topkOutDim :: Int,
+    -- | Default: @True@.
     topkOutLargest :: Bool,
+    -- | Default: @True@.
     topkOutSorted :: Bool
   }
 
@@ -1347,7 +1550,10 @@ topkOutOptions =
       topkOutSorted = True
     }
 
--- | 'topkOut' with options.
+-- | 'topkOut' with options, such as 'topkOutOptions'.
+-- It finds the k greatest or least values along a dimension, and their indices. It writes into
+-- given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 topkOutWith :: TopkOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 topkOutWith (TopkOutOptions dim largest sorted) self k values' indices =
   Shim.call
@@ -1362,19 +1568,29 @@ topkOutWith (TopkOutOptions dim largest sorted) self k values' indices =
     ]
     ((,) <$> Result.Same values' <*> Result.Same indices)
 
--- |
+-- | @topkOut@ finds the k greatest or least values along a dimension, and their indices. It writes
+-- into given tensors.
+--
 -- > topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 topkOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 topkOut = topkOutWith topkOutOptions
 
--- |
+-- | @trace@ adds up a matrix\'s main diagonal.
+--
 -- > trace(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trace.html>.
 trace :: Tensor -> IO Tensor
 trace self =
   Shim.call 0x450a158a1ebfe28c [Arg.Tensor self] Result.tensor
 
--- |
+-- | @traceOut@ adds up a matrix\'s main diagonal. It writes into given tensors.
+--
 -- > trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trace.html>.
 traceOut :: Tensor -> Tensor -> IO Tensor
 traceOut self out =
   Shim.call 0x608d3875a936b9ea [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
@@ -1385,25 +1601,33 @@ traceBackward :: Tensor -> [Int] -> IO Tensor
 traceBackward grad sizes =
   Shim.call 0x4c1607c7e3ab85e2 [Arg.Tensor grad, Arg.Ints sizes] Result.tensor
 
--- |
+-- | @transpose@ exchanges two dimensions, keeping the same memory.
+--
 -- > transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
 transpose :: Tensor -> Int -> Int -> IO Tensor
 transpose self dim0 dim1 =
   Shim.call 0x38934a90ed4b1ad8 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
--- |
+-- | @transposeInPlace@ exchanges two dimensions, keeping the same memory. It works in place.
+--
 -- > transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
 transposeInPlace :: Tensor -> Int -> Int -> IO Tensor
 transposeInPlace self dim0 dim1 =
   Shim.call 0x1ec6b7ae6edb7ea3 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
 
--- |
+-- | @transposeCopy@ gives what transpose does, but in new memory.
+--
 -- > transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
 transposeCopy :: Tensor -> Int -> Int -> IO Tensor
 transposeCopy self dim0 dim1 =
   Shim.call 0x3a0308265fc2ddcc [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
--- |
+-- | @transposeCopyOut@ gives what transpose does, but in new memory. It writes into given tensors.
+--
 -- > transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
 transposeCopyOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 transposeCopyOut self dim0 dim1 out =
@@ -1414,7 +1638,9 @@ transposeCopyOut self dim0 dim1 out =
 
 -- | The arguments that 'trapezoid' leaves at their defaults.
 data TrapezoidOptions = TrapezoidOptions
-  { trapezoidDx :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    trapezoidDx :: Scalar,
+    -- | Default: @-1@.
     trapezoidDim :: Int
   }
 
@@ -1426,19 +1652,25 @@ trapezoidOptions =
       trapezoidDim = -1
     }
 
--- | 'trapezoid' with options.
+-- | 'trapezoid' with options, such as 'trapezoidOptions'.
+-- It integrates samples along a dimension by the trapezoid rule.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 trapezoidWith :: TrapezoidOptions -> Tensor -> IO Tensor
 trapezoidWith (TrapezoidOptions dx dim) y =
   Shim.call 0x8e9d81767fa0a50f [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
 
--- |
+-- | @trapezoid@ integrates samples along a dimension by the trapezoid rule.
+--
 -- > trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 trapezoid :: Tensor -> IO Tensor
 trapezoid = trapezoidWith trapezoidOptions
 
 -- | The arguments that 'trapezoidX' leaves at their defaults.
 data TrapezoidXOptions = TrapezoidXOptions
-  { trapezoidXDim :: Int
+  { -- | Default: @-1@.
+    trapezoidXDim :: Int
   }
 
 -- | The defaults of 'trapezoidX'.
@@ -1448,19 +1680,26 @@ trapezoidXOptions =
     { trapezoidXDim = -1
     }
 
--- | 'trapezoidX' with options.
+-- | 'trapezoidX' with options, such as 'trapezoidXOptions'.
+-- It integrates samples along a dimension by the trapezoid rule.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 trapezoidXWith :: TrapezoidXOptions -> Tensor -> Tensor -> IO Tensor
 trapezoidXWith (TrapezoidXOptions dim) y x =
   Shim.call 0xbf6817b798d74382 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
--- |
+-- | @trapezoidX@ integrates samples along a dimension by the trapezoid rule.
+--
 -- > trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 trapezoidX :: Tensor -> Tensor -> IO Tensor
 trapezoidX = trapezoidXWith trapezoidXOptions
 
 -- | The arguments that 'trapz' leaves at their defaults.
 data TrapzOptions = TrapzOptions
-  { trapzDx :: Double,
+  { -- | Default: @1.0@.
+    trapzDx :: Double,
+    -- | Default: @-1@.
     trapzDim :: Int
   }
 
@@ -1472,19 +1711,25 @@ trapzOptions =
       trapzDim = -1
     }
 
--- | 'trapz' with options.
+-- | 'trapz' with options, such as 'trapzOptions'.
+-- It integrates samples along a dimension by the trapezoid rule.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 trapzWith :: TrapzOptions -> Tensor -> IO Tensor
 trapzWith (TrapzOptions dx dim) y =
   Shim.call 0x1bd54c04c9df76ea [Arg.Tensor y, Arg.Double dx, Arg.Int dim] Result.tensor
 
--- |
+-- | @trapz@ integrates samples along a dimension by the trapezoid rule.
+--
 -- > trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 trapz :: Tensor -> IO Tensor
 trapz = trapzWith trapzOptions
 
 -- | The arguments that 'trapzX' leaves at their defaults.
 data TrapzXOptions = TrapzXOptions
-  { trapzXDim :: Int
+  { -- | Default: @-1@.
+    trapzXDim :: Int
   }
 
 -- | The defaults of 'trapzX'.
@@ -1494,20 +1739,28 @@ trapzXOptions =
     { trapzXDim = -1
     }
 
--- | 'trapzX' with options.
+-- | 'trapzX' with options, such as 'trapzXOptions'.
+-- It integrates samples along a dimension by the trapezoid rule.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 trapzXWith :: TrapzXOptions -> Tensor -> Tensor -> IO Tensor
 trapzXWith (TrapzXOptions dim) y x =
   Shim.call 0x11fbf11648ce7a49 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
--- |
+-- | @trapzX@ integrates samples along a dimension by the trapezoid rule.
+--
 -- > trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 trapzX :: Tensor -> Tensor -> IO Tensor
 trapzX = trapzXWith trapzXOptions
 
 -- | The arguments that 'triangularSolve' leaves at their defaults.
 data TriangularSolveOptions = TriangularSolveOptions
-  { triangularSolveUpper :: Bool,
+  { -- | Default: @True@.
+    triangularSolveUpper :: Bool,
+    -- | Default: @False@.
     triangularSolveTranspose :: Bool,
+    -- | Default: @False@.
     triangularSolveUnitriangular :: Bool
   }
 
@@ -1520,7 +1773,9 @@ triangularSolveOptions =
       triangularSolveUnitriangular = False
     }
 
--- | 'triangularSolve' with options.
+-- | 'triangularSolve' with options, such as 'triangularSolveOptions'.
+-- It solves a triangular system; prefer linalg_solve_triangular.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolveWith :: TriangularSolveOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveWith (TriangularSolveOptions upper transpose' unitriangular) self a =
   Shim.call
@@ -1528,15 +1783,21 @@ triangularSolveWith (TriangularSolveOptions upper transpose' unitriangular) self
     [Arg.Tensor self, Arg.Tensor a, Arg.Bool upper, Arg.Bool transpose', Arg.Bool unitriangular]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @triangularSolve@ solves a triangular system; prefer linalg_solve_triangular.
+--
 -- > triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolve :: Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolve = triangularSolveWith triangularSolveOptions
 
 -- | The arguments that 'triangularSolveOut' leaves at their defaults.
 data TriangularSolveOutOptions = TriangularSolveOutOptions
-  { triangularSolveOutUpper :: Bool,
+  { -- | Default: @True@.
+    triangularSolveOutUpper :: Bool,
+    -- | Default: @False@.
     triangularSolveOutTranspose :: Bool,
+    -- | Default: @False@.
     triangularSolveOutUnitriangular :: Bool
   }
 
@@ -1549,7 +1810,9 @@ triangularSolveOutOptions =
       triangularSolveOutUnitriangular = False
     }
 
--- | 'triangularSolveOut' with options.
+-- | 'triangularSolveOut' with options, such as 'triangularSolveOutOptions'.
+-- It solves a triangular system; prefer linalg_solve_triangular. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolveOutWith :: TriangularSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveOutWith (TriangularSolveOutOptions upper transpose' unitriangular) self a x m =
   Shim.call
@@ -1564,14 +1827,19 @@ triangularSolveOutWith (TriangularSolveOutOptions upper transpose' unitriangular
     ]
     ((,) <$> Result.Same x <*> Result.Same m)
 
--- |
+-- | @triangularSolveOut@ solves a triangular system; prefer linalg_solve_triangular. It writes into
+-- given tensors.
+--
 -- > triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveOut = triangularSolveOutWith triangularSolveOutOptions
 
 -- | The arguments that 'tril' leaves at their defaults.
 data TrilOptions = TrilOptions
-  { trilDiagonal :: Int
+  { -- | Default: @0@.
+    trilDiagonal :: Int
   }
 
 -- | The defaults of 'tril'.
@@ -1581,19 +1849,25 @@ trilOptions =
     { trilDiagonal = 0
     }
 
--- | 'tril' with options.
+-- | 'tril' with options, such as 'trilOptions'.
+-- It zeroes what lies above a diagonal of each matrix.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilWith :: TrilOptions -> Tensor -> IO Tensor
 trilWith (TrilOptions diagonal) self =
   Shim.call 0x5b80bb6ed0af4be2 [Arg.Tensor self, Arg.Int diagonal] Result.tensor
 
--- |
+-- | @tril@ zeroes what lies above a diagonal of each matrix.
+--
 -- > tril(Tensor self, int diagonal=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 tril :: Tensor -> IO Tensor
 tril = trilWith trilOptions
 
 -- | The arguments that 'trilOut' leaves at their defaults.
 data TrilOutOptions = TrilOutOptions
-  { trilOutDiagonal :: Int
+  { -- | Default: @0@.
+    trilOutDiagonal :: Int
   }
 
 -- | The defaults of 'trilOut'.
@@ -1603,7 +1877,9 @@ trilOutOptions =
     { trilOutDiagonal = 0
     }
 
--- | 'trilOut' with options.
+-- | 'trilOut' with options, such as 'trilOutOptions'.
+-- It zeroes what lies above a diagonal of each matrix. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilOutWith :: TrilOutOptions -> Tensor -> Tensor -> IO Tensor
 trilOutWith (TrilOutOptions diagonal) self out =
   Shim.call
@@ -1611,14 +1887,18 @@ trilOutWith (TrilOutOptions diagonal) self out =
     [Arg.Tensor self, Arg.Int diagonal, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @trilOut@ zeroes what lies above a diagonal of each matrix. It writes into given tensors.
+--
 -- > tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilOut :: Tensor -> Tensor -> IO Tensor
 trilOut = trilOutWith trilOutOptions
 
 -- | The arguments that 'trilInPlace' leaves at their defaults.
 data TrilInPlaceOptions = TrilInPlaceOptions
-  { trilInPlaceDiagonal :: Int
+  { -- | Default: @0@.
+    trilInPlaceDiagonal :: Int
   }
 
 -- | The defaults of 'trilInPlace'.
@@ -1628,22 +1908,32 @@ trilInPlaceOptions =
     { trilInPlaceDiagonal = 0
     }
 
--- | 'trilInPlace' with options.
+-- | 'trilInPlace' with options, such as 'trilInPlaceOptions'.
+-- It zeroes what lies above a diagonal of each matrix. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilInPlaceWith :: TrilInPlaceOptions -> Tensor -> IO Tensor
 trilInPlaceWith (TrilInPlaceOptions diagonal) self =
   Shim.call 0x0ea2ca05fada4b28 [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
 
--- |
+-- | @trilInPlace@ zeroes what lies above a diagonal of each matrix. It works in place.
+--
 -- > tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilInPlace :: Tensor -> IO Tensor
 trilInPlace = trilInPlaceWith trilInPlaceOptions
 
 -- | The arguments that 'trilIndices' leaves at their defaults.
 data TrilIndicesOptions = TrilIndicesOptions
-  { trilIndicesOffset :: Int,
+  { -- | Default: @0@.
+    trilIndicesOffset :: Int,
+    -- | Default: @Just Int64@.
     trilIndicesDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     trilIndicesLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     trilIndicesDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     trilIndicesPinMemory :: Maybe Bool
   }
 
@@ -1658,7 +1948,9 @@ trilIndicesOptions =
       trilIndicesPinMemory = Nothing
     }
 
--- | 'trilIndices' with options.
+-- | 'trilIndices' with options, such as 'trilIndicesOptions'.
+-- It lists the rows and columns of a matrix\'s lower triangle.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 trilIndicesWith :: TrilIndicesOptions -> Int -> Int -> IO Tensor
 trilIndicesWith (TrilIndicesOptions offset dtype layout device pinMemory) row col =
   Shim.call
@@ -1673,14 +1965,18 @@ trilIndicesWith (TrilIndicesOptions offset dtype layout device pinMemory) row co
     ]
     Result.tensor
 
--- |
+-- | @trilIndices@ lists the rows and columns of a matrix\'s lower triangle.
+--
 -- > tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 trilIndices :: Int -> Int -> IO Tensor
 trilIndices = trilIndicesWith trilIndicesOptions
 
 -- | The arguments that 'trilIndicesOut' leaves at their defaults.
 data TrilIndicesOutOptions = TrilIndicesOutOptions
-  { trilIndicesOutOffset :: Int
+  { -- | Default: @0@.
+    trilIndicesOutOffset :: Int
   }
 
 -- | The defaults of 'trilIndicesOut'.
@@ -1690,7 +1986,9 @@ trilIndicesOutOptions =
     { trilIndicesOutOffset = 0
     }
 
--- | 'trilIndicesOut' with options.
+-- | 'trilIndicesOut' with options, such as 'trilIndicesOutOptions'.
+-- It lists the rows and columns of a matrix\'s lower triangle. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 trilIndicesOutWith :: TrilIndicesOutOptions -> Int -> Int -> Tensor -> IO Tensor
 trilIndicesOutWith (TrilIndicesOutOptions offset) row col out =
   Shim.call
@@ -1698,17 +1996,26 @@ trilIndicesOutWith (TrilIndicesOutOptions offset) row col out =
     [Arg.Int row, Arg.Int col, Arg.Int offset, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @trilIndicesOut@ lists the rows and columns of a matrix\'s lower triangle. It writes into given
+-- tensors.
+--
 -- > tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 trilIndicesOut :: Int -> Int -> Tensor -> IO Tensor
 trilIndicesOut = trilIndicesOutWith trilIndicesOutOptions
 
 -- | The arguments that 'tripletMarginLoss' leaves at their defaults.
 data TripletMarginLossOptions = TripletMarginLossOptions
-  { tripletMarginLossMargin :: Double,
+  { -- | Default: @1.0@.
+    tripletMarginLossMargin :: Double,
+    -- | Default: @2.0@.
     tripletMarginLossP :: Double,
+    -- | Default: @1e-06@.
     tripletMarginLossEps :: Double,
+    -- | Default: @False@.
     tripletMarginLossSwap :: Bool,
+    -- | Default: @ReductionMean@.
     tripletMarginLossReduction :: Reduction
   }
 
@@ -1723,7 +2030,9 @@ tripletMarginLossOptions =
       tripletMarginLossReduction = ReductionMean
     }
 
--- | 'tripletMarginLoss' with options.
+-- | 'tripletMarginLoss' with options, such as 'tripletMarginLossOptions'.
+-- It penalises anchors that are not nearer their positive than their negative by margin.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
 tripletMarginLossWith :: TripletMarginLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) anchor positive negative =
   Shim.call
@@ -1739,14 +2048,19 @@ tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) anc
     ]
     Result.tensor
 
--- |
+-- | @tripletMarginLoss@ penalises anchors that are not nearer their positive than their negative by
+-- margin.
+--
 -- > triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
 tripletMarginLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
 tripletMarginLoss = tripletMarginLossWith tripletMarginLossOptions
 
 -- | The arguments that 'triu' leaves at their defaults.
 data TriuOptions = TriuOptions
-  { triuDiagonal :: Int
+  { -- | Default: @0@.
+    triuDiagonal :: Int
   }
 
 -- | The defaults of 'triu'.
@@ -1756,19 +2070,25 @@ triuOptions =
     { triuDiagonal = 0
     }
 
--- | 'triu' with options.
+-- | 'triu' with options, such as 'triuOptions'.
+-- It zeroes what lies below a diagonal of each matrix.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuWith :: TriuOptions -> Tensor -> IO Tensor
 triuWith (TriuOptions diagonal) self =
   Shim.call 0xced1f7fdf19a5e0f [Arg.Tensor self, Arg.Int diagonal] Result.tensor
 
--- |
+-- | @triu@ zeroes what lies below a diagonal of each matrix.
+--
 -- > triu(Tensor self, int diagonal=0) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triu :: Tensor -> IO Tensor
 triu = triuWith triuOptions
 
 -- | The arguments that 'triuOut' leaves at their defaults.
 data TriuOutOptions = TriuOutOptions
-  { triuOutDiagonal :: Int
+  { -- | Default: @0@.
+    triuOutDiagonal :: Int
   }
 
 -- | The defaults of 'triuOut'.
@@ -1778,7 +2098,9 @@ triuOutOptions =
     { triuOutDiagonal = 0
     }
 
--- | 'triuOut' with options.
+-- | 'triuOut' with options, such as 'triuOutOptions'.
+-- It zeroes what lies below a diagonal of each matrix. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuOutWith :: TriuOutOptions -> Tensor -> Tensor -> IO Tensor
 triuOutWith (TriuOutOptions diagonal) self out =
   Shim.call
@@ -1786,14 +2108,18 @@ triuOutWith (TriuOutOptions diagonal) self out =
     [Arg.Tensor self, Arg.Int diagonal, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @triuOut@ zeroes what lies below a diagonal of each matrix. It writes into given tensors.
+--
 -- > triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuOut :: Tensor -> Tensor -> IO Tensor
 triuOut = triuOutWith triuOutOptions
 
 -- | The arguments that 'triuInPlace' leaves at their defaults.
 data TriuInPlaceOptions = TriuInPlaceOptions
-  { triuInPlaceDiagonal :: Int
+  { -- | Default: @0@.
+    triuInPlaceDiagonal :: Int
   }
 
 -- | The defaults of 'triuInPlace'.
@@ -1803,22 +2129,32 @@ triuInPlaceOptions =
     { triuInPlaceDiagonal = 0
     }
 
--- | 'triuInPlace' with options.
+-- | 'triuInPlace' with options, such as 'triuInPlaceOptions'.
+-- It zeroes what lies below a diagonal of each matrix. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuInPlaceWith :: TriuInPlaceOptions -> Tensor -> IO Tensor
 triuInPlaceWith (TriuInPlaceOptions diagonal) self =
   Shim.call 0xe3f4641693af83ef [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
 
--- |
+-- | @triuInPlace@ zeroes what lies below a diagonal of each matrix. It works in place.
+--
 -- > triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuInPlace :: Tensor -> IO Tensor
 triuInPlace = triuInPlaceWith triuInPlaceOptions
 
 -- | The arguments that 'triuIndices' leaves at their defaults.
 data TriuIndicesOptions = TriuIndicesOptions
-  { triuIndicesOffset :: Int,
+  { -- | Default: @0@.
+    triuIndicesOffset :: Int,
+    -- | Default: @Just Int64@.
     triuIndicesDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     triuIndicesLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     triuIndicesDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     triuIndicesPinMemory :: Maybe Bool
   }
 
@@ -1833,7 +2169,9 @@ triuIndicesOptions =
       triuIndicesPinMemory = Nothing
     }
 
--- | 'triuIndices' with options.
+-- | 'triuIndices' with options, such as 'triuIndicesOptions'.
+-- It lists the rows and columns of a matrix\'s upper triangle.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 triuIndicesWith :: TriuIndicesOptions -> Int -> Int -> IO Tensor
 triuIndicesWith (TriuIndicesOptions offset dtype layout device pinMemory) row col =
   Shim.call
@@ -1848,14 +2186,18 @@ triuIndicesWith (TriuIndicesOptions offset dtype layout device pinMemory) row co
     ]
     Result.tensor
 
--- |
+-- | @triuIndices@ lists the rows and columns of a matrix\'s upper triangle.
+--
 -- > triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 triuIndices :: Int -> Int -> IO Tensor
 triuIndices = triuIndicesWith triuIndicesOptions
 
 -- | The arguments that 'triuIndicesOut' leaves at their defaults.
 data TriuIndicesOutOptions = TriuIndicesOutOptions
-  { triuIndicesOutOffset :: Int
+  { -- | Default: @0@.
+    triuIndicesOutOffset :: Int
   }
 
 -- | The defaults of 'triuIndicesOut'.
@@ -1865,7 +2207,9 @@ triuIndicesOutOptions =
     { triuIndicesOutOffset = 0
     }
 
--- | 'triuIndicesOut' with options.
+-- | 'triuIndicesOut' with options, such as 'triuIndicesOutOptions'.
+-- It lists the rows and columns of a matrix\'s upper triangle. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 triuIndicesOutWith :: TriuIndicesOutOptions -> Int -> Int -> Tensor -> IO Tensor
 triuIndicesOutWith (TriuIndicesOutOptions offset) row col out =
   Shim.call
@@ -1873,25 +2217,39 @@ triuIndicesOutWith (TriuIndicesOutOptions offset) row col out =
     [Arg.Int row, Arg.Int col, Arg.Int offset, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @triuIndicesOut@ lists the rows and columns of a matrix\'s upper triangle. It writes into given
+-- tensors.
+--
 -- > triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 triuIndicesOut :: Int -> Int -> Tensor -> IO Tensor
 triuIndicesOut = triuIndicesOutWith triuIndicesOutOptions
 
--- |
+-- | @trueDivideScalar@ divides element by element, giving floats even for integers.
+--
 -- > true_divide.Scalar(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html>.
 trueDivideScalar :: Tensor -> Scalar -> IO Tensor
 trueDivideScalar self other =
   Shim.call 0xce35472f5a4db6a9 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @trueDivide@ divides element by element, giving floats even for integers.
+--
 -- > true_divide.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html>.
 trueDivide :: Tensor -> Tensor -> IO Tensor
 trueDivide self other =
   Shim.call 0x95d5cd967063ffbb [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @trueDivideOut@ divides element by element, giving floats even for integers. It writes into
+-- given tensors.
+--
 -- > true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html>.
 trueDivideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 trueDivideOut self other out =
   Shim.call
@@ -1899,45 +2257,66 @@ trueDivideOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @trueDivideScalarInPlace@ divides element by element, giving floats even for integers. It works
+-- in place.
+--
 -- > true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html>.
 trueDivideScalarInPlace :: Tensor -> Scalar -> IO Tensor
 trueDivideScalarInPlace self other =
   Shim.call 0x9f2cbeb831a95087 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @trueDivideInPlace@ divides element by element, giving floats even for integers. It works in
+-- place.
+--
 -- > true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html>.
 trueDivideInPlace :: Tensor -> Tensor -> IO Tensor
 trueDivideInPlace self other =
   Shim.call 0x128f2ac8b2ea68a1 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @trunc@ drops each element\'s fraction, rounding toward zero.
+--
 -- > trunc(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trunc.html>.
 trunc :: Tensor -> IO Tensor
 trunc self =
   Shim.call 0x49b7470c4add6573 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @truncOut@ drops each element\'s fraction, rounding toward zero. It writes into given tensors.
+--
 -- > trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trunc.html>.
 truncOut :: Tensor -> Tensor -> IO Tensor
 truncOut self out =
   Shim.call 0x10cfbb281fe114b7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @truncInPlace@ drops each element\'s fraction, rounding toward zero. It works in place.
+--
 -- > trunc_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trunc.html>.
 truncInPlace :: Tensor -> IO Tensor
 truncInPlace self =
   Shim.call 0x9e0ddb7dc19d766d [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @typeAs@ converts to other\'s dtype and device.
+--
 -- > type_as(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.type_as.html>.
 typeAs :: Tensor -> Tensor -> IO Tensor
 typeAs self other =
   Shim.call 0x96c269693867f657 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- | The arguments that 'unbind' leaves at their defaults.
 data UnbindOptions = UnbindOptions
-  { unbindDim :: Int
+  { -- | Default: @0@.
+    unbindDim :: Int
   }
 
 -- | The defaults of 'unbind'.
@@ -1947,19 +2326,25 @@ unbindOptions =
     { unbindDim = 0
     }
 
--- | 'unbind' with options.
+-- | 'unbind' with options, such as 'unbindOptions'.
+-- It takes a dimension apart into one view for each position.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unbind.html>.
 unbindWith :: UnbindOptions -> Tensor -> IO [Tensor]
 unbindWith (UnbindOptions dim) self =
   Shim.call 0xdef1d7e7a1a047da [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
 
--- |
+-- | @unbind@ takes a dimension apart into one view for each position.
+--
 -- > unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unbind.html>.
 unbind :: Tensor -> IO [Tensor]
 unbind = unbindWith unbindOptions
 
 -- | The arguments that 'unbindCopy' leaves at their defaults.
 data UnbindCopyOptions = UnbindCopyOptions
-  { unbindCopyDim :: Int
+  { -- | Default: @0@.
+    unbindCopyDim :: Int
   }
 
 -- | The defaults of 'unbindCopy'.
@@ -1969,19 +2354,22 @@ unbindCopyOptions =
     { unbindCopyDim = 0
     }
 
--- | 'unbindCopy' with options.
+-- | 'unbindCopy' with options, such as 'unbindCopyOptions'.
+-- It gives what unbind does, but in new memory.
 unbindCopyWith :: UnbindCopyOptions -> Tensor -> IO [Tensor]
 unbindCopyWith (UnbindCopyOptions dim) self =
   Shim.call 0xebeb198a7dcfcce4 [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
 
--- |
+-- | @unbindCopy@ gives what unbind does, but in new memory.
+--
 -- > unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
 unbindCopy :: Tensor -> IO [Tensor]
 unbindCopy = unbindCopyWith unbindCopyOptions
 
 -- | The arguments that 'unbindCopyOut' leaves at their defaults.
 data UnbindCopyOutOptions = UnbindCopyOutOptions
-  { unbindCopyOutDim :: Int
+  { -- | Default: @0@.
+    unbindCopyOutDim :: Int
   }
 
 -- | The defaults of 'unbindCopyOut'.
@@ -1991,18 +2379,23 @@ unbindCopyOutOptions =
     { unbindCopyOutDim = 0
     }
 
--- | 'unbindCopyOut' with options.
+-- | 'unbindCopyOut' with options, such as 'unbindCopyOutOptions'.
+-- It gives what unbind does, but in new memory. It writes into given tensors.
 unbindCopyOutWith :: UnbindCopyOutOptions -> Tensor -> [Tensor] -> IO ()
 unbindCopyOutWith (UnbindCopyOutOptions dim) self out =
   Shim.call 0x050fcadd1c85bbeb [Arg.Tensor self, Arg.Int dim, Arg.List Arg.Tensor out] Result.none
 
--- |
+-- | @unbindCopyOut@ gives what unbind does, but in new memory. It writes into given tensors.
+--
 -- > unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
 unbindCopyOut :: Tensor -> [Tensor] -> IO ()
 unbindCopyOut = unbindCopyOutWith unbindCopyOutOptions
 
--- |
+-- | @unflatten@ views one dimension as several.
+--
 -- > unflatten.int(Tensor(a) self, int dim, int[] sizes) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unflatten.html>.
 unflatten :: Tensor -> Int -> [Int] -> IO Tensor
 unflatten self dim sizes =
   Shim.call 0x68c4a7ec5615f070 [Arg.Tensor self, Arg.Int dim, Arg.Ints sizes] Result.tensor
@@ -2016,8 +2409,12 @@ unflattenDenseTensors flat tensors =
     [Arg.Tensor flat, Arg.List Arg.Tensor tensors]
     (Result.list Result.tensor)
 
--- |
+-- | @unfold@ views the sliding windows along a dimension, adding a last dimension for their
+-- contents.
+--
 -- > unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.unfold.html>.
 unfold :: Tensor -> Int -> Int -> Int -> IO Tensor
 unfold self dimension size step =
   Shim.call
@@ -2049,7 +2446,8 @@ unfoldBackwardOut gradIn inputSizes dim size step out =
     ]
     (Result.Same out)
 
--- |
+-- | @unfoldCopy@ gives what unfold does, but in new memory.
+--
 -- > unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
 unfoldCopy :: Tensor -> Int -> Int -> Int -> IO Tensor
 unfoldCopy self dimension size step =
@@ -2058,7 +2456,8 @@ unfoldCopy self dimension size step =
     [Arg.Tensor self, Arg.Int dimension, Arg.Int size, Arg.Int step]
     Result.tensor
 
--- |
+-- | @unfoldCopyOut@ gives what unfold does, but in new memory. It writes into given tensors.
+--
 -- > unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 unfoldCopyOut :: Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 unfoldCopyOut self dimension size step out =
@@ -2069,8 +2468,11 @@ unfoldCopyOut self dimension size step out =
 
 -- | The arguments that 'uniform' leaves at their defaults.
 data UniformOptions = UniformOptions
-  { uniformFrom :: Double,
+  { -- | Default: @0.0@.
+    uniformFrom :: Double,
+    -- | Default: @1.0@.
     uniformTo :: Double,
+    -- | Default: @Nothing@.
     uniformGenerator :: Maybe Generator
   }
 
@@ -2083,7 +2485,9 @@ uniformOptions =
       uniformGenerator = Nothing
     }
 
--- | 'uniform' with options.
+-- | 'uniform' with options, such as 'uniformOptions'.
+-- It draws every element uniformly between two bounds.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformWith :: UniformOptions -> Tensor -> IO Tensor
 uniformWith (UniformOptions from to' generator) self =
   Shim.call
@@ -2091,15 +2495,21 @@ uniformWith (UniformOptions from to' generator) self =
     [Arg.Tensor self, Arg.Double from, Arg.Double to', Arg.Maybe Arg.Object generator]
     Result.tensor
 
--- |
+-- | @uniform@ draws every element uniformly between two bounds.
+--
 -- > uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniform :: Tensor -> IO Tensor
 uniform = uniformWith uniformOptions
 
 -- | The arguments that 'uniformOut' leaves at their defaults.
 data UniformOutOptions = UniformOutOptions
-  { uniformOutFrom :: Double,
+  { -- | Default: @0.0@.
+    uniformOutFrom :: Double,
+    -- | Default: @1.0@.
     uniformOutTo :: Double,
+    -- | Default: @Nothing@.
     uniformOutGenerator :: Maybe Generator
   }
 
@@ -2112,7 +2522,9 @@ uniformOutOptions =
       uniformOutGenerator = Nothing
     }
 
--- | 'uniformOut' with options.
+-- | 'uniformOut' with options, such as 'uniformOutOptions'.
+-- It draws every element uniformly between two bounds. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformOutWith :: UniformOutOptions -> Tensor -> Tensor -> IO Tensor
 uniformOutWith (UniformOutOptions from to' generator) self out =
   Shim.call
@@ -2125,15 +2537,21 @@ uniformOutWith (UniformOutOptions from to' generator) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @uniformOut@ draws every element uniformly between two bounds. It writes into given tensors.
+--
 -- > uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformOut :: Tensor -> Tensor -> IO Tensor
 uniformOut = uniformOutWith uniformOutOptions
 
 -- | The arguments that 'uniformInPlace' leaves at their defaults.
 data UniformInPlaceOptions = UniformInPlaceOptions
-  { uniformInPlaceFrom :: Double,
+  { -- | Default: @0.0@.
+    uniformInPlaceFrom :: Double,
+    -- | Default: @1.0@.
     uniformInPlaceTo :: Double,
+    -- | Default: @Nothing@.
     uniformInPlaceGenerator :: Maybe Generator
   }
 
@@ -2146,7 +2564,9 @@ uniformInPlaceOptions =
       uniformInPlaceGenerator = Nothing
     }
 
--- | 'uniformInPlace' with options.
+-- | 'uniformInPlace' with options, such as 'uniformInPlaceOptions'.
+-- It draws every element uniformly between two bounds. It works in place.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformInPlaceWith :: UniformInPlaceOptions -> Tensor -> IO Tensor
 uniformInPlaceWith (UniformInPlaceOptions from to' generator) self =
   Shim.call
@@ -2154,15 +2574,21 @@ uniformInPlaceWith (UniformInPlaceOptions from to' generator) self =
     [Arg.Tensor self, Arg.Double from, Arg.Double to', Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
--- |
+-- | @uniformInPlace@ draws every element uniformly between two bounds. It works in place.
+--
 -- > uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformInPlace :: Tensor -> IO Tensor
 uniformInPlace = uniformInPlaceWith uniformInPlaceOptions
 
 -- | The arguments that 'uniqueConsecutive' leaves at their defaults.
 data UniqueConsecutiveOptions = UniqueConsecutiveOptions
-  { uniqueConsecutiveReturnInverse :: Bool,
+  { -- | Default: @False@.
+    uniqueConsecutiveReturnInverse :: Bool,
+    -- | Default: @False@.
     uniqueConsecutiveReturnCounts :: Bool,
+    -- | Default: @Nothing@.
     uniqueConsecutiveDim :: Maybe Int
   }
 
@@ -2175,7 +2601,9 @@ uniqueConsecutiveOptions =
       uniqueConsecutiveDim = Nothing
     }
 
--- | 'uniqueConsecutive' with options.
+-- | 'uniqueConsecutive' with options, such as 'uniqueConsecutiveOptions'.
+-- It collapses each run of equal neighbours into one.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 uniqueConsecutiveWith :: UniqueConsecutiveOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveWith (UniqueConsecutiveOptions returnInverse returnCounts dim) self =
   Shim.call
@@ -2183,15 +2611,21 @@ uniqueConsecutiveWith (UniqueConsecutiveOptions returnInverse returnCounts dim) 
     [Arg.Tensor self, Arg.Bool returnInverse, Arg.Bool returnCounts, Arg.Maybe Arg.Int dim]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @uniqueConsecutive@ collapses each run of equal neighbours into one.
+--
 -- > unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 uniqueConsecutive :: Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutive = uniqueConsecutiveWith uniqueConsecutiveOptions
 
 -- | The arguments that 'uniqueConsecutiveOut' leaves at their defaults.
 data UniqueConsecutiveOutOptions = UniqueConsecutiveOutOptions
-  { uniqueConsecutiveOutReturnInverse :: Bool,
+  { -- | Default: @False@.
+    uniqueConsecutiveOutReturnInverse :: Bool,
+    -- | Default: @False@.
     uniqueConsecutiveOutReturnCounts :: Bool,
+    -- | Default: @Nothing@.
     uniqueConsecutiveOutDim :: Maybe Int
   }
 
@@ -2204,7 +2638,9 @@ uniqueConsecutiveOutOptions =
       uniqueConsecutiveOutDim = Nothing
     }
 
--- | 'uniqueConsecutiveOut' with options.
+-- | 'uniqueConsecutiveOut' with options, such as 'uniqueConsecutiveOutOptions'.
+-- It collapses each run of equal neighbours into one. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 uniqueConsecutiveOutWith :: UniqueConsecutiveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveOutWith (UniqueConsecutiveOutOptions returnInverse returnCounts dim) self out0 out1 out2 =
   Shim.call
@@ -2219,15 +2655,22 @@ uniqueConsecutiveOutWith (UniqueConsecutiveOutOptions returnInverse returnCounts
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @uniqueConsecutiveOut@ collapses each run of equal neighbours into one. It writes into given
+-- tensors.
+--
 -- > unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 uniqueConsecutiveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveOut = uniqueConsecutiveOutWith uniqueConsecutiveOutOptions
 
 -- | The arguments that 'uniqueDim' leaves at their defaults.
 data UniqueDimOptions = UniqueDimOptions
-  { uniqueDimSorted :: Bool,
+  { -- | Default: @True@.
+    uniqueDimSorted :: Bool,
+    -- | Default: @False@.
     uniqueDimReturnInverse :: Bool,
+    -- | Default: @False@.
     uniqueDimReturnCounts :: Bool
   }
 
@@ -2240,7 +2683,10 @@ uniqueDimOptions =
       uniqueDimReturnCounts = False
     }
 
--- | 'uniqueDim' with options.
+-- | 'uniqueDim' with options, such as 'uniqueDimOptions'.
+-- It finds the distinct slices along a dimension, and on request their counts and an inverse
+-- index.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 uniqueDimWith :: UniqueDimOptions -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimWith (UniqueDimOptions sorted returnInverse returnCounts) self dim =
   Shim.call
@@ -2248,15 +2694,22 @@ uniqueDimWith (UniqueDimOptions sorted returnInverse returnCounts) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool sorted, Arg.Bool returnInverse, Arg.Bool returnCounts]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @uniqueDim@ finds the distinct slices along a dimension, and on request their counts and an
+-- inverse index.
+--
 -- > unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 uniqueDim :: Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDim = uniqueDimWith uniqueDimOptions
 
 -- | The arguments that 'uniqueDimOut' leaves at their defaults.
 data UniqueDimOutOptions = UniqueDimOutOptions
-  { uniqueDimOutSorted :: Bool,
+  { -- | Default: @True@.
+    uniqueDimOutSorted :: Bool,
+    -- | Default: @False@.
     uniqueDimOutReturnInverse :: Bool,
+    -- | Default: @False@.
     uniqueDimOutReturnCounts :: Bool
   }
 
@@ -2269,7 +2722,10 @@ uniqueDimOutOptions =
       uniqueDimOutReturnCounts = False
     }
 
--- | 'uniqueDimOut' with options.
+-- | 'uniqueDimOut' with options, such as 'uniqueDimOutOptions'.
+-- It finds the distinct slices along a dimension, and on request their counts and an inverse
+-- index. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 uniqueDimOutWith :: UniqueDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimOutWith (UniqueDimOutOptions sorted returnInverse returnCounts) self dim out0 out1 out2 =
   Shim.call
@@ -2285,14 +2741,20 @@ uniqueDimOutWith (UniqueDimOutOptions sorted returnInverse returnCounts) self di
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @uniqueDimOut@ finds the distinct slices along a dimension, and on request their counts and an
+-- inverse index. It writes into given tensors.
+--
 -- > unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 uniqueDimOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimOut = uniqueDimOutWith uniqueDimOutOptions
 
 -- | The arguments that 'uniqueDimConsecutive' leaves at their defaults.
 data UniqueDimConsecutiveOptions = UniqueDimConsecutiveOptions
-  { uniqueDimConsecutiveReturnInverse :: Bool,
+  { -- | Default: @False@.
+    uniqueDimConsecutiveReturnInverse :: Bool,
+    -- | Default: @False@.
     uniqueDimConsecutiveReturnCounts :: Bool
   }
 
@@ -2304,7 +2766,7 @@ uniqueDimConsecutiveOptions =
       uniqueDimConsecutiveReturnCounts = False
     }
 
--- | 'uniqueDimConsecutive' with options.
+-- | 'uniqueDimConsecutive' with options, such as 'uniqueDimConsecutiveOptions'.
 uniqueDimConsecutiveWith :: UniqueDimConsecutiveOptions -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveWith (UniqueDimConsecutiveOptions returnInverse returnCounts) self dim =
   Shim.call
@@ -2319,7 +2781,9 @@ uniqueDimConsecutive = uniqueDimConsecutiveWith uniqueDimConsecutiveOptions
 
 -- | The arguments that 'uniqueDimConsecutiveOut' leaves at their defaults.
 data UniqueDimConsecutiveOutOptions = UniqueDimConsecutiveOutOptions
-  { uniqueDimConsecutiveOutReturnInverse :: Bool,
+  { -- | Default: @False@.
+    uniqueDimConsecutiveOutReturnInverse :: Bool,
+    -- | Default: @False@.
     uniqueDimConsecutiveOutReturnCounts :: Bool
   }
 
@@ -2331,7 +2795,7 @@ uniqueDimConsecutiveOutOptions =
       uniqueDimConsecutiveOutReturnCounts = False
     }
 
--- | 'uniqueDimConsecutiveOut' with options.
+-- | 'uniqueDimConsecutiveOut' with options, such as 'uniqueDimConsecutiveOutOptions'.
 uniqueDimConsecutiveOutWith :: UniqueDimConsecutiveOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveOutWith (UniqueDimConsecutiveOutOptions returnInverse returnCounts) self dim out0 out1 out2 =
   Shim.call
@@ -2353,7 +2817,8 @@ uniqueDimConsecutiveOut = uniqueDimConsecutiveOutWith uniqueDimConsecutiveOutOpt
 
 -- | The arguments that 'unsafeChunk' leaves at their defaults.
 data UnsafeChunkOptions = UnsafeChunkOptions
-  { unsafeChunkDim :: Int
+  { -- | Default: @0@.
+    unsafeChunkDim :: Int
   }
 
 -- | The defaults of 'unsafeChunk'.
@@ -2363,7 +2828,8 @@ unsafeChunkOptions =
     { unsafeChunkDim = 0
     }
 
--- | 'unsafeChunk' with options.
+-- | 'unsafeChunk' with options, such as 'unsafeChunkOptions'.
+-- It cuts like chunk, but autograd does not check changes made in place.
 unsafeChunkWith :: UnsafeChunkOptions -> Tensor -> Int -> IO [Tensor]
 unsafeChunkWith (UnsafeChunkOptions dim) self chunks =
   Shim.call
@@ -2371,14 +2837,16 @@ unsafeChunkWith (UnsafeChunkOptions dim) self chunks =
     [Arg.Tensor self, Arg.Int chunks, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @unsafeChunk@ cuts like chunk, but autograd does not check changes made in place.
+--
 -- > unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
 unsafeChunk :: Tensor -> Int -> IO [Tensor]
 unsafeChunk = unsafeChunkWith unsafeChunkOptions
 
 -- | The arguments that 'unsafeSplit' leaves at their defaults.
 data UnsafeSplitOptions = UnsafeSplitOptions
-  { unsafeSplitDim :: Int
+  { -- | Default: @0@.
+    unsafeSplitDim :: Int
   }
 
 -- | The defaults of 'unsafeSplit'.
@@ -2388,7 +2856,8 @@ unsafeSplitOptions =
     { unsafeSplitDim = 0
     }
 
--- | 'unsafeSplit' with options.
+-- | 'unsafeSplit' with options, such as 'unsafeSplitOptions'.
+-- It cuts like split, but autograd does not check changes made in place.
 unsafeSplitWith :: UnsafeSplitOptions -> Tensor -> Int -> IO [Tensor]
 unsafeSplitWith (UnsafeSplitOptions dim) self splitSize =
   Shim.call
@@ -2396,14 +2865,16 @@ unsafeSplitWith (UnsafeSplitOptions dim) self splitSize =
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @unsafeSplit@ cuts like split, but autograd does not check changes made in place.
+--
 -- > unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 unsafeSplit :: Tensor -> Int -> IO [Tensor]
 unsafeSplit = unsafeSplitWith unsafeSplitOptions
 
 -- | The arguments that 'unsafeSplitOut' leaves at their defaults.
 data UnsafeSplitOutOptions = UnsafeSplitOutOptions
-  { unsafeSplitOutDim :: Int
+  { -- | Default: @0@.
+    unsafeSplitOutDim :: Int
   }
 
 -- | The defaults of 'unsafeSplitOut'.
@@ -2413,7 +2884,9 @@ unsafeSplitOutOptions =
     { unsafeSplitOutDim = 0
     }
 
--- | 'unsafeSplitOut' with options.
+-- | 'unsafeSplitOut' with options, such as 'unsafeSplitOutOptions'.
+-- It cuts like split, but autograd does not check changes made in place. It writes into given
+-- tensors.
 unsafeSplitOutWith :: UnsafeSplitOutOptions -> Tensor -> Int -> [Tensor] -> IO ()
 unsafeSplitOutWith (UnsafeSplitOutOptions dim) self splitSize out =
   Shim.call
@@ -2421,14 +2894,17 @@ unsafeSplitOutWith (UnsafeSplitOutOptions dim) self splitSize out =
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim, Arg.List Arg.Tensor out]
     Result.none
 
--- |
+-- | @unsafeSplitOut@ cuts like split, but autograd does not check changes made in place. It writes
+-- into given tensors.
+--
 -- > unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 unsafeSplitOut :: Tensor -> Int -> [Tensor] -> IO ()
 unsafeSplitOut = unsafeSplitOutWith unsafeSplitOutOptions
 
 -- | The arguments that 'unsafeSplitWithSizes' leaves at their defaults.
 data UnsafeSplitWithSizesOptions = UnsafeSplitWithSizesOptions
-  { unsafeSplitWithSizesDim :: Int
+  { -- | Default: @0@.
+    unsafeSplitWithSizesDim :: Int
   }
 
 -- | The defaults of 'unsafeSplitWithSizes'.
@@ -2438,7 +2914,7 @@ unsafeSplitWithSizesOptions =
     { unsafeSplitWithSizesDim = 0
     }
 
--- | 'unsafeSplitWithSizes' with options.
+-- | 'unsafeSplitWithSizes' with options, such as 'unsafeSplitWithSizesOptions'.
 unsafeSplitWithSizesWith :: UnsafeSplitWithSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 unsafeSplitWithSizesWith (UnsafeSplitWithSizesOptions dim) self splitSizes =
   Shim.call
@@ -2453,7 +2929,8 @@ unsafeSplitWithSizes = unsafeSplitWithSizesWith unsafeSplitWithSizesOptions
 
 -- | The arguments that 'unsafeSplitWithSizesOut' leaves at their defaults.
 data UnsafeSplitWithSizesOutOptions = UnsafeSplitWithSizesOutOptions
-  { unsafeSplitWithSizesOutDim :: Int
+  { -- | Default: @0@.
+    unsafeSplitWithSizesOutDim :: Int
   }
 
 -- | The defaults of 'unsafeSplitWithSizesOut'.
@@ -2463,7 +2940,7 @@ unsafeSplitWithSizesOutOptions =
     { unsafeSplitWithSizesOutDim = 0
     }
 
--- | 'unsafeSplitWithSizesOut' with options.
+-- | 'unsafeSplitWithSizesOut' with options, such as 'unsafeSplitWithSizesOutOptions'.
 unsafeSplitWithSizesOutWith :: UnsafeSplitWithSizesOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 unsafeSplitWithSizesOutWith (UnsafeSplitWithSizesOutOptions dim) self splitSizes out =
   Shim.call
@@ -2476,25 +2953,33 @@ unsafeSplitWithSizesOutWith (UnsafeSplitWithSizesOutOptions dim) self splitSizes
 unsafeSplitWithSizesOut :: Tensor -> [Int] -> [Tensor] -> IO ()
 unsafeSplitWithSizesOut = unsafeSplitWithSizesOutWith unsafeSplitWithSizesOutOptions
 
--- |
+-- | @unsqueeze@ inserts a dimension of size one, keeping the same memory.
+--
 -- > unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html>.
 unsqueeze :: Tensor -> Int -> IO Tensor
 unsqueeze self dim =
   Shim.call 0x391fa15795541f69 [Arg.Tensor self, Arg.Int dim] Result.tensor
 
--- |
+-- | @unsqueezeInPlace@ inserts a dimension of size one, keeping the same memory. It works in place.
+--
 -- > unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html>.
 unsqueezeInPlace :: Tensor -> Int -> IO Tensor
 unsqueezeInPlace self dim =
   Shim.call 0xee456a8674ff20fd [Arg.Tensor self, Arg.Int dim] (Result.Same self)
 
--- |
+-- | @unsqueezeCopy@ gives what unsqueeze does, but in new memory.
+--
 -- > unsqueeze_copy(Tensor self, int dim) -> Tensor
 unsqueezeCopy :: Tensor -> Int -> IO Tensor
 unsqueezeCopy self dim =
   Shim.call 0xa29194cf04a21f7d [Arg.Tensor self, Arg.Int dim] Result.tensor
 
--- |
+-- | @unsqueezeCopyOut@ gives what unsqueeze does, but in new memory. It writes into given tensors.
+--
 -- > unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
 unsqueezeCopyOut :: Tensor -> Int -> Tensor -> IO Tensor
 unsqueezeCopyOut self dim out =
@@ -2502,7 +2987,9 @@ unsqueezeCopyOut self dim out =
 
 -- | The arguments that 'upsampleBicubic2d' leaves at their defaults.
 data UpsampleBicubic2dOptions = UpsampleBicubic2dOptions
-  { upsampleBicubic2dScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBicubic2dScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBicubic2dScalesW :: Maybe Double
   }
 
@@ -2514,7 +3001,9 @@ upsampleBicubic2dOptions =
       upsampleBicubic2dScalesW = Nothing
     }
 
--- | 'upsampleBicubic2d' with options.
+-- | 'upsampleBicubic2d' with options, such as 'upsampleBicubic2dOptions'.
+-- It resizes images by bicubic interpolation.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBicubic2dWith :: UpsampleBicubic2dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dWith (UpsampleBicubic2dOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -2527,14 +3016,19 @@ upsampleBicubic2dWith (UpsampleBicubic2dOptions scalesH scalesW) self outputSize
     ]
     Result.tensor
 
--- |
+-- | @upsampleBicubic2d@ resizes images by bicubic interpolation.
+--
 -- > upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBicubic2d :: Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2d = upsampleBicubic2dWith upsampleBicubic2dOptions
 
 -- | The arguments that 'upsampleBicubic2dOut' leaves at their defaults.
 data UpsampleBicubic2dOutOptions = UpsampleBicubic2dOutOptions
-  { upsampleBicubic2dOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBicubic2dOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBicubic2dOutScalesW :: Maybe Double
   }
 
@@ -2546,7 +3040,9 @@ upsampleBicubic2dOutOptions =
       upsampleBicubic2dOutScalesW = Nothing
     }
 
--- | 'upsampleBicubic2dOut' with options.
+-- | 'upsampleBicubic2dOut' with options, such as 'upsampleBicubic2dOutOptions'.
+-- It resizes images by bicubic interpolation. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBicubic2dOutWith :: UpsampleBicubic2dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dOutWith (UpsampleBicubic2dOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -2560,13 +3056,19 @@ upsampleBicubic2dOutWith (UpsampleBicubic2dOutOptions scalesH scalesW) self outp
     ]
     (Result.Same out)
 
--- |
+-- | @upsampleBicubic2dOut@ resizes images by bicubic interpolation. It writes into given tensors.
+--
 -- > upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBicubic2dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dOut = upsampleBicubic2dOutWith upsampleBicubic2dOutOptions
 
--- |
+-- | @upsampleBicubic2dVec@ resizes images by bicubic interpolation.
+--
 -- > upsample_bicubic2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBicubic2dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBicubic2dVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -2580,7 +3082,9 @@ upsampleBicubic2dVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleBicubic2dBackward' leaves at their defaults.
 data UpsampleBicubic2dBackwardOptions = UpsampleBicubic2dBackwardOptions
-  { upsampleBicubic2dBackwardScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBicubic2dBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBicubic2dBackwardScalesW :: Maybe Double
   }
 
@@ -2592,7 +3096,7 @@ upsampleBicubic2dBackwardOptions =
       upsampleBicubic2dBackwardScalesW = Nothing
     }
 
--- | 'upsampleBicubic2dBackward' with options.
+-- | 'upsampleBicubic2dBackward' with options, such as 'upsampleBicubic2dBackwardOptions'.
 upsampleBicubic2dBackwardWith :: UpsampleBicubic2dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dBackwardWith (UpsampleBicubic2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -2613,7 +3117,9 @@ upsampleBicubic2dBackward = upsampleBicubic2dBackwardWith upsampleBicubic2dBackw
 
 -- | The arguments that 'upsampleBicubic2dBackwardOut' leaves at their defaults.
 data UpsampleBicubic2dBackwardOutOptions = UpsampleBicubic2dBackwardOutOptions
-  { upsampleBicubic2dBackwardOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBicubic2dBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBicubic2dBackwardOutScalesW :: Maybe Double
   }
 
@@ -2625,7 +3131,7 @@ upsampleBicubic2dBackwardOutOptions =
       upsampleBicubic2dBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleBicubic2dBackwardOut' with options.
+-- | 'upsampleBicubic2dBackwardOut' with options, such as 'upsampleBicubic2dBackwardOutOptions'.
 upsampleBicubic2dBackwardOutWith :: UpsampleBicubic2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dBackwardOutWith (UpsampleBicubic2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -2647,7 +3153,9 @@ upsampleBicubic2dBackwardOut = upsampleBicubic2dBackwardOutWith upsampleBicubic2
 
 -- | The arguments that 'upsampleBilinear2d' leaves at their defaults.
 data UpsampleBilinear2dOptions = UpsampleBilinear2dOptions
-  { upsampleBilinear2dScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBilinear2dScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBilinear2dScalesW :: Maybe Double
   }
 
@@ -2659,7 +3167,9 @@ upsampleBilinear2dOptions =
       upsampleBilinear2dScalesW = Nothing
     }
 
--- | 'upsampleBilinear2d' with options.
+-- | 'upsampleBilinear2d' with options, such as 'upsampleBilinear2dOptions'.
+-- It resizes images by bilinear interpolation.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBilinear2dWith :: UpsampleBilinear2dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dWith (UpsampleBilinear2dOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -2672,14 +3182,19 @@ upsampleBilinear2dWith (UpsampleBilinear2dOptions scalesH scalesW) self outputSi
     ]
     Result.tensor
 
--- |
+-- | @upsampleBilinear2d@ resizes images by bilinear interpolation.
+--
 -- > upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBilinear2d :: Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2d = upsampleBilinear2dWith upsampleBilinear2dOptions
 
 -- | The arguments that 'upsampleBilinear2dOut' leaves at their defaults.
 data UpsampleBilinear2dOutOptions = UpsampleBilinear2dOutOptions
-  { upsampleBilinear2dOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBilinear2dOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBilinear2dOutScalesW :: Maybe Double
   }
 
@@ -2691,7 +3206,9 @@ upsampleBilinear2dOutOptions =
       upsampleBilinear2dOutScalesW = Nothing
     }
 
--- | 'upsampleBilinear2dOut' with options.
+-- | 'upsampleBilinear2dOut' with options, such as 'upsampleBilinear2dOutOptions'.
+-- It resizes images by bilinear interpolation. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBilinear2dOutWith :: UpsampleBilinear2dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dOutWith (UpsampleBilinear2dOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -2705,13 +3222,19 @@ upsampleBilinear2dOutWith (UpsampleBilinear2dOutOptions scalesH scalesW) self ou
     ]
     (Result.Same out)
 
--- |
+-- | @upsampleBilinear2dOut@ resizes images by bilinear interpolation. It writes into given tensors.
+--
 -- > upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBilinear2dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dOut = upsampleBilinear2dOutWith upsampleBilinear2dOutOptions
 
--- |
+-- | @upsampleBilinear2dVec@ resizes images by bilinear interpolation.
+--
 -- > upsample_bilinear2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBilinear2dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBilinear2dVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -2723,8 +3246,12 @@ upsampleBilinear2dVec input outputSize alignCorners scaleFactors =
     ]
     Result.tensor
 
--- |
+-- | @upsampleBilinear2dVecOut@ resizes images by bilinear interpolation. It writes into given
+-- tensors.
+--
 -- > upsample_bilinear2d.vec_out(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBilinear2dVecOut :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> Tensor -> IO Tensor
 upsampleBilinear2dVecOut input outputSize alignCorners scaleFactors out =
   Shim.call
@@ -2739,7 +3266,9 @@ upsampleBilinear2dVecOut input outputSize alignCorners scaleFactors out =
 
 -- | The arguments that 'upsampleBilinear2dBackward' leaves at their defaults.
 data UpsampleBilinear2dBackwardOptions = UpsampleBilinear2dBackwardOptions
-  { upsampleBilinear2dBackwardScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBilinear2dBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBilinear2dBackwardScalesW :: Maybe Double
   }
 
@@ -2751,7 +3280,7 @@ upsampleBilinear2dBackwardOptions =
       upsampleBilinear2dBackwardScalesW = Nothing
     }
 
--- | 'upsampleBilinear2dBackward' with options.
+-- | 'upsampleBilinear2dBackward' with options, such as 'upsampleBilinear2dBackwardOptions'.
 upsampleBilinear2dBackwardWith :: UpsampleBilinear2dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dBackwardWith (UpsampleBilinear2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -2772,7 +3301,9 @@ upsampleBilinear2dBackward = upsampleBilinear2dBackwardWith upsampleBilinear2dBa
 
 -- | The arguments that 'upsampleBilinear2dBackwardOut' leaves at their defaults.
 data UpsampleBilinear2dBackwardOutOptions = UpsampleBilinear2dBackwardOutOptions
-  { upsampleBilinear2dBackwardOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBilinear2dBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBilinear2dBackwardOutScalesW :: Maybe Double
   }
 
@@ -2784,7 +3315,7 @@ upsampleBilinear2dBackwardOutOptions =
       upsampleBilinear2dBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleBilinear2dBackwardOut' with options.
+-- | 'upsampleBilinear2dBackwardOut' with options, such as 'upsampleBilinear2dBackwardOutOptions'.
 upsampleBilinear2dBackwardOutWith :: UpsampleBilinear2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dBackwardOutWith (UpsampleBilinear2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -2806,7 +3337,8 @@ upsampleBilinear2dBackwardOut = upsampleBilinear2dBackwardOutWith upsampleBiline
 
 -- | The arguments that 'upsampleLinear1d' leaves at their defaults.
 data UpsampleLinear1dOptions = UpsampleLinear1dOptions
-  { upsampleLinear1dScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleLinear1dScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleLinear1d'.
@@ -2816,7 +3348,9 @@ upsampleLinear1dOptions =
     { upsampleLinear1dScales = Nothing
     }
 
--- | 'upsampleLinear1d' with options.
+-- | 'upsampleLinear1d' with options, such as 'upsampleLinear1dOptions'.
+-- It resizes 1-d data by linear interpolation.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleLinear1dWith :: UpsampleLinear1dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleLinear1dWith (UpsampleLinear1dOptions scales) self outputSize alignCorners =
   Shim.call
@@ -2824,14 +3358,18 @@ upsampleLinear1dWith (UpsampleLinear1dOptions scales) self outputSize alignCorne
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Bool alignCorners, Arg.Maybe Arg.Double scales]
     Result.tensor
 
--- |
+-- | @upsampleLinear1d@ resizes 1-d data by linear interpolation.
+--
 -- > upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleLinear1d :: Tensor -> [Int] -> Bool -> IO Tensor
 upsampleLinear1d = upsampleLinear1dWith upsampleLinear1dOptions
 
 -- | The arguments that 'upsampleLinear1dOut' leaves at their defaults.
 data UpsampleLinear1dOutOptions = UpsampleLinear1dOutOptions
-  { upsampleLinear1dOutScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleLinear1dOutScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleLinear1dOut'.
@@ -2841,7 +3379,9 @@ upsampleLinear1dOutOptions =
     { upsampleLinear1dOutScales = Nothing
     }
 
--- | 'upsampleLinear1dOut' with options.
+-- | 'upsampleLinear1dOut' with options, such as 'upsampleLinear1dOutOptions'.
+-- It resizes 1-d data by linear interpolation. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleLinear1dOutWith :: UpsampleLinear1dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLinear1dOutWith (UpsampleLinear1dOutOptions scales) self outputSize alignCorners out =
   Shim.call
@@ -2854,13 +3394,19 @@ upsampleLinear1dOutWith (UpsampleLinear1dOutOptions scales) self outputSize alig
     ]
     (Result.Same out)
 
--- |
+-- | @upsampleLinear1dOut@ resizes 1-d data by linear interpolation. It writes into given tensors.
+--
 -- > upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleLinear1dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLinear1dOut = upsampleLinear1dOutWith upsampleLinear1dOutOptions
 
--- |
+-- | @upsampleLinear1dVec@ resizes 1-d data by linear interpolation.
+--
 -- > upsample_linear1d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleLinear1dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleLinear1dVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -2874,7 +3420,8 @@ upsampleLinear1dVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleLinear1dBackward' leaves at their defaults.
 data UpsampleLinear1dBackwardOptions = UpsampleLinear1dBackwardOptions
-  { upsampleLinear1dBackwardScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleLinear1dBackwardScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleLinear1dBackward'.
@@ -2884,7 +3431,7 @@ upsampleLinear1dBackwardOptions =
     { upsampleLinear1dBackwardScales = Nothing
     }
 
--- | 'upsampleLinear1dBackward' with options.
+-- | 'upsampleLinear1dBackward' with options, such as 'upsampleLinear1dBackwardOptions'.
 upsampleLinear1dBackwardWith :: UpsampleLinear1dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleLinear1dBackwardWith (UpsampleLinear1dBackwardOptions scales) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -2904,7 +3451,8 @@ upsampleLinear1dBackward = upsampleLinear1dBackwardWith upsampleLinear1dBackward
 
 -- | The arguments that 'upsampleLinear1dBackwardOut' leaves at their defaults.
 data UpsampleLinear1dBackwardOutOptions = UpsampleLinear1dBackwardOutOptions
-  { upsampleLinear1dBackwardOutScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleLinear1dBackwardOutScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleLinear1dBackwardOut'.
@@ -2914,7 +3462,7 @@ upsampleLinear1dBackwardOutOptions =
     { upsampleLinear1dBackwardOutScales = Nothing
     }
 
--- | 'upsampleLinear1dBackwardOut' with options.
+-- | 'upsampleLinear1dBackwardOut' with options, such as 'upsampleLinear1dBackwardOutOptions'.
 upsampleLinear1dBackwardOutWith :: UpsampleLinear1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLinear1dBackwardOutWith (UpsampleLinear1dBackwardOutOptions scales) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -2935,7 +3483,8 @@ upsampleLinear1dBackwardOut = upsampleLinear1dBackwardOutWith upsampleLinear1dBa
 
 -- | The arguments that 'upsampleNearest1d' leaves at their defaults.
 data UpsampleNearest1dOptions = UpsampleNearest1dOptions
-  { upsampleNearest1dScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleNearest1dScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleNearest1d'.
@@ -2945,7 +3494,9 @@ upsampleNearest1dOptions =
     { upsampleNearest1dScales = Nothing
     }
 
--- | 'upsampleNearest1d' with options.
+-- | 'upsampleNearest1d' with options, such as 'upsampleNearest1dOptions'.
+-- It resizes 1-d data by repeating the nearest element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest1dWith :: UpsampleNearest1dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest1dWith (UpsampleNearest1dOptions scales) self outputSize =
   Shim.call
@@ -2953,14 +3504,18 @@ upsampleNearest1dWith (UpsampleNearest1dOptions scales) self outputSize =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Maybe Arg.Double scales]
     Result.tensor
 
--- |
+-- | @upsampleNearest1d@ resizes 1-d data by repeating the nearest element.
+--
 -- > upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest1d :: Tensor -> [Int] -> IO Tensor
 upsampleNearest1d = upsampleNearest1dWith upsampleNearest1dOptions
 
 -- | The arguments that 'upsampleNearest1dOut' leaves at their defaults.
 data UpsampleNearest1dOutOptions = UpsampleNearest1dOutOptions
-  { upsampleNearest1dOutScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleNearest1dOutScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleNearest1dOut'.
@@ -2970,7 +3525,9 @@ upsampleNearest1dOutOptions =
     { upsampleNearest1dOutScales = Nothing
     }
 
--- | 'upsampleNearest1dOut' with options.
+-- | 'upsampleNearest1dOut' with options, such as 'upsampleNearest1dOutOptions'.
+-- It resizes 1-d data by repeating the nearest element. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest1dOutWith :: UpsampleNearest1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest1dOutWith (UpsampleNearest1dOutOptions scales) self outputSize out =
   Shim.call
@@ -2978,13 +3535,20 @@ upsampleNearest1dOutWith (UpsampleNearest1dOutOptions scales) self outputSize ou
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Maybe Arg.Double scales, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @upsampleNearest1dOut@ resizes 1-d data by repeating the nearest element. It writes into given
+-- tensors.
+--
 -- > upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest1dOut = upsampleNearest1dOutWith upsampleNearest1dOutOptions
 
--- |
+-- | @upsampleNearest1dVec@ resizes 1-d data by repeating the nearest element.
+--
 -- > upsample_nearest1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest1dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest1dVec input outputSize scaleFactors =
   Shim.call
@@ -2994,7 +3558,8 @@ upsampleNearest1dVec input outputSize scaleFactors =
 
 -- | The arguments that 'upsampleNearest1dBackward' leaves at their defaults.
 data UpsampleNearest1dBackwardOptions = UpsampleNearest1dBackwardOptions
-  { upsampleNearest1dBackwardScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleNearest1dBackwardScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleNearest1dBackward'.
@@ -3004,7 +3569,7 @@ upsampleNearest1dBackwardOptions =
     { upsampleNearest1dBackwardScales = Nothing
     }
 
--- | 'upsampleNearest1dBackward' with options.
+-- | 'upsampleNearest1dBackward' with options, such as 'upsampleNearest1dBackwardOptions'.
 upsampleNearest1dBackwardWith :: UpsampleNearest1dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest1dBackwardWith (UpsampleNearest1dBackwardOptions scales) gradOutput outputSize inputSize =
   Shim.call
@@ -3019,7 +3584,8 @@ upsampleNearest1dBackward = upsampleNearest1dBackwardWith upsampleNearest1dBackw
 
 -- | The arguments that 'upsampleNearest1dBackwardOut' leaves at their defaults.
 data UpsampleNearest1dBackwardOutOptions = UpsampleNearest1dBackwardOutOptions
-  { upsampleNearest1dBackwardOutScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleNearest1dBackwardOutScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleNearest1dBackwardOut'.
@@ -3029,7 +3595,7 @@ upsampleNearest1dBackwardOutOptions =
     { upsampleNearest1dBackwardOutScales = Nothing
     }
 
--- | 'upsampleNearest1dBackwardOut' with options.
+-- | 'upsampleNearest1dBackwardOut' with options, such as 'upsampleNearest1dBackwardOutOptions'.
 upsampleNearest1dBackwardOutWith :: UpsampleNearest1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest1dBackwardOutWith (UpsampleNearest1dBackwardOutOptions scales) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -3049,7 +3615,9 @@ upsampleNearest1dBackwardOut = upsampleNearest1dBackwardOutWith upsampleNearest1
 
 -- | The arguments that 'upsampleNearest2d' leaves at their defaults.
 data UpsampleNearest2dOptions = UpsampleNearest2dOptions
-  { upsampleNearest2dScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearest2dScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest2dScalesW :: Maybe Double
   }
 
@@ -3061,7 +3629,9 @@ upsampleNearest2dOptions =
       upsampleNearest2dScalesW = Nothing
     }
 
--- | 'upsampleNearest2d' with options.
+-- | 'upsampleNearest2d' with options, such as 'upsampleNearest2dOptions'.
+-- It resizes 2-d data by repeating the nearest element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest2dWith :: UpsampleNearest2dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest2dWith (UpsampleNearest2dOptions scalesH scalesW) self outputSize =
   Shim.call
@@ -3073,14 +3643,19 @@ upsampleNearest2dWith (UpsampleNearest2dOptions scalesH scalesW) self outputSize
     ]
     Result.tensor
 
--- |
+-- | @upsampleNearest2d@ resizes 2-d data by repeating the nearest element.
+--
 -- > upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest2d :: Tensor -> [Int] -> IO Tensor
 upsampleNearest2d = upsampleNearest2dWith upsampleNearest2dOptions
 
 -- | The arguments that 'upsampleNearest2dOut' leaves at their defaults.
 data UpsampleNearest2dOutOptions = UpsampleNearest2dOutOptions
-  { upsampleNearest2dOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearest2dOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest2dOutScalesW :: Maybe Double
   }
 
@@ -3092,7 +3667,9 @@ upsampleNearest2dOutOptions =
       upsampleNearest2dOutScalesW = Nothing
     }
 
--- | 'upsampleNearest2dOut' with options.
+-- | 'upsampleNearest2dOut' with options, such as 'upsampleNearest2dOutOptions'.
+-- It resizes 2-d data by repeating the nearest element. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest2dOutWith :: UpsampleNearest2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest2dOutWith (UpsampleNearest2dOutOptions scalesH scalesW) self outputSize out =
   Shim.call
@@ -3105,13 +3682,20 @@ upsampleNearest2dOutWith (UpsampleNearest2dOutOptions scalesH scalesW) self outp
     ]
     (Result.Same out)
 
--- |
+-- | @upsampleNearest2dOut@ resizes 2-d data by repeating the nearest element. It writes into given
+-- tensors.
+--
 -- > upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest2dOut = upsampleNearest2dOutWith upsampleNearest2dOutOptions
 
--- |
+-- | @upsampleNearest2dVec@ resizes 2-d data by repeating the nearest element.
+--
 -- > upsample_nearest2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest2dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest2dVec input outputSize scaleFactors =
   Shim.call
@@ -3119,8 +3703,12 @@ upsampleNearest2dVec input outputSize scaleFactors =
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
 
--- |
+-- | @upsampleNearest2dVecOut@ resizes 2-d data by repeating the nearest element. It writes into
+-- given tensors.
+--
 -- > upsample_nearest2d.vec_out(Tensor input, int[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest2dVecOut :: Tensor -> Maybe [Int] -> Maybe [Double] -> Tensor -> IO Tensor
 upsampleNearest2dVecOut input outputSize scaleFactors out =
   Shim.call
@@ -3134,7 +3722,9 @@ upsampleNearest2dVecOut input outputSize scaleFactors out =
 
 -- | The arguments that 'upsampleNearest2dBackward' leaves at their defaults.
 data UpsampleNearest2dBackwardOptions = UpsampleNearest2dBackwardOptions
-  { upsampleNearest2dBackwardScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearest2dBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest2dBackwardScalesW :: Maybe Double
   }
 
@@ -3146,7 +3736,7 @@ upsampleNearest2dBackwardOptions =
       upsampleNearest2dBackwardScalesW = Nothing
     }
 
--- | 'upsampleNearest2dBackward' with options.
+-- | 'upsampleNearest2dBackward' with options, such as 'upsampleNearest2dBackwardOptions'.
 upsampleNearest2dBackwardWith :: UpsampleNearest2dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest2dBackwardWith (UpsampleNearest2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
@@ -3166,7 +3756,9 @@ upsampleNearest2dBackward = upsampleNearest2dBackwardWith upsampleNearest2dBackw
 
 -- | The arguments that 'upsampleNearest2dBackwardOut' leaves at their defaults.
 data UpsampleNearest2dBackwardOutOptions = UpsampleNearest2dBackwardOutOptions
-  { upsampleNearest2dBackwardOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearest2dBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest2dBackwardOutScalesW :: Maybe Double
   }
 
@@ -3178,7 +3770,7 @@ upsampleNearest2dBackwardOutOptions =
       upsampleNearest2dBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleNearest2dBackwardOut' with options.
+-- | 'upsampleNearest2dBackwardOut' with options, such as 'upsampleNearest2dBackwardOutOptions'.
 upsampleNearest2dBackwardOutWith :: UpsampleNearest2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest2dBackwardOutWith (UpsampleNearest2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -3199,8 +3791,11 @@ upsampleNearest2dBackwardOut = upsampleNearest2dBackwardOutWith upsampleNearest2
 
 -- | The arguments that 'upsampleNearest3d' leaves at their defaults.
 data UpsampleNearest3dOptions = UpsampleNearest3dOptions
-  { upsampleNearest3dScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearest3dScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest3dScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest3dScalesW :: Maybe Double
   }
 
@@ -3213,7 +3808,9 @@ upsampleNearest3dOptions =
       upsampleNearest3dScalesW = Nothing
     }
 
--- | 'upsampleNearest3d' with options.
+-- | 'upsampleNearest3d' with options, such as 'upsampleNearest3dOptions'.
+-- It resizes 3-d data by repeating the nearest element.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest3dWith :: UpsampleNearest3dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest3dWith (UpsampleNearest3dOptions scalesD scalesH scalesW) self outputSize =
   Shim.call
@@ -3226,15 +3823,21 @@ upsampleNearest3dWith (UpsampleNearest3dOptions scalesD scalesH scalesW) self ou
     ]
     Result.tensor
 
--- |
+-- | @upsampleNearest3d@ resizes 3-d data by repeating the nearest element.
+--
 -- > upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest3d :: Tensor -> [Int] -> IO Tensor
 upsampleNearest3d = upsampleNearest3dWith upsampleNearest3dOptions
 
 -- | The arguments that 'upsampleNearest3dOut' leaves at their defaults.
 data UpsampleNearest3dOutOptions = UpsampleNearest3dOutOptions
-  { upsampleNearest3dOutScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearest3dOutScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest3dOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest3dOutScalesW :: Maybe Double
   }
 
@@ -3247,7 +3850,9 @@ upsampleNearest3dOutOptions =
       upsampleNearest3dOutScalesW = Nothing
     }
 
--- | 'upsampleNearest3dOut' with options.
+-- | 'upsampleNearest3dOut' with options, such as 'upsampleNearest3dOutOptions'.
+-- It resizes 3-d data by repeating the nearest element. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest3dOutWith :: UpsampleNearest3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest3dOutWith (UpsampleNearest3dOutOptions scalesD scalesH scalesW) self outputSize out =
   Shim.call
@@ -3261,13 +3866,20 @@ upsampleNearest3dOutWith (UpsampleNearest3dOutOptions scalesD scalesH scalesW) s
     ]
     (Result.Same out)
 
--- |
+-- | @upsampleNearest3dOut@ resizes 3-d data by repeating the nearest element. It writes into given
+-- tensors.
+--
 -- > upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest3dOut = upsampleNearest3dOutWith upsampleNearest3dOutOptions
 
--- |
+-- | @upsampleNearest3dVec@ resizes 3-d data by repeating the nearest element.
+--
 -- > upsample_nearest3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest3dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest3dVec input outputSize scaleFactors =
   Shim.call
@@ -3277,8 +3889,11 @@ upsampleNearest3dVec input outputSize scaleFactors =
 
 -- | The arguments that 'upsampleNearest3dBackward' leaves at their defaults.
 data UpsampleNearest3dBackwardOptions = UpsampleNearest3dBackwardOptions
-  { upsampleNearest3dBackwardScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearest3dBackwardScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest3dBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest3dBackwardScalesW :: Maybe Double
   }
 
@@ -3291,7 +3906,7 @@ upsampleNearest3dBackwardOptions =
       upsampleNearest3dBackwardScalesW = Nothing
     }
 
--- | 'upsampleNearest3dBackward' with options.
+-- | 'upsampleNearest3dBackward' with options, such as 'upsampleNearest3dBackwardOptions'.
 upsampleNearest3dBackwardWith :: UpsampleNearest3dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest3dBackwardWith (UpsampleNearest3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
@@ -3312,8 +3927,11 @@ upsampleNearest3dBackward = upsampleNearest3dBackwardWith upsampleNearest3dBackw
 
 -- | The arguments that 'upsampleNearest3dBackwardOut' leaves at their defaults.
 data UpsampleNearest3dBackwardOutOptions = UpsampleNearest3dBackwardOutOptions
-  { upsampleNearest3dBackwardOutScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearest3dBackwardOutScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest3dBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearest3dBackwardOutScalesW :: Maybe Double
   }
 
@@ -3326,7 +3944,7 @@ upsampleNearest3dBackwardOutOptions =
       upsampleNearest3dBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleNearest3dBackwardOut' with options.
+-- | 'upsampleNearest3dBackwardOut' with options, such as 'upsampleNearest3dBackwardOutOptions'.
 upsampleNearest3dBackwardOutWith :: UpsampleNearest3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest3dBackwardOutWith (UpsampleNearest3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -3348,8 +3966,11 @@ upsampleNearest3dBackwardOut = upsampleNearest3dBackwardOutWith upsampleNearest3
 
 -- | The arguments that 'upsampleTrilinear3d' leaves at their defaults.
 data UpsampleTrilinear3dOptions = UpsampleTrilinear3dOptions
-  { upsampleTrilinear3dScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleTrilinear3dScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleTrilinear3dScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleTrilinear3dScalesW :: Maybe Double
   }
 
@@ -3362,7 +3983,9 @@ upsampleTrilinear3dOptions =
       upsampleTrilinear3dScalesW = Nothing
     }
 
--- | 'upsampleTrilinear3d' with options.
+-- | 'upsampleTrilinear3d' with options, such as 'upsampleTrilinear3dOptions'.
+-- It resizes volumes by trilinear interpolation.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleTrilinear3dWith :: UpsampleTrilinear3dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3dWith (UpsampleTrilinear3dOptions scalesD scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -3376,15 +3999,21 @@ upsampleTrilinear3dWith (UpsampleTrilinear3dOptions scalesD scalesH scalesW) sel
     ]
     Result.tensor
 
--- |
+-- | @upsampleTrilinear3d@ resizes volumes by trilinear interpolation.
+--
 -- > upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleTrilinear3d :: Tensor -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3d = upsampleTrilinear3dWith upsampleTrilinear3dOptions
 
 -- | The arguments that 'upsampleTrilinear3dOut' leaves at their defaults.
 data UpsampleTrilinear3dOutOptions = UpsampleTrilinear3dOutOptions
-  { upsampleTrilinear3dOutScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleTrilinear3dOutScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleTrilinear3dOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleTrilinear3dOutScalesW :: Maybe Double
   }
 
@@ -3397,7 +4026,9 @@ upsampleTrilinear3dOutOptions =
       upsampleTrilinear3dOutScalesW = Nothing
     }
 
--- | 'upsampleTrilinear3dOut' with options.
+-- | 'upsampleTrilinear3dOut' with options, such as 'upsampleTrilinear3dOutOptions'.
+-- It resizes volumes by trilinear interpolation. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleTrilinear3dOutWith :: UpsampleTrilinear3dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleTrilinear3dOutWith (UpsampleTrilinear3dOutOptions scalesD scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -3412,13 +4043,20 @@ upsampleTrilinear3dOutWith (UpsampleTrilinear3dOutOptions scalesD scalesH scales
     ]
     (Result.Same out)
 
--- |
+-- | @upsampleTrilinear3dOut@ resizes volumes by trilinear interpolation. It writes into given
+-- tensors.
+--
 -- > upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleTrilinear3dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleTrilinear3dOut = upsampleTrilinear3dOutWith upsampleTrilinear3dOutOptions
 
--- |
+-- | @upsampleTrilinear3dVec@ resizes volumes by trilinear interpolation.
+--
 -- > upsample_trilinear3d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleTrilinear3dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleTrilinear3dVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -3432,8 +4070,11 @@ upsampleTrilinear3dVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleTrilinear3dBackward' leaves at their defaults.
 data UpsampleTrilinear3dBackwardOptions = UpsampleTrilinear3dBackwardOptions
-  { upsampleTrilinear3dBackwardScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleTrilinear3dBackwardScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleTrilinear3dBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleTrilinear3dBackwardScalesW :: Maybe Double
   }
 
@@ -3446,7 +4087,7 @@ upsampleTrilinear3dBackwardOptions =
       upsampleTrilinear3dBackwardScalesW = Nothing
     }
 
--- | 'upsampleTrilinear3dBackward' with options.
+-- | 'upsampleTrilinear3dBackward' with options, such as 'upsampleTrilinear3dBackwardOptions'.
 upsampleTrilinear3dBackwardWith :: UpsampleTrilinear3dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3dBackwardWith (UpsampleTrilinear3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -3468,8 +4109,11 @@ upsampleTrilinear3dBackward = upsampleTrilinear3dBackwardWith upsampleTrilinear3
 
 -- | The arguments that 'upsampleTrilinear3dBackwardOut' leaves at their defaults.
 data UpsampleTrilinear3dBackwardOutOptions = UpsampleTrilinear3dBackwardOutOptions
-  { upsampleTrilinear3dBackwardOutScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleTrilinear3dBackwardOutScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleTrilinear3dBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleTrilinear3dBackwardOutScalesW :: Maybe Double
   }
 
@@ -3482,7 +4126,7 @@ upsampleTrilinear3dBackwardOutOptions =
       upsampleTrilinear3dBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleTrilinear3dBackwardOut' with options.
+-- | 'upsampleTrilinear3dBackwardOut' with options, such as 'upsampleTrilinear3dBackwardOutOptions'.
 upsampleTrilinear3dBackwardOutWith :: UpsampleTrilinear3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleTrilinear3dBackwardOutWith (UpsampleTrilinear3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -3512,19 +4156,24 @@ valueSelectingReductionBackward grad dim indices sizes keepdim =
     [Arg.Tensor grad, Arg.Int dim, Arg.Tensor indices, Arg.Ints sizes, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @values@ views the entries that a sparse or nested tensor stores.
+--
 -- > values(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.values.html>.
 values :: Tensor -> IO Tensor
 values self =
   Shim.call 0x377aa570010fb469 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @valuesCopy@ gives what values does, but in new memory.
+--
 -- > values_copy(Tensor self) -> Tensor
 valuesCopy :: Tensor -> IO Tensor
 valuesCopy self =
   Shim.call 0xbdf08da4395d79bf [Arg.Tensor self] Result.tensor
 
--- |
+-- | @valuesCopyOut@ gives what values does, but in new memory. It writes into given tensors.
+--
 -- > values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 valuesCopyOut :: Tensor -> Tensor -> IO Tensor
 valuesCopyOut self out =
@@ -3532,7 +4181,9 @@ valuesCopyOut self out =
 
 -- | The arguments that 'vander' leaves at their defaults.
 data VanderOptions = VanderOptions
-  { vanderN :: Maybe Int,
+  { -- | Default: @Nothing@.
+    vanderN :: Maybe Int,
+    -- | Default: @False@.
     vanderIncreasing :: Bool
   }
 
@@ -3544,7 +4195,9 @@ vanderOptions =
       vanderIncreasing = False
     }
 
--- | 'vander' with options.
+-- | 'vander' with options, such as 'vanderOptions'.
+-- It makes a matrix whose columns are powers of a vector, falling unless increasing is set.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
 vanderWith :: VanderOptions -> Tensor -> IO Tensor
 vanderWith (VanderOptions n increasing) x =
   Shim.call
@@ -3552,14 +4205,18 @@ vanderWith (VanderOptions n increasing) x =
     [Arg.Tensor x, Arg.Maybe Arg.Int n, Arg.Bool increasing]
     Result.tensor
 
--- |
+-- | @vander@ makes a matrix whose columns are powers of a vector, falling unless increasing is set.
+--
 -- > vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
 vander :: Tensor -> IO Tensor
 vander = vanderWith vanderOptions
 
 -- | The arguments that 'varUnbiased' leaves at their defaults.
 data VarUnbiasedOptions = VarUnbiasedOptions
-  { varUnbiasedUnbiased :: Bool
+  { -- | Default: @True@.
+    varUnbiasedUnbiased :: Bool
   }
 
 -- | The defaults of 'varUnbiased'.
@@ -3569,20 +4226,28 @@ varUnbiasedOptions =
     { varUnbiasedUnbiased = True
     }
 
--- | 'varUnbiased' with options.
+-- | 'varUnbiased' with options, such as 'varUnbiasedOptions'.
+-- It finds the variance, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varUnbiasedWith :: VarUnbiasedOptions -> Tensor -> IO Tensor
 varUnbiasedWith (VarUnbiasedOptions unbiased) self =
   Shim.call 0xc695cdff3f69f203 [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
 
--- |
+-- | @varUnbiased@ finds the variance, overall or along dimensions.
+--
 -- > var(Tensor self, bool unbiased=True) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varUnbiased :: Tensor -> IO Tensor
 varUnbiased = varUnbiasedWith varUnbiasedOptions
 
 -- | The arguments that 'var' leaves at their defaults.
 data VarOptions = VarOptions
-  { varDim' :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    varDim' :: Maybe [Int],
+    -- | Default: @Nothing@.
     varCorrection :: Maybe Scalar,
+    -- | Default: @False@.
     varKeepdim :: Bool
   }
 
@@ -3595,7 +4260,9 @@ varOptions =
       varKeepdim = False
     }
 
--- | 'var' with options.
+-- | 'var' with options, such as 'varOptions'.
+-- It finds the variance, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varWith :: VarOptions -> Tensor -> IO Tensor
 varWith (VarOptions dim correction keepdim) self =
   Shim.call
@@ -3603,15 +4270,21 @@ varWith (VarOptions dim correction keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.Scalar correction, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @var@ finds the variance, overall or along dimensions.
+--
 -- > var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 var :: Tensor -> IO Tensor
 var = varWith varOptions
 
 -- | The arguments that 'varOut' leaves at their defaults.
 data VarOutOptions = VarOutOptions
-  { varOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    varOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     varOutCorrection :: Maybe Scalar,
+    -- | Default: @False@.
     varOutKeepdim :: Bool
   }
 
@@ -3624,7 +4297,9 @@ varOutOptions =
       varOutKeepdim = False
     }
 
--- | 'varOut' with options.
+-- | 'varOut' with options, such as 'varOutOptions'.
+-- It finds the variance, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varOutWith :: VarOutOptions -> Tensor -> Tensor -> IO Tensor
 varOutWith (VarOutOptions dim correction keepdim) self out =
   Shim.call
@@ -3637,14 +4312,19 @@ varOutWith (VarOutOptions dim correction keepdim) self out =
     ]
     (Result.Same out)
 
--- |
+-- | @varOut@ finds the variance, overall or along dimensions. It writes into given tensors.
+--
 -- > var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varOut :: Tensor -> Tensor -> IO Tensor
 varOut = varOutWith varOutOptions
 
 -- | The arguments that 'varDim' leaves at their defaults.
 data VarDimOptions = VarDimOptions
-  { varDimUnbiased :: Bool,
+  { -- | Default: @True@.
+    varDimUnbiased :: Bool,
+    -- | Default: @False@.
     varDimKeepdim :: Bool
   }
 
@@ -3656,7 +4336,9 @@ varDimOptions =
       varDimKeepdim = False
     }
 
--- | 'varDim' with options.
+-- | 'varDim' with options, such as 'varDimOptions'.
+-- It finds the variance, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varDimWith :: VarDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 varDimWith (VarDimOptions unbiased keepdim) self dim =
   Shim.call
@@ -3664,14 +4346,19 @@ varDimWith (VarDimOptions unbiased keepdim) self dim =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim]
     Result.tensor
 
--- |
+-- | @varDim@ finds the variance, overall or along dimensions.
+--
 -- > var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varDim :: Tensor -> Maybe [Int] -> IO Tensor
 varDim = varDimWith varDimOptions
 
 -- | The arguments that 'varDimOut' leaves at their defaults.
 data VarDimOutOptions = VarDimOutOptions
-  { varDimOutUnbiased :: Bool,
+  { -- | Default: @True@.
+    varDimOutUnbiased :: Bool,
+    -- | Default: @False@.
     varDimOutKeepdim :: Bool
   }
 
@@ -3683,7 +4370,9 @@ varDimOutOptions =
       varDimOutKeepdim = False
     }
 
--- | 'varDimOut' with options.
+-- | 'varDimOut' with options, such as 'varDimOutOptions'.
+-- It finds the variance, overall or along dimensions. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varDimOutWith :: VarDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 varDimOutWith (VarDimOutOptions unbiased keepdim) self dim out =
   Shim.call
@@ -3691,14 +4380,18 @@ varDimOutWith (VarDimOutOptions unbiased keepdim) self dim out =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @varDimOut@ finds the variance, overall or along dimensions. It writes into given tensors.
+--
 -- > var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 varDimOut = varDimOutWith varDimOutOptions
 
 -- | The arguments that 'varMeanUnbiased' leaves at their defaults.
 data VarMeanUnbiasedOptions = VarMeanUnbiasedOptions
-  { varMeanUnbiasedUnbiased :: Bool
+  { -- | Default: @True@.
+    varMeanUnbiasedUnbiased :: Bool
   }
 
 -- | The defaults of 'varMeanUnbiased'.
@@ -3708,7 +4401,9 @@ varMeanUnbiasedOptions =
     { varMeanUnbiasedUnbiased = True
     }
 
--- | 'varMeanUnbiased' with options.
+-- | 'varMeanUnbiased' with options, such as 'varMeanUnbiasedOptions'.
+-- It finds both the variance and the mean, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanUnbiasedWith :: VarMeanUnbiasedOptions -> Tensor -> IO (Tensor, Tensor)
 varMeanUnbiasedWith (VarMeanUnbiasedOptions unbiased) self =
   Shim.call
@@ -3716,15 +4411,21 @@ varMeanUnbiasedWith (VarMeanUnbiasedOptions unbiased) self =
     [Arg.Tensor self, Arg.Bool unbiased]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @varMeanUnbiased@ finds both the variance and the mean, overall or along dimensions.
+--
 -- > var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanUnbiased :: Tensor -> IO (Tensor, Tensor)
 varMeanUnbiased = varMeanUnbiasedWith varMeanUnbiasedOptions
 
 -- | The arguments that 'varMean' leaves at their defaults.
 data VarMeanOptions = VarMeanOptions
-  { varMeanDim' :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    varMeanDim' :: Maybe [Int],
+    -- | Default: @Nothing@.
     varMeanCorrection :: Maybe Scalar,
+    -- | Default: @False@.
     varMeanKeepdim :: Bool
   }
 
@@ -3737,7 +4438,9 @@ varMeanOptions =
       varMeanKeepdim = False
     }
 
--- | 'varMean' with options.
+-- | 'varMean' with options, such as 'varMeanOptions'.
+-- It finds both the variance and the mean, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanWith :: VarMeanOptions -> Tensor -> IO (Tensor, Tensor)
 varMeanWith (VarMeanOptions dim correction keepdim) self =
   Shim.call
@@ -3745,15 +4448,21 @@ varMeanWith (VarMeanOptions dim correction keepdim) self =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.Scalar correction, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @varMean@ finds both the variance and the mean, overall or along dimensions.
+--
 -- > var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMean :: Tensor -> IO (Tensor, Tensor)
 varMean = varMeanWith varMeanOptions
 
 -- | The arguments that 'varMeanOut' leaves at their defaults.
 data VarMeanOutOptions = VarMeanOutOptions
-  { varMeanOutDim :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    varMeanOutDim :: Maybe [Int],
+    -- | Default: @Nothing@.
     varMeanOutCorrection :: Maybe Scalar,
+    -- | Default: @False@.
     varMeanOutKeepdim :: Bool
   }
 
@@ -3766,7 +4475,10 @@ varMeanOutOptions =
       varMeanOutKeepdim = False
     }
 
--- | 'varMeanOut' with options.
+-- | 'varMeanOut' with options, such as 'varMeanOutOptions'.
+-- It finds both the variance and the mean, overall or along dimensions. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanOutWith :: VarMeanOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 varMeanOutWith (VarMeanOutOptions dim correction keepdim) self out0 out1 =
   Shim.call
@@ -3780,14 +4492,20 @@ varMeanOutWith (VarMeanOutOptions dim correction keepdim) self out0 out1 =
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @varMeanOut@ finds both the variance and the mean, overall or along dimensions. It writes into
+-- given tensors.
+--
 -- > var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 varMeanOut = varMeanOutWith varMeanOutOptions
 
 -- | The arguments that 'varMeanDim' leaves at their defaults.
 data VarMeanDimOptions = VarMeanDimOptions
-  { varMeanDimUnbiased :: Bool,
+  { -- | Default: @True@.
+    varMeanDimUnbiased :: Bool,
+    -- | Default: @False@.
     varMeanDimKeepdim :: Bool
   }
 
@@ -3799,7 +4517,9 @@ varMeanDimOptions =
       varMeanDimKeepdim = False
     }
 
--- | 'varMeanDim' with options.
+-- | 'varMeanDim' with options, such as 'varMeanDimOptions'.
+-- It finds both the variance and the mean, overall or along dimensions.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanDimWith :: VarMeanDimOptions -> Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 varMeanDimWith (VarMeanDimOptions unbiased keepdim) self dim =
   Shim.call
@@ -3807,19 +4527,29 @@ varMeanDimWith (VarMeanDimOptions unbiased keepdim) self dim =
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @varMeanDim@ finds both the variance and the mean, overall or along dimensions.
+--
 -- > var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanDim :: Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 varMeanDim = varMeanDimWith varMeanDimOptions
 
--- |
+-- | @vdot@ sums the products of two vectors\' elements, conjugating the first.
+--
 -- > vdot(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vdot.html>.
 vdot :: Tensor -> Tensor -> IO Tensor
 vdot self other =
   Shim.call 0x92a52431d29f23e9 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @vdotOut@ sums the products of two vectors\' elements, conjugating the first. It writes into
+-- given tensors.
+--
 -- > vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vdot.html>.
 vdotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 vdotOut self other out =
   Shim.call
@@ -3827,116 +4557,164 @@ vdotOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @view@ sees the same memory in another shape or dtype, and fails if the strides do not allow
+-- it.
+--
 -- > view(Tensor(a) self, int[] size) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html>.
 view :: Tensor -> [Int] -> IO Tensor
 view self size =
   Shim.call 0xda9d1841418a41b5 [Arg.Tensor self, Arg.Ints size] Result.tensor
 
--- |
+-- | @viewDtype@ sees the same memory in another shape or dtype, and fails if the strides do not
+-- allow it.
+--
 -- > view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html>.
 viewDtype :: Tensor -> ScalarType -> IO Tensor
 viewDtype self dtype =
   Shim.call 0x6897293ce34d7eab [Arg.Tensor self, Arg.Enum dtype] Result.tensor
 
--- |
+-- | @viewAs@ sees the same memory in other\'s shape, and fails if the strides do not allow it.
+--
 -- > view_as(Tensor(a) self, Tensor other) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view_as.html>.
 viewAs :: Tensor -> Tensor -> IO Tensor
 viewAs self other =
   Shim.call 0xdc905ba3b5448d56 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @viewAsComplex@ sees a last dimension of two floats as complex numbers.
+--
 -- > view_as_complex(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.view_as_complex.html>.
 viewAsComplex :: Tensor -> IO Tensor
 viewAsComplex self =
   Shim.call 0x0ceba7e37878e0c4 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @viewAsComplexCopy@ gives what view_as_complex does, but in new memory.
+--
 -- > view_as_complex_copy(Tensor self) -> Tensor
 viewAsComplexCopy :: Tensor -> IO Tensor
 viewAsComplexCopy self =
   Shim.call 0x1a152a6a8d6c9970 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @viewAsComplexCopyOut@ gives what view_as_complex does, but in new memory. It writes into given
+-- tensors.
+--
 -- > view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 viewAsComplexCopyOut :: Tensor -> Tensor -> IO Tensor
 viewAsComplexCopyOut self out =
   Shim.call 0x06e30a5564222a4e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @viewAsReal@ sees complex numbers as a last dimension of two floats.
+--
 -- > view_as_real(Tensor(a) self) -> Tensor(a)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.view_as_real.html>.
 viewAsReal :: Tensor -> IO Tensor
 viewAsReal self =
   Shim.call 0xd0cd5541394cf744 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @viewAsRealCopy@ gives what view_as_real does, but in new memory.
+--
 -- > view_as_real_copy(Tensor self) -> Tensor
 viewAsRealCopy :: Tensor -> IO Tensor
 viewAsRealCopy self =
   Shim.call 0x90f948f362424cf0 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @viewAsRealCopyOut@ gives what view_as_real does, but in new memory. It writes into given
+-- tensors.
+--
 -- > view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 viewAsRealCopyOut :: Tensor -> Tensor -> IO Tensor
 viewAsRealCopyOut self out =
   Shim.call 0xa1c014d6857b7cce [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @viewCopy@ gives what view does, but in new memory.
+--
 -- > view_copy(Tensor self, int[] size) -> Tensor
 viewCopy :: Tensor -> [Int] -> IO Tensor
 viewCopy self size =
   Shim.call 0x12cf93091127a531 [Arg.Tensor self, Arg.Ints size] Result.tensor
 
--- |
+-- | @viewCopyDtype@ gives what view does, but in new memory.
+--
 -- > view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
 viewCopyDtype :: Tensor -> ScalarType -> IO Tensor
 viewCopyDtype self dtype =
   Shim.call 0x0040d3b038ee3c5f [Arg.Tensor self, Arg.Enum dtype] Result.tensor
 
--- |
+-- | @viewCopyDtypeOut@ gives what view does, but in new memory. It writes into given tensors.
+--
 -- > view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 viewCopyDtypeOut :: Tensor -> ScalarType -> Tensor -> IO Tensor
 viewCopyDtypeOut self dtype out =
   Shim.call 0x9e2e504d07e7dd84 [Arg.Tensor self, Arg.Enum dtype, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @viewCopyOut@ gives what view does, but in new memory. It writes into given tensors.
+--
 -- > view_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 viewCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 viewCopyOut self size out =
   Shim.call 0xa14dbaf9863a9e81 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @vsplitIndices@ cuts the rows into views.
+--
 -- > vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html>.
 vsplitIndices :: Tensor -> [Int] -> IO [Tensor]
 vsplitIndices self indices =
   Shim.call 0x4ba64f88e275eb14 [Arg.Tensor self, Arg.Ints indices] (Result.list Result.tensor)
 
--- |
+-- | @vsplit@ cuts the rows into views.
+--
 -- > vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html>.
 vsplit :: Tensor -> Int -> IO [Tensor]
 vsplit self sections =
   Shim.call 0x72bad62d07933ba8 [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
 
--- |
+-- | @vstack@ joins tensors along the first dimension, taking vectors as rows.
+--
 -- > vstack(Tensor[] tensors) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vstack.html>.
 vstack :: [Tensor] -> IO Tensor
 vstack tensors =
   Shim.call 0x5a04fe80b44efc26 [Arg.List Arg.Tensor tensors] Result.tensor
 
--- |
+-- | @vstackOut@ joins tensors along the first dimension, taking vectors as rows. It writes into
+-- given tensors.
+--
 -- > vstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vstack.html>.
 vstackOut :: [Tensor] -> Tensor -> IO Tensor
 vstackOut tensors out =
   Shim.call 0xc20ce3616236909c [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @whereIndices@ picks from self where condition holds and from other elsewhere, or lists where
+-- it holds.
+--
 -- > where(Tensor condition) -> Tensor[]
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.where.html>.
 whereIndices :: Tensor -> IO [Tensor]
 whereIndices condition =
   Shim.call 0x83f7e35ea47e8508 [Arg.Tensor condition] (Result.list Result.tensor)
 
--- |
+-- | @whereScalar@ picks from self where condition holds and from other elsewhere, or lists where it
+-- holds.
+--
 -- > where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.where.html>.
 whereScalar :: Tensor -> Scalar -> Scalar -> IO Tensor
 whereScalar condition self other =
   Shim.call
@@ -3944,8 +4722,12 @@ whereScalar condition self other =
     [Arg.Tensor condition, Arg.Scalar self, Arg.Scalar other]
     Result.tensor
 
--- |
+-- | @whereScalarOther@ picks from self where condition holds and from other elsewhere, or lists
+-- where it holds.
+--
 -- > where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.where.html>.
 whereScalarOther :: Tensor -> Tensor -> Scalar -> IO Tensor
 whereScalarOther condition self other =
   Shim.call
@@ -3953,8 +4735,12 @@ whereScalarOther condition self other =
     [Arg.Tensor condition, Arg.Tensor self, Arg.Scalar other]
     Result.tensor
 
--- |
+-- | @whereScalarSelf@ picks from self where condition holds and from other elsewhere, or lists
+-- where it holds.
+--
 -- > where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.where.html>.
 whereScalarSelf :: Tensor -> Scalar -> Tensor -> IO Tensor
 whereScalarSelf condition self other =
   Shim.call
@@ -3962,8 +4748,12 @@ whereScalarSelf condition self other =
     [Arg.Tensor condition, Arg.Scalar self, Arg.Tensor other]
     Result.tensor
 
--- |
+-- | @where'@ picks from self where condition holds and from other elsewhere, or lists where it
+-- holds.
+--
 -- > where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.where.html>.
 where' :: Tensor -> Tensor -> Tensor -> IO Tensor
 where' condition self other =
   Shim.call
@@ -3971,8 +4761,12 @@ where' condition self other =
     [Arg.Tensor condition, Arg.Tensor self, Arg.Tensor other]
     Result.tensor
 
--- |
+-- | @whereOut@ picks from self where condition holds and from other elsewhere, or lists where it
+-- holds. It writes into given tensors.
+--
 -- > where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.where.html>.
 whereOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 whereOut condition self other out =
   Shim.call
@@ -3980,8 +4774,12 @@ whereOut condition self other out =
     [Arg.Tensor condition, Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @xlogyScalarOut@ multiplies self by the log of other, giving zero where self is zero unless
+-- other is NaN. It writes into given tensors.
+--
 -- > xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html>.
 xlogyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 xlogyScalarOut self other out =
   Shim.call
@@ -3989,8 +4787,12 @@ xlogyScalarOut self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @xlogyScalarSelfOut@ multiplies self by the log of other, giving zero where self is zero unless
+-- other is NaN. It writes into given tensors.
+--
 -- > xlogy.OutScalar_Self(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html>.
 xlogyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 xlogyScalarSelfOut self other out =
   Shim.call
@@ -3998,8 +4800,12 @@ xlogyScalarSelfOut self other out =
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @xlogyOut@ multiplies self by the log of other, giving zero where self is zero unless other is
+-- NaN. It writes into given tensors.
+--
 -- > xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html>.
 xlogyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 xlogyOut self other out =
   Shim.call
@@ -4007,59 +4813,92 @@ xlogyOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @xlogyScalar@ multiplies self by the log of other, giving zero where self is zero unless other
+-- is NaN.
+--
 -- > xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html>.
 xlogyScalar :: Tensor -> Scalar -> IO Tensor
 xlogyScalar self other =
   Shim.call 0xbb7e6a816de2d517 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
--- |
+-- | @xlogyScalarSelf@ multiplies self by the log of other, giving zero where self is zero unless
+-- other is NaN.
+--
 -- > xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html>.
 xlogyScalarSelf :: Scalar -> Tensor -> IO Tensor
 xlogyScalarSelf self other =
   Shim.call 0x2256ca00ef93949b [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @xlogy@ multiplies self by the log of other, giving zero where self is zero unless other is
+-- NaN.
+--
 -- > xlogy.Tensor(Tensor self, Tensor other) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html>.
 xlogy :: Tensor -> Tensor -> IO Tensor
 xlogy self other =
   Shim.call 0x0a18f1315fd138ae [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
+-- | @xlogyScalarInPlace@ multiplies self by the log of other, giving zero where self is zero unless
+-- other is NaN. It works in place.
+--
 -- > xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html>.
 xlogyScalarInPlace :: Tensor -> Scalar -> IO Tensor
 xlogyScalarInPlace self other =
   Shim.call 0x496adc2bcee40823 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
--- |
+-- | @xlogyInPlace@ multiplies self by the log of other, giving zero where self is zero unless other
+-- is NaN. It works in place.
+--
 -- > xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html>.
 xlogyInPlace :: Tensor -> Tensor -> IO Tensor
 xlogyInPlace self other =
   Shim.call 0xf1fa7353761737b6 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
+-- | @zero@ sets every element to zero.
+--
 -- > zero(Tensor self) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html>.
 zero :: Tensor -> IO Tensor
 zero self =
   Shim.call 0x3c3b5bfdc2999bc1 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @zeroOut@ sets every element to zero. It writes into given tensors.
+--
 -- > zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html>.
 zeroOut :: Tensor -> Tensor -> IO Tensor
 zeroOut self out =
   Shim.call 0x46d63730134ffe99 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @zeroInPlace@ sets every element to zero. It works in place.
+--
 -- > zero_(Tensor(a!) self) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html>.
 zeroInPlace :: Tensor -> IO Tensor
 zeroInPlace self =
   Shim.call 0x47bc4be023a53b73 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'zeros' leaves at their defaults.
 data ZerosOptions = ZerosOptions
-  { zerosDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    zerosDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     zerosLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     zerosDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     zerosPinMemory :: Maybe Bool
   }
 
@@ -4073,7 +4912,9 @@ zerosOptions =
       zerosPinMemory = Nothing
     }
 
--- | 'zeros' with options.
+-- | 'zeros' with options, such as 'zerosOptions'.
+-- It makes a tensor of zeros.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
 zerosWith :: ZerosOptions -> [Int] -> IO Tensor
 zerosWith (ZerosOptions dtype layout device pinMemory) size =
   Shim.call
@@ -4086,23 +4927,34 @@ zerosWith (ZerosOptions dtype layout device pinMemory) size =
     ]
     Result.tensor
 
--- |
+-- | @zeros@ makes a tensor of zeros.
+--
 -- > zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
 zeros :: [Int] -> IO Tensor
 zeros = zerosWith zerosOptions
 
--- |
+-- | @zerosOut@ makes a tensor of zeros. It writes into given tensors.
+--
 -- > zeros.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
 zerosOut :: [Int] -> Tensor -> IO Tensor
 zerosOut size out =
   Shim.call 0xa583d58d45fd7e42 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'zerosLike' leaves at their defaults.
 data ZerosLikeOptions = ZerosLikeOptions
-  { zerosLikeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    zerosLikeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     zerosLikeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     zerosLikeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     zerosLikePinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     zerosLikeMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -4117,7 +4969,9 @@ zerosLikeOptions =
       zerosLikeMemoryFormat = Nothing
     }
 
--- | 'zerosLike' with options.
+-- | 'zerosLike' with options, such as 'zerosLikeOptions'.
+-- It makes a tensor of zeros shaped like self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 zerosLikeWith :: ZerosLikeOptions -> Tensor -> IO Tensor
 zerosLikeWith (ZerosLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
@@ -4131,14 +4985,18 @@ zerosLikeWith (ZerosLikeOptions dtype layout device pinMemory memoryFormat) self
     ]
     Result.tensor
 
--- |
+-- | @zerosLike@ makes a tensor of zeros shaped like self.
+--
 -- > zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 zerosLike :: Tensor -> IO Tensor
 zerosLike = zerosLikeWith zerosLikeOptions
 
 -- | The arguments that 'zerosLikeOut' leaves at their defaults.
 data ZerosLikeOutOptions = ZerosLikeOutOptions
-  { zerosLikeOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    zerosLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'zerosLikeOut'.
@@ -4148,7 +5006,9 @@ zerosLikeOutOptions =
     { zerosLikeOutMemoryFormat = Nothing
     }
 
--- | 'zerosLikeOut' with options.
+-- | 'zerosLikeOut' with options, such as 'zerosLikeOutOptions'.
+-- It makes a tensor of zeros shaped like self. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 zerosLikeOutWith :: ZerosLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 zerosLikeOutWith (ZerosLikeOutOptions memoryFormat) self out =
   Shim.call
@@ -4156,7 +5016,10 @@ zerosLikeOutWith (ZerosLikeOutOptions memoryFormat) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @zerosLikeOut@ makes a tensor of zeros shaped like self. It writes into given tensors.
+--
 -- > zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 zerosLikeOut :: Tensor -> Tensor -> IO Tensor
 zerosLikeOut = zerosLikeOutWith zerosLikeOutOptions

@@ -385,7 +385,8 @@ addBatchDim self batchDim level =
 
 -- | The arguments that 'addReluScalar' leaves at their defaults.
 data AddReluScalarOptions = AddReluScalarOptions
-  { addReluScalarAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addReluScalarAlpha :: Scalar
   }
 
 -- | The defaults of 'addReluScalar'.
@@ -395,7 +396,7 @@ addReluScalarOptions =
     { addReluScalarAlpha = IntScalar 1
     }
 
--- | 'addReluScalar' with options.
+-- | 'addReluScalar' with options, such as 'addReluScalarOptions'.
 addReluScalarWith :: AddReluScalarOptions -> Tensor -> Scalar -> IO Tensor
 addReluScalarWith (AddReluScalarOptions alpha) self other =
   Shim.call 0x8b19352f9134afa6 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
@@ -406,7 +407,8 @@ addReluScalar = addReluScalarWith addReluScalarOptions
 
 -- | The arguments that 'addReluScalarOut' leaves at their defaults.
 data AddReluScalarOutOptions = AddReluScalarOutOptions
-  { addReluScalarOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addReluScalarOutAlpha :: Scalar
   }
 
 -- | The defaults of 'addReluScalarOut'.
@@ -416,7 +418,7 @@ addReluScalarOutOptions =
     { addReluScalarOutAlpha = IntScalar 1
     }
 
--- | 'addReluScalarOut' with options.
+-- | 'addReluScalarOut' with options, such as 'addReluScalarOutOptions'.
 addReluScalarOutWith :: AddReluScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 addReluScalarOutWith (AddReluScalarOutOptions alpha) self other out =
   Shim.call
@@ -430,7 +432,8 @@ addReluScalarOut = addReluScalarOutWith addReluScalarOutOptions
 
 -- | The arguments that 'addReluTensor' leaves at their defaults.
 data AddReluTensorOptions = AddReluTensorOptions
-  { addReluTensorAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addReluTensorAlpha :: Scalar
   }
 
 -- | The defaults of 'addReluTensor'.
@@ -440,7 +443,7 @@ addReluTensorOptions =
     { addReluTensorAlpha = IntScalar 1
     }
 
--- | 'addReluTensor' with options.
+-- | 'addReluTensor' with options, such as 'addReluTensorOptions'.
 addReluTensorWith :: AddReluTensorOptions -> Tensor -> Tensor -> IO Tensor
 addReluTensorWith (AddReluTensorOptions alpha) self other =
   Shim.call 0xa0890f1e763f69c4 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
@@ -451,7 +454,8 @@ addReluTensor = addReluTensorWith addReluTensorOptions
 
 -- | The arguments that 'addReluOut' leaves at their defaults.
 data AddReluOutOptions = AddReluOutOptions
-  { addReluOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addReluOutAlpha :: Scalar
   }
 
 -- | The defaults of 'addReluOut'.
@@ -461,7 +465,7 @@ addReluOutOptions =
     { addReluOutAlpha = IntScalar 1
     }
 
--- | 'addReluOut' with options.
+-- | 'addReluOut' with options, such as 'addReluOutOptions'.
 addReluOutWith :: AddReluOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addReluOutWith (AddReluOutOptions alpha) self other out =
   Shim.call
@@ -475,7 +479,8 @@ addReluOut = addReluOutWith addReluOutOptions
 
 -- | The arguments that 'addReluScalarInPlace' leaves at their defaults.
 data AddReluScalarInPlaceOptions = AddReluScalarInPlaceOptions
-  { addReluScalarInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addReluScalarInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'addReluScalarInPlace'.
@@ -485,7 +490,7 @@ addReluScalarInPlaceOptions =
     { addReluScalarInPlaceAlpha = IntScalar 1
     }
 
--- | 'addReluScalarInPlace' with options.
+-- | 'addReluScalarInPlace' with options, such as 'addReluScalarInPlaceOptions'.
 addReluScalarInPlaceWith :: AddReluScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 addReluScalarInPlaceWith (AddReluScalarInPlaceOptions alpha) self other =
   Shim.call
@@ -499,7 +504,8 @@ addReluScalarInPlace = addReluScalarInPlaceWith addReluScalarInPlaceOptions
 
 -- | The arguments that 'addReluTensorInPlace' leaves at their defaults.
 data AddReluTensorInPlaceOptions = AddReluTensorInPlaceOptions
-  { addReluTensorInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    addReluTensorInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'addReluTensorInPlace'.
@@ -509,7 +515,7 @@ addReluTensorInPlaceOptions =
     { addReluTensorInPlaceAlpha = IntScalar 1
     }
 
--- | 'addReluTensorInPlace' with options.
+-- | 'addReluTensorInPlace' with options, such as 'addReluTensorInPlaceOptions'.
 addReluTensorInPlaceWith :: AddReluTensorInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 addReluTensorInPlaceWith (AddReluTensorInPlaceOptions alpha) self other =
   Shim.call
@@ -523,8 +529,11 @@ addReluTensorInPlace = addReluTensorInPlaceWith addReluTensorInPlaceOptions
 
 -- | The arguments that 'addmmActivation' leaves at their defaults.
 data AddmmActivationOptions = AddmmActivationOptions
-  { addmmActivationBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmmActivationBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmmActivationAlpha :: Scalar,
+    -- | Default: @False@.
     addmmActivationUseGelu :: Bool
   }
 
@@ -537,7 +546,7 @@ addmmActivationOptions =
       addmmActivationUseGelu = False
     }
 
--- | 'addmmActivation' with options.
+-- | 'addmmActivation' with options, such as 'addmmActivationOptions'.
 addmmActivationWith :: AddmmActivationOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmActivationWith (AddmmActivationOptions beta alpha useGelu) self mat1 mat2 =
   Shim.call
@@ -557,8 +566,11 @@ addmmActivation = addmmActivationWith addmmActivationOptions
 
 -- | The arguments that 'addmmActivationOut' leaves at their defaults.
 data AddmmActivationOutOptions = AddmmActivationOutOptions
-  { addmmActivationOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    addmmActivationOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     addmmActivationOutAlpha :: Scalar,
+    -- | Default: @False@.
     addmmActivationOutUseGelu :: Bool
   }
 
@@ -571,7 +583,7 @@ addmmActivationOutOptions =
       addmmActivationOutUseGelu = False
     }
 
--- | 'addmmActivationOut' with options.
+-- | 'addmmActivationOut' with options, such as 'addmmActivationOutOptions'.
 addmmActivationOutWith :: AddmmActivationOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmActivationOutWith (AddmmActivationOutOptions beta alpha useGelu) self mat1 mat2 out =
   Shim.call
@@ -597,7 +609,8 @@ aminmax self =
 
 -- | The arguments that 'aminmaxDim' leaves at their defaults.
 data AminmaxDimOptions = AminmaxDimOptions
-  { aminmaxDimKeepdim :: Bool
+  { -- | Default: @False@.
+    aminmaxDimKeepdim :: Bool
   }
 
 -- | The defaults of 'aminmaxDim'.
@@ -607,7 +620,7 @@ aminmaxDimOptions =
     { aminmaxDimKeepdim = False
     }
 
--- | 'aminmaxDim' with options.
+-- | 'aminmaxDim' with options, such as 'aminmaxDimOptions'.
 aminmaxDimWith :: AminmaxDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 aminmaxDimWith (AminmaxDimOptions keepdim) self dim =
   Shim.call
@@ -621,7 +634,8 @@ aminmaxDim = aminmaxDimWith aminmaxDimOptions
 
 -- | The arguments that 'aminmaxDimOut' leaves at their defaults.
 data AminmaxDimOutOptions = AminmaxDimOutOptions
-  { aminmaxDimOutKeepdim :: Bool
+  { -- | Default: @False@.
+    aminmaxDimOutKeepdim :: Bool
   }
 
 -- | The defaults of 'aminmaxDimOut'.
@@ -631,7 +645,7 @@ aminmaxDimOutOptions =
     { aminmaxDimOutKeepdim = False
     }
 
--- | 'aminmaxDimOut' with options.
+-- | 'aminmaxDimOut' with options, such as 'aminmaxDimOutOptions'.
 aminmaxDimOutWith :: AminmaxDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxDimOutWith (AminmaxDimOutOptions keepdim) self dim out0 out1 =
   Shim.call
@@ -735,10 +749,15 @@ assertScalar self assertMsg =
 
 -- | The arguments that 'assertTensorMetadata' leaves at their defaults.
 data AssertTensorMetadataOptions = AssertTensorMetadataOptions
-  { assertTensorMetadataSize :: Maybe [Int],
+  { -- | Default: @Nothing@.
+    assertTensorMetadataSize :: Maybe [Int],
+    -- | Default: @Nothing@.
     assertTensorMetadataStride :: Maybe [Int],
+    -- | Default: @Nothing@.
     assertTensorMetadataDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     assertTensorMetadataDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     assertTensorMetadataLayout :: Maybe Layout
   }
 
@@ -753,7 +772,7 @@ assertTensorMetadataOptions =
       assertTensorMetadataLayout = Nothing
     }
 
--- | 'assertTensorMetadata' with options.
+-- | 'assertTensorMetadata' with options, such as 'assertTensorMetadataOptions'.
 assertTensorMetadataWith :: AssertTensorMetadataOptions -> Tensor -> IO ()
 assertTensorMetadataWith (AssertTensorMetadataOptions size stride dtype device layout) a =
   Shim.call
@@ -794,8 +813,11 @@ autocastToReducedPrecision self cudaEnabled cpuEnabled cudaDtype cpuDtype =
 
 -- | The arguments that 'backward' leaves at their defaults.
 data BackwardOptions = BackwardOptions
-  { backwardGradient :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    backwardGradient :: Maybe Tensor,
+    -- | Default: @Nothing@.
     backwardRetainGraph :: Maybe Bool,
+    -- | Default: @False@.
     backwardCreateGraph :: Bool
   }
 
@@ -808,7 +830,7 @@ backwardOptions =
       backwardCreateGraph = False
     }
 
--- | 'backward' with options.
+-- | 'backward' with options, such as 'backwardOptions'.
 backwardWith :: BackwardOptions -> Tensor -> [Tensor] -> IO ()
 backwardWith (BackwardOptions gradient retainGraph createGraph) self inputs =
   Shim.call
@@ -947,7 +969,8 @@ batchNormWithUpdateFunctional input weight bias runningMean runningVar momentum 
 
 -- | The arguments that 'castByte' leaves at their defaults.
 data CastByteOptions = CastByteOptions
-  { castByteNonBlocking :: Bool
+  { -- | Default: @False@.
+    castByteNonBlocking :: Bool
   }
 
 -- | The defaults of 'castByte'.
@@ -957,7 +980,7 @@ castByteOptions =
     { castByteNonBlocking = False
     }
 
--- | 'castByte' with options.
+-- | 'castByte' with options, such as 'castByteOptions'.
 castByteWith :: CastByteOptions -> Tensor -> IO Tensor
 castByteWith (CastByteOptions nonBlocking) self =
   Shim.call 0x39e7b0865207fb75 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
@@ -968,7 +991,8 @@ castByte = castByteWith castByteOptions
 
 -- | The arguments that 'castChar' leaves at their defaults.
 data CastCharOptions = CastCharOptions
-  { castCharNonBlocking :: Bool
+  { -- | Default: @False@.
+    castCharNonBlocking :: Bool
   }
 
 -- | The defaults of 'castChar'.
@@ -978,7 +1002,7 @@ castCharOptions =
     { castCharNonBlocking = False
     }
 
--- | 'castChar' with options.
+-- | 'castChar' with options, such as 'castCharOptions'.
 castCharWith :: CastCharOptions -> Tensor -> IO Tensor
 castCharWith (CastCharOptions nonBlocking) self =
   Shim.call 0x9106b2540527ecfb [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
@@ -989,7 +1013,8 @@ castChar = castCharWith castCharOptions
 
 -- | The arguments that 'castDouble' leaves at their defaults.
 data CastDoubleOptions = CastDoubleOptions
-  { castDoubleNonBlocking :: Bool
+  { -- | Default: @False@.
+    castDoubleNonBlocking :: Bool
   }
 
 -- | The defaults of 'castDouble'.
@@ -999,7 +1024,7 @@ castDoubleOptions =
     { castDoubleNonBlocking = False
     }
 
--- | 'castDouble' with options.
+-- | 'castDouble' with options, such as 'castDoubleOptions'.
 castDoubleWith :: CastDoubleOptions -> Tensor -> IO Tensor
 castDoubleWith (CastDoubleOptions nonBlocking) self =
   Shim.call 0xbd6d8bf226bd6ec6 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
@@ -1010,7 +1035,8 @@ castDouble = castDoubleWith castDoubleOptions
 
 -- | The arguments that 'castFloat' leaves at their defaults.
 data CastFloatOptions = CastFloatOptions
-  { castFloatNonBlocking :: Bool
+  { -- | Default: @False@.
+    castFloatNonBlocking :: Bool
   }
 
 -- | The defaults of 'castFloat'.
@@ -1020,7 +1046,7 @@ castFloatOptions =
     { castFloatNonBlocking = False
     }
 
--- | 'castFloat' with options.
+-- | 'castFloat' with options, such as 'castFloatOptions'.
 castFloatWith :: CastFloatOptions -> Tensor -> IO Tensor
 castFloatWith (CastFloatOptions nonBlocking) self =
   Shim.call 0xfe770d2d2f2d6b95 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
@@ -1031,7 +1057,8 @@ castFloat = castFloatWith castFloatOptions
 
 -- | The arguments that 'castHalf' leaves at their defaults.
 data CastHalfOptions = CastHalfOptions
-  { castHalfNonBlocking :: Bool
+  { -- | Default: @False@.
+    castHalfNonBlocking :: Bool
   }
 
 -- | The defaults of 'castHalf'.
@@ -1041,7 +1068,7 @@ castHalfOptions =
     { castHalfNonBlocking = False
     }
 
--- | 'castHalf' with options.
+-- | 'castHalf' with options, such as 'castHalfOptions'.
 castHalfWith :: CastHalfOptions -> Tensor -> IO Tensor
 castHalfWith (CastHalfOptions nonBlocking) self =
   Shim.call 0xf3806060e43ac66e [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
@@ -1052,7 +1079,8 @@ castHalf = castHalfWith castHalfOptions
 
 -- | The arguments that 'castInt' leaves at their defaults.
 data CastIntOptions = CastIntOptions
-  { castIntNonBlocking :: Bool
+  { -- | Default: @False@.
+    castIntNonBlocking :: Bool
   }
 
 -- | The defaults of 'castInt'.
@@ -1062,7 +1090,7 @@ castIntOptions =
     { castIntNonBlocking = False
     }
 
--- | 'castInt' with options.
+-- | 'castInt' with options, such as 'castIntOptions'.
 castIntWith :: CastIntOptions -> Tensor -> IO Tensor
 castIntWith (CastIntOptions nonBlocking) self =
   Shim.call 0x12c20ec4fb15dd8a [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
@@ -1073,7 +1101,8 @@ castInt = castIntWith castIntOptions
 
 -- | The arguments that 'castLong' leaves at their defaults.
 data CastLongOptions = CastLongOptions
-  { castLongNonBlocking :: Bool
+  { -- | Default: @False@.
+    castLongNonBlocking :: Bool
   }
 
 -- | The defaults of 'castLong'.
@@ -1083,7 +1112,7 @@ castLongOptions =
     { castLongNonBlocking = False
     }
 
--- | 'castLong' with options.
+-- | 'castLong' with options, such as 'castLongOptions'.
 castLongWith :: CastLongOptions -> Tensor -> IO Tensor
 castLongWith (CastLongOptions nonBlocking) self =
   Shim.call 0xbd158c99c6962ca1 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
@@ -1094,7 +1123,8 @@ castLong = castLongWith castLongOptions
 
 -- | The arguments that 'castShort' leaves at their defaults.
 data CastShortOptions = CastShortOptions
-  { castShortNonBlocking :: Bool
+  { -- | Default: @False@.
+    castShortNonBlocking :: Bool
   }
 
 -- | The defaults of 'castShort'.
@@ -1104,7 +1134,7 @@ castShortOptions =
     { castShortNonBlocking = False
     }
 
--- | 'castShort' with options.
+-- | 'castShort' with options, such as 'castShortOptions'.
 castShortWith :: CastShortOptions -> Tensor -> IO Tensor
 castShortWith (CastShortOptions nonBlocking) self =
   Shim.call 0x5c06744dd18244a1 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
@@ -1166,7 +1196,8 @@ choleskySolveHelperOut self a upper out =
 
 -- | The arguments that 'chooseQparamsPerTensor' leaves at their defaults.
 data ChooseQparamsPerTensorOptions = ChooseQparamsPerTensorOptions
-  { chooseQparamsPerTensorReduceRange :: Bool
+  { -- | Default: @False@.
+    chooseQparamsPerTensorReduceRange :: Bool
   }
 
 -- | The defaults of 'chooseQparamsPerTensor'.
@@ -1176,7 +1207,7 @@ chooseQparamsPerTensorOptions =
     { chooseQparamsPerTensorReduceRange = False
     }
 
--- | 'chooseQparamsPerTensor' with options.
+-- | 'chooseQparamsPerTensor' with options, such as 'chooseQparamsPerTensorOptions'.
 chooseQparamsPerTensorWith :: ChooseQparamsPerTensorOptions -> Tensor -> IO (Double, Int)
 chooseQparamsPerTensorWith (ChooseQparamsPerTensorOptions reduceRange) self =
   Shim.call
@@ -1303,7 +1334,8 @@ convDepthwise2dOut self weight kernelSize bias stride padding dilation out =
 
 -- | The arguments that 'convertIndicesFromCooToCsr' leaves at their defaults.
 data ConvertIndicesFromCooToCsrOptions = ConvertIndicesFromCooToCsrOptions
-  { convertIndicesFromCooToCsrOutInt32 :: Bool
+  { -- | Default: @False@.
+    convertIndicesFromCooToCsrOutInt32 :: Bool
   }
 
 -- | The defaults of 'convertIndicesFromCooToCsr'.
@@ -1313,7 +1345,7 @@ convertIndicesFromCooToCsrOptions =
     { convertIndicesFromCooToCsrOutInt32 = False
     }
 
--- | 'convertIndicesFromCooToCsr' with options.
+-- | 'convertIndicesFromCooToCsr' with options, such as 'convertIndicesFromCooToCsrOptions'.
 convertIndicesFromCooToCsrWith :: ConvertIndicesFromCooToCsrOptions -> Tensor -> Int -> IO Tensor
 convertIndicesFromCooToCsrWith (ConvertIndicesFromCooToCsrOptions outInt32) self size =
   Shim.call 0xc1925807eb24e7a0 [Arg.Tensor self, Arg.Int size, Arg.Bool outInt32] Result.tensor
@@ -1324,7 +1356,8 @@ convertIndicesFromCooToCsr = convertIndicesFromCooToCsrWith convertIndicesFromCo
 
 -- | The arguments that 'convertIndicesFromCooToCsrOut' leaves at their defaults.
 data ConvertIndicesFromCooToCsrOutOptions = ConvertIndicesFromCooToCsrOutOptions
-  { convertIndicesFromCooToCsrOutOutInt32 :: Bool
+  { -- | Default: @False@.
+    convertIndicesFromCooToCsrOutOutInt32 :: Bool
   }
 
 -- | The defaults of 'convertIndicesFromCooToCsrOut'.
@@ -1334,7 +1367,7 @@ convertIndicesFromCooToCsrOutOptions =
     { convertIndicesFromCooToCsrOutOutInt32 = False
     }
 
--- | 'convertIndicesFromCooToCsrOut' with options.
+-- | 'convertIndicesFromCooToCsrOut' with options, such as 'convertIndicesFromCooToCsrOutOptions'.
 convertIndicesFromCooToCsrOutWith :: ConvertIndicesFromCooToCsrOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 convertIndicesFromCooToCsrOutWith (ConvertIndicesFromCooToCsrOutOptions outInt32) self size out =
   Shim.call
@@ -1348,7 +1381,9 @@ convertIndicesFromCooToCsrOut = convertIndicesFromCooToCsrOutWith convertIndices
 
 -- | The arguments that 'convertIndicesFromCsrToCoo' leaves at their defaults.
 data ConvertIndicesFromCsrToCooOptions = ConvertIndicesFromCsrToCooOptions
-  { convertIndicesFromCsrToCooOutInt32 :: Bool,
+  { -- | Default: @False@.
+    convertIndicesFromCsrToCooOutInt32 :: Bool,
+    -- | Default: @False@.
     convertIndicesFromCsrToCooTranspose :: Bool
   }
 
@@ -1360,7 +1395,7 @@ convertIndicesFromCsrToCooOptions =
       convertIndicesFromCsrToCooTranspose = False
     }
 
--- | 'convertIndicesFromCsrToCoo' with options.
+-- | 'convertIndicesFromCsrToCoo' with options, such as 'convertIndicesFromCsrToCooOptions'.
 convertIndicesFromCsrToCooWith :: ConvertIndicesFromCsrToCooOptions -> Tensor -> Tensor -> IO Tensor
 convertIndicesFromCsrToCooWith (ConvertIndicesFromCsrToCooOptions outInt32 transpose) crowIndices colIndices =
   Shim.call
@@ -1374,7 +1409,9 @@ convertIndicesFromCsrToCoo = convertIndicesFromCsrToCooWith convertIndicesFromCs
 
 -- | The arguments that 'convertIndicesFromCsrToCooOut' leaves at their defaults.
 data ConvertIndicesFromCsrToCooOutOptions = ConvertIndicesFromCsrToCooOutOptions
-  { convertIndicesFromCsrToCooOutOutInt32 :: Bool,
+  { -- | Default: @False@.
+    convertIndicesFromCsrToCooOutOutInt32 :: Bool,
+    -- | Default: @False@.
     convertIndicesFromCsrToCooOutTranspose :: Bool
   }
 
@@ -1386,7 +1423,7 @@ convertIndicesFromCsrToCooOutOptions =
       convertIndicesFromCsrToCooOutTranspose = False
     }
 
--- | 'convertIndicesFromCsrToCooOut' with options.
+-- | 'convertIndicesFromCsrToCooOut' with options, such as 'convertIndicesFromCsrToCooOutOptions'.
 convertIndicesFromCsrToCooOutWith :: ConvertIndicesFromCsrToCooOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 convertIndicesFromCsrToCooOutWith (ConvertIndicesFromCsrToCooOutOptions outInt32 transpose) crowIndices colIndices out =
   Shim.call
@@ -1514,7 +1551,8 @@ convolutionMode input weight bias stride padding dilation groups =
 
 -- | The arguments that 'copyFrom' leaves at their defaults.
 data CopyFromOptions = CopyFromOptions
-  { copyFromNonBlocking :: Bool
+  { -- | Default: @False@.
+    copyFromNonBlocking :: Bool
   }
 
 -- | The defaults of 'copyFrom'.
@@ -1524,7 +1562,7 @@ copyFromOptions =
     { copyFromNonBlocking = False
     }
 
--- | 'copyFrom' with options.
+-- | 'copyFrom' with options, such as 'copyFromOptions'.
 copyFromWith :: CopyFromOptions -> Tensor -> Tensor -> IO Tensor
 copyFromWith (CopyFromOptions nonBlocking) self dst =
   Shim.call
@@ -1538,7 +1576,8 @@ copyFrom = copyFromWith copyFromOptions
 
 -- | The arguments that 'copyFromOut' leaves at their defaults.
 data CopyFromOutOptions = CopyFromOutOptions
-  { copyFromOutNonBlocking :: Bool
+  { -- | Default: @False@.
+    copyFromOutNonBlocking :: Bool
   }
 
 -- | The defaults of 'copyFromOut'.
@@ -1548,7 +1587,7 @@ copyFromOutOptions =
     { copyFromOutNonBlocking = False
     }
 
--- | 'copyFromOut' with options.
+-- | 'copyFromOut' with options, such as 'copyFromOutOptions'.
 copyFromOutWith :: CopyFromOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copyFromOutWith (CopyFromOutOptions nonBlocking) self dst out =
   Shim.call
@@ -1577,12 +1616,19 @@ csltCompress input =
 
 -- | The arguments that 'csltSparseMm' leaves at their defaults.
 data CsltSparseMmOptions = CsltSparseMmOptions
-  { csltSparseMmBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    csltSparseMmBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     csltSparseMmAlpha :: Maybe Tensor,
+    -- | Default: @Nothing@.
     csltSparseMmOutDtype :: Maybe ScalarType,
+    -- | Default: @False@.
     csltSparseMmTransposeResult :: Bool,
+    -- | Default: @0@.
     csltSparseMmAlgId :: Int,
+    -- | Default: @1@.
     csltSparseMmSplitK :: Int,
+    -- | Default: @-1@.
     csltSparseMmSplitKMode :: Int
   }
 
@@ -1599,7 +1645,7 @@ csltSparseMmOptions =
       csltSparseMmSplitKMode = -1
     }
 
--- | 'csltSparseMm' with options.
+-- | 'csltSparseMm' with options, such as 'csltSparseMmOptions'.
 csltSparseMmWith :: CsltSparseMmOptions -> Tensor -> Tensor -> IO Tensor
 csltSparseMmWith (CsltSparseMmOptions bias alpha outDtype transposeResult algId splitK splitKMode) compressedA denseB =
   Shim.call
@@ -1622,9 +1668,13 @@ csltSparseMm = csltSparseMmWith csltSparseMmOptions
 
 -- | The arguments that 'csltSparseMmSearch' leaves at their defaults.
 data CsltSparseMmSearchOptions = CsltSparseMmSearchOptions
-  { csltSparseMmSearchBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    csltSparseMmSearchBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     csltSparseMmSearchAlpha :: Maybe Tensor,
+    -- | Default: @Nothing@.
     csltSparseMmSearchOutDtype :: Maybe ScalarType,
+    -- | Default: @False@.
     csltSparseMmSearchTransposeResult :: Bool
   }
 
@@ -1638,7 +1688,7 @@ csltSparseMmSearchOptions =
       csltSparseMmSearchTransposeResult = False
     }
 
--- | 'csltSparseMmSearch' with options.
+-- | 'csltSparseMmSearch' with options, such as 'csltSparseMmSearchOptions'.
 csltSparseMmSearchWith :: CsltSparseMmSearchOptions -> Tensor -> Tensor -> IO Int
 csltSparseMmSearchWith (CsltSparseMmSearchOptions bias alpha outDtype transposeResult) compressedA denseB =
   Shim.call
@@ -1658,7 +1708,9 @@ csltSparseMmSearch = csltSparseMmSearchWith csltSparseMmSearchOptions
 
 -- | The arguments that 'ctcLoss' leaves at their defaults.
 data CtcLossOptions = CtcLossOptions
-  { ctcLossBlank :: Int,
+  { -- | Default: @0@.
+    ctcLossBlank :: Int,
+    -- | Default: @False@.
     ctcLossZeroInfinity :: Bool
   }
 
@@ -1670,7 +1722,7 @@ ctcLossOptions =
       ctcLossZeroInfinity = False
     }
 
--- | 'ctcLoss' with options.
+-- | 'ctcLoss' with options, such as 'ctcLossOptions'.
 ctcLossWith :: CtcLossOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO (Tensor, Tensor)
 ctcLossWith (CtcLossOptions blank zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
@@ -1690,7 +1742,9 @@ ctcLoss = ctcLossWith ctcLossOptions
 
 -- | The arguments that 'ctcLossTensor' leaves at their defaults.
 data CtcLossTensorOptions = CtcLossTensorOptions
-  { ctcLossTensorBlank :: Int,
+  { -- | Default: @0@.
+    ctcLossTensorBlank :: Int,
+    -- | Default: @False@.
     ctcLossTensorZeroInfinity :: Bool
   }
 
@@ -1702,7 +1756,7 @@ ctcLossTensorOptions =
       ctcLossTensorZeroInfinity = False
     }
 
--- | 'ctcLossTensor' with options.
+-- | 'ctcLossTensor' with options, such as 'ctcLossTensorOptions'.
 ctcLossTensorWith :: CtcLossTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossTensorWith (CtcLossTensorOptions blank zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
@@ -1722,7 +1776,9 @@ ctcLossTensor = ctcLossTensorWith ctcLossTensorOptions
 
 -- | The arguments that 'ctcLossTensorOut' leaves at their defaults.
 data CtcLossTensorOutOptions = CtcLossTensorOutOptions
-  { ctcLossTensorOutBlank :: Int,
+  { -- | Default: @0@.
+    ctcLossTensorOutBlank :: Int,
+    -- | Default: @False@.
     ctcLossTensorOutZeroInfinity :: Bool
   }
 
@@ -1734,7 +1790,7 @@ ctcLossTensorOutOptions =
       ctcLossTensorOutZeroInfinity = False
     }
 
--- | 'ctcLossTensorOut' with options.
+-- | 'ctcLossTensorOut' with options, such as 'ctcLossTensorOutOptions'.
 ctcLossTensorOutWith :: CtcLossTensorOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossTensorOutWith (CtcLossTensorOutOptions blank zeroInfinity) logProbs targets inputLengths targetLengths out0 out1 =
   Shim.call
@@ -1756,7 +1812,9 @@ ctcLossTensorOut = ctcLossTensorOutWith ctcLossTensorOutOptions
 
 -- | The arguments that 'ctcLossOut' leaves at their defaults.
 data CtcLossOutOptions = CtcLossOutOptions
-  { ctcLossOutBlank :: Int,
+  { -- | Default: @0@.
+    ctcLossOutBlank :: Int,
+    -- | Default: @False@.
     ctcLossOutZeroInfinity :: Bool
   }
 
@@ -1768,7 +1826,7 @@ ctcLossOutOptions =
       ctcLossOutZeroInfinity = False
     }
 
--- | 'ctcLossOut' with options.
+-- | 'ctcLossOut' with options, such as 'ctcLossOutOptions'.
 ctcLossOutWith :: CtcLossOutOptions -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossOutWith (CtcLossOutOptions blank zeroInfinity) logProbs targets inputLengths targetLengths out0 out1 =
   Shim.call
@@ -1790,7 +1848,8 @@ ctcLossOut = ctcLossOutWith ctcLossOutOptions
 
 -- | The arguments that 'ctcLossBackward' leaves at their defaults.
 data CtcLossBackwardOptions = CtcLossBackwardOptions
-  { ctcLossBackwardZeroInfinity :: Bool
+  { -- | Default: @False@.
+    ctcLossBackwardZeroInfinity :: Bool
   }
 
 -- | The defaults of 'ctcLossBackward'.
@@ -1800,7 +1859,7 @@ ctcLossBackwardOptions =
     { ctcLossBackwardZeroInfinity = False
     }
 
--- | 'ctcLossBackward' with options.
+-- | 'ctcLossBackward' with options, such as 'ctcLossBackwardOptions'.
 ctcLossBackwardWith :: CtcLossBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> IO Tensor
 ctcLossBackwardWith (CtcLossBackwardOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank =
   Shim.call
@@ -1823,7 +1882,8 @@ ctcLossBackward = ctcLossBackwardWith ctcLossBackwardOptions
 
 -- | The arguments that 'ctcLossBackwardTensor' leaves at their defaults.
 data CtcLossBackwardTensorOptions = CtcLossBackwardTensorOptions
-  { ctcLossBackwardTensorZeroInfinity :: Bool
+  { -- | Default: @False@.
+    ctcLossBackwardTensorZeroInfinity :: Bool
   }
 
 -- | The defaults of 'ctcLossBackwardTensor'.
@@ -1833,7 +1893,7 @@ ctcLossBackwardTensorOptions =
     { ctcLossBackwardTensorZeroInfinity = False
     }
 
--- | 'ctcLossBackwardTensor' with options.
+-- | 'ctcLossBackwardTensor' with options, such as 'ctcLossBackwardTensorOptions'.
 ctcLossBackwardTensorWith :: CtcLossBackwardTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 ctcLossBackwardTensorWith (CtcLossBackwardTensorOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank =
   Shim.call
@@ -1856,7 +1916,8 @@ ctcLossBackwardTensor = ctcLossBackwardTensorWith ctcLossBackwardTensorOptions
 
 -- | The arguments that 'ctcLossBackwardOut' leaves at their defaults.
 data CtcLossBackwardOutOptions = CtcLossBackwardOutOptions
-  { ctcLossBackwardOutZeroInfinity :: Bool
+  { -- | Default: @False@.
+    ctcLossBackwardOutZeroInfinity :: Bool
   }
 
 -- | The defaults of 'ctcLossBackwardOut'.
@@ -1866,7 +1927,7 @@ ctcLossBackwardOutOptions =
     { ctcLossBackwardOutZeroInfinity = False
     }
 
--- | 'ctcLossBackwardOut' with options.
+-- | 'ctcLossBackwardOut' with options, such as 'ctcLossBackwardOutOptions'.
 ctcLossBackwardOutWith :: CtcLossBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 ctcLossBackwardOutWith (CtcLossBackwardOutOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank out =
   Shim.call
@@ -1890,7 +1951,8 @@ ctcLossBackwardOut = ctcLossBackwardOutWith ctcLossBackwardOutOptions
 
 -- | The arguments that 'cudnnAttentionBackward' leaves at their defaults.
 data CudnnAttentionBackwardOptions = CudnnAttentionBackwardOptions
-  { cudnnAttentionBackwardScale :: Maybe Double
+  { -- | Default: @Nothing@.
+    cudnnAttentionBackwardScale :: Maybe Double
   }
 
 -- | The defaults of 'cudnnAttentionBackward'.
@@ -1900,7 +1962,7 @@ cudnnAttentionBackwardOptions =
     { cudnnAttentionBackwardScale = Nothing
     }
 
--- | 'cudnnAttentionBackward' with options.
+-- | 'cudnnAttentionBackward' with options, such as 'cudnnAttentionBackwardOptions'.
 cudnnAttentionBackwardWith :: CudnnAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 cudnnAttentionBackwardWith (CudnnAttentionBackwardOptions scale) gradOut query key value out logsumexp philoxSeed philoxOffset attnBias cumSeqQ cumSeqK maxQ maxK dropoutP isCausal =
   Shim.call
@@ -1930,11 +1992,17 @@ cudnnAttentionBackward = cudnnAttentionBackwardWith cudnnAttentionBackwardOption
 
 -- | The arguments that 'cudnnAttentionForward' leaves at their defaults.
 data CudnnAttentionForwardOptions = CudnnAttentionForwardOptions
-  { cudnnAttentionForwardDropoutP :: Double,
+  { -- | Default: @0.0@.
+    cudnnAttentionForwardDropoutP :: Double,
+    -- | Default: @False@.
     cudnnAttentionForwardIsCausal :: Bool,
+    -- | Default: @False@.
     cudnnAttentionForwardReturnDebugMask :: Bool,
+    -- | Default: @Nothing@.
     cudnnAttentionForwardScale :: Maybe Double,
+    -- | Default: @Nothing@.
     cudnnAttentionForwardSequsedK :: Maybe Tensor,
+    -- | Default: @Nothing@.
     cudnnAttentionForwardBlockTable :: Maybe Tensor
   }
 
@@ -1950,7 +2018,7 @@ cudnnAttentionForwardOptions =
       cudnnAttentionForwardBlockTable = Nothing
     }
 
--- | 'cudnnAttentionForward' with options.
+-- | 'cudnnAttentionForward' with options, such as 'cudnnAttentionForwardOptions'.
 cudnnAttentionForwardWith :: CudnnAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 cudnnAttentionForwardWith (CudnnAttentionForwardOptions dropoutP isCausal returnDebugMask scale sequsedK blockTable) query key value attnBias cumSeqQ cumSeqK maxQ maxK computeLogSumexp =
   Shim.call
@@ -2026,9 +2094,13 @@ cudnnCtcLossOut logProbs targets inputLengths targetLengths blank deterministic 
 
 -- | The arguments that 'cudnnInitDropoutState' leaves at their defaults.
 data CudnnInitDropoutStateOptions = CudnnInitDropoutStateOptions
-  { cudnnInitDropoutStateDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    cudnnInitDropoutStateDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     cudnnInitDropoutStateLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     cudnnInitDropoutStateDevice :: Maybe Device,
+    -- | Default: @Just False@.
     cudnnInitDropoutStatePinMemory :: Maybe Bool
   }
 
@@ -2042,7 +2114,7 @@ cudnnInitDropoutStateOptions =
       cudnnInitDropoutStatePinMemory = Just False
     }
 
--- | 'cudnnInitDropoutState' with options.
+-- | 'cudnnInitDropoutState' with options, such as 'cudnnInitDropoutStateOptions'.
 cudnnInitDropoutStateWith :: CudnnInitDropoutStateOptions -> Double -> Bool -> Int -> IO Tensor
 cudnnInitDropoutStateWith (CudnnInitDropoutStateOptions dtype layout device pinMemory) dropout train dropoutSeed =
   Shim.call
@@ -2319,9 +2391,13 @@ dynQuantPack4bitWeight weights scalesZeros bias blockSize inFeatures outFeatures
 
 -- | The arguments that 'efficientAttentionBackward' leaves at their defaults.
 data EfficientAttentionBackwardOptions = EfficientAttentionBackwardOptions
-  { efficientAttentionBackwardScale :: Maybe Double,
+  { -- | Default: @Nothing@.
+    efficientAttentionBackwardScale :: Maybe Double,
+    -- | Default: @Nothing@.
     efficientAttentionBackwardNumSplitsKey :: Maybe Int,
+    -- | Default: @Nothing@.
     efficientAttentionBackwardWindowSize :: Maybe Int,
+    -- | Default: @False@.
     efficientAttentionBackwardSharedStorageDqdkdv :: Bool
   }
 
@@ -2335,7 +2411,7 @@ efficientAttentionBackwardOptions =
       efficientAttentionBackwardSharedStorageDqdkdv = False
     }
 
--- | 'efficientAttentionBackward' with options.
+-- | 'efficientAttentionBackward' with options, such as 'efficientAttentionBackwardOptions'.
 efficientAttentionBackwardWith :: EfficientAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Tensor -> Double -> Tensor -> Tensor -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 efficientAttentionBackwardWith (EfficientAttentionBackwardOptions scale numSplitsKey windowSize sharedStorageDqdkdv) gradOut query key value bias out cuSeqlensQ cuSeqlensK maxSeqlenQ maxSeqlenK logsumexp dropoutP philoxSeed philoxOffset customMaskType biasRequiresGrad =
   Shim.call
@@ -2369,9 +2445,13 @@ efficientAttentionBackward = efficientAttentionBackwardWith efficientAttentionBa
 
 -- | The arguments that 'efficientAttentionForward' leaves at their defaults.
 data EfficientAttentionForwardOptions = EfficientAttentionForwardOptions
-  { efficientAttentionForwardComputeLogSumexp :: Bool,
+  { -- | Default: @False@.
+    efficientAttentionForwardComputeLogSumexp :: Bool,
+    -- | Default: @Nothing@.
     efficientAttentionForwardScale :: Maybe Double,
+    -- | Default: @Nothing@.
     efficientAttentionForwardSeqlenK :: Maybe Tensor,
+    -- | Default: @Nothing@.
     efficientAttentionForwardWindowSize :: Maybe Int
   }
 
@@ -2385,7 +2465,7 @@ efficientAttentionForwardOptions =
       efficientAttentionForwardWindowSize = Nothing
     }
 
--- | 'efficientAttentionForward' with options.
+-- | 'efficientAttentionForward' with options, such as 'efficientAttentionForwardOptions'.
 efficientAttentionForwardWith :: EfficientAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Int -> Maybe Int -> Double -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int)
 efficientAttentionForwardWith (EfficientAttentionForwardOptions computeLogSumexp scale seqlenK windowSize) query key value bias cuSeqlensQ cuSeqlensK maxSeqlenQ maxSeqlenK dropoutP customMaskType =
   Shim.call
@@ -2413,9 +2493,13 @@ efficientAttentionForward = efficientAttentionForwardWith efficientAttentionForw
 
 -- | The arguments that 'efficientzerotensor' leaves at their defaults.
 data EfficientzerotensorOptions = EfficientzerotensorOptions
-  { efficientzerotensorDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    efficientzerotensorDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     efficientzerotensorLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     efficientzerotensorDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     efficientzerotensorPinMemory :: Maybe Bool
   }
 
@@ -2429,7 +2513,7 @@ efficientzerotensorOptions =
       efficientzerotensorPinMemory = Nothing
     }
 
--- | 'efficientzerotensor' with options.
+-- | 'efficientzerotensor' with options, such as 'efficientzerotensorOptions'.
 efficientzerotensorWith :: EfficientzerotensorOptions -> [Int] -> IO Tensor
 efficientzerotensorWith (EfficientzerotensorOptions dtype layout device pinMemory) size =
   Shim.call
@@ -2453,11 +2537,17 @@ efficientzerotensorOut size out =
 
 -- | The arguments that 'embeddingBag' leaves at their defaults.
 data EmbeddingBagOptions = EmbeddingBagOptions
-  { embeddingBagScaleGradByFreq :: Bool,
+  { -- | Default: @False@.
+    embeddingBagScaleGradByFreq :: Bool,
+    -- | Default: @0@.
     embeddingBagMode :: Int,
+    -- | Default: @False@.
     embeddingBagSparse :: Bool,
+    -- | Default: @Nothing@.
     embeddingBagPerSampleWeights :: Maybe Tensor,
+    -- | Default: @False@.
     embeddingBagIncludeLastOffset :: Bool,
+    -- | Default: @-1@.
     embeddingBagPaddingIdx :: Int
   }
 
@@ -2473,7 +2563,7 @@ embeddingBagOptions =
       embeddingBagPaddingIdx = -1
     }
 
--- | 'embeddingBag' with options.
+-- | 'embeddingBag' with options, such as 'embeddingBagOptions'.
 embeddingBagWith :: EmbeddingBagOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets =
   Shim.call
@@ -2496,11 +2586,17 @@ embeddingBag = embeddingBagWith embeddingBagOptions
 
 -- | The arguments that 'embeddingBagOut' leaves at their defaults.
 data EmbeddingBagOutOptions = EmbeddingBagOutOptions
-  { embeddingBagOutScaleGradByFreq :: Bool,
+  { -- | Default: @False@.
+    embeddingBagOutScaleGradByFreq :: Bool,
+    -- | Default: @0@.
     embeddingBagOutMode :: Int,
+    -- | Default: @False@.
     embeddingBagOutSparse :: Bool,
+    -- | Default: @Nothing@.
     embeddingBagOutPerSampleWeights :: Maybe Tensor,
+    -- | Default: @False@.
     embeddingBagOutIncludeLastOffset :: Bool,
+    -- | Default: @-1@.
     embeddingBagOutPaddingIdx :: Int
   }
 
@@ -2516,7 +2612,7 @@ embeddingBagOutOptions =
       embeddingBagOutPaddingIdx = -1
     }
 
--- | 'embeddingBagOut' with options.
+-- | 'embeddingBagOut' with options, such as 'embeddingBagOutOptions'.
 embeddingBagOutWith :: EmbeddingBagOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagOutWith (EmbeddingBagOutOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets out0 out1 out2 out3 =
   Shim.call
@@ -2543,7 +2639,8 @@ embeddingBagOut = embeddingBagOutWith embeddingBagOutOptions
 
 -- | The arguments that 'embeddingBagBackward' leaves at their defaults.
 data EmbeddingBagBackwardOptions = EmbeddingBagBackwardOptions
-  { embeddingBagBackwardPaddingIdx :: Int
+  { -- | Default: @-1@.
+    embeddingBagBackwardPaddingIdx :: Int
   }
 
 -- | The defaults of 'embeddingBagBackward'.
@@ -2553,7 +2650,7 @@ embeddingBagBackwardOptions =
     { embeddingBagBackwardPaddingIdx = -1
     }
 
--- | 'embeddingBagBackward' with options.
+-- | 'embeddingBagBackward' with options, such as 'embeddingBagBackwardOptions'.
 embeddingBagBackwardWith :: EmbeddingBagBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Bool -> Maybe Tensor -> IO Tensor
 embeddingBagBackwardWith (EmbeddingBagBackwardOptions paddingIdx) grad indices offsets offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode sparse perSampleWeights =
   Shim.call
@@ -2579,7 +2676,8 @@ embeddingBagBackward = embeddingBagBackwardWith embeddingBagBackwardOptions
 
 -- | The arguments that 'embeddingBagDenseBackward' leaves at their defaults.
 data EmbeddingBagDenseBackwardOptions = EmbeddingBagDenseBackwardOptions
-  { embeddingBagDenseBackwardPaddingIdx :: Int
+  { -- | Default: @-1@.
+    embeddingBagDenseBackwardPaddingIdx :: Int
   }
 
 -- | The defaults of 'embeddingBagDenseBackward'.
@@ -2589,7 +2687,7 @@ embeddingBagDenseBackwardOptions =
     { embeddingBagDenseBackwardPaddingIdx = -1
     }
 
--- | 'embeddingBagDenseBackward' with options.
+-- | 'embeddingBagDenseBackward' with options, such as 'embeddingBagDenseBackwardOptions'.
 embeddingBagDenseBackwardWith :: EmbeddingBagDenseBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
 embeddingBagDenseBackwardWith (EmbeddingBagDenseBackwardOptions paddingIdx) grad indices offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode perSampleWeights =
   Shim.call
@@ -2613,7 +2711,8 @@ embeddingBagDenseBackward = embeddingBagDenseBackwardWith embeddingBagDenseBackw
 
 -- | The arguments that 'embeddingBagDenseBackwardOut' leaves at their defaults.
 data EmbeddingBagDenseBackwardOutOptions = EmbeddingBagDenseBackwardOutOptions
-  { embeddingBagDenseBackwardOutPaddingIdx :: Int
+  { -- | Default: @-1@.
+    embeddingBagDenseBackwardOutPaddingIdx :: Int
   }
 
 -- | The defaults of 'embeddingBagDenseBackwardOut'.
@@ -2623,7 +2722,7 @@ embeddingBagDenseBackwardOutOptions =
     { embeddingBagDenseBackwardOutPaddingIdx = -1
     }
 
--- | 'embeddingBagDenseBackwardOut' with options.
+-- | 'embeddingBagDenseBackwardOut' with options, such as 'embeddingBagDenseBackwardOutOptions'.
 embeddingBagDenseBackwardOutWith :: EmbeddingBagDenseBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> Tensor -> IO Tensor
 embeddingBagDenseBackwardOutWith (EmbeddingBagDenseBackwardOutOptions paddingIdx) grad indices offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode perSampleWeights out =
   Shim.call
@@ -2648,11 +2747,17 @@ embeddingBagDenseBackwardOut = embeddingBagDenseBackwardOutWith embeddingBagDens
 
 -- | The arguments that 'embeddingBagForwardOnly' leaves at their defaults.
 data EmbeddingBagForwardOnlyOptions = EmbeddingBagForwardOnlyOptions
-  { embeddingBagForwardOnlyScaleGradByFreq :: Bool,
+  { -- | Default: @False@.
+    embeddingBagForwardOnlyScaleGradByFreq :: Bool,
+    -- | Default: @0@.
     embeddingBagForwardOnlyMode :: Int,
+    -- | Default: @False@.
     embeddingBagForwardOnlySparse :: Bool,
+    -- | Default: @Nothing@.
     embeddingBagForwardOnlyPerSampleWeights :: Maybe Tensor,
+    -- | Default: @False@.
     embeddingBagForwardOnlyIncludeLastOffset :: Bool,
+    -- | Default: @-1@.
     embeddingBagForwardOnlyPaddingIdx :: Int
   }
 
@@ -2668,7 +2773,7 @@ embeddingBagForwardOnlyOptions =
       embeddingBagForwardOnlyPaddingIdx = -1
     }
 
--- | 'embeddingBagForwardOnly' with options.
+-- | 'embeddingBagForwardOnly' with options, such as 'embeddingBagForwardOnlyOptions'.
 embeddingBagForwardOnlyWith :: EmbeddingBagForwardOnlyOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagForwardOnlyWith (EmbeddingBagForwardOnlyOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets =
   Shim.call
@@ -2691,11 +2796,17 @@ embeddingBagForwardOnly = embeddingBagForwardOnlyWith embeddingBagForwardOnlyOpt
 
 -- | The arguments that 'embeddingBagForwardOnlyOut' leaves at their defaults.
 data EmbeddingBagForwardOnlyOutOptions = EmbeddingBagForwardOnlyOutOptions
-  { embeddingBagForwardOnlyOutScaleGradByFreq :: Bool,
+  { -- | Default: @False@.
+    embeddingBagForwardOnlyOutScaleGradByFreq :: Bool,
+    -- | Default: @0@.
     embeddingBagForwardOnlyOutMode :: Int,
+    -- | Default: @False@.
     embeddingBagForwardOnlyOutSparse :: Bool,
+    -- | Default: @Nothing@.
     embeddingBagForwardOnlyOutPerSampleWeights :: Maybe Tensor,
+    -- | Default: @False@.
     embeddingBagForwardOnlyOutIncludeLastOffset :: Bool,
+    -- | Default: @-1@.
     embeddingBagForwardOnlyOutPaddingIdx :: Int
   }
 
@@ -2711,7 +2822,7 @@ embeddingBagForwardOnlyOutOptions =
       embeddingBagForwardOnlyOutPaddingIdx = -1
     }
 
--- | 'embeddingBagForwardOnlyOut' with options.
+-- | 'embeddingBagForwardOnlyOut' with options, such as 'embeddingBagForwardOnlyOutOptions'.
 embeddingBagForwardOnlyOutWith :: EmbeddingBagForwardOnlyOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagForwardOnlyOutWith (EmbeddingBagForwardOnlyOutOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets out0 out1 out2 out3 =
   Shim.call
@@ -2738,7 +2849,8 @@ embeddingBagForwardOnlyOut = embeddingBagForwardOnlyOutWith embeddingBagForwardO
 
 -- | The arguments that 'embeddingBagPerSampleWeightsBackward' leaves at their defaults.
 data EmbeddingBagPerSampleWeightsBackwardOptions = EmbeddingBagPerSampleWeightsBackwardOptions
-  { embeddingBagPerSampleWeightsBackwardPaddingIdx :: Int
+  { -- | Default: @-1@.
+    embeddingBagPerSampleWeightsBackwardPaddingIdx :: Int
   }
 
 -- | The defaults of 'embeddingBagPerSampleWeightsBackward'.
@@ -2748,7 +2860,7 @@ embeddingBagPerSampleWeightsBackwardOptions =
     { embeddingBagPerSampleWeightsBackwardPaddingIdx = -1
     }
 
--- | 'embeddingBagPerSampleWeightsBackward' with options.
+-- | 'embeddingBagPerSampleWeightsBackward' with options, such as 'embeddingBagPerSampleWeightsBackwardOptions'.
 embeddingBagPerSampleWeightsBackwardWith :: EmbeddingBagPerSampleWeightsBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 embeddingBagPerSampleWeightsBackwardWith (EmbeddingBagPerSampleWeightsBackwardOptions paddingIdx) grad weight indices offsets offset2bag mode =
   Shim.call
@@ -2769,7 +2881,8 @@ embeddingBagPerSampleWeightsBackward = embeddingBagPerSampleWeightsBackwardWith 
 
 -- | The arguments that 'embeddingBagPerSampleWeightsBackwardOut' leaves at their defaults.
 data EmbeddingBagPerSampleWeightsBackwardOutOptions = EmbeddingBagPerSampleWeightsBackwardOutOptions
-  { embeddingBagPerSampleWeightsBackwardOutPaddingIdx :: Int
+  { -- | Default: @-1@.
+    embeddingBagPerSampleWeightsBackwardOutPaddingIdx :: Int
   }
 
 -- | The defaults of 'embeddingBagPerSampleWeightsBackwardOut'.
@@ -2779,7 +2892,7 @@ embeddingBagPerSampleWeightsBackwardOutOptions =
     { embeddingBagPerSampleWeightsBackwardOutPaddingIdx = -1
     }
 
--- | 'embeddingBagPerSampleWeightsBackwardOut' with options.
+-- | 'embeddingBagPerSampleWeightsBackwardOut' with options, such as 'embeddingBagPerSampleWeightsBackwardOutOptions'.
 embeddingBagPerSampleWeightsBackwardOutWith :: EmbeddingBagPerSampleWeightsBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 embeddingBagPerSampleWeightsBackwardOutWith (EmbeddingBagPerSampleWeightsBackwardOutOptions paddingIdx) grad weight indices offsets offset2bag mode out =
   Shim.call
@@ -2801,7 +2914,8 @@ embeddingBagPerSampleWeightsBackwardOut = embeddingBagPerSampleWeightsBackwardOu
 
 -- | The arguments that 'embeddingBagSparseBackward' leaves at their defaults.
 data EmbeddingBagSparseBackwardOptions = EmbeddingBagSparseBackwardOptions
-  { embeddingBagSparseBackwardPaddingIdx :: Int
+  { -- | Default: @-1@.
+    embeddingBagSparseBackwardPaddingIdx :: Int
   }
 
 -- | The defaults of 'embeddingBagSparseBackward'.
@@ -2811,7 +2925,7 @@ embeddingBagSparseBackwardOptions =
     { embeddingBagSparseBackwardPaddingIdx = -1
     }
 
--- | 'embeddingBagSparseBackward' with options.
+-- | 'embeddingBagSparseBackward' with options, such as 'embeddingBagSparseBackwardOptions'.
 embeddingBagSparseBackwardWith :: EmbeddingBagSparseBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
 embeddingBagSparseBackwardWith (EmbeddingBagSparseBackwardOptions paddingIdx) grad indices offsets offset2bag bagSize numWeights scaleGradByFreq mode perSampleWeights =
   Shim.call
@@ -2835,12 +2949,19 @@ embeddingBagSparseBackward = embeddingBagSparseBackwardWith embeddingBagSparseBa
 
 -- | The arguments that 'emptyAffineQuantized' leaves at their defaults.
 data EmptyAffineQuantizedOptions = EmptyAffineQuantizedOptions
-  { emptyAffineQuantizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    emptyAffineQuantizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     emptyAffineQuantizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     emptyAffineQuantizedDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     emptyAffineQuantizedPinMemory :: Maybe Bool,
+    -- | Default: @1.0@.
     emptyAffineQuantizedScale :: Double,
+    -- | Default: @0@.
     emptyAffineQuantizedZeroPoint :: Int,
+    -- | Default: @Just MemoryFormatContiguous@.
     emptyAffineQuantizedMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -2857,7 +2978,7 @@ emptyAffineQuantizedOptions =
       emptyAffineQuantizedMemoryFormat = Just MemoryFormatContiguous
     }
 
--- | 'emptyAffineQuantized' with options.
+-- | 'emptyAffineQuantized' with options, such as 'emptyAffineQuantizedOptions'.
 emptyAffineQuantizedWith :: EmptyAffineQuantizedOptions -> [Int] -> IO Tensor
 emptyAffineQuantizedWith (EmptyAffineQuantizedOptions dtype layout device pinMemory scale zeroPoint memoryFormat) size =
   Shim.call
@@ -2879,8 +3000,11 @@ emptyAffineQuantized = emptyAffineQuantizedWith emptyAffineQuantizedOptions
 
 -- | The arguments that 'emptyAffineQuantizedOut' leaves at their defaults.
 data EmptyAffineQuantizedOutOptions = EmptyAffineQuantizedOutOptions
-  { emptyAffineQuantizedOutScale :: Double,
+  { -- | Default: @1.0@.
+    emptyAffineQuantizedOutScale :: Double,
+    -- | Default: @0@.
     emptyAffineQuantizedOutZeroPoint :: Int,
+    -- | Default: @Just MemoryFormatContiguous@.
     emptyAffineQuantizedOutMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -2893,7 +3017,7 @@ emptyAffineQuantizedOutOptions =
       emptyAffineQuantizedOutMemoryFormat = Just MemoryFormatContiguous
     }
 
--- | 'emptyAffineQuantizedOut' with options.
+-- | 'emptyAffineQuantizedOut' with options, such as 'emptyAffineQuantizedOutOptions'.
 emptyAffineQuantizedOutWith :: EmptyAffineQuantizedOutOptions -> [Int] -> Tensor -> IO Tensor
 emptyAffineQuantizedOutWith (EmptyAffineQuantizedOutOptions scale zeroPoint memoryFormat) size out =
   Shim.call
@@ -2912,10 +3036,15 @@ emptyAffineQuantizedOut = emptyAffineQuantizedOutWith emptyAffineQuantizedOutOpt
 
 -- | The arguments that 'emptyPerChannelAffineQuantized' leaves at their defaults.
 data EmptyPerChannelAffineQuantizedOptions = EmptyPerChannelAffineQuantizedOptions
-  { emptyPerChannelAffineQuantizedDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    emptyPerChannelAffineQuantizedDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     emptyPerChannelAffineQuantizedLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     emptyPerChannelAffineQuantizedDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     emptyPerChannelAffineQuantizedPinMemory :: Maybe Bool,
+    -- | Default: @Just MemoryFormatContiguous@.
     emptyPerChannelAffineQuantizedMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -2930,7 +3059,7 @@ emptyPerChannelAffineQuantizedOptions =
       emptyPerChannelAffineQuantizedMemoryFormat = Just MemoryFormatContiguous
     }
 
--- | 'emptyPerChannelAffineQuantized' with options.
+-- | 'emptyPerChannelAffineQuantized' with options, such as 'emptyPerChannelAffineQuantizedOptions'.
 emptyPerChannelAffineQuantizedWith :: EmptyPerChannelAffineQuantizedOptions -> [Int] -> Tensor -> Tensor -> Int -> IO Tensor
 emptyPerChannelAffineQuantizedWith (EmptyPerChannelAffineQuantizedOptions dtype layout device pinMemory memoryFormat) size scales zeroPoints axis =
   Shim.call
@@ -2953,7 +3082,8 @@ emptyPerChannelAffineQuantized = emptyPerChannelAffineQuantizedWith emptyPerChan
 
 -- | The arguments that 'emptyPerChannelAffineQuantizedOut' leaves at their defaults.
 data EmptyPerChannelAffineQuantizedOutOptions = EmptyPerChannelAffineQuantizedOutOptions
-  { emptyPerChannelAffineQuantizedOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Just MemoryFormatContiguous@.
+    emptyPerChannelAffineQuantizedOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'emptyPerChannelAffineQuantizedOut'.
@@ -2963,7 +3093,7 @@ emptyPerChannelAffineQuantizedOutOptions =
     { emptyPerChannelAffineQuantizedOutMemoryFormat = Just MemoryFormatContiguous
     }
 
--- | 'emptyPerChannelAffineQuantizedOut' with options.
+-- | 'emptyPerChannelAffineQuantizedOut' with options, such as 'emptyPerChannelAffineQuantizedOutOptions'.
 emptyPerChannelAffineQuantizedOutWith :: EmptyPerChannelAffineQuantizedOutOptions -> [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 emptyPerChannelAffineQuantizedOutWith (EmptyPerChannelAffineQuantizedOutOptions memoryFormat) size scales zeroPoints axis out =
   Shim.call

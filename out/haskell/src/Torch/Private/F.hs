@@ -497,7 +497,8 @@ import Prelude ()
 
 -- | The arguments that 'fakeQuantizeLearnablePerChannelAffine' leaves at their defaults.
 data FakeQuantizeLearnablePerChannelAffineOptions = FakeQuantizeLearnablePerChannelAffineOptions
-  { fakeQuantizeLearnablePerChannelAffineGradFactor :: Double
+  { -- | Default: @1.0@.
+    fakeQuantizeLearnablePerChannelAffineGradFactor :: Double
   }
 
 -- | The defaults of 'fakeQuantizeLearnablePerChannelAffine'.
@@ -507,7 +508,7 @@ fakeQuantizeLearnablePerChannelAffineOptions =
     { fakeQuantizeLearnablePerChannelAffineGradFactor = 1.0
     }
 
--- | 'fakeQuantizeLearnablePerChannelAffine' with options.
+-- | 'fakeQuantizeLearnablePerChannelAffine' with options, such as 'fakeQuantizeLearnablePerChannelAffineOptions'.
 fakeQuantizeLearnablePerChannelAffineWith :: FakeQuantizeLearnablePerChannelAffineOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
 fakeQuantizeLearnablePerChannelAffineWith (FakeQuantizeLearnablePerChannelAffineOptions gradFactor) self scale zeroPoint axis quantMin quantMax =
   Shim.call
@@ -528,7 +529,8 @@ fakeQuantizeLearnablePerChannelAffine = fakeQuantizeLearnablePerChannelAffineWit
 
 -- | The arguments that 'fakeQuantizeLearnablePerChannelAffineOut' leaves at their defaults.
 data FakeQuantizeLearnablePerChannelAffineOutOptions = FakeQuantizeLearnablePerChannelAffineOutOptions
-  { fakeQuantizeLearnablePerChannelAffineOutGradFactor :: Double
+  { -- | Default: @1.0@.
+    fakeQuantizeLearnablePerChannelAffineOutGradFactor :: Double
   }
 
 -- | The defaults of 'fakeQuantizeLearnablePerChannelAffineOut'.
@@ -538,7 +540,7 @@ fakeQuantizeLearnablePerChannelAffineOutOptions =
     { fakeQuantizeLearnablePerChannelAffineOutGradFactor = 1.0
     }
 
--- | 'fakeQuantizeLearnablePerChannelAffineOut' with options.
+-- | 'fakeQuantizeLearnablePerChannelAffineOut' with options, such as 'fakeQuantizeLearnablePerChannelAffineOutOptions'.
 fakeQuantizeLearnablePerChannelAffineOutWith :: FakeQuantizeLearnablePerChannelAffineOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 fakeQuantizeLearnablePerChannelAffineOutWith (FakeQuantizeLearnablePerChannelAffineOutOptions gradFactor) self scale zeroPoint axis quantMin quantMax out =
   Shim.call
@@ -560,7 +562,8 @@ fakeQuantizeLearnablePerChannelAffineOut = fakeQuantizeLearnablePerChannelAffine
 
 -- | The arguments that 'fakeQuantizeLearnablePerChannelAffineBackward' leaves at their defaults.
 data FakeQuantizeLearnablePerChannelAffineBackwardOptions = FakeQuantizeLearnablePerChannelAffineBackwardOptions
-  { fakeQuantizeLearnablePerChannelAffineBackwardGradFactor :: Double
+  { -- | Default: @1.0@.
+    fakeQuantizeLearnablePerChannelAffineBackwardGradFactor :: Double
   }
 
 -- | The defaults of 'fakeQuantizeLearnablePerChannelAffineBackward'.
@@ -570,7 +573,7 @@ fakeQuantizeLearnablePerChannelAffineBackwardOptions =
     { fakeQuantizeLearnablePerChannelAffineBackwardGradFactor = 1.0
     }
 
--- | 'fakeQuantizeLearnablePerChannelAffineBackward' with options.
+-- | 'fakeQuantizeLearnablePerChannelAffineBackward' with options, such as 'fakeQuantizeLearnablePerChannelAffineBackwardOptions'.
 fakeQuantizeLearnablePerChannelAffineBackwardWith :: FakeQuantizeLearnablePerChannelAffineBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor)
 fakeQuantizeLearnablePerChannelAffineBackwardWith (FakeQuantizeLearnablePerChannelAffineBackwardOptions gradFactor) grad self scale zeroPoint axis quantMin quantMax =
   Shim.call
@@ -592,7 +595,8 @@ fakeQuantizeLearnablePerChannelAffineBackward = fakeQuantizeLearnablePerChannelA
 
 -- | The arguments that 'fakeQuantizeLearnablePerTensorAffine' leaves at their defaults.
 data FakeQuantizeLearnablePerTensorAffineOptions = FakeQuantizeLearnablePerTensorAffineOptions
-  { fakeQuantizeLearnablePerTensorAffineGradFactor :: Double
+  { -- | Default: @1.0@.
+    fakeQuantizeLearnablePerTensorAffineGradFactor :: Double
   }
 
 -- | The defaults of 'fakeQuantizeLearnablePerTensorAffine'.
@@ -602,7 +606,7 @@ fakeQuantizeLearnablePerTensorAffineOptions =
     { fakeQuantizeLearnablePerTensorAffineGradFactor = 1.0
     }
 
--- | 'fakeQuantizeLearnablePerTensorAffine' with options.
+-- | 'fakeQuantizeLearnablePerTensorAffine' with options, such as 'fakeQuantizeLearnablePerTensorAffineOptions'.
 fakeQuantizeLearnablePerTensorAffineWith :: FakeQuantizeLearnablePerTensorAffineOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO Tensor
 fakeQuantizeLearnablePerTensorAffineWith (FakeQuantizeLearnablePerTensorAffineOptions gradFactor) self scale zeroPoint quantMin quantMax =
   Shim.call
@@ -622,7 +626,8 @@ fakeQuantizeLearnablePerTensorAffine = fakeQuantizeLearnablePerTensorAffineWith 
 
 -- | The arguments that 'fakeQuantizeLearnablePerTensorAffineOut' leaves at their defaults.
 data FakeQuantizeLearnablePerTensorAffineOutOptions = FakeQuantizeLearnablePerTensorAffineOutOptions
-  { fakeQuantizeLearnablePerTensorAffineOutGradFactor :: Double
+  { -- | Default: @1.0@.
+    fakeQuantizeLearnablePerTensorAffineOutGradFactor :: Double
   }
 
 -- | The defaults of 'fakeQuantizeLearnablePerTensorAffineOut'.
@@ -632,7 +637,7 @@ fakeQuantizeLearnablePerTensorAffineOutOptions =
     { fakeQuantizeLearnablePerTensorAffineOutGradFactor = 1.0
     }
 
--- | 'fakeQuantizeLearnablePerTensorAffineOut' with options.
+-- | 'fakeQuantizeLearnablePerTensorAffineOut' with options, such as 'fakeQuantizeLearnablePerTensorAffineOutOptions'.
 fakeQuantizeLearnablePerTensorAffineOutWith :: FakeQuantizeLearnablePerTensorAffineOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 fakeQuantizeLearnablePerTensorAffineOutWith (FakeQuantizeLearnablePerTensorAffineOutOptions gradFactor) self scale zeroPoint quantMin quantMax out =
   Shim.call
@@ -653,7 +658,8 @@ fakeQuantizeLearnablePerTensorAffineOut = fakeQuantizeLearnablePerTensorAffineOu
 
 -- | The arguments that 'fakeQuantizeLearnablePerTensorAffineBackward' leaves at their defaults.
 data FakeQuantizeLearnablePerTensorAffineBackwardOptions = FakeQuantizeLearnablePerTensorAffineBackwardOptions
-  { fakeQuantizeLearnablePerTensorAffineBackwardGradFactor :: Double
+  { -- | Default: @1.0@.
+    fakeQuantizeLearnablePerTensorAffineBackwardGradFactor :: Double
   }
 
 -- | The defaults of 'fakeQuantizeLearnablePerTensorAffineBackward'.
@@ -663,7 +669,7 @@ fakeQuantizeLearnablePerTensorAffineBackwardOptions =
     { fakeQuantizeLearnablePerTensorAffineBackwardGradFactor = 1.0
     }
 
--- | 'fakeQuantizeLearnablePerTensorAffineBackward' with options.
+-- | 'fakeQuantizeLearnablePerTensorAffineBackward' with options, such as 'fakeQuantizeLearnablePerTensorAffineBackwardOptions'.
 fakeQuantizeLearnablePerTensorAffineBackwardWith :: FakeQuantizeLearnablePerTensorAffineBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO (Tensor, Tensor, Tensor)
 fakeQuantizeLearnablePerTensorAffineBackwardWith (FakeQuantizeLearnablePerTensorAffineBackwardOptions gradFactor) grad self scale zeroPoint quantMin quantMax =
   Shim.call
@@ -770,8 +776,11 @@ fillMemEffDropoutMaskInPlace self dropoutP seed offset =
 
 -- | The arguments that 'flashAttentionBackward' leaves at their defaults.
 data FlashAttentionBackwardOptions = FlashAttentionBackwardOptions
-  { flashAttentionBackwardScale :: Maybe Double,
+  { -- | Default: @Nothing@.
+    flashAttentionBackwardScale :: Maybe Double,
+    -- | Default: @Nothing@.
     flashAttentionBackwardWindowSizeLeft :: Maybe Int,
+    -- | Default: @Nothing@.
     flashAttentionBackwardWindowSizeRight :: Maybe Int
   }
 
@@ -784,7 +793,7 @@ flashAttentionBackwardOptions =
       flashAttentionBackwardWindowSizeRight = Nothing
     }
 
--- | 'flashAttentionBackward' with options.
+-- | 'flashAttentionBackward' with options, such as 'flashAttentionBackwardOptions'.
 flashAttentionBackwardWith :: FlashAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 flashAttentionBackwardWith (FlashAttentionBackwardOptions scale windowSizeLeft windowSizeRight) gradOut query key value out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal rngState unused =
   Shim.call
@@ -815,12 +824,19 @@ flashAttentionBackward = flashAttentionBackwardWith flashAttentionBackwardOption
 
 -- | The arguments that 'flashAttentionForward' leaves at their defaults.
 data FlashAttentionForwardOptions = FlashAttentionForwardOptions
-  { flashAttentionForwardScale :: Maybe Double,
+  { -- | Default: @Nothing@.
+    flashAttentionForwardScale :: Maybe Double,
+    -- | Default: @Nothing@.
     flashAttentionForwardWindowSizeLeft :: Maybe Int,
+    -- | Default: @Nothing@.
     flashAttentionForwardWindowSizeRight :: Maybe Int,
+    -- | Default: @Nothing@.
     flashAttentionForwardSequsedK :: Maybe Tensor,
+    -- | Default: @Nothing@.
     flashAttentionForwardAlibiSlopes :: Maybe Tensor,
+    -- | Default: @Nothing@.
     flashAttentionForwardBlockTable :: Maybe Tensor,
+    -- | Default: @Nothing@.
     flashAttentionForwardNumSplits :: Maybe Int
   }
 
@@ -837,7 +853,7 @@ flashAttentionForwardOptions =
       flashAttentionForwardNumSplits = Nothing
     }
 
--- | 'flashAttentionForward' with options.
+-- | 'flashAttentionForward' with options, such as 'flashAttentionForwardOptions'.
 flashAttentionForwardWith :: FlashAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 flashAttentionForwardWith (FlashAttentionForwardOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes blockTable numSplits) query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask =
   Shim.call
@@ -868,10 +884,15 @@ flashAttentionForward = flashAttentionForwardWith flashAttentionForwardOptions
 
 -- | The arguments that 'flashAttentionForwardQuantized' leaves at their defaults.
 data FlashAttentionForwardQuantizedOptions = FlashAttentionForwardQuantizedOptions
-  { flashAttentionForwardQuantizedScale :: Maybe Double,
+  { -- | Default: @Nothing@.
+    flashAttentionForwardQuantizedScale :: Maybe Double,
+    -- | Default: @Nothing@.
     flashAttentionForwardQuantizedWindowSizeLeft :: Maybe Int,
+    -- | Default: @Nothing@.
     flashAttentionForwardQuantizedWindowSizeRight :: Maybe Int,
+    -- | Default: @Nothing@.
     flashAttentionForwardQuantizedSequsedK :: Maybe Tensor,
+    -- | Default: @Nothing@.
     flashAttentionForwardQuantizedAlibiSlopes :: Maybe Tensor
   }
 
@@ -886,7 +907,7 @@ flashAttentionForwardQuantizedOptions =
       flashAttentionForwardQuantizedAlibiSlopes = Nothing
     }
 
--- | 'flashAttentionForwardQuantized' with options.
+-- | 'flashAttentionForwardQuantized' with options, such as 'flashAttentionForwardQuantizedOptions'.
 flashAttentionForwardQuantizedWith :: FlashAttentionForwardQuantizedOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 flashAttentionForwardQuantizedWith (FlashAttentionForwardQuantizedOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes) query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask qDescale kDescale vDescale =
   Shim.call
@@ -918,12 +939,19 @@ flashAttentionForwardQuantized = flashAttentionForwardQuantizedWith flashAttenti
 
 -- | The arguments that 'flashAttentionForwardNoDropoutInplace' leaves at their defaults.
 data FlashAttentionForwardNoDropoutInplaceOptions = FlashAttentionForwardNoDropoutInplaceOptions
-  { flashAttentionForwardNoDropoutInplaceScale :: Maybe Double,
+  { -- | Default: @Nothing@.
+    flashAttentionForwardNoDropoutInplaceScale :: Maybe Double,
+    -- | Default: @Nothing@.
     flashAttentionForwardNoDropoutInplaceWindowSizeLeft :: Maybe Int,
+    -- | Default: @Nothing@.
     flashAttentionForwardNoDropoutInplaceWindowSizeRight :: Maybe Int,
+    -- | Default: @Nothing@.
     flashAttentionForwardNoDropoutInplaceSequsedK :: Maybe Tensor,
+    -- | Default: @Nothing@.
     flashAttentionForwardNoDropoutInplaceAlibiSlopes :: Maybe Tensor,
+    -- | Default: @Nothing@.
     flashAttentionForwardNoDropoutInplaceBlockTable :: Maybe Tensor,
+    -- | Default: @Nothing@.
     flashAttentionForwardNoDropoutInplaceNumSplits :: Maybe Int
   }
 
@@ -940,7 +968,7 @@ flashAttentionForwardNoDropoutInplaceOptions =
       flashAttentionForwardNoDropoutInplaceNumSplits = Nothing
     }
 
--- | 'flashAttentionForwardNoDropoutInplace' with options.
+-- | 'flashAttentionForwardNoDropoutInplace' with options, such as 'flashAttentionForwardNoDropoutInplaceOptions'.
 flashAttentionForwardNoDropoutInplaceWith :: FlashAttentionForwardNoDropoutInplaceOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO Tensor
 flashAttentionForwardNoDropoutInplaceWith (FlashAttentionForwardNoDropoutInplaceOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes blockTable numSplits) out query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask =
   Shim.call
@@ -972,8 +1000,11 @@ flashAttentionForwardNoDropoutInplace = flashAttentionForwardNoDropoutInplaceWit
 
 -- | The arguments that 'foobar' leaves at their defaults.
 data FoobarOptions = FoobarOptions
-  { foobarArg1 :: Bool,
+  { -- | Default: @True@.
+    foobarArg1 :: Bool,
+    -- | Default: @True@.
     foobarArg2 :: Bool,
+    -- | Default: @True@.
     foobarArg3 :: Bool
   }
 
@@ -986,7 +1017,7 @@ foobarOptions =
       foobarArg3 = True
     }
 
--- | 'foobar' with options.
+-- | 'foobar' with options, such as 'foobarOptions'.
 foobarWith :: FoobarOptions -> Tensor -> IO Tensor
 foobarWith (FoobarOptions arg1 arg2 arg3) self =
   Shim.call
@@ -1000,8 +1031,11 @@ foobar = foobarWith foobarOptions
 
 -- | The arguments that 'foobarOut' leaves at their defaults.
 data FoobarOutOptions = FoobarOutOptions
-  { foobarOutArg1 :: Bool,
+  { -- | Default: @True@.
+    foobarOutArg1 :: Bool,
+    -- | Default: @True@.
     foobarOutArg2 :: Bool,
+    -- | Default: @True@.
     foobarOutArg3 :: Bool
   }
 
@@ -1014,7 +1048,7 @@ foobarOutOptions =
       foobarOutArg3 = True
     }
 
--- | 'foobarOut' with options.
+-- | 'foobarOut' with options, such as 'foobarOutOptions'.
 foobarOutWith :: FoobarOutOptions -> Tensor -> Tensor -> IO Tensor
 foobarOutWith (FoobarOutOptions arg1 arg2 arg3) self out =
   Shim.call
@@ -1058,7 +1092,8 @@ foreachAcosInPlace self =
 
 -- | The arguments that 'foreachAdd' leaves at their defaults.
 data ForeachAddOptions = ForeachAddOptions
-  { foreachAddAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachAdd'.
@@ -1068,7 +1103,7 @@ foreachAddOptions =
     { foreachAddAlpha = IntScalar 1
     }
 
--- | 'foreachAdd' with options.
+-- | 'foreachAdd' with options, such as 'foreachAddOptions'.
 foreachAddWith :: ForeachAddOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddWith (ForeachAddOptions alpha) self other =
   Shim.call
@@ -1082,7 +1117,8 @@ foreachAdd = foreachAddWith foreachAddOptions
 
 -- | The arguments that 'foreachAddOut' leaves at their defaults.
 data ForeachAddOutOptions = ForeachAddOutOptions
-  { foreachAddOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddOutAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachAddOut'.
@@ -1092,7 +1128,7 @@ foreachAddOutOptions =
     { foreachAddOutAlpha = IntScalar 1
     }
 
--- | 'foreachAddOut' with options.
+-- | 'foreachAddOut' with options, such as 'foreachAddOutOptions'.
 foreachAddOutWith :: ForeachAddOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddOutWith (ForeachAddOutOptions alpha) self other out =
   Shim.call
@@ -1138,7 +1174,8 @@ foreachAddScalarOut self scalar out =
 
 -- | The arguments that 'foreachAddTensor' leaves at their defaults.
 data ForeachAddTensorOptions = ForeachAddTensorOptions
-  { foreachAddTensorAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddTensorAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachAddTensor'.
@@ -1148,7 +1185,7 @@ foreachAddTensorOptions =
     { foreachAddTensorAlpha = IntScalar 1
     }
 
--- | 'foreachAddTensor' with options.
+-- | 'foreachAddTensor' with options, such as 'foreachAddTensorOptions'.
 foreachAddTensorWith :: ForeachAddTensorOptions -> [Tensor] -> Tensor -> IO [Tensor]
 foreachAddTensorWith (ForeachAddTensorOptions alpha) self other =
   Shim.call
@@ -1162,7 +1199,8 @@ foreachAddTensor = foreachAddTensorWith foreachAddTensorOptions
 
 -- | The arguments that 'foreachAddTensorOut' leaves at their defaults.
 data ForeachAddTensorOutOptions = ForeachAddTensorOutOptions
-  { foreachAddTensorOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddTensorOutAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachAddTensorOut'.
@@ -1172,7 +1210,7 @@ foreachAddTensorOutOptions =
     { foreachAddTensorOutAlpha = IntScalar 1
     }
 
--- | 'foreachAddTensorOut' with options.
+-- | 'foreachAddTensorOut' with options, such as 'foreachAddTensorOutOptions'.
 foreachAddTensorOutWith :: ForeachAddTensorOutOptions -> [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachAddTensorOutWith (ForeachAddTensorOutOptions alpha) self other out =
   Shim.call
@@ -1186,7 +1224,8 @@ foreachAddTensorOut = foreachAddTensorOutWith foreachAddTensorOutOptions
 
 -- | The arguments that 'foreachAddInPlace' leaves at their defaults.
 data ForeachAddInPlaceOptions = ForeachAddInPlaceOptions
-  { foreachAddInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachAddInPlace'.
@@ -1196,7 +1235,7 @@ foreachAddInPlaceOptions =
     { foreachAddInPlaceAlpha = IntScalar 1
     }
 
--- | 'foreachAddInPlace' with options.
+-- | 'foreachAddInPlace' with options, such as 'foreachAddInPlaceOptions'.
 foreachAddInPlaceWith :: ForeachAddInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachAddInPlaceWith (ForeachAddInPlaceOptions alpha) self other =
   Shim.call
@@ -1220,7 +1259,8 @@ foreachAddScalarListInPlace self scalars =
 
 -- | The arguments that 'foreachAddTensorInPlace' leaves at their defaults.
 data ForeachAddTensorInPlaceOptions = ForeachAddTensorInPlaceOptions
-  { foreachAddTensorInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddTensorInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachAddTensorInPlace'.
@@ -1230,7 +1270,7 @@ foreachAddTensorInPlaceOptions =
     { foreachAddTensorInPlaceAlpha = IntScalar 1
     }
 
--- | 'foreachAddTensorInPlace' with options.
+-- | 'foreachAddTensorInPlace' with options, such as 'foreachAddTensorInPlaceOptions'.
 foreachAddTensorInPlaceWith :: ForeachAddTensorInPlaceOptions -> [Tensor] -> Tensor -> IO ()
 foreachAddTensorInPlaceWith (ForeachAddTensorInPlaceOptions alpha) self other =
   Shim.call
@@ -1244,7 +1284,8 @@ foreachAddTensorInPlace = foreachAddTensorInPlaceWith foreachAddTensorInPlaceOpt
 
 -- | The arguments that 'foreachAddcdivScalar' leaves at their defaults.
 data ForeachAddcdivScalarOptions = ForeachAddcdivScalarOptions
-  { foreachAddcdivScalarValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddcdivScalarValue :: Scalar
   }
 
 -- | The defaults of 'foreachAddcdivScalar'.
@@ -1254,7 +1295,7 @@ foreachAddcdivScalarOptions =
     { foreachAddcdivScalarValue = IntScalar 1
     }
 
--- | 'foreachAddcdivScalar' with options.
+-- | 'foreachAddcdivScalar' with options, such as 'foreachAddcdivScalarOptions'.
 foreachAddcdivScalarWith :: ForeachAddcdivScalarOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddcdivScalarWith (ForeachAddcdivScalarOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1297,7 +1338,8 @@ foreachAddcdivScalarListOut self tensor1 tensor2 scalars out =
 
 -- | The arguments that 'foreachAddcdivScalarOut' leaves at their defaults.
 data ForeachAddcdivScalarOutOptions = ForeachAddcdivScalarOutOptions
-  { foreachAddcdivScalarOutValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddcdivScalarOutValue :: Scalar
   }
 
 -- | The defaults of 'foreachAddcdivScalarOut'.
@@ -1307,7 +1349,7 @@ foreachAddcdivScalarOutOptions =
     { foreachAddcdivScalarOutValue = IntScalar 1
     }
 
--- | 'foreachAddcdivScalarOut' with options.
+-- | 'foreachAddcdivScalarOut' with options, such as 'foreachAddcdivScalarOutOptions'.
 foreachAddcdivScalarOutWith :: ForeachAddcdivScalarOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcdivScalarOutWith (ForeachAddcdivScalarOutOptions value) self tensor1 tensor2 out =
   Shim.call
@@ -1351,7 +1393,8 @@ foreachAddcdivTensorOut self tensor1 tensor2 scalars out =
 
 -- | The arguments that 'foreachAddcdivScalarInPlace' leaves at their defaults.
 data ForeachAddcdivScalarInPlaceOptions = ForeachAddcdivScalarInPlaceOptions
-  { foreachAddcdivScalarInPlaceValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddcdivScalarInPlaceValue :: Scalar
   }
 
 -- | The defaults of 'foreachAddcdivScalarInPlace'.
@@ -1361,7 +1404,7 @@ foreachAddcdivScalarInPlaceOptions =
     { foreachAddcdivScalarInPlaceValue = IntScalar 1
     }
 
--- | 'foreachAddcdivScalarInPlace' with options.
+-- | 'foreachAddcdivScalarInPlace' with options, such as 'foreachAddcdivScalarInPlaceOptions'.
 foreachAddcdivScalarInPlaceWith :: ForeachAddcdivScalarInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcdivScalarInPlaceWith (ForeachAddcdivScalarInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1403,7 +1446,8 @@ foreachAddcdivTensorInPlace self tensor1 tensor2 scalars =
 
 -- | The arguments that 'foreachAddcmulScalar' leaves at their defaults.
 data ForeachAddcmulScalarOptions = ForeachAddcmulScalarOptions
-  { foreachAddcmulScalarValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddcmulScalarValue :: Scalar
   }
 
 -- | The defaults of 'foreachAddcmulScalar'.
@@ -1413,7 +1457,7 @@ foreachAddcmulScalarOptions =
     { foreachAddcmulScalarValue = IntScalar 1
     }
 
--- | 'foreachAddcmulScalar' with options.
+-- | 'foreachAddcmulScalar' with options, such as 'foreachAddcmulScalarOptions'.
 foreachAddcmulScalarWith :: ForeachAddcmulScalarOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddcmulScalarWith (ForeachAddcmulScalarOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1456,7 +1500,8 @@ foreachAddcmulScalarListOut self tensor1 tensor2 scalars out =
 
 -- | The arguments that 'foreachAddcmulScalarOut' leaves at their defaults.
 data ForeachAddcmulScalarOutOptions = ForeachAddcmulScalarOutOptions
-  { foreachAddcmulScalarOutValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddcmulScalarOutValue :: Scalar
   }
 
 -- | The defaults of 'foreachAddcmulScalarOut'.
@@ -1466,7 +1511,7 @@ foreachAddcmulScalarOutOptions =
     { foreachAddcmulScalarOutValue = IntScalar 1
     }
 
--- | 'foreachAddcmulScalarOut' with options.
+-- | 'foreachAddcmulScalarOut' with options, such as 'foreachAddcmulScalarOutOptions'.
 foreachAddcmulScalarOutWith :: ForeachAddcmulScalarOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcmulScalarOutWith (ForeachAddcmulScalarOutOptions value) self tensor1 tensor2 out =
   Shim.call
@@ -1510,7 +1555,8 @@ foreachAddcmulTensorOut self tensor1 tensor2 scalars out =
 
 -- | The arguments that 'foreachAddcmulScalarInPlace' leaves at their defaults.
 data ForeachAddcmulScalarInPlaceOptions = ForeachAddcmulScalarInPlaceOptions
-  { foreachAddcmulScalarInPlaceValue :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachAddcmulScalarInPlaceValue :: Scalar
   }
 
 -- | The defaults of 'foreachAddcmulScalarInPlace'.
@@ -1520,7 +1566,7 @@ foreachAddcmulScalarInPlaceOptions =
     { foreachAddcmulScalarInPlaceValue = IntScalar 1
     }
 
--- | 'foreachAddcmulScalarInPlace' with options.
+-- | 'foreachAddcmulScalarInPlace' with options, such as 'foreachAddcmulScalarInPlaceOptions'.
 foreachAddcmulScalarInPlaceWith :: ForeachAddcmulScalarInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcmulScalarInPlaceWith (ForeachAddcmulScalarInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1733,7 +1779,8 @@ foreachClampMinScalarListInPlace self scalars =
 
 -- | The arguments that 'foreachClone' leaves at their defaults.
 data ForeachCloneOptions = ForeachCloneOptions
-  { foreachCloneMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    foreachCloneMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'foreachClone'.
@@ -1743,7 +1790,7 @@ foreachCloneOptions =
     { foreachCloneMemoryFormat = Nothing
     }
 
--- | 'foreachClone' with options.
+-- | 'foreachClone' with options, such as 'foreachCloneOptions'.
 foreachCloneWith :: ForeachCloneOptions -> [Tensor] -> IO [Tensor]
 foreachCloneWith (ForeachCloneOptions memoryFormat) self =
   Shim.call
@@ -1757,7 +1804,8 @@ foreachClone = foreachCloneWith foreachCloneOptions
 
 -- | The arguments that 'foreachCloneOut' leaves at their defaults.
 data ForeachCloneOutOptions = ForeachCloneOutOptions
-  { foreachCloneOutMemoryFormat :: Maybe MemoryFormat
+  { -- | Default: @Nothing@.
+    foreachCloneOutMemoryFormat :: Maybe MemoryFormat
   }
 
 -- | The defaults of 'foreachCloneOut'.
@@ -1767,7 +1815,7 @@ foreachCloneOutOptions =
     { foreachCloneOutMemoryFormat = Nothing
     }
 
--- | 'foreachCloneOut' with options.
+-- | 'foreachCloneOut' with options, such as 'foreachCloneOutOptions'.
 foreachCloneOutWith :: ForeachCloneOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachCloneOutWith (ForeachCloneOutOptions memoryFormat) self out =
   Shim.call
@@ -1781,7 +1829,8 @@ foreachCloneOut = foreachCloneOutWith foreachCloneOutOptions
 
 -- | The arguments that 'foreachCopy' leaves at their defaults.
 data ForeachCopyOptions = ForeachCopyOptions
-  { foreachCopyNonBlocking :: Bool
+  { -- | Default: @False@.
+    foreachCopyNonBlocking :: Bool
   }
 
 -- | The defaults of 'foreachCopy'.
@@ -1791,7 +1840,7 @@ foreachCopyOptions =
     { foreachCopyNonBlocking = False
     }
 
--- | 'foreachCopy' with options.
+-- | 'foreachCopy' with options, such as 'foreachCopyOptions'.
 foreachCopyWith :: ForeachCopyOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachCopyWith (ForeachCopyOptions nonBlocking) self src =
   Shim.call
@@ -1805,7 +1854,8 @@ foreachCopy = foreachCopyWith foreachCopyOptions
 
 -- | The arguments that 'foreachCopyOut' leaves at their defaults.
 data ForeachCopyOutOptions = ForeachCopyOutOptions
-  { foreachCopyOutNonBlocking :: Bool
+  { -- | Default: @False@.
+    foreachCopyOutNonBlocking :: Bool
   }
 
 -- | The defaults of 'foreachCopyOut'.
@@ -1815,7 +1865,7 @@ foreachCopyOutOptions =
     { foreachCopyOutNonBlocking = False
     }
 
--- | 'foreachCopyOut' with options.
+-- | 'foreachCopyOut' with options, such as 'foreachCopyOutOptions'.
 foreachCopyOutWith :: ForeachCopyOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachCopyOutWith (ForeachCopyOutOptions nonBlocking) self src out =
   Shim.call
@@ -1833,7 +1883,8 @@ foreachCopyOut = foreachCopyOutWith foreachCopyOutOptions
 
 -- | The arguments that 'foreachCopyInPlace' leaves at their defaults.
 data ForeachCopyInPlaceOptions = ForeachCopyInPlaceOptions
-  { foreachCopyInPlaceNonBlocking :: Bool
+  { -- | Default: @False@.
+    foreachCopyInPlaceNonBlocking :: Bool
   }
 
 -- | The defaults of 'foreachCopyInPlace'.
@@ -1843,7 +1894,7 @@ foreachCopyInPlaceOptions =
     { foreachCopyInPlaceNonBlocking = False
     }
 
--- | 'foreachCopyInPlace' with options.
+-- | 'foreachCopyInPlace' with options, such as 'foreachCopyInPlaceOptions'.
 foreachCopyInPlaceWith :: ForeachCopyInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachCopyInPlaceWith (ForeachCopyInPlaceOptions nonBlocking) self src =
   Shim.call
@@ -2463,7 +2514,9 @@ foreachNegInPlace self =
 
 -- | The arguments that 'foreachNormScalar' leaves at their defaults.
 data ForeachNormScalarOptions = ForeachNormScalarOptions
-  { foreachNormScalarOrd :: Scalar,
+  { -- | Default: @IntScalar 2@.
+    foreachNormScalarOrd :: Scalar,
+    -- | Default: @Nothing@.
     foreachNormScalarDtype :: Maybe ScalarType
   }
 
@@ -2475,7 +2528,7 @@ foreachNormScalarOptions =
       foreachNormScalarDtype = Nothing
     }
 
--- | 'foreachNormScalar' with options.
+-- | 'foreachNormScalar' with options, such as 'foreachNormScalarOptions'.
 foreachNormScalarWith :: ForeachNormScalarOptions -> [Tensor] -> IO [Tensor]
 foreachNormScalarWith (ForeachNormScalarOptions ord dtype) self =
   Shim.call
@@ -2489,7 +2542,9 @@ foreachNormScalar = foreachNormScalarWith foreachNormScalarOptions
 
 -- | The arguments that 'foreachNormScalarOut' leaves at their defaults.
 data ForeachNormScalarOutOptions = ForeachNormScalarOutOptions
-  { foreachNormScalarOutOrd :: Scalar,
+  { -- | Default: @IntScalar 2@.
+    foreachNormScalarOutOrd :: Scalar,
+    -- | Default: @Nothing@.
     foreachNormScalarOutDtype :: Maybe ScalarType
   }
 
@@ -2501,7 +2556,7 @@ foreachNormScalarOutOptions =
       foreachNormScalarOutDtype = Nothing
     }
 
--- | 'foreachNormScalarOut' with options.
+-- | 'foreachNormScalarOut' with options, such as 'foreachNormScalarOutOptions'.
 foreachNormScalarOutWith :: ForeachNormScalarOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachNormScalarOutWith (ForeachNormScalarOutOptions ord dtype) self out =
   Shim.call
@@ -2586,7 +2641,9 @@ foreachPowScalarListInPlace self exponent =
 
 -- | The arguments that 'foreachPowsumScalar' leaves at their defaults.
 data ForeachPowsumScalarOptions = ForeachPowsumScalarOptions
-  { foreachPowsumScalarOrd :: Scalar,
+  { -- | Default: @IntScalar 2@.
+    foreachPowsumScalarOrd :: Scalar,
+    -- | Default: @Nothing@.
     foreachPowsumScalarDtype :: Maybe ScalarType
   }
 
@@ -2598,7 +2655,7 @@ foreachPowsumScalarOptions =
       foreachPowsumScalarDtype = Nothing
     }
 
--- | 'foreachPowsumScalar' with options.
+-- | 'foreachPowsumScalar' with options, such as 'foreachPowsumScalarOptions'.
 foreachPowsumScalarWith :: ForeachPowsumScalarOptions -> [Tensor] -> IO [Tensor]
 foreachPowsumScalarWith (ForeachPowsumScalarOptions ord dtype) self =
   Shim.call
@@ -2612,7 +2669,9 @@ foreachPowsumScalar = foreachPowsumScalarWith foreachPowsumScalarOptions
 
 -- | The arguments that 'foreachPowsumScalarOut' leaves at their defaults.
 data ForeachPowsumScalarOutOptions = ForeachPowsumScalarOutOptions
-  { foreachPowsumScalarOutOrd :: Scalar,
+  { -- | Default: @IntScalar 2@.
+    foreachPowsumScalarOutOrd :: Scalar,
+    -- | Default: @Nothing@.
     foreachPowsumScalarOutDtype :: Maybe ScalarType
   }
 
@@ -2624,7 +2683,7 @@ foreachPowsumScalarOutOptions =
       foreachPowsumScalarOutDtype = Nothing
     }
 
--- | 'foreachPowsumScalarOut' with options.
+-- | 'foreachPowsumScalarOut' with options, such as 'foreachPowsumScalarOutOptions'.
 foreachPowsumScalarOutWith :: ForeachPowsumScalarOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachPowsumScalarOutWith (ForeachPowsumScalarOutOptions ord dtype) self out =
   Shim.call
@@ -2758,7 +2817,8 @@ foreachSqrtInPlace self =
 
 -- | The arguments that 'foreachSub' leaves at their defaults.
 data ForeachSubOptions = ForeachSubOptions
-  { foreachSubAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachSubAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachSub'.
@@ -2768,7 +2828,7 @@ foreachSubOptions =
     { foreachSubAlpha = IntScalar 1
     }
 
--- | 'foreachSub' with options.
+-- | 'foreachSub' with options, such as 'foreachSubOptions'.
 foreachSubWith :: ForeachSubOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachSubWith (ForeachSubOptions alpha) self other =
   Shim.call
@@ -2782,7 +2842,8 @@ foreachSub = foreachSubWith foreachSubOptions
 
 -- | The arguments that 'foreachSubOut' leaves at their defaults.
 data ForeachSubOutOptions = ForeachSubOutOptions
-  { foreachSubOutAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachSubOutAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachSubOut'.
@@ -2792,7 +2853,7 @@ foreachSubOutOptions =
     { foreachSubOutAlpha = IntScalar 1
     }
 
--- | 'foreachSubOut' with options.
+-- | 'foreachSubOut' with options, such as 'foreachSubOutOptions'.
 foreachSubOutWith :: ForeachSubOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachSubOutWith (ForeachSubOutOptions alpha) self other out =
   Shim.call
@@ -2838,7 +2899,8 @@ foreachSubScalarOut self scalar out =
 
 -- | The arguments that 'foreachSubInPlace' leaves at their defaults.
 data ForeachSubInPlaceOptions = ForeachSubInPlaceOptions
-  { foreachSubInPlaceAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    foreachSubInPlaceAlpha :: Scalar
   }
 
 -- | The defaults of 'foreachSubInPlace'.
@@ -2848,7 +2910,7 @@ foreachSubInPlaceOptions =
     { foreachSubInPlaceAlpha = IntScalar 1
     }
 
--- | 'foreachSubInPlace' with options.
+-- | 'foreachSubInPlace' with options, such as 'foreachSubInPlaceOptions'.
 foreachSubInPlaceWith :: ForeachSubInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachSubInPlaceWith (ForeachSubInPlaceOptions alpha) self other =
   Shim.call
@@ -2964,7 +3026,9 @@ functionalSymConstrainRangeForSize size min max depToken =
 
 -- | The arguments that 'fusedAdagrad' leaves at their defaults.
 data FusedAdagradOptions = FusedAdagradOptions
-  { fusedAdagradGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdagradGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdagradFoundInf :: Maybe Tensor
   }
 
@@ -2976,7 +3040,7 @@ fusedAdagradOptions =
       fusedAdagradFoundInf = Nothing
     }
 
--- | 'fusedAdagrad' with options.
+-- | 'fusedAdagrad' with options, such as 'fusedAdagradOptions'.
 fusedAdagradWith :: FusedAdagradOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdagradWith (FusedAdagradOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
@@ -3001,7 +3065,9 @@ fusedAdagrad = fusedAdagradWith fusedAdagradOptions
 
 -- | The arguments that 'fusedAdagradOut' leaves at their defaults.
 data FusedAdagradOutOptions = FusedAdagradOutOptions
-  { fusedAdagradOutGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdagradOutGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdagradOutFoundInf :: Maybe Tensor
   }
 
@@ -3013,7 +3079,7 @@ fusedAdagradOutOptions =
       fusedAdagradOutFoundInf = Nothing
     }
 
--- | 'fusedAdagradOut' with options.
+-- | 'fusedAdagradOut' with options, such as 'fusedAdagradOutOptions'.
 fusedAdagradOutWith :: FusedAdagradOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
 fusedAdagradOutWith (FusedAdagradOutOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize out =
   Shim.call
@@ -3039,7 +3105,9 @@ fusedAdagradOut = fusedAdagradOutWith fusedAdagradOutOptions
 
 -- | The arguments that 'fusedAdagradTensorLr' leaves at their defaults.
 data FusedAdagradTensorLrOptions = FusedAdagradTensorLrOptions
-  { fusedAdagradTensorLrGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdagradTensorLrGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdagradTensorLrFoundInf :: Maybe Tensor
   }
 
@@ -3051,7 +3119,7 @@ fusedAdagradTensorLrOptions =
       fusedAdagradTensorLrFoundInf = Nothing
     }
 
--- | 'fusedAdagradTensorLr' with options.
+-- | 'fusedAdagradTensorLr' with options, such as 'fusedAdagradTensorLrOptions'.
 fusedAdagradTensorLrWith :: FusedAdagradTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedAdagradTensorLrWith (FusedAdagradTensorLrOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
@@ -3076,7 +3144,9 @@ fusedAdagradTensorLr = fusedAdagradTensorLrWith fusedAdagradTensorLrOptions
 
 -- | The arguments that 'fusedAdagradTensorLrOut' leaves at their defaults.
 data FusedAdagradTensorLrOutOptions = FusedAdagradTensorLrOutOptions
-  { fusedAdagradTensorLrOutGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdagradTensorLrOutGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdagradTensorLrOutFoundInf :: Maybe Tensor
   }
 
@@ -3088,7 +3158,7 @@ fusedAdagradTensorLrOutOptions =
       fusedAdagradTensorLrOutFoundInf = Nothing
     }
 
--- | 'fusedAdagradTensorLrOut' with options.
+-- | 'fusedAdagradTensorLrOut' with options, such as 'fusedAdagradTensorLrOutOptions'.
 fusedAdagradTensorLrOutWith :: FusedAdagradTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
 fusedAdagradTensorLrOutWith (FusedAdagradTensorLrOutOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize out =
   Shim.call
@@ -3114,7 +3184,9 @@ fusedAdagradTensorLrOut = fusedAdagradTensorLrOutWith fusedAdagradTensorLrOutOpt
 
 -- | The arguments that 'fusedAdagradInPlace' leaves at their defaults.
 data FusedAdagradInPlaceOptions = FusedAdagradInPlaceOptions
-  { fusedAdagradInPlaceGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdagradInPlaceGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdagradInPlaceFoundInf :: Maybe Tensor
   }
 
@@ -3126,7 +3198,7 @@ fusedAdagradInPlaceOptions =
       fusedAdagradInPlaceFoundInf = Nothing
     }
 
--- | 'fusedAdagradInPlace' with options.
+-- | 'fusedAdagradInPlace' with options, such as 'fusedAdagradInPlaceOptions'.
 fusedAdagradInPlaceWith :: FusedAdagradInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ()
 fusedAdagradInPlaceWith (FusedAdagradInPlaceOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
@@ -3151,7 +3223,9 @@ fusedAdagradInPlace = fusedAdagradInPlaceWith fusedAdagradInPlaceOptions
 
 -- | The arguments that 'fusedAdagradTensorLrInPlace' leaves at their defaults.
 data FusedAdagradTensorLrInPlaceOptions = FusedAdagradTensorLrInPlaceOptions
-  { fusedAdagradTensorLrInPlaceGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdagradTensorLrInPlaceGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdagradTensorLrInPlaceFoundInf :: Maybe Tensor
   }
 
@@ -3163,7 +3237,7 @@ fusedAdagradTensorLrInPlaceOptions =
       fusedAdagradTensorLrInPlaceFoundInf = Nothing
     }
 
--- | 'fusedAdagradTensorLrInPlace' with options.
+-- | 'fusedAdagradTensorLrInPlace' with options, such as 'fusedAdagradTensorLrInPlaceOptions'.
 fusedAdagradTensorLrInPlaceWith :: FusedAdagradTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ()
 fusedAdagradTensorLrInPlaceWith (FusedAdagradTensorLrInPlaceOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
@@ -3188,7 +3262,9 @@ fusedAdagradTensorLrInPlace = fusedAdagradTensorLrInPlaceWith fusedAdagradTensor
 
 -- | The arguments that 'fusedAdam' leaves at their defaults.
 data FusedAdamOptions = FusedAdamOptions
-  { fusedAdamGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamFoundInf :: Maybe Tensor
   }
 
@@ -3200,7 +3276,7 @@ fusedAdamOptions =
       fusedAdamFoundInf = Nothing
     }
 
--- | 'fusedAdam' with options.
+-- | 'fusedAdam' with options, such as 'fusedAdamOptions'.
 fusedAdamWith :: FusedAdamOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamWith (FusedAdamOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -3229,7 +3305,9 @@ fusedAdam = fusedAdamWith fusedAdamOptions
 
 -- | The arguments that 'fusedAdamOut' leaves at their defaults.
 data FusedAdamOutOptions = FusedAdamOutOptions
-  { fusedAdamOutGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamOutGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamOutFoundInf :: Maybe Tensor
   }
 
@@ -3241,7 +3319,7 @@ fusedAdamOutOptions =
       fusedAdamOutFoundInf = Nothing
     }
 
--- | 'fusedAdamOut' with options.
+-- | 'fusedAdamOut' with options, such as 'fusedAdamOutOptions'.
 fusedAdamOutWith :: FusedAdamOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamOutWith (FusedAdamOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
@@ -3271,7 +3349,9 @@ fusedAdamOut = fusedAdamOutWith fusedAdamOutOptions
 
 -- | The arguments that 'fusedAdamTensorLr' leaves at their defaults.
 data FusedAdamTensorLrOptions = FusedAdamTensorLrOptions
-  { fusedAdamTensorLrGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamTensorLrGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamTensorLrFoundInf :: Maybe Tensor
   }
 
@@ -3283,7 +3363,7 @@ fusedAdamTensorLrOptions =
       fusedAdamTensorLrFoundInf = Nothing
     }
 
--- | 'fusedAdamTensorLr' with options.
+-- | 'fusedAdamTensorLr' with options, such as 'fusedAdamTensorLrOptions'.
 fusedAdamTensorLrWith :: FusedAdamTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamTensorLrWith (FusedAdamTensorLrOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -3312,7 +3392,9 @@ fusedAdamTensorLr = fusedAdamTensorLrWith fusedAdamTensorLrOptions
 
 -- | The arguments that 'fusedAdamTensorLrOut' leaves at their defaults.
 data FusedAdamTensorLrOutOptions = FusedAdamTensorLrOutOptions
-  { fusedAdamTensorLrOutGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamTensorLrOutGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamTensorLrOutFoundInf :: Maybe Tensor
   }
 
@@ -3324,7 +3406,7 @@ fusedAdamTensorLrOutOptions =
       fusedAdamTensorLrOutFoundInf = Nothing
     }
 
--- | 'fusedAdamTensorLrOut' with options.
+-- | 'fusedAdamTensorLrOut' with options, such as 'fusedAdamTensorLrOutOptions'.
 fusedAdamTensorLrOutWith :: FusedAdamTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamTensorLrOutWith (FusedAdamTensorLrOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
@@ -3354,7 +3436,9 @@ fusedAdamTensorLrOut = fusedAdamTensorLrOutWith fusedAdamTensorLrOutOptions
 
 -- | The arguments that 'fusedAdamInPlace' leaves at their defaults.
 data FusedAdamInPlaceOptions = FusedAdamInPlaceOptions
-  { fusedAdamInPlaceGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamInPlaceGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamInPlaceFoundInf :: Maybe Tensor
   }
 
@@ -3366,7 +3450,7 @@ fusedAdamInPlaceOptions =
       fusedAdamInPlaceFoundInf = Nothing
     }
 
--- | 'fusedAdamInPlace' with options.
+-- | 'fusedAdamInPlace' with options, such as 'fusedAdamInPlaceOptions'.
 fusedAdamInPlaceWith :: FusedAdamInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamInPlaceWith (FusedAdamInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -3395,7 +3479,9 @@ fusedAdamInPlace = fusedAdamInPlaceWith fusedAdamInPlaceOptions
 
 -- | The arguments that 'fusedAdamTensorLrInPlace' leaves at their defaults.
 data FusedAdamTensorLrInPlaceOptions = FusedAdamTensorLrInPlaceOptions
-  { fusedAdamTensorLrInPlaceGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamTensorLrInPlaceGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamTensorLrInPlaceFoundInf :: Maybe Tensor
   }
 
@@ -3407,7 +3493,7 @@ fusedAdamTensorLrInPlaceOptions =
       fusedAdamTensorLrInPlaceFoundInf = Nothing
     }
 
--- | 'fusedAdamTensorLrInPlace' with options.
+-- | 'fusedAdamTensorLrInPlace' with options, such as 'fusedAdamTensorLrInPlaceOptions'.
 fusedAdamTensorLrInPlaceWith :: FusedAdamTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamTensorLrInPlaceWith (FusedAdamTensorLrInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -3436,7 +3522,9 @@ fusedAdamTensorLrInPlace = fusedAdamTensorLrInPlaceWith fusedAdamTensorLrInPlace
 
 -- | The arguments that 'fusedAdamw' leaves at their defaults.
 data FusedAdamwOptions = FusedAdamwOptions
-  { fusedAdamwGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamwGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamwFoundInf :: Maybe Tensor
   }
 
@@ -3448,7 +3536,7 @@ fusedAdamwOptions =
       fusedAdamwFoundInf = Nothing
     }
 
--- | 'fusedAdamw' with options.
+-- | 'fusedAdamw' with options, such as 'fusedAdamwOptions'.
 fusedAdamwWith :: FusedAdamwOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamwWith (FusedAdamwOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -3477,7 +3565,9 @@ fusedAdamw = fusedAdamwWith fusedAdamwOptions
 
 -- | The arguments that 'fusedAdamwOut' leaves at their defaults.
 data FusedAdamwOutOptions = FusedAdamwOutOptions
-  { fusedAdamwOutGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamwOutGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamwOutFoundInf :: Maybe Tensor
   }
 
@@ -3489,7 +3579,7 @@ fusedAdamwOutOptions =
       fusedAdamwOutFoundInf = Nothing
     }
 
--- | 'fusedAdamwOut' with options.
+-- | 'fusedAdamwOut' with options, such as 'fusedAdamwOutOptions'.
 fusedAdamwOutWith :: FusedAdamwOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamwOutWith (FusedAdamwOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
@@ -3519,7 +3609,9 @@ fusedAdamwOut = fusedAdamwOutWith fusedAdamwOutOptions
 
 -- | The arguments that 'fusedAdamwTensorLr' leaves at their defaults.
 data FusedAdamwTensorLrOptions = FusedAdamwTensorLrOptions
-  { fusedAdamwTensorLrGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamwTensorLrGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamwTensorLrFoundInf :: Maybe Tensor
   }
 
@@ -3531,7 +3623,7 @@ fusedAdamwTensorLrOptions =
       fusedAdamwTensorLrFoundInf = Nothing
     }
 
--- | 'fusedAdamwTensorLr' with options.
+-- | 'fusedAdamwTensorLr' with options, such as 'fusedAdamwTensorLrOptions'.
 fusedAdamwTensorLrWith :: FusedAdamwTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamwTensorLrWith (FusedAdamwTensorLrOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -3560,7 +3652,9 @@ fusedAdamwTensorLr = fusedAdamwTensorLrWith fusedAdamwTensorLrOptions
 
 -- | The arguments that 'fusedAdamwTensorLrOut' leaves at their defaults.
 data FusedAdamwTensorLrOutOptions = FusedAdamwTensorLrOutOptions
-  { fusedAdamwTensorLrOutGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamwTensorLrOutGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamwTensorLrOutFoundInf :: Maybe Tensor
   }
 
@@ -3572,7 +3666,7 @@ fusedAdamwTensorLrOutOptions =
       fusedAdamwTensorLrOutFoundInf = Nothing
     }
 
--- | 'fusedAdamwTensorLrOut' with options.
+-- | 'fusedAdamwTensorLrOut' with options, such as 'fusedAdamwTensorLrOutOptions'.
 fusedAdamwTensorLrOutWith :: FusedAdamwTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamwTensorLrOutWith (FusedAdamwTensorLrOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
@@ -3602,7 +3696,9 @@ fusedAdamwTensorLrOut = fusedAdamwTensorLrOutWith fusedAdamwTensorLrOutOptions
 
 -- | The arguments that 'fusedAdamwInPlace' leaves at their defaults.
 data FusedAdamwInPlaceOptions = FusedAdamwInPlaceOptions
-  { fusedAdamwInPlaceGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamwInPlaceGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamwInPlaceFoundInf :: Maybe Tensor
   }
 
@@ -3614,7 +3710,7 @@ fusedAdamwInPlaceOptions =
       fusedAdamwInPlaceFoundInf = Nothing
     }
 
--- | 'fusedAdamwInPlace' with options.
+-- | 'fusedAdamwInPlace' with options, such as 'fusedAdamwInPlaceOptions'.
 fusedAdamwInPlaceWith :: FusedAdamwInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamwInPlaceWith (FusedAdamwInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -3643,7 +3739,9 @@ fusedAdamwInPlace = fusedAdamwInPlaceWith fusedAdamwInPlaceOptions
 
 -- | The arguments that 'fusedAdamwTensorLrInPlace' leaves at their defaults.
 data FusedAdamwTensorLrInPlaceOptions = FusedAdamwTensorLrInPlaceOptions
-  { fusedAdamwTensorLrInPlaceGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedAdamwTensorLrInPlaceGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedAdamwTensorLrInPlaceFoundInf :: Maybe Tensor
   }
 
@@ -3655,7 +3753,7 @@ fusedAdamwTensorLrInPlaceOptions =
       fusedAdamwTensorLrInPlaceFoundInf = Nothing
     }
 
--- | 'fusedAdamwTensorLrInPlace' with options.
+-- | 'fusedAdamwTensorLrInPlace' with options, such as 'fusedAdamwTensorLrInPlaceOptions'.
 fusedAdamwTensorLrInPlaceWith :: FusedAdamwTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamwTensorLrInPlaceWith (FusedAdamwTensorLrInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -3684,7 +3782,8 @@ fusedAdamwTensorLrInPlace = fusedAdamwTensorLrInPlaceWith fusedAdamwTensorLrInPl
 
 -- | The arguments that 'fusedDropout' leaves at their defaults.
 data FusedDropoutOptions = FusedDropoutOptions
-  { fusedDropoutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    fusedDropoutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'fusedDropout'.
@@ -3694,7 +3793,7 @@ fusedDropoutOptions =
     { fusedDropoutGenerator = Nothing
     }
 
--- | 'fusedDropout' with options.
+-- | 'fusedDropout' with options, such as 'fusedDropoutOptions'.
 fusedDropoutWith :: FusedDropoutOptions -> Tensor -> Double -> IO (Tensor, Tensor)
 fusedDropoutWith (FusedDropoutOptions generator) self p =
   Shim.call
@@ -3708,7 +3807,8 @@ fusedDropout = fusedDropoutWith fusedDropoutOptions
 
 -- | The arguments that 'fusedDropoutOut' leaves at their defaults.
 data FusedDropoutOutOptions = FusedDropoutOutOptions
-  { fusedDropoutOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    fusedDropoutOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'fusedDropoutOut'.
@@ -3718,7 +3818,7 @@ fusedDropoutOutOptions =
     { fusedDropoutOutGenerator = Nothing
     }
 
--- | 'fusedDropoutOut' with options.
+-- | 'fusedDropoutOut' with options, such as 'fusedDropoutOutOptions'.
 fusedDropoutOutWith :: FusedDropoutOutOptions -> Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fusedDropoutOutWith (FusedDropoutOutOptions generator) self p out0 out1 =
   Shim.call
@@ -3737,7 +3837,9 @@ fusedDropoutOut = fusedDropoutOutWith fusedDropoutOutOptions
 
 -- | The arguments that 'fusedMovingAvgObsFqHelper' leaves at their defaults.
 data FusedMovingAvgObsFqHelperOptions = FusedMovingAvgObsFqHelperOptions
-  { fusedMovingAvgObsFqHelperPerRowFakeQuant :: Bool,
+  { -- | Default: @False@.
+    fusedMovingAvgObsFqHelperPerRowFakeQuant :: Bool,
+    -- | Default: @False@.
     fusedMovingAvgObsFqHelperSymmetricQuant :: Bool
   }
 
@@ -3749,7 +3851,7 @@ fusedMovingAvgObsFqHelperOptions =
       fusedMovingAvgObsFqHelperSymmetricQuant = False
     }
 
--- | 'fusedMovingAvgObsFqHelper' with options.
+-- | 'fusedMovingAvgObsFqHelper' with options, such as 'fusedMovingAvgObsFqHelperOptions'.
 fusedMovingAvgObsFqHelperWith :: FusedMovingAvgObsFqHelperOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fusedMovingAvgObsFqHelperWith (FusedMovingAvgObsFqHelperOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
@@ -3776,7 +3878,9 @@ fusedMovingAvgObsFqHelper = fusedMovingAvgObsFqHelperWith fusedMovingAvgObsFqHel
 
 -- | The arguments that 'fusedMovingAvgObsFqHelperOut' leaves at their defaults.
 data FusedMovingAvgObsFqHelperOutOptions = FusedMovingAvgObsFqHelperOutOptions
-  { fusedMovingAvgObsFqHelperOutPerRowFakeQuant :: Bool,
+  { -- | Default: @False@.
+    fusedMovingAvgObsFqHelperOutPerRowFakeQuant :: Bool,
+    -- | Default: @False@.
     fusedMovingAvgObsFqHelperOutSymmetricQuant :: Bool
   }
 
@@ -3788,7 +3892,7 @@ fusedMovingAvgObsFqHelperOutOptions =
       fusedMovingAvgObsFqHelperOutSymmetricQuant = False
     }
 
--- | 'fusedMovingAvgObsFqHelperOut' with options.
+-- | 'fusedMovingAvgObsFqHelperOut' with options, such as 'fusedMovingAvgObsFqHelperOutOptions'.
 fusedMovingAvgObsFqHelperOutWith :: FusedMovingAvgObsFqHelperOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fusedMovingAvgObsFqHelperOutWith (FusedMovingAvgObsFqHelperOutOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis out0 out1 =
   Shim.call
@@ -3817,7 +3921,9 @@ fusedMovingAvgObsFqHelperOut = fusedMovingAvgObsFqHelperOutWith fusedMovingAvgOb
 
 -- | The arguments that 'fusedMovingAvgObsFqHelperFunctional' leaves at their defaults.
 data FusedMovingAvgObsFqHelperFunctionalOptions = FusedMovingAvgObsFqHelperFunctionalOptions
-  { fusedMovingAvgObsFqHelperFunctionalPerRowFakeQuant :: Bool,
+  { -- | Default: @False@.
+    fusedMovingAvgObsFqHelperFunctionalPerRowFakeQuant :: Bool,
+    -- | Default: @False@.
     fusedMovingAvgObsFqHelperFunctionalSymmetricQuant :: Bool
   }
 
@@ -3829,7 +3935,7 @@ fusedMovingAvgObsFqHelperFunctionalOptions =
       fusedMovingAvgObsFqHelperFunctionalSymmetricQuant = False
     }
 
--- | 'fusedMovingAvgObsFqHelperFunctional' with options.
+-- | 'fusedMovingAvgObsFqHelperFunctional' with options, such as 'fusedMovingAvgObsFqHelperFunctionalOptions'.
 fusedMovingAvgObsFqHelperFunctionalWith :: FusedMovingAvgObsFqHelperFunctionalOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 fusedMovingAvgObsFqHelperFunctionalWith (FusedMovingAvgObsFqHelperFunctionalOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
@@ -3882,10 +3988,15 @@ fusedRmsNormBackward gradOut input normalizedShape rstd weight outputMask =
 
 -- | The arguments that 'fusedSdpChoice' leaves at their defaults.
 data FusedSdpChoiceOptions = FusedSdpChoiceOptions
-  { fusedSdpChoiceAttnMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedSdpChoiceAttnMask :: Maybe Tensor,
+    -- | Default: @0.0@.
     fusedSdpChoiceDropoutP :: Double,
+    -- | Default: @False@.
     fusedSdpChoiceIsCausal :: Bool,
+    -- | Default: @Nothing@.
     fusedSdpChoiceScale :: Maybe Double,
+    -- | Default: @False@.
     fusedSdpChoiceEnableGqa :: Bool
   }
 
@@ -3900,7 +4011,7 @@ fusedSdpChoiceOptions =
       fusedSdpChoiceEnableGqa = False
     }
 
--- | 'fusedSdpChoice' with options.
+-- | 'fusedSdpChoice' with options, such as 'fusedSdpChoiceOptions'.
 fusedSdpChoiceWith :: FusedSdpChoiceOptions -> Tensor -> Tensor -> Tensor -> IO Int
 fusedSdpChoiceWith (FusedSdpChoiceOptions attnMask dropoutP isCausal scale enableGqa) query key value =
   Shim.call
@@ -3922,7 +4033,9 @@ fusedSdpChoice = fusedSdpChoiceWith fusedSdpChoiceOptions
 
 -- | The arguments that 'fusedSgd' leaves at their defaults.
 data FusedSgdOptions = FusedSgdOptions
-  { fusedSgdGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedSgdGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedSgdFoundInf :: Maybe Tensor
   }
 
@@ -3934,7 +4047,7 @@ fusedSgdOptions =
       fusedSgdFoundInf = Nothing
     }
 
--- | 'fusedSgd' with options.
+-- | 'fusedSgd' with options, such as 'fusedSgdOptions'.
 fusedSgdWith :: FusedSgdOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedSgdWith (FusedSgdOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
@@ -3960,7 +4073,9 @@ fusedSgd = fusedSgdWith fusedSgdOptions
 
 -- | The arguments that 'fusedSgdOut' leaves at their defaults.
 data FusedSgdOutOptions = FusedSgdOutOptions
-  { fusedSgdOutGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedSgdOutGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedSgdOutFoundInf :: Maybe Tensor
   }
 
@@ -3972,7 +4087,7 @@ fusedSgdOutOptions =
       fusedSgdOutFoundInf = Nothing
     }
 
--- | 'fusedSgdOut' with options.
+-- | 'fusedSgdOut' with options, such as 'fusedSgdOutOptions'.
 fusedSgdOutWith :: FusedSgdOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
 fusedSgdOutWith (FusedSgdOutOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep out =
   Shim.call
@@ -3999,7 +4114,9 @@ fusedSgdOut = fusedSgdOutWith fusedSgdOutOptions
 
 -- | The arguments that 'fusedSgdTensorLr' leaves at their defaults.
 data FusedSgdTensorLrOptions = FusedSgdTensorLrOptions
-  { fusedSgdTensorLrGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedSgdTensorLrGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedSgdTensorLrFoundInf :: Maybe Tensor
   }
 
@@ -4011,7 +4128,7 @@ fusedSgdTensorLrOptions =
       fusedSgdTensorLrFoundInf = Nothing
     }
 
--- | 'fusedSgdTensorLr' with options.
+-- | 'fusedSgdTensorLr' with options, such as 'fusedSgdTensorLrOptions'.
 fusedSgdTensorLrWith :: FusedSgdTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedSgdTensorLrWith (FusedSgdTensorLrOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
@@ -4037,7 +4154,9 @@ fusedSgdTensorLr = fusedSgdTensorLrWith fusedSgdTensorLrOptions
 
 -- | The arguments that 'fusedSgdTensorLrOut' leaves at their defaults.
 data FusedSgdTensorLrOutOptions = FusedSgdTensorLrOutOptions
-  { fusedSgdTensorLrOutGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedSgdTensorLrOutGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedSgdTensorLrOutFoundInf :: Maybe Tensor
   }
 
@@ -4049,7 +4168,7 @@ fusedSgdTensorLrOutOptions =
       fusedSgdTensorLrOutFoundInf = Nothing
     }
 
--- | 'fusedSgdTensorLrOut' with options.
+-- | 'fusedSgdTensorLrOut' with options, such as 'fusedSgdTensorLrOutOptions'.
 fusedSgdTensorLrOutWith :: FusedSgdTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
 fusedSgdTensorLrOutWith (FusedSgdTensorLrOutOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep out =
   Shim.call
@@ -4076,7 +4195,9 @@ fusedSgdTensorLrOut = fusedSgdTensorLrOutWith fusedSgdTensorLrOutOptions
 
 -- | The arguments that 'fusedSgdInPlace' leaves at their defaults.
 data FusedSgdInPlaceOptions = FusedSgdInPlaceOptions
-  { fusedSgdInPlaceGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedSgdInPlaceGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedSgdInPlaceFoundInf :: Maybe Tensor
   }
 
@@ -4088,7 +4209,7 @@ fusedSgdInPlaceOptions =
       fusedSgdInPlaceFoundInf = Nothing
     }
 
--- | 'fusedSgdInPlace' with options.
+-- | 'fusedSgdInPlace' with options, such as 'fusedSgdInPlaceOptions'.
 fusedSgdInPlaceWith :: FusedSgdInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ()
 fusedSgdInPlaceWith (FusedSgdInPlaceOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
@@ -4114,7 +4235,9 @@ fusedSgdInPlace = fusedSgdInPlaceWith fusedSgdInPlaceOptions
 
 -- | The arguments that 'fusedSgdTensorLrInPlace' leaves at their defaults.
 data FusedSgdTensorLrInPlaceOptions = FusedSgdTensorLrInPlaceOptions
-  { fusedSgdTensorLrInPlaceGradScale :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    fusedSgdTensorLrInPlaceGradScale :: Maybe Tensor,
+    -- | Default: @Nothing@.
     fusedSgdTensorLrInPlaceFoundInf :: Maybe Tensor
   }
 
@@ -4126,7 +4249,7 @@ fusedSgdTensorLrInPlaceOptions =
       fusedSgdTensorLrInPlaceFoundInf = Nothing
     }
 
--- | 'fusedSgdTensorLrInPlace' with options.
+-- | 'fusedSgdTensorLrInPlace' with options, such as 'fusedSgdTensorLrInPlaceOptions'.
 fusedSgdTensorLrInPlaceWith :: FusedSgdTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ()
 fusedSgdTensorLrInPlaceWith (FusedSgdTensorLrInPlaceOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call

@@ -385,8 +385,11 @@ gridSampler2dCpuFallbackBackward gradOutput input grid interpolationMode padding
 
 -- | The arguments that 'groupedMm' leaves at their defaults.
 data GroupedMmOptions = GroupedMmOptions
-  { groupedMmOffs :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    groupedMmOffs :: Maybe Tensor,
+    -- | Default: @Nothing@.
     groupedMmBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     groupedMmOutDtype :: Maybe ScalarType
   }
 
@@ -399,7 +402,9 @@ groupedMmOptions =
       groupedMmOutDtype = Nothing
     }
 
--- | 'groupedMm' with options.
+-- | 'groupedMm' with options, such as 'groupedMmOptions'.
+-- It multiplies groups of matrices, which may differ in size, in one call.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html>.
 groupedMmWith :: GroupedMmOptions -> Tensor -> Tensor -> IO Tensor
 groupedMmWith (GroupedMmOptions offs bias outDtype) self mat2 =
   Shim.call
@@ -412,7 +417,9 @@ groupedMmWith (GroupedMmOptions offs bias outDtype) self mat2 =
     ]
     Result.tensor
 
--- | The operator @_grouped_mm@.
+-- | @groupedMm@ multiplies groups of matrices, which may differ in size, in one call.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html>.
 groupedMm :: Tensor -> Tensor -> IO Tensor
 groupedMm = groupedMmWith groupedMmOptions
 
@@ -428,8 +435,11 @@ hasSameStorageNumel self other =
 
 -- | The arguments that 'histogramddBinEdges' leaves at their defaults.
 data HistogramddBinEdgesOptions = HistogramddBinEdgesOptions
-  { histogramddBinEdgesRange :: Maybe [Double],
+  { -- | Default: @Nothing@.
+    histogramddBinEdgesRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramddBinEdgesWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddBinEdgesDensity :: Bool
   }
 
@@ -442,7 +452,7 @@ histogramddBinEdgesOptions =
       histogramddBinEdgesDensity = False
     }
 
--- | 'histogramddBinEdges' with options.
+-- | 'histogramddBinEdges' with options, such as 'histogramddBinEdgesOptions'.
 histogramddBinEdgesWith :: HistogramddBinEdgesOptions -> Tensor -> [Int] -> IO [Tensor]
 histogramddBinEdgesWith (HistogramddBinEdgesOptions range weight density) self bins =
   Shim.call
@@ -461,8 +471,11 @@ histogramddBinEdges = histogramddBinEdgesWith histogramddBinEdgesOptions
 
 -- | The arguments that 'histogramddBinEdgesOut' leaves at their defaults.
 data HistogramddBinEdgesOutOptions = HistogramddBinEdgesOutOptions
-  { histogramddBinEdgesOutRange :: Maybe [Double],
+  { -- | Default: @Nothing@.
+    histogramddBinEdgesOutRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramddBinEdgesOutWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddBinEdgesOutDensity :: Bool
   }
 
@@ -475,7 +488,7 @@ histogramddBinEdgesOutOptions =
       histogramddBinEdgesOutDensity = False
     }
 
--- | 'histogramddBinEdgesOut' with options.
+-- | 'histogramddBinEdgesOut' with options, such as 'histogramddBinEdgesOutOptions'.
 histogramddBinEdgesOutWith :: HistogramddBinEdgesOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 histogramddBinEdgesOutWith (HistogramddBinEdgesOutOptions range weight density) self bins out =
   Shim.call
@@ -495,8 +508,11 @@ histogramddBinEdgesOut = histogramddBinEdgesOutWith histogramddBinEdgesOutOption
 
 -- | The arguments that 'histogramddFromBinCts' leaves at their defaults.
 data HistogramddFromBinCtsOptions = HistogramddFromBinCtsOptions
-  { histogramddFromBinCtsRange :: Maybe [Double],
+  { -- | Default: @Nothing@.
+    histogramddFromBinCtsRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramddFromBinCtsWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddFromBinCtsDensity :: Bool
   }
 
@@ -509,7 +525,7 @@ histogramddFromBinCtsOptions =
       histogramddFromBinCtsDensity = False
     }
 
--- | 'histogramddFromBinCts' with options.
+-- | 'histogramddFromBinCts' with options, such as 'histogramddFromBinCtsOptions'.
 histogramddFromBinCtsWith :: HistogramddFromBinCtsOptions -> Tensor -> [Int] -> IO Tensor
 histogramddFromBinCtsWith (HistogramddFromBinCtsOptions range weight density) self bins =
   Shim.call
@@ -528,8 +544,11 @@ histogramddFromBinCts = histogramddFromBinCtsWith histogramddFromBinCtsOptions
 
 -- | The arguments that 'histogramddFromBinCtsOut' leaves at their defaults.
 data HistogramddFromBinCtsOutOptions = HistogramddFromBinCtsOutOptions
-  { histogramddFromBinCtsOutRange :: Maybe [Double],
+  { -- | Default: @Nothing@.
+    histogramddFromBinCtsOutRange :: Maybe [Double],
+    -- | Default: @Nothing@.
     histogramddFromBinCtsOutWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddFromBinCtsOutDensity :: Bool
   }
 
@@ -542,7 +561,7 @@ histogramddFromBinCtsOutOptions =
       histogramddFromBinCtsOutDensity = False
     }
 
--- | 'histogramddFromBinCtsOut' with options.
+-- | 'histogramddFromBinCtsOut' with options, such as 'histogramddFromBinCtsOutOptions'.
 histogramddFromBinCtsOutWith :: HistogramddFromBinCtsOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 histogramddFromBinCtsOutWith (HistogramddFromBinCtsOutOptions range weight density) self bins out =
   Shim.call
@@ -562,7 +581,9 @@ histogramddFromBinCtsOut = histogramddFromBinCtsOutWith histogramddFromBinCtsOut
 
 -- | The arguments that 'histogramddFromBinTensors' leaves at their defaults.
 data HistogramddFromBinTensorsOptions = HistogramddFromBinTensorsOptions
-  { histogramddFromBinTensorsWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    histogramddFromBinTensorsWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddFromBinTensorsDensity :: Bool
   }
 
@@ -574,7 +595,7 @@ histogramddFromBinTensorsOptions =
       histogramddFromBinTensorsDensity = False
     }
 
--- | 'histogramddFromBinTensors' with options.
+-- | 'histogramddFromBinTensors' with options, such as 'histogramddFromBinTensorsOptions'.
 histogramddFromBinTensorsWith :: HistogramddFromBinTensorsOptions -> Tensor -> [Tensor] -> IO Tensor
 histogramddFromBinTensorsWith (HistogramddFromBinTensorsOptions weight density) self bins =
   Shim.call
@@ -588,7 +609,9 @@ histogramddFromBinTensors = histogramddFromBinTensorsWith histogramddFromBinTens
 
 -- | The arguments that 'histogramddFromBinTensorsOut' leaves at their defaults.
 data HistogramddFromBinTensorsOutOptions = HistogramddFromBinTensorsOutOptions
-  { histogramddFromBinTensorsOutWeight :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    histogramddFromBinTensorsOutWeight :: Maybe Tensor,
+    -- | Default: @False@.
     histogramddFromBinTensorsOutDensity :: Bool
   }
 
@@ -600,7 +623,7 @@ histogramddFromBinTensorsOutOptions =
       histogramddFromBinTensorsOutDensity = False
     }
 
--- | 'histogramddFromBinTensorsOut' with options.
+-- | 'histogramddFromBinTensorsOut' with options, such as 'histogramddFromBinTensorsOutOptions'.
 histogramddFromBinTensorsOutWith :: HistogramddFromBinTensorsOutOptions -> Tensor -> [Tensor] -> Tensor -> IO Tensor
 histogramddFromBinTensorsOutWith (HistogramddFromBinTensorsOutOptions weight density) self bins out =
   Shim.call
@@ -619,7 +642,9 @@ histogramddFromBinTensorsOut = histogramddFromBinTensorsOutWith histogramddFromB
 
 -- | The arguments that 'indexPutImpl' leaves at their defaults.
 data IndexPutImplOptions = IndexPutImplOptions
-  { indexPutImplAccumulate :: Bool,
+  { -- | Default: @False@.
+    indexPutImplAccumulate :: Bool,
+    -- | Default: @False@.
     indexPutImplUnsafe :: Bool
   }
 
@@ -631,7 +656,7 @@ indexPutImplOptions =
       indexPutImplUnsafe = False
     }
 
--- | 'indexPutImpl' with options.
+-- | 'indexPutImpl' with options, such as 'indexPutImplOptions'.
 indexPutImplWith :: IndexPutImplOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutImplWith (IndexPutImplOptions accumulate unsafe) self indices' values =
   Shim.call
@@ -650,7 +675,9 @@ indexPutImpl = indexPutImplWith indexPutImplOptions
 
 -- | The arguments that 'indexPutImplOut' leaves at their defaults.
 data IndexPutImplOutOptions = IndexPutImplOutOptions
-  { indexPutImplOutAccumulate :: Bool,
+  { -- | Default: @False@.
+    indexPutImplOutAccumulate :: Bool,
+    -- | Default: @False@.
     indexPutImplOutUnsafe :: Bool
   }
 
@@ -662,7 +689,7 @@ indexPutImplOutOptions =
       indexPutImplOutUnsafe = False
     }
 
--- | 'indexPutImplOut' with options.
+-- | 'indexPutImplOut' with options, such as 'indexPutImplOutOptions'.
 indexPutImplOutWith :: IndexPutImplOutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutImplOutWith (IndexPutImplOutOptions accumulate unsafe) self indices' values out =
   Shim.call
@@ -682,7 +709,9 @@ indexPutImplOut = indexPutImplOutWith indexPutImplOutOptions
 
 -- | The arguments that 'indexPutImplInPlace' leaves at their defaults.
 data IndexPutImplInPlaceOptions = IndexPutImplInPlaceOptions
-  { indexPutImplInPlaceAccumulate :: Bool,
+  { -- | Default: @False@.
+    indexPutImplInPlaceAccumulate :: Bool,
+    -- | Default: @False@.
     indexPutImplInPlaceUnsafe :: Bool
   }
 
@@ -694,7 +723,7 @@ indexPutImplInPlaceOptions =
       indexPutImplInPlaceUnsafe = False
     }
 
--- | 'indexPutImplInPlace' with options.
+-- | 'indexPutImplInPlace' with options, such as 'indexPutImplInPlaceOptions'.
 indexPutImplInPlaceWith :: IndexPutImplInPlaceOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutImplInPlaceWith (IndexPutImplInPlaceOptions accumulate unsafe) self indices' values =
   Shim.call
@@ -753,7 +782,8 @@ isZerotensor self =
 
 -- | The arguments that 'jaggedToPaddedDenseForward' leaves at their defaults.
 data JaggedToPaddedDenseForwardOptions = JaggedToPaddedDenseForwardOptions
-  { jaggedToPaddedDenseForwardPaddingValue :: Double
+  { -- | Default: @0.0@.
+    jaggedToPaddedDenseForwardPaddingValue :: Double
   }
 
 -- | The defaults of 'jaggedToPaddedDenseForward'.
@@ -763,7 +793,7 @@ jaggedToPaddedDenseForwardOptions =
     { jaggedToPaddedDenseForwardPaddingValue = 0.0
     }
 
--- | 'jaggedToPaddedDenseForward' with options.
+-- | 'jaggedToPaddedDenseForward' with options, such as 'jaggedToPaddedDenseForwardOptions'.
 jaggedToPaddedDenseForwardWith :: JaggedToPaddedDenseForwardOptions -> Tensor -> [Tensor] -> [Int] -> IO Tensor
 jaggedToPaddedDenseForwardWith (JaggedToPaddedDenseForwardOptions paddingValue) values offsets maxLengths =
   Shim.call
@@ -803,7 +833,9 @@ linalgDetResult a result lu pivots =
 
 -- | The arguments that 'linalgEigh' leaves at their defaults.
 data LinalgEighOptions = LinalgEighOptions
-  { linalgEighUplo :: String,
+  { -- | Default: @\"L\"@.
+    linalgEighUplo :: String,
+    -- | Default: @True@.
     linalgEighComputeV :: Bool
   }
 
@@ -815,7 +847,7 @@ linalgEighOptions =
       linalgEighComputeV = True
     }
 
--- | 'linalgEigh' with options.
+-- | 'linalgEigh' with options, such as 'linalgEighOptions'.
 linalgEighWith :: LinalgEighOptions -> Tensor -> IO (Tensor, Tensor)
 linalgEighWith (LinalgEighOptions uplo computeV) a =
   Shim.call
@@ -829,7 +861,9 @@ linalgEigh = linalgEighWith linalgEighOptions
 
 -- | The arguments that 'linalgEighEigenvalues' leaves at their defaults.
 data LinalgEighEigenvaluesOptions = LinalgEighEigenvaluesOptions
-  { linalgEighEigenvaluesUplo :: String,
+  { -- | Default: @\"L\"@.
+    linalgEighEigenvaluesUplo :: String,
+    -- | Default: @True@.
     linalgEighEigenvaluesComputeV :: Bool
   }
 
@@ -841,7 +875,7 @@ linalgEighEigenvaluesOptions =
       linalgEighEigenvaluesComputeV = True
     }
 
--- | 'linalgEighEigenvalues' with options.
+-- | 'linalgEighEigenvalues' with options, such as 'linalgEighEigenvaluesOptions'.
 linalgEighEigenvaluesWith :: LinalgEighEigenvaluesOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEighEigenvaluesWith (LinalgEighEigenvaluesOptions uplo computeV) a eigenvalues eigenvectors =
   Shim.call
@@ -881,7 +915,9 @@ linalgSlogdetSign a sign logabsdet lu pivots =
 
 -- | The arguments that 'linalgSolveEx' leaves at their defaults.
 data LinalgSolveExOptions = LinalgSolveExOptions
-  { linalgSolveExLeft :: Bool,
+  { -- | Default: @True@.
+    linalgSolveExLeft :: Bool,
+    -- | Default: @False@.
     linalgSolveExCheckErrors :: Bool
   }
 
@@ -893,7 +929,7 @@ linalgSolveExOptions =
       linalgSolveExCheckErrors = False
     }
 
--- | 'linalgSolveEx' with options.
+-- | 'linalgSolveEx' with options, such as 'linalgSolveExOptions'.
 linalgSolveExWith :: LinalgSolveExOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
   Shim.call
@@ -907,7 +943,9 @@ linalgSolveEx = linalgSolveExWith linalgSolveExOptions
 
 -- | The arguments that 'linalgSolveExResult' leaves at their defaults.
 data LinalgSolveExResultOptions = LinalgSolveExResultOptions
-  { linalgSolveExResultLeft :: Bool,
+  { -- | Default: @True@.
+    linalgSolveExResultLeft :: Bool,
+    -- | Default: @False@.
     linalgSolveExResultCheckErrors :: Bool
   }
 
@@ -919,7 +957,7 @@ linalgSolveExResultOptions =
       linalgSolveExResultCheckErrors = False
     }
 
--- | 'linalgSolveExResult' with options.
+-- | 'linalgSolveExResult' with options, such as 'linalgSolveExResultOptions'.
 linalgSolveExResultWith :: LinalgSolveExResultOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSolveExResultWith (LinalgSolveExResultOptions left checkErrors) a b result lu pivots info =
   Shim.call
@@ -941,8 +979,11 @@ linalgSolveExResult = linalgSolveExResultWith linalgSolveExResultOptions
 
 -- | The arguments that 'linalgSvd' leaves at their defaults.
 data LinalgSvdOptions = LinalgSvdOptions
-  { linalgSvdFullMatrices :: Bool,
+  { -- | Default: @False@.
+    linalgSvdFullMatrices :: Bool,
+    -- | Default: @True@.
     linalgSvdComputeUv :: Bool,
+    -- | Default: @Nothing@.
     linalgSvdDriver :: Maybe String
   }
 
@@ -955,7 +996,7 @@ linalgSvdOptions =
       linalgSvdDriver = Nothing
     }
 
--- | 'linalgSvd' with options.
+-- | 'linalgSvd' with options, such as 'linalgSvdOptions'.
 linalgSvdWith :: LinalgSvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdWith (LinalgSvdOptions fullMatrices computeUv driver) a =
   Shim.call
@@ -969,8 +1010,11 @@ linalgSvd = linalgSvdWith linalgSvdOptions
 
 -- | The arguments that 'linalgSvdU' leaves at their defaults.
 data LinalgSvdUOptions = LinalgSvdUOptions
-  { linalgSvdUFullMatrices :: Bool,
+  { -- | Default: @False@.
+    linalgSvdUFullMatrices :: Bool,
+    -- | Default: @True@.
     linalgSvdUComputeUv :: Bool,
+    -- | Default: @Nothing@.
     linalgSvdUDriver :: Maybe String
   }
 
@@ -983,7 +1027,7 @@ linalgSvdUOptions =
       linalgSvdUDriver = Nothing
     }
 
--- | 'linalgSvdU' with options.
+-- | 'linalgSvdU' with options, such as 'linalgSvdUOptions'.
 linalgSvdUWith :: LinalgSvdUOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdUWith (LinalgSvdUOptions fullMatrices computeUv driver) a u s vh =
   Shim.call
@@ -1088,7 +1132,9 @@ lstmMpsOut input hx params hasBiases numLayers dropout train bidirectional batch
 
 -- | The arguments that 'luWithInfo' leaves at their defaults.
 data LuWithInfoOptions = LuWithInfoOptions
-  { luWithInfoPivot :: Bool,
+  { -- | Default: @True@.
+    luWithInfoPivot :: Bool,
+    -- | Default: @True@.
     luWithInfoCheckErrors :: Bool
   }
 
@@ -1100,7 +1146,7 @@ luWithInfoOptions =
       luWithInfoCheckErrors = True
     }
 
--- | 'luWithInfo' with options.
+-- | 'luWithInfo' with options, such as 'luWithInfoOptions'.
 luWithInfoWith :: LuWithInfoOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 luWithInfoWith (LuWithInfoOptions pivot checkErrors) self =
   Shim.call
@@ -1114,10 +1160,15 @@ luWithInfo = luWithInfoWith luWithInfoOptions
 
 -- | The arguments that 'makeDepToken' leaves at their defaults.
 data MakeDepTokenOptions = MakeDepTokenOptions
-  { makeDepTokenDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    makeDepTokenDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     makeDepTokenLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     makeDepTokenDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     makeDepTokenPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     makeDepTokenMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -1132,7 +1183,7 @@ makeDepTokenOptions =
       makeDepTokenMemoryFormat = Nothing
     }
 
--- | 'makeDepToken' with options.
+-- | 'makeDepToken' with options, such as 'makeDepTokenOptions'.
 makeDepTokenWith :: MakeDepTokenOptions -> IO Tensor
 makeDepTokenWith (MakeDepTokenOptions dtype layout device pinMemory' memoryFormat) =
   Shim.call
@@ -1211,7 +1262,9 @@ maskedScaleOut self mask scale out =
 
 -- | The arguments that 'maskedSoftmax' leaves at their defaults.
 data MaskedSoftmaxOptions = MaskedSoftmaxOptions
-  { maskedSoftmaxDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    maskedSoftmaxDim :: Maybe Int,
+    -- | Default: @Nothing@.
     maskedSoftmaxMaskType :: Maybe Int
   }
 
@@ -1223,7 +1276,7 @@ maskedSoftmaxOptions =
       maskedSoftmaxMaskType = Nothing
     }
 
--- | 'maskedSoftmax' with options.
+-- | 'maskedSoftmax' with options, such as 'maskedSoftmaxOptions'.
 maskedSoftmaxWith :: MaskedSoftmaxOptions -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxWith (MaskedSoftmaxOptions dim maskType) self mask =
   Shim.call
@@ -1237,7 +1290,9 @@ maskedSoftmax = maskedSoftmaxWith maskedSoftmaxOptions
 
 -- | The arguments that 'maskedSoftmaxOut' leaves at their defaults.
 data MaskedSoftmaxOutOptions = MaskedSoftmaxOutOptions
-  { maskedSoftmaxOutDim :: Maybe Int,
+  { -- | Default: @Nothing@.
+    maskedSoftmaxOutDim :: Maybe Int,
+    -- | Default: @Nothing@.
     maskedSoftmaxOutMaskType :: Maybe Int
   }
 
@@ -1249,7 +1304,7 @@ maskedSoftmaxOutOptions =
       maskedSoftmaxOutMaskType = Nothing
     }
 
--- | 'maskedSoftmaxOut' with options.
+-- | 'maskedSoftmaxOut' with options, such as 'maskedSoftmaxOutOptions'.
 maskedSoftmaxOutWith :: MaskedSoftmaxOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxOutWith (MaskedSoftmaxOutOptions dim maskType) self mask out =
   Shim.call
@@ -1268,7 +1323,8 @@ maskedSoftmaxOut = maskedSoftmaxOutWith maskedSoftmaxOutOptions
 
 -- | The arguments that 'maskedSoftmaxBackward' leaves at their defaults.
 data MaskedSoftmaxBackwardOptions = MaskedSoftmaxBackwardOptions
-  { maskedSoftmaxBackwardDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    maskedSoftmaxBackwardDim :: Maybe Int
   }
 
 -- | The defaults of 'maskedSoftmaxBackward'.
@@ -1278,7 +1334,7 @@ maskedSoftmaxBackwardOptions =
     { maskedSoftmaxBackwardDim = Nothing
     }
 
--- | 'maskedSoftmaxBackward' with options.
+-- | 'maskedSoftmaxBackward' with options, such as 'maskedSoftmaxBackwardOptions'.
 maskedSoftmaxBackwardWith :: MaskedSoftmaxBackwardOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxBackwardWith (MaskedSoftmaxBackwardOptions dim) gradOutput output mask =
   Shim.call
@@ -1292,7 +1348,8 @@ maskedSoftmaxBackward = maskedSoftmaxBackwardWith maskedSoftmaxBackwardOptions
 
 -- | The arguments that 'maskedSoftmaxBackwardOut' leaves at their defaults.
 data MaskedSoftmaxBackwardOutOptions = MaskedSoftmaxBackwardOutOptions
-  { maskedSoftmaxBackwardOutDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    maskedSoftmaxBackwardOutDim :: Maybe Int
   }
 
 -- | The defaults of 'maskedSoftmaxBackwardOut'.
@@ -1302,7 +1359,7 @@ maskedSoftmaxBackwardOutOptions =
     { maskedSoftmaxBackwardOutDim = Nothing
     }
 
--- | 'maskedSoftmaxBackwardOut' with options.
+-- | 'maskedSoftmaxBackwardOut' with options, such as 'maskedSoftmaxBackwardOutOptions'.
 maskedSoftmaxBackwardOutWith :: MaskedSoftmaxBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxBackwardOutWith (MaskedSoftmaxBackwardOutOptions dim) gradOutput output mask out =
   Shim.call
@@ -1321,7 +1378,9 @@ maskedSoftmaxBackwardOut = maskedSoftmaxBackwardOutWith maskedSoftmaxBackwardOut
 
 -- | The arguments that 'mixedDtypesLinear' leaves at their defaults.
 data MixedDtypesLinearOptions = MixedDtypesLinearOptions
-  { mixedDtypesLinearBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    mixedDtypesLinearBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     mixedDtypesLinearActivation :: Maybe String
   }
 
@@ -1333,7 +1392,7 @@ mixedDtypesLinearOptions =
       mixedDtypesLinearActivation = Nothing
     }
 
--- | 'mixedDtypesLinear' with options.
+-- | 'mixedDtypesLinear' with options, such as 'mixedDtypesLinearOptions'.
 mixedDtypesLinearWith :: MixedDtypesLinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mixedDtypesLinearWith (MixedDtypesLinearOptions bias activation) input weight scale =
   Shim.call
@@ -1557,9 +1616,13 @@ nativeBatchNormLegitNoTrainingOut input weight bias runningMean runningVar momen
 
 -- | The arguments that 'nativeMultiHeadAttention' leaves at their defaults.
 data NativeMultiHeadAttentionOptions = NativeMultiHeadAttentionOptions
-  { nativeMultiHeadAttentionMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nativeMultiHeadAttentionMask :: Maybe Tensor,
+    -- | Default: @True@.
     nativeMultiHeadAttentionNeedWeights :: Bool,
+    -- | Default: @True@.
     nativeMultiHeadAttentionAverageAttnWeights :: Bool,
+    -- | Default: @Nothing@.
     nativeMultiHeadAttentionMaskType :: Maybe Int
   }
 
@@ -1573,7 +1636,7 @@ nativeMultiHeadAttentionOptions =
       nativeMultiHeadAttentionMaskType = Nothing
     }
 
--- | 'nativeMultiHeadAttention' with options.
+-- | 'nativeMultiHeadAttention' with options, such as 'nativeMultiHeadAttentionOptions'.
 nativeMultiHeadAttentionWith :: NativeMultiHeadAttentionOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeMultiHeadAttentionWith (NativeMultiHeadAttentionOptions mask needWeights averageAttnWeights maskType) query key value embedDim numHead qkvWeight qkvBias projWeight projBias =
   Shim.call
@@ -1600,9 +1663,13 @@ nativeMultiHeadAttention = nativeMultiHeadAttentionWith nativeMultiHeadAttention
 
 -- | The arguments that 'nativeMultiHeadAttentionOut' leaves at their defaults.
 data NativeMultiHeadAttentionOutOptions = NativeMultiHeadAttentionOutOptions
-  { nativeMultiHeadAttentionOutMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nativeMultiHeadAttentionOutMask :: Maybe Tensor,
+    -- | Default: @True@.
     nativeMultiHeadAttentionOutNeedWeights :: Bool,
+    -- | Default: @True@.
     nativeMultiHeadAttentionOutAverageAttnWeights :: Bool,
+    -- | Default: @Nothing@.
     nativeMultiHeadAttentionOutMaskType :: Maybe Int
   }
 
@@ -1616,7 +1683,7 @@ nativeMultiHeadAttentionOutOptions =
       nativeMultiHeadAttentionOutMaskType = Nothing
     }
 
--- | 'nativeMultiHeadAttentionOut' with options.
+-- | 'nativeMultiHeadAttentionOut' with options, such as 'nativeMultiHeadAttentionOutOptions'.
 nativeMultiHeadAttentionOutWith :: NativeMultiHeadAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeMultiHeadAttentionOutWith (NativeMultiHeadAttentionOutOptions mask needWeights averageAttnWeights maskType) query key value embedDim numHead qkvWeight qkvBias projWeight projBias out0 out1 =
   Shim.call
@@ -1665,7 +1732,8 @@ nestedComputeContiguousStridesOffsets nestedSize =
 
 -- | The arguments that 'nestedFromPadded' leaves at their defaults.
 data NestedFromPaddedOptions = NestedFromPaddedOptions
-  { nestedFromPaddedFuseTransform0213 :: Bool
+  { -- | Default: @False@.
+    nestedFromPaddedFuseTransform0213 :: Bool
   }
 
 -- | The defaults of 'nestedFromPadded'.
@@ -1675,7 +1743,7 @@ nestedFromPaddedOptions =
     { nestedFromPaddedFuseTransform0213 = False
     }
 
--- | 'nestedFromPadded' with options.
+-- | 'nestedFromPadded' with options, such as 'nestedFromPaddedOptions'.
 nestedFromPaddedWith :: NestedFromPaddedOptions -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedWith (NestedFromPaddedOptions fuseTransform0213) padded cpuNestedShapeExample =
   Shim.call
@@ -1689,7 +1757,8 @@ nestedFromPadded = nestedFromPaddedWith nestedFromPaddedOptions
 
 -- | The arguments that 'nestedFromPaddedOut' leaves at their defaults.
 data NestedFromPaddedOutOptions = NestedFromPaddedOutOptions
-  { nestedFromPaddedOutFuseTransform0213 :: Bool
+  { -- | Default: @False@.
+    nestedFromPaddedOutFuseTransform0213 :: Bool
   }
 
 -- | The defaults of 'nestedFromPaddedOut'.
@@ -1699,7 +1768,7 @@ nestedFromPaddedOutOptions =
     { nestedFromPaddedOutFuseTransform0213 = False
     }
 
--- | 'nestedFromPaddedOut' with options.
+-- | 'nestedFromPaddedOut' with options, such as 'nestedFromPaddedOutOptions'.
 nestedFromPaddedOutWith :: NestedFromPaddedOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedOutWith (NestedFromPaddedOutOptions fuseTransform0213) padded cpuNestedShapeExample out =
   Shim.call
@@ -1730,9 +1799,13 @@ nestedFromPaddedAndNestedExampleOut padded ntExample out =
 
 -- | The arguments that 'nestedFromPaddedTensor' leaves at their defaults.
 data NestedFromPaddedTensorOptions = NestedFromPaddedTensorOptions
-  { nestedFromPaddedTensorRaggedIdx :: Int,
+  { -- | Default: @1@.
+    nestedFromPaddedTensorRaggedIdx :: Int,
+    -- | Default: @Nothing@.
     nestedFromPaddedTensorMinSeqlen :: Maybe Tensor,
+    -- | Default: @Nothing@.
     nestedFromPaddedTensorMaxSeqlen :: Maybe Tensor,
+    -- | Default: @Nothing@.
     nestedFromPaddedTensorSumS :: Maybe Int
   }
 
@@ -1746,7 +1819,7 @@ nestedFromPaddedTensorOptions =
       nestedFromPaddedTensorSumS = Nothing
     }
 
--- | 'nestedFromPaddedTensor' with options.
+-- | 'nestedFromPaddedTensor' with options, such as 'nestedFromPaddedTensorOptions'.
 nestedFromPaddedTensorWith :: NestedFromPaddedTensorOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedTensorWith (NestedFromPaddedTensorOptions raggedIdx minSeqlen maxSeqlen sumS) padded offsets dummy =
   Shim.call
@@ -1820,7 +1893,8 @@ nestedSelectBackward gradOutput self dim index =
 
 -- | The arguments that 'nestedSumBackward' leaves at their defaults.
 data NestedSumBackwardOptions = NestedSumBackwardOptions
-  { nestedSumBackwardKeepdim :: Bool
+  { -- | Default: @False@.
+    nestedSumBackwardKeepdim :: Bool
   }
 
 -- | The defaults of 'nestedSumBackward'.
@@ -1830,7 +1904,7 @@ nestedSumBackwardOptions =
     { nestedSumBackwardKeepdim = False
     }
 
--- | 'nestedSumBackward' with options.
+-- | 'nestedSumBackward' with options, such as 'nestedSumBackwardOptions'.
 nestedSumBackwardWith :: NestedSumBackwardOptions -> Tensor -> Tensor -> Maybe [Int] -> IO Tensor
 nestedSumBackwardWith (NestedSumBackwardOptions keepdim) grad self dim =
   Shim.call
@@ -1844,7 +1918,8 @@ nestedSumBackward = nestedSumBackwardWith nestedSumBackwardOptions
 
 -- | The arguments that 'nestedTensorFromMask' leaves at their defaults.
 data NestedTensorFromMaskOptions = NestedTensorFromMaskOptions
-  { nestedTensorFromMaskMaskCheck :: Bool
+  { -- | Default: @True@.
+    nestedTensorFromMaskMaskCheck :: Bool
   }
 
 -- | The defaults of 'nestedTensorFromMask'.
@@ -1854,7 +1929,7 @@ nestedTensorFromMaskOptions =
     { nestedTensorFromMaskMaskCheck = True
     }
 
--- | 'nestedTensorFromMask' with options.
+-- | 'nestedTensorFromMask' with options, such as 'nestedTensorFromMaskOptions'.
 nestedTensorFromMaskWith :: NestedTensorFromMaskOptions -> Tensor -> Tensor -> IO Tensor
 nestedTensorFromMaskWith (NestedTensorFromMaskOptions maskCheck) t mask =
   Shim.call 0x1f855fd3cfd71e83 [Arg.Tensor t, Arg.Tensor mask, Arg.Bool maskCheck] Result.tensor
@@ -1865,7 +1940,8 @@ nestedTensorFromMask = nestedTensorFromMaskWith nestedTensorFromMaskOptions
 
 -- | The arguments that 'nestedTensorFromMaskOut' leaves at their defaults.
 data NestedTensorFromMaskOutOptions = NestedTensorFromMaskOutOptions
-  { nestedTensorFromMaskOutMaskCheck :: Bool
+  { -- | Default: @True@.
+    nestedTensorFromMaskOutMaskCheck :: Bool
   }
 
 -- | The defaults of 'nestedTensorFromMaskOut'.
@@ -1875,7 +1951,7 @@ nestedTensorFromMaskOutOptions =
     { nestedTensorFromMaskOutMaskCheck = True
     }
 
--- | 'nestedTensorFromMaskOut' with options.
+-- | 'nestedTensorFromMaskOut' with options, such as 'nestedTensorFromMaskOutOptions'.
 nestedTensorFromMaskOutWith :: NestedTensorFromMaskOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedTensorFromMaskOutWith (NestedTensorFromMaskOutOptions maskCheck) t mask out =
   Shim.call
@@ -1894,9 +1970,13 @@ nestedTensorFromMaskLeftAligned t mask =
 
 -- | The arguments that 'nestedTensorFromTensorList' leaves at their defaults.
 data NestedTensorFromTensorListOptions = NestedTensorFromTensorListOptions
-  { nestedTensorFromTensorListDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    nestedTensorFromTensorListDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     nestedTensorFromTensorListLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     nestedTensorFromTensorListDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     nestedTensorFromTensorListPinMemory :: Maybe Bool
   }
 
@@ -1910,7 +1990,7 @@ nestedTensorFromTensorListOptions =
       nestedTensorFromTensorListPinMemory = Nothing
     }
 
--- | 'nestedTensorFromTensorList' with options.
+-- | 'nestedTensorFromTensorList' with options, such as 'nestedTensorFromTensorListOptions'.
 nestedTensorFromTensorListWith :: NestedTensorFromTensorListOptions -> [Tensor] -> IO Tensor
 nestedTensorFromTensorListWith (NestedTensorFromTensorListOptions dtype layout device pinMemory') list =
   Shim.call
@@ -1929,9 +2009,13 @@ nestedTensorFromTensorList = nestedTensorFromTensorListWith nestedTensorFromTens
 
 -- | The arguments that 'nestedTensorFromTensorListOut' leaves at their defaults.
 data NestedTensorFromTensorListOutOptions = NestedTensorFromTensorListOutOptions
-  { nestedTensorFromTensorListOutDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    nestedTensorFromTensorListOutDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     nestedTensorFromTensorListOutLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     nestedTensorFromTensorListOutDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     nestedTensorFromTensorListOutPinMemory :: Maybe Bool
   }
 
@@ -1945,7 +2029,7 @@ nestedTensorFromTensorListOutOptions =
       nestedTensorFromTensorListOutPinMemory = Nothing
     }
 
--- | 'nestedTensorFromTensorListOut' with options.
+-- | 'nestedTensorFromTensorListOut' with options, such as 'nestedTensorFromTensorListOutOptions'.
 nestedTensorFromTensorListOutWith :: NestedTensorFromTensorListOutOptions -> [Tensor] -> Tensor -> IO Tensor
 nestedTensorFromTensorListOutWith (NestedTensorFromTensorListOutOptions dtype layout device pinMemory') list out =
   Shim.call
@@ -2029,9 +2113,13 @@ nestedViewFromBufferCopyOut self nestedSize nestedStrides offsets out =
 
 -- | The arguments that 'nestedViewFromJagged' leaves at their defaults.
 data NestedViewFromJaggedOptions = NestedViewFromJaggedOptions
-  { nestedViewFromJaggedLengths :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nestedViewFromJaggedLengths :: Maybe Tensor,
+    -- | Default: @1@.
     nestedViewFromJaggedRaggedIdx :: Int,
+    -- | Default: @Nothing@.
     nestedViewFromJaggedMinSeqlen :: Maybe Tensor,
+    -- | Default: @Nothing@.
     nestedViewFromJaggedMaxSeqlen :: Maybe Tensor
   }
 
@@ -2045,7 +2133,7 @@ nestedViewFromJaggedOptions =
       nestedViewFromJaggedMaxSeqlen = Nothing
     }
 
--- | 'nestedViewFromJagged' with options.
+-- | 'nestedViewFromJagged' with options, such as 'nestedViewFromJaggedOptions'.
 nestedViewFromJaggedWith :: NestedViewFromJaggedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedWith (NestedViewFromJaggedOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy =
   Shim.call
@@ -2066,9 +2154,13 @@ nestedViewFromJagged = nestedViewFromJaggedWith nestedViewFromJaggedOptions
 
 -- | The arguments that 'nestedViewFromJaggedCopy' leaves at their defaults.
 data NestedViewFromJaggedCopyOptions = NestedViewFromJaggedCopyOptions
-  { nestedViewFromJaggedCopyLengths :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nestedViewFromJaggedCopyLengths :: Maybe Tensor,
+    -- | Default: @1@.
     nestedViewFromJaggedCopyRaggedIdx :: Int,
+    -- | Default: @Nothing@.
     nestedViewFromJaggedCopyMinSeqlen :: Maybe Tensor,
+    -- | Default: @Nothing@.
     nestedViewFromJaggedCopyMaxSeqlen :: Maybe Tensor
   }
 
@@ -2082,7 +2174,7 @@ nestedViewFromJaggedCopyOptions =
       nestedViewFromJaggedCopyMaxSeqlen = Nothing
     }
 
--- | 'nestedViewFromJaggedCopy' with options.
+-- | 'nestedViewFromJaggedCopy' with options, such as 'nestedViewFromJaggedCopyOptions'.
 nestedViewFromJaggedCopyWith :: NestedViewFromJaggedCopyOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedCopyWith (NestedViewFromJaggedCopyOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy =
   Shim.call
@@ -2103,9 +2195,13 @@ nestedViewFromJaggedCopy = nestedViewFromJaggedCopyWith nestedViewFromJaggedCopy
 
 -- | The arguments that 'nestedViewFromJaggedCopyOut' leaves at their defaults.
 data NestedViewFromJaggedCopyOutOptions = NestedViewFromJaggedCopyOutOptions
-  { nestedViewFromJaggedCopyOutLengths :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    nestedViewFromJaggedCopyOutLengths :: Maybe Tensor,
+    -- | Default: @1@.
     nestedViewFromJaggedCopyOutRaggedIdx :: Int,
+    -- | Default: @Nothing@.
     nestedViewFromJaggedCopyOutMinSeqlen :: Maybe Tensor,
+    -- | Default: @Nothing@.
     nestedViewFromJaggedCopyOutMaxSeqlen :: Maybe Tensor
   }
 
@@ -2119,7 +2215,7 @@ nestedViewFromJaggedCopyOutOptions =
       nestedViewFromJaggedCopyOutMaxSeqlen = Nothing
     }
 
--- | 'nestedViewFromJaggedCopyOut' with options.
+-- | 'nestedViewFromJaggedCopyOut' with options, such as 'nestedViewFromJaggedCopyOutOptions'.
 nestedViewFromJaggedCopyOutWith :: NestedViewFromJaggedCopyOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedCopyOutWith (NestedViewFromJaggedCopyOutOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy out =
   Shim.call
@@ -2141,7 +2237,8 @@ nestedViewFromJaggedCopyOut = nestedViewFromJaggedCopyOutWith nestedViewFromJagg
 
 -- | The arguments that 'newZerosWithSameFeatureMeta' leaves at their defaults.
 data NewZerosWithSameFeatureMetaOptions = NewZerosWithSameFeatureMetaOptions
-  { newZerosWithSameFeatureMetaSelfNumBatchDims :: Int
+  { -- | Default: @0@.
+    newZerosWithSameFeatureMetaSelfNumBatchDims :: Int
   }
 
 -- | The defaults of 'newZerosWithSameFeatureMeta'.
@@ -2151,7 +2248,7 @@ newZerosWithSameFeatureMetaOptions =
     { newZerosWithSameFeatureMetaSelfNumBatchDims = 0
     }
 
--- | 'newZerosWithSameFeatureMeta' with options.
+-- | 'newZerosWithSameFeatureMeta' with options, such as 'newZerosWithSameFeatureMetaOptions'.
 newZerosWithSameFeatureMetaWith :: NewZerosWithSameFeatureMetaOptions -> Tensor -> Tensor -> IO Tensor
 newZerosWithSameFeatureMetaWith (NewZerosWithSameFeatureMetaOptions selfNumBatchDims) self other =
   Shim.call
@@ -2165,7 +2262,8 @@ newZerosWithSameFeatureMeta = newZerosWithSameFeatureMetaWith newZerosWithSameFe
 
 -- | The arguments that 'newZerosWithSameFeatureMetaOut' leaves at their defaults.
 data NewZerosWithSameFeatureMetaOutOptions = NewZerosWithSameFeatureMetaOutOptions
-  { newZerosWithSameFeatureMetaOutSelfNumBatchDims :: Int
+  { -- | Default: @0@.
+    newZerosWithSameFeatureMetaOutSelfNumBatchDims :: Int
   }
 
 -- | The defaults of 'newZerosWithSameFeatureMetaOut'.
@@ -2175,7 +2273,7 @@ newZerosWithSameFeatureMetaOutOptions =
     { newZerosWithSameFeatureMetaOutSelfNumBatchDims = 0
     }
 
--- | 'newZerosWithSameFeatureMetaOut' with options.
+-- | 'newZerosWithSameFeatureMetaOut' with options, such as 'newZerosWithSameFeatureMetaOutOptions'.
 newZerosWithSameFeatureMetaOutWith :: NewZerosWithSameFeatureMetaOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 newZerosWithSameFeatureMetaOutWith (NewZerosWithSameFeatureMetaOutOptions selfNumBatchDims) self other out =
   Shim.call
@@ -2194,7 +2292,8 @@ nnpackAvailable =
 
 -- | The arguments that 'nnpackSpatialConvolution' leaves at their defaults.
 data NnpackSpatialConvolutionOptions = NnpackSpatialConvolutionOptions
-  { nnpackSpatialConvolutionStride :: [Int]
+  { -- | Default: @[1, 1]@.
+    nnpackSpatialConvolutionStride :: [Int]
   }
 
 -- | The defaults of 'nnpackSpatialConvolution'.
@@ -2204,7 +2303,7 @@ nnpackSpatialConvolutionOptions =
     { nnpackSpatialConvolutionStride = [1, 1]
     }
 
--- | 'nnpackSpatialConvolution' with options.
+-- | 'nnpackSpatialConvolution' with options, such as 'nnpackSpatialConvolutionOptions'.
 nnpackSpatialConvolutionWith :: NnpackSpatialConvolutionOptions -> Tensor -> Tensor -> Maybe Tensor -> [Int] -> IO Tensor
 nnpackSpatialConvolutionWith (NnpackSpatialConvolutionOptions stride) input weight bias padding =
   Shim.call
@@ -2223,7 +2322,8 @@ nnpackSpatialConvolution = nnpackSpatialConvolutionWith nnpackSpatialConvolution
 
 -- | The arguments that 'nnpackSpatialConvolutionOut' leaves at their defaults.
 data NnpackSpatialConvolutionOutOptions = NnpackSpatialConvolutionOutOptions
-  { nnpackSpatialConvolutionOutStride :: [Int]
+  { -- | Default: @[1, 1]@.
+    nnpackSpatialConvolutionOutStride :: [Int]
   }
 
 -- | The defaults of 'nnpackSpatialConvolutionOut'.
@@ -2233,7 +2333,7 @@ nnpackSpatialConvolutionOutOptions =
     { nnpackSpatialConvolutionOutStride = [1, 1]
     }
 
--- | 'nnpackSpatialConvolutionOut' with options.
+-- | 'nnpackSpatialConvolutionOut' with options, such as 'nnpackSpatialConvolutionOutOptions'.
 nnpackSpatialConvolutionOutWith :: NnpackSpatialConvolutionOutOptions -> Tensor -> Tensor -> Maybe Tensor -> [Int] -> Tensor -> IO Tensor
 nnpackSpatialConvolutionOutWith (NnpackSpatialConvolutionOutOptions stride) input weight bias padding out =
   Shim.call
@@ -2287,7 +2387,8 @@ padCircular self pad =
 
 -- | The arguments that 'padEnum' leaves at their defaults.
 data PadEnumOptions = PadEnumOptions
-  { padEnumValue :: Maybe Double
+  { -- | Default: @Nothing@.
+    padEnumValue :: Maybe Double
   }
 
 -- | The defaults of 'padEnum'.
@@ -2297,7 +2398,7 @@ padEnumOptions =
     { padEnumValue = Nothing
     }
 
--- | 'padEnum' with options.
+-- | 'padEnum' with options, such as 'padEnumOptions'.
 padEnumWith :: PadEnumOptions -> Tensor -> [Int] -> Int -> IO Tensor
 padEnumWith (PadEnumOptions value) self pad mode =
   Shim.call
@@ -2324,7 +2425,8 @@ padPackedSequence data' batchSizes batchFirst paddingValue totalLength =
 
 -- | The arguments that 'paddedDenseToJaggedForward' leaves at their defaults.
 data PaddedDenseToJaggedForwardOptions = PaddedDenseToJaggedForwardOptions
-  { paddedDenseToJaggedForwardTotalL :: Maybe Int
+  { -- | Default: @Nothing@.
+    paddedDenseToJaggedForwardTotalL :: Maybe Int
   }
 
 -- | The defaults of 'paddedDenseToJaggedForward'.
@@ -2334,7 +2436,7 @@ paddedDenseToJaggedForwardOptions =
     { paddedDenseToJaggedForwardTotalL = Nothing
     }
 
--- | 'paddedDenseToJaggedForward' with options.
+-- | 'paddedDenseToJaggedForward' with options, such as 'paddedDenseToJaggedForwardOptions'.
 paddedDenseToJaggedForwardWith :: PaddedDenseToJaggedForwardOptions -> Tensor -> [Tensor] -> IO Tensor
 paddedDenseToJaggedForwardWith (PaddedDenseToJaggedForwardOptions totalL) dense offsets =
   Shim.call
@@ -2364,7 +2466,8 @@ pdistBackwardOut gradOutput self p pdist out =
 
 -- | The arguments that 'pdistForward' leaves at their defaults.
 data PdistForwardOptions = PdistForwardOptions
-  { pdistForwardP :: Double
+  { -- | Default: @2.0@.
+    pdistForwardP :: Double
   }
 
 -- | The defaults of 'pdistForward'.
@@ -2374,7 +2477,7 @@ pdistForwardOptions =
     { pdistForwardP = 2.0
     }
 
--- | 'pdistForward' with options.
+-- | 'pdistForward' with options, such as 'pdistForwardOptions'.
 pdistForwardWith :: PdistForwardOptions -> Tensor -> IO Tensor
 pdistForwardWith (PdistForwardOptions p) self =
   Shim.call 0x0e087440f768dbae [Arg.Tensor self, Arg.Double p] Result.tensor
@@ -2385,7 +2488,8 @@ pdistForward = pdistForwardWith pdistForwardOptions
 
 -- | The arguments that 'pdistForwardOut' leaves at their defaults.
 data PdistForwardOutOptions = PdistForwardOutOptions
-  { pdistForwardOutP :: Double
+  { -- | Default: @2.0@.
+    pdistForwardOutP :: Double
   }
 
 -- | The defaults of 'pdistForwardOut'.
@@ -2395,7 +2499,7 @@ pdistForwardOutOptions =
     { pdistForwardOutP = 2.0
     }
 
--- | 'pdistForwardOut' with options.
+-- | 'pdistForwardOut' with options, such as 'pdistForwardOutOptions'.
 pdistForwardOutWith :: PdistForwardOutOptions -> Tensor -> Tensor -> IO Tensor
 pdistForwardOutWith (PdistForwardOutOptions p) self out =
   Shim.call 0xf8705389bd68c134 [Arg.Tensor self, Arg.Double p, Arg.Tensor out] (Result.Same out)
@@ -2421,7 +2525,9 @@ philoxKeySplit key numSplits =
 
 -- | The arguments that 'philoxNormal' leaves at their defaults.
 data PhiloxNormalOptions = PhiloxNormalOptions
-  { philoxNormalMean :: Double,
+  { -- | Default: @0.0@.
+    philoxNormalMean :: Double,
+    -- | Default: @1.0@.
     philoxNormalStd :: Double
   }
 
@@ -2433,7 +2539,7 @@ philoxNormalOptions =
       philoxNormalStd = 1.0
     }
 
--- | 'philoxNormal' with options.
+-- | 'philoxNormal' with options, such as 'philoxNormalOptions'.
 philoxNormalWith :: PhiloxNormalOptions -> Tensor -> Tensor -> IO Tensor
 philoxNormalWith (PhiloxNormalOptions mean std) self key =
   Shim.call
@@ -2447,7 +2553,9 @@ philoxNormal = philoxNormalWith philoxNormalOptions
 
 -- | The arguments that 'philoxNormalOut' leaves at their defaults.
 data PhiloxNormalOutOptions = PhiloxNormalOutOptions
-  { philoxNormalOutMean :: Double,
+  { -- | Default: @0.0@.
+    philoxNormalOutMean :: Double,
+    -- | Default: @1.0@.
     philoxNormalOutStd :: Double
   }
 
@@ -2459,7 +2567,7 @@ philoxNormalOutOptions =
       philoxNormalOutStd = 1.0
     }
 
--- | 'philoxNormalOut' with options.
+-- | 'philoxNormalOut' with options, such as 'philoxNormalOutOptions'.
 philoxNormalOutWith :: PhiloxNormalOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 philoxNormalOutWith (PhiloxNormalOutOptions mean std) self key out =
   Shim.call
@@ -2473,7 +2581,9 @@ philoxNormalOut = philoxNormalOutWith philoxNormalOutOptions
 
 -- | The arguments that 'philoxNormalInPlace' leaves at their defaults.
 data PhiloxNormalInPlaceOptions = PhiloxNormalInPlaceOptions
-  { philoxNormalInPlaceMean :: Double,
+  { -- | Default: @0.0@.
+    philoxNormalInPlaceMean :: Double,
+    -- | Default: @1.0@.
     philoxNormalInPlaceStd :: Double
   }
 
@@ -2485,7 +2595,7 @@ philoxNormalInPlaceOptions =
       philoxNormalInPlaceStd = 1.0
     }
 
--- | 'philoxNormalInPlace' with options.
+-- | 'philoxNormalInPlace' with options, such as 'philoxNormalInPlaceOptions'.
 philoxNormalInPlaceWith :: PhiloxNormalInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 philoxNormalInPlaceWith (PhiloxNormalInPlaceOptions mean std) self key =
   Shim.call
@@ -2499,7 +2609,9 @@ philoxNormalInPlace = philoxNormalInPlaceWith philoxNormalInPlaceOptions
 
 -- | The arguments that 'philoxUniform' leaves at their defaults.
 data PhiloxUniformOptions = PhiloxUniformOptions
-  { philoxUniformLow :: Double,
+  { -- | Default: @0.0@.
+    philoxUniformLow :: Double,
+    -- | Default: @1.0@.
     philoxUniformHigh :: Double
   }
 
@@ -2511,7 +2623,7 @@ philoxUniformOptions =
       philoxUniformHigh = 1.0
     }
 
--- | 'philoxUniform' with options.
+-- | 'philoxUniform' with options, such as 'philoxUniformOptions'.
 philoxUniformWith :: PhiloxUniformOptions -> Tensor -> Tensor -> IO Tensor
 philoxUniformWith (PhiloxUniformOptions low high) self key =
   Shim.call
@@ -2525,7 +2637,9 @@ philoxUniform = philoxUniformWith philoxUniformOptions
 
 -- | The arguments that 'philoxUniformOut' leaves at their defaults.
 data PhiloxUniformOutOptions = PhiloxUniformOutOptions
-  { philoxUniformOutLow :: Double,
+  { -- | Default: @0.0@.
+    philoxUniformOutLow :: Double,
+    -- | Default: @1.0@.
     philoxUniformOutHigh :: Double
   }
 
@@ -2537,7 +2651,7 @@ philoxUniformOutOptions =
       philoxUniformOutHigh = 1.0
     }
 
--- | 'philoxUniformOut' with options.
+-- | 'philoxUniformOut' with options, such as 'philoxUniformOutOptions'.
 philoxUniformOutWith :: PhiloxUniformOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 philoxUniformOutWith (PhiloxUniformOutOptions low high) self key out =
   Shim.call
@@ -2551,7 +2665,9 @@ philoxUniformOut = philoxUniformOutWith philoxUniformOutOptions
 
 -- | The arguments that 'philoxUniformInPlace' leaves at their defaults.
 data PhiloxUniformInPlaceOptions = PhiloxUniformInPlaceOptions
-  { philoxUniformInPlaceLow :: Double,
+  { -- | Default: @0.0@.
+    philoxUniformInPlaceLow :: Double,
+    -- | Default: @1.0@.
     philoxUniformInPlaceHigh :: Double
   }
 
@@ -2563,7 +2679,7 @@ philoxUniformInPlaceOptions =
       philoxUniformInPlaceHigh = 1.0
     }
 
--- | 'philoxUniformInPlace' with options.
+-- | 'philoxUniformInPlace' with options, such as 'philoxUniformInPlaceOptions'.
 philoxUniformInPlaceWith :: PhiloxUniformInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 philoxUniformInPlaceWith (PhiloxUniformInPlaceOptions low high) self key =
   Shim.call
@@ -2577,7 +2693,8 @@ philoxUniformInPlace = philoxUniformInPlaceWith philoxUniformInPlaceOptions
 
 -- | The arguments that 'pinMemory' leaves at their defaults.
 data PinMemoryOptions = PinMemoryOptions
-  { pinMemoryDevice :: Maybe Device
+  { -- | Default: @Nothing@.
+    pinMemoryDevice :: Maybe Device
   }
 
 -- | The defaults of 'pinMemory'.
@@ -2587,7 +2704,7 @@ pinMemoryOptions =
     { pinMemoryDevice = Nothing
     }
 
--- | 'pinMemory' with options.
+-- | 'pinMemory' with options, such as 'pinMemoryOptions'.
 pinMemoryWith :: PinMemoryOptions -> Tensor -> IO Tensor
 pinMemoryWith (PinMemoryOptions device) self =
   Shim.call 0xf3d3b7521e2b49bc [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
@@ -2598,7 +2715,8 @@ pinMemory = pinMemoryWith pinMemoryOptions
 
 -- | The arguments that 'pinMemoryOut' leaves at their defaults.
 data PinMemoryOutOptions = PinMemoryOutOptions
-  { pinMemoryOutDevice :: Maybe Device
+  { -- | Default: @Nothing@.
+    pinMemoryOutDevice :: Maybe Device
   }
 
 -- | The defaults of 'pinMemoryOut'.
@@ -2608,7 +2726,7 @@ pinMemoryOutOptions =
     { pinMemoryOutDevice = Nothing
     }
 
--- | 'pinMemoryOut' with options.
+-- | 'pinMemoryOut' with options, such as 'pinMemoryOutOptions'.
 pinMemoryOutWith :: PinMemoryOutOptions -> Tensor -> Tensor -> IO Tensor
 pinMemoryOutWith (PinMemoryOutOptions device) self out =
   Shim.call

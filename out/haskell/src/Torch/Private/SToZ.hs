@@ -621,7 +621,8 @@ import Prelude ()
 
 -- | The arguments that 'safeSoftmax' leaves at their defaults.
 data SafeSoftmaxOptions = SafeSoftmaxOptions
-  { safeSoftmaxDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    safeSoftmaxDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'safeSoftmax'.
@@ -631,7 +632,7 @@ safeSoftmaxOptions =
     { safeSoftmaxDtype = Nothing
     }
 
--- | 'safeSoftmax' with options.
+-- | 'safeSoftmax' with options, such as 'safeSoftmaxOptions'.
 safeSoftmaxWith :: SafeSoftmaxOptions -> Tensor -> Int -> IO Tensor
 safeSoftmaxWith (SafeSoftmaxOptions dtype) self dim =
   Shim.call
@@ -645,7 +646,8 @@ safeSoftmax = safeSoftmaxWith safeSoftmaxOptions
 
 -- | The arguments that 'sampleDirichlet' leaves at their defaults.
 data SampleDirichletOptions = SampleDirichletOptions
-  { sampleDirichletGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    sampleDirichletGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'sampleDirichlet'.
@@ -655,7 +657,7 @@ sampleDirichletOptions =
     { sampleDirichletGenerator = Nothing
     }
 
--- | 'sampleDirichlet' with options.
+-- | 'sampleDirichlet' with options, such as 'sampleDirichletOptions'.
 sampleDirichletWith :: SampleDirichletOptions -> Tensor -> IO Tensor
 sampleDirichletWith (SampleDirichletOptions generator) self =
   Shim.call 0x2e8298608354edc0 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
@@ -666,7 +668,8 @@ sampleDirichlet = sampleDirichletWith sampleDirichletOptions
 
 -- | The arguments that 'sampleDirichletOut' leaves at their defaults.
 data SampleDirichletOutOptions = SampleDirichletOutOptions
-  { sampleDirichletOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    sampleDirichletOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'sampleDirichletOut'.
@@ -676,7 +679,7 @@ sampleDirichletOutOptions =
     { sampleDirichletOutGenerator = Nothing
     }
 
--- | 'sampleDirichletOut' with options.
+-- | 'sampleDirichletOut' with options, such as 'sampleDirichletOutOptions'.
 sampleDirichletOutWith :: SampleDirichletOutOptions -> Tensor -> Tensor -> IO Tensor
 sampleDirichletOutWith (SampleDirichletOutOptions generator) self out =
   Shim.call
@@ -695,11 +698,17 @@ saturateWeightToFp16 weight =
 
 -- | The arguments that 'scaledDotProductAttentionMath' leaves at their defaults.
 data ScaledDotProductAttentionMathOptions = ScaledDotProductAttentionMathOptions
-  { scaledDotProductAttentionMathAttnMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledDotProductAttentionMathAttnMask :: Maybe Tensor,
+    -- | Default: @0.0@.
     scaledDotProductAttentionMathDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductAttentionMathIsCausal :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductAttentionMathDropoutMask :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledDotProductAttentionMathScale :: Maybe Double,
+    -- | Default: @False@.
     scaledDotProductAttentionMathEnableGqa :: Bool
   }
 
@@ -715,7 +724,7 @@ scaledDotProductAttentionMathOptions =
       scaledDotProductAttentionMathEnableGqa = False
     }
 
--- | 'scaledDotProductAttentionMath' with options.
+-- | 'scaledDotProductAttentionMath' with options, such as 'scaledDotProductAttentionMathOptions'.
 scaledDotProductAttentionMathWith :: ScaledDotProductAttentionMathOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductAttentionMathWith (ScaledDotProductAttentionMathOptions attnMask dropoutP isCausal dropoutMask scale enableGqa) query key value =
   Shim.call
@@ -738,11 +747,17 @@ scaledDotProductAttentionMath = scaledDotProductAttentionMathWith scaledDotProdu
 
 -- | The arguments that 'scaledDotProductAttentionMathForMps' leaves at their defaults.
 data ScaledDotProductAttentionMathForMpsOptions = ScaledDotProductAttentionMathForMpsOptions
-  { scaledDotProductAttentionMathForMpsAttnMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledDotProductAttentionMathForMpsAttnMask :: Maybe Tensor,
+    -- | Default: @0.0@.
     scaledDotProductAttentionMathForMpsDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductAttentionMathForMpsIsCausal :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductAttentionMathForMpsDropoutMask :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledDotProductAttentionMathForMpsScale :: Maybe Double,
+    -- | Default: @False@.
     scaledDotProductAttentionMathForMpsEnableGqa :: Bool
   }
 
@@ -758,7 +773,7 @@ scaledDotProductAttentionMathForMpsOptions =
       scaledDotProductAttentionMathForMpsEnableGqa = False
     }
 
--- | 'scaledDotProductAttentionMathForMps' with options.
+-- | 'scaledDotProductAttentionMathForMps' with options, such as 'scaledDotProductAttentionMathForMpsOptions'.
 scaledDotProductAttentionMathForMpsWith :: ScaledDotProductAttentionMathForMpsOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductAttentionMathForMpsWith (ScaledDotProductAttentionMathForMpsOptions attnMask dropoutP isCausal dropoutMask scale enableGqa) query key value =
   Shim.call
@@ -781,9 +796,13 @@ scaledDotProductAttentionMathForMps = scaledDotProductAttentionMathForMpsWith sc
 
 -- | The arguments that 'scaledDotProductCudnnAttention' leaves at their defaults.
 data ScaledDotProductCudnnAttentionOptions = ScaledDotProductCudnnAttentionOptions
-  { scaledDotProductCudnnAttentionDropoutP :: Double,
+  { -- | Default: @0.0@.
+    scaledDotProductCudnnAttentionDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductCudnnAttentionIsCausal :: Bool,
+    -- | Default: @False@.
     scaledDotProductCudnnAttentionReturnDebugMask :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductCudnnAttentionScale :: Maybe Double
   }
 
@@ -797,7 +816,7 @@ scaledDotProductCudnnAttentionOptions =
       scaledDotProductCudnnAttentionScale = Nothing
     }
 
--- | 'scaledDotProductCudnnAttention' with options.
+-- | 'scaledDotProductCudnnAttention' with options, such as 'scaledDotProductCudnnAttentionOptions'.
 scaledDotProductCudnnAttentionWith :: ScaledDotProductCudnnAttentionOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductCudnnAttentionWith (ScaledDotProductCudnnAttentionOptions dropoutP isCausal returnDebugMask scale) query key value attnBias computeLogSumexp =
   Shim.call
@@ -820,7 +839,8 @@ scaledDotProductCudnnAttention = scaledDotProductCudnnAttentionWith scaledDotPro
 
 -- | The arguments that 'scaledDotProductCudnnAttentionBackward' leaves at their defaults.
 data ScaledDotProductCudnnAttentionBackwardOptions = ScaledDotProductCudnnAttentionBackwardOptions
-  { scaledDotProductCudnnAttentionBackwardScale :: Maybe Double
+  { -- | Default: @Nothing@.
+    scaledDotProductCudnnAttentionBackwardScale :: Maybe Double
   }
 
 -- | The defaults of 'scaledDotProductCudnnAttentionBackward'.
@@ -830,7 +850,7 @@ scaledDotProductCudnnAttentionBackwardOptions =
     { scaledDotProductCudnnAttentionBackwardScale = Nothing
     }
 
--- | 'scaledDotProductCudnnAttentionBackward' with options.
+-- | 'scaledDotProductCudnnAttentionBackward' with options, such as 'scaledDotProductCudnnAttentionBackwardOptions'.
 scaledDotProductCudnnAttentionBackwardWith :: ScaledDotProductCudnnAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 scaledDotProductCudnnAttentionBackwardWith (ScaledDotProductCudnnAttentionBackwardOptions scale) gradOut query key value out logsumexp philoxSeed philoxOffset attnBias cumSeqQ cumSeqK maxQ maxK dropoutP isCausal =
   Shim.call
@@ -860,8 +880,11 @@ scaledDotProductCudnnAttentionBackward = scaledDotProductCudnnAttentionBackwardW
 
 -- | The arguments that 'scaledDotProductEfficientAttention' leaves at their defaults.
 data ScaledDotProductEfficientAttentionOptions = ScaledDotProductEfficientAttentionOptions
-  { scaledDotProductEfficientAttentionDropoutP :: Double,
+  { -- | Default: @0.0@.
+    scaledDotProductEfficientAttentionDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductEfficientAttentionIsCausal :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductEfficientAttentionScale :: Maybe Double
   }
 
@@ -874,7 +897,7 @@ scaledDotProductEfficientAttentionOptions =
       scaledDotProductEfficientAttentionScale = Nothing
     }
 
--- | 'scaledDotProductEfficientAttention' with options.
+-- | 'scaledDotProductEfficientAttention' with options, such as 'scaledDotProductEfficientAttentionOptions'.
 scaledDotProductEfficientAttentionWith :: ScaledDotProductEfficientAttentionOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductEfficientAttentionWith (ScaledDotProductEfficientAttentionOptions dropoutP isCausal scale) query key value attnBias computeLogSumexp =
   Shim.call
@@ -896,7 +919,9 @@ scaledDotProductEfficientAttention = scaledDotProductEfficientAttentionWith scal
 
 -- | The arguments that 'scaledDotProductEfficientAttentionBackward' leaves at their defaults.
 data ScaledDotProductEfficientAttentionBackwardOptions = ScaledDotProductEfficientAttentionBackwardOptions
-  { scaledDotProductEfficientAttentionBackwardIsCausal :: Bool,
+  { -- | Default: @False@.
+    scaledDotProductEfficientAttentionBackwardIsCausal :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductEfficientAttentionBackwardScale :: Maybe Double
   }
 
@@ -908,7 +933,7 @@ scaledDotProductEfficientAttentionBackwardOptions =
       scaledDotProductEfficientAttentionBackwardScale = Nothing
     }
 
--- | 'scaledDotProductEfficientAttentionBackward' with options.
+-- | 'scaledDotProductEfficientAttentionBackward' with options, such as 'scaledDotProductEfficientAttentionBackwardOptions'.
 scaledDotProductEfficientAttentionBackwardWith :: ScaledDotProductEfficientAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> [Bool] -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductEfficientAttentionBackwardWith (ScaledDotProductEfficientAttentionBackwardOptions isCausal scale) gradOut query key value attnBias out logsumexp philoxSeed philoxOffset dropoutP gradInputMask =
   Shim.call
@@ -935,9 +960,13 @@ scaledDotProductEfficientAttentionBackward = scaledDotProductEfficientAttentionB
 
 -- | The arguments that 'scaledDotProductFlashAttention' leaves at their defaults.
 data ScaledDotProductFlashAttentionOptions = ScaledDotProductFlashAttentionOptions
-  { scaledDotProductFlashAttentionDropoutP :: Double,
+  { -- | Default: @0.0@.
+    scaledDotProductFlashAttentionDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductFlashAttentionIsCausal :: Bool,
+    -- | Default: @False@.
     scaledDotProductFlashAttentionReturnDebugMask :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductFlashAttentionScale :: Maybe Double
   }
 
@@ -951,7 +980,7 @@ scaledDotProductFlashAttentionOptions =
       scaledDotProductFlashAttentionScale = Nothing
     }
 
--- | 'scaledDotProductFlashAttention' with options.
+-- | 'scaledDotProductFlashAttention' with options, such as 'scaledDotProductFlashAttentionOptions'.
 scaledDotProductFlashAttentionWith :: ScaledDotProductFlashAttentionOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionWith (ScaledDotProductFlashAttentionOptions dropoutP isCausal returnDebugMask scale) query key value =
   Shim.call
@@ -972,9 +1001,13 @@ scaledDotProductFlashAttention = scaledDotProductFlashAttentionWith scaledDotPro
 
 -- | The arguments that 'scaledDotProductFlashAttentionQuantized' leaves at their defaults.
 data ScaledDotProductFlashAttentionQuantizedOptions = ScaledDotProductFlashAttentionQuantizedOptions
-  { scaledDotProductFlashAttentionQuantizedDropoutP :: Double,
+  { -- | Default: @0.0@.
+    scaledDotProductFlashAttentionQuantizedDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductFlashAttentionQuantizedIsCausal :: Bool,
+    -- | Default: @False@.
     scaledDotProductFlashAttentionQuantizedReturnDebugMask :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductFlashAttentionQuantizedScale :: Maybe Double
   }
 
@@ -988,7 +1021,7 @@ scaledDotProductFlashAttentionQuantizedOptions =
       scaledDotProductFlashAttentionQuantizedScale = Nothing
     }
 
--- | 'scaledDotProductFlashAttentionQuantized' with options.
+-- | 'scaledDotProductFlashAttentionQuantized' with options, such as 'scaledDotProductFlashAttentionQuantizedOptions'.
 scaledDotProductFlashAttentionQuantizedWith :: ScaledDotProductFlashAttentionQuantizedOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionQuantizedWith (ScaledDotProductFlashAttentionQuantizedOptions dropoutP isCausal returnDebugMask scale) query key value qDescale kDescale vDescale =
   Shim.call
@@ -1012,7 +1045,8 @@ scaledDotProductFlashAttentionQuantized = scaledDotProductFlashAttentionQuantize
 
 -- | The arguments that 'scaledDotProductFlashAttentionBackward' leaves at their defaults.
 data ScaledDotProductFlashAttentionBackwardOptions = ScaledDotProductFlashAttentionBackwardOptions
-  { scaledDotProductFlashAttentionBackwardScale :: Maybe Double
+  { -- | Default: @Nothing@.
+    scaledDotProductFlashAttentionBackwardScale :: Maybe Double
   }
 
 -- | The defaults of 'scaledDotProductFlashAttentionBackward'.
@@ -1022,7 +1056,7 @@ scaledDotProductFlashAttentionBackwardOptions =
     { scaledDotProductFlashAttentionBackwardScale = Nothing
     }
 
--- | 'scaledDotProductFlashAttentionBackward' with options.
+-- | 'scaledDotProductFlashAttentionBackward' with options, such as 'scaledDotProductFlashAttentionBackwardOptions'.
 scaledDotProductFlashAttentionBackwardWith :: ScaledDotProductFlashAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionBackwardWith (ScaledDotProductFlashAttentionBackwardOptions scale) gradOut query key value out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal philoxSeed philoxOffset =
   Shim.call
@@ -1051,9 +1085,13 @@ scaledDotProductFlashAttentionBackward = scaledDotProductFlashAttentionBackwardW
 
 -- | The arguments that 'scaledDotProductFlashAttentionForCpu' leaves at their defaults.
 data ScaledDotProductFlashAttentionForCpuOptions = ScaledDotProductFlashAttentionForCpuOptions
-  { scaledDotProductFlashAttentionForCpuDropoutP :: Double,
+  { -- | Default: @0.0@.
+    scaledDotProductFlashAttentionForCpuDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductFlashAttentionForCpuIsCausal :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductFlashAttentionForCpuAttnMask :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledDotProductFlashAttentionForCpuScale :: Maybe Double
   }
 
@@ -1067,7 +1105,7 @@ scaledDotProductFlashAttentionForCpuOptions =
       scaledDotProductFlashAttentionForCpuScale = Nothing
     }
 
--- | 'scaledDotProductFlashAttentionForCpu' with options.
+-- | 'scaledDotProductFlashAttentionForCpu' with options, such as 'scaledDotProductFlashAttentionForCpuOptions'.
 scaledDotProductFlashAttentionForCpuWith :: ScaledDotProductFlashAttentionForCpuOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductFlashAttentionForCpuWith (ScaledDotProductFlashAttentionForCpuOptions dropoutP isCausal attnMask scale) query key value =
   Shim.call
@@ -1088,7 +1126,9 @@ scaledDotProductFlashAttentionForCpu = scaledDotProductFlashAttentionForCpuWith 
 
 -- | The arguments that 'scaledDotProductFlashAttentionForCpuBackward' leaves at their defaults.
 data ScaledDotProductFlashAttentionForCpuBackwardOptions = ScaledDotProductFlashAttentionForCpuBackwardOptions
-  { scaledDotProductFlashAttentionForCpuBackwardAttnMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledDotProductFlashAttentionForCpuBackwardAttnMask :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledDotProductFlashAttentionForCpuBackwardScale :: Maybe Double
   }
 
@@ -1100,7 +1140,7 @@ scaledDotProductFlashAttentionForCpuBackwardOptions =
       scaledDotProductFlashAttentionForCpuBackwardScale = Nothing
     }
 
--- | 'scaledDotProductFlashAttentionForCpuBackward' with options.
+-- | 'scaledDotProductFlashAttentionForCpuBackward' with options, such as 'scaledDotProductFlashAttentionForCpuBackwardOptions'.
 scaledDotProductFlashAttentionForCpuBackwardWith :: ScaledDotProductFlashAttentionForCpuBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionForCpuBackwardWith (ScaledDotProductFlashAttentionForCpuBackwardOptions attnMask scale) gradOut query key value out logsumexp dropoutP isCausal =
   Shim.call
@@ -1124,10 +1164,15 @@ scaledDotProductFlashAttentionForCpuBackward = scaledDotProductFlashAttentionFor
 
 -- | The arguments that 'scaledDotProductFusedAttentionOverrideable' leaves at their defaults.
 data ScaledDotProductFusedAttentionOverrideableOptions = ScaledDotProductFusedAttentionOverrideableOptions
-  { scaledDotProductFusedAttentionOverrideableAttnBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledDotProductFusedAttentionOverrideableAttnBias :: Maybe Tensor,
+    -- | Default: @0.0@.
     scaledDotProductFusedAttentionOverrideableDropoutP :: Double,
+    -- | Default: @False@.
     scaledDotProductFusedAttentionOverrideableIsCausal :: Bool,
+    -- | Default: @False@.
     scaledDotProductFusedAttentionOverrideableReturnDebugMask :: Bool,
+    -- | Default: @Nothing@.
     scaledDotProductFusedAttentionOverrideableScale :: Maybe Double
   }
 
@@ -1142,7 +1187,7 @@ scaledDotProductFusedAttentionOverrideableOptions =
       scaledDotProductFusedAttentionOverrideableScale = Nothing
     }
 
--- | 'scaledDotProductFusedAttentionOverrideable' with options.
+-- | 'scaledDotProductFusedAttentionOverrideable' with options, such as 'scaledDotProductFusedAttentionOverrideableOptions'.
 scaledDotProductFusedAttentionOverrideableWith :: ScaledDotProductFusedAttentionOverrideableOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFusedAttentionOverrideableWith (ScaledDotProductFusedAttentionOverrideableOptions attnBias dropoutP isCausal returnDebugMask scale) query key value =
   Shim.call
@@ -1164,7 +1209,8 @@ scaledDotProductFusedAttentionOverrideable = scaledDotProductFusedAttentionOverr
 
 -- | The arguments that 'scaledDotProductFusedAttentionOverrideableBackward' leaves at their defaults.
 data ScaledDotProductFusedAttentionOverrideableBackwardOptions = ScaledDotProductFusedAttentionOverrideableBackwardOptions
-  { scaledDotProductFusedAttentionOverrideableBackwardScale :: Maybe Double
+  { -- | Default: @Nothing@.
+    scaledDotProductFusedAttentionOverrideableBackwardScale :: Maybe Double
   }
 
 -- | The defaults of 'scaledDotProductFusedAttentionOverrideableBackward'.
@@ -1174,7 +1220,7 @@ scaledDotProductFusedAttentionOverrideableBackwardOptions =
     { scaledDotProductFusedAttentionOverrideableBackwardScale = Nothing
     }
 
--- | 'scaledDotProductFusedAttentionOverrideableBackward' with options.
+-- | 'scaledDotProductFusedAttentionOverrideableBackward' with options, such as 'scaledDotProductFusedAttentionOverrideableBackwardOptions'.
 scaledDotProductFusedAttentionOverrideableBackwardWith :: ScaledDotProductFusedAttentionOverrideableBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductFusedAttentionOverrideableBackwardWith (ScaledDotProductFusedAttentionOverrideableBackwardOptions scale) gradOut query key value attnBias gradInputMask out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal philoxSeed philoxOffset =
   Shim.call
@@ -1205,10 +1251,15 @@ scaledDotProductFusedAttentionOverrideableBackward = scaledDotProductFusedAttent
 
 -- | The arguments that 'scaledGroupedMm' leaves at their defaults.
 data ScaledGroupedMmOptions = ScaledGroupedMmOptions
-  { scaledGroupedMmOffs :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledGroupedMmOffs :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledGroupedMmBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledGroupedMmScaleResult :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledGroupedMmOutDtype :: Maybe ScalarType,
+    -- | Default: @False@.
     scaledGroupedMmUseFastAccum :: Bool
   }
 
@@ -1223,7 +1274,7 @@ scaledGroupedMmOptions =
       scaledGroupedMmUseFastAccum = False
     }
 
--- | 'scaledGroupedMm' with options.
+-- | 'scaledGroupedMm' with options, such as 'scaledGroupedMmOptions'.
 scaledGroupedMmWith :: ScaledGroupedMmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledGroupedMmWith (ScaledGroupedMmOptions offs bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB =
   Shim.call
@@ -1246,10 +1297,15 @@ scaledGroupedMm = scaledGroupedMmWith scaledGroupedMmOptions
 
 -- | The arguments that 'scaledGroupedMmV2' leaves at their defaults.
 data ScaledGroupedMmV2Options = ScaledGroupedMmV2Options
-  { scaledGroupedMmV2Offs :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledGroupedMmV2Offs :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledGroupedMmV2Bias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledGroupedMmV2OutDtype :: Maybe ScalarType,
+    -- | Default: @[]@.
     scaledGroupedMmV2ContractionDim :: [Int],
+    -- | Default: @False@.
     scaledGroupedMmV2UseFastAccum :: Bool
   }
 
@@ -1264,7 +1320,9 @@ scaledGroupedMmV2Options =
       scaledGroupedMmV2UseFastAccum = False
     }
 
--- | 'scaledGroupedMmV2' with options.
+-- | 'scaledGroupedMmV2' with options, such as 'scaledGroupedMmV2Options'.
+-- It multiplies groups of low-precision matrices, applying their scales.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
 scaledGroupedMmV2With :: ScaledGroupedMmV2Options -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> IO Tensor
 scaledGroupedMmV2With (ScaledGroupedMmV2Options offs bias outDtype contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB =
   Shim.call
@@ -1285,16 +1343,23 @@ scaledGroupedMmV2With (ScaledGroupedMmV2Options offs bias outDtype contractionDi
     ]
     Result.tensor
 
--- | The operator @_scaled_grouped_mm_v2@.
+-- | @scaledGroupedMmV2@ multiplies groups of low-precision matrices, applying their scales.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
 scaledGroupedMmV2 :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> IO Tensor
 scaledGroupedMmV2 = scaledGroupedMmV2With scaledGroupedMmV2Options
 
 -- | The arguments that 'scaledGroupedMmV2Out' leaves at their defaults.
 data ScaledGroupedMmV2OutOptions = ScaledGroupedMmV2OutOptions
-  { scaledGroupedMmV2OutOffs :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledGroupedMmV2OutOffs :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledGroupedMmV2OutBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledGroupedMmV2OutOutDtype :: Maybe ScalarType,
+    -- | Default: @[]@.
     scaledGroupedMmV2OutContractionDim :: [Int],
+    -- | Default: @False@.
     scaledGroupedMmV2OutUseFastAccum :: Bool
   }
 
@@ -1309,7 +1374,10 @@ scaledGroupedMmV2OutOptions =
       scaledGroupedMmV2OutUseFastAccum = False
     }
 
--- | 'scaledGroupedMmV2Out' with options.
+-- | 'scaledGroupedMmV2Out' with options, such as 'scaledGroupedMmV2OutOptions'.
+-- It multiplies groups of low-precision matrices, applying their scales. It writes into given
+-- tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
 scaledGroupedMmV2OutWith :: ScaledGroupedMmV2OutOptions -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Tensor -> IO Tensor
 scaledGroupedMmV2OutWith (ScaledGroupedMmV2OutOptions offs bias outDtype contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB out =
   Shim.call
@@ -1331,15 +1399,22 @@ scaledGroupedMmV2OutWith (ScaledGroupedMmV2OutOptions offs bias outDtype contrac
     ]
     (Result.Same out)
 
--- | The operator @_scaled_grouped_mm_v2.out@.
+-- | @scaledGroupedMmV2Out@ multiplies groups of low-precision matrices, applying their scales. It
+-- writes into given tensors.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
 scaledGroupedMmV2Out :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Tensor -> IO Tensor
 scaledGroupedMmV2Out = scaledGroupedMmV2OutWith scaledGroupedMmV2OutOptions
 
 -- | The arguments that 'scaledMm' leaves at their defaults.
 data ScaledMmOptions = ScaledMmOptions
-  { scaledMmBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledMmBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledMmScaleResult :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledMmOutDtype :: Maybe ScalarType,
+    -- | Default: @False@.
     scaledMmUseFastAccum :: Bool
   }
 
@@ -1353,7 +1428,7 @@ scaledMmOptions =
       scaledMmUseFastAccum = False
     }
 
--- | 'scaledMm' with options.
+-- | 'scaledMm' with options, such as 'scaledMmOptions'.
 scaledMmWith :: ScaledMmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledMmWith (ScaledMmOptions bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB =
   Shim.call
@@ -1375,9 +1450,13 @@ scaledMm = scaledMmWith scaledMmOptions
 
 -- | The arguments that 'scaledMmOut' leaves at their defaults.
 data ScaledMmOutOptions = ScaledMmOutOptions
-  { scaledMmOutBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    scaledMmOutBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledMmOutScaleResult :: Maybe Tensor,
+    -- | Default: @Nothing@.
     scaledMmOutOutDtype :: Maybe ScalarType,
+    -- | Default: @False@.
     scaledMmOutUseFastAccum :: Bool
   }
 
@@ -1391,7 +1470,7 @@ scaledMmOutOptions =
       scaledMmOutUseFastAccum = False
     }
 
--- | 'scaledMmOut' with options.
+-- | 'scaledMmOut' with options, such as 'scaledMmOutOptions'.
 scaledMmOutWith :: ScaledMmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledMmOutWith (ScaledMmOutOptions bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB out =
   Shim.call
@@ -1414,7 +1493,9 @@ scaledMmOut = scaledMmOutWith scaledMmOutOptions
 
 -- | The arguments that 'scaledMmV2' leaves at their defaults.
 data ScaledMmV2Options = ScaledMmV2Options
-  { scaledMmV2ContractionDim :: [Int],
+  { -- | Default: @[]@.
+    scaledMmV2ContractionDim :: [Int],
+    -- | Default: @False@.
     scaledMmV2UseFastAccum :: Bool
   }
 
@@ -1426,7 +1507,9 @@ scaledMmV2Options =
       scaledMmV2UseFastAccum = False
     }
 
--- | 'scaledMmV2' with options.
+-- | 'scaledMmV2' with options, such as 'scaledMmV2Options'.
+-- It multiplies two low-precision matrices, applying their scales.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
 scaledMmV2With :: ScaledMmV2Options -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> IO Tensor
 scaledMmV2With (ScaledMmV2Options contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB bias outDtype =
   Shim.call
@@ -1446,13 +1529,17 @@ scaledMmV2With (ScaledMmV2Options contractionDim useFastAccum) self mat2 scaleA 
     ]
     Result.tensor
 
--- | The operator @_scaled_mm_v2@.
+-- | @scaledMmV2@ multiplies two low-precision matrices, applying their scales.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
 scaledMmV2 :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> IO Tensor
 scaledMmV2 = scaledMmV2With scaledMmV2Options
 
 -- | The arguments that 'scaledMmV2Out' leaves at their defaults.
 data ScaledMmV2OutOptions = ScaledMmV2OutOptions
-  { scaledMmV2OutContractionDim :: [Int],
+  { -- | Default: @[]@.
+    scaledMmV2OutContractionDim :: [Int],
+    -- | Default: @False@.
     scaledMmV2OutUseFastAccum :: Bool
   }
 
@@ -1464,7 +1551,9 @@ scaledMmV2OutOptions =
       scaledMmV2OutUseFastAccum = False
     }
 
--- | 'scaledMmV2Out' with options.
+-- | 'scaledMmV2Out' with options, such as 'scaledMmV2OutOptions'.
+-- It multiplies two low-precision matrices, applying their scales. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
 scaledMmV2OutWith :: ScaledMmV2OutOptions -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> Tensor -> IO Tensor
 scaledMmV2OutWith (ScaledMmV2OutOptions contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB bias outDtype out =
   Shim.call
@@ -1485,15 +1574,22 @@ scaledMmV2OutWith (ScaledMmV2OutOptions contractionDim useFastAccum) self mat2 s
     ]
     (Result.Same out)
 
--- | The operator @_scaled_mm_v2.out@.
+-- | @scaledMmV2Out@ multiplies two low-precision matrices, applying their scales. It writes into
+-- given tensors.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
 scaledMmV2Out :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> Tensor -> IO Tensor
 scaledMmV2Out = scaledMmV2OutWith scaledMmV2OutOptions
 
 -- | The arguments that 'segmentReduceBackward' leaves at their defaults.
 data SegmentReduceBackwardOptions = SegmentReduceBackwardOptions
-  { segmentReduceBackwardLengths :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    segmentReduceBackwardLengths :: Maybe Tensor,
+    -- | Default: @Nothing@.
     segmentReduceBackwardOffsets :: Maybe Tensor,
+    -- | Default: @0@.
     segmentReduceBackwardAxis :: Int,
+    -- | Default: @Nothing@.
     segmentReduceBackwardInitial :: Maybe Scalar
   }
 
@@ -1507,7 +1603,7 @@ segmentReduceBackwardOptions =
       segmentReduceBackwardInitial = Nothing
     }
 
--- | 'segmentReduceBackward' with options.
+-- | 'segmentReduceBackward' with options, such as 'segmentReduceBackwardOptions'.
 segmentReduceBackwardWith :: SegmentReduceBackwardOptions -> Tensor -> Tensor -> Tensor -> String -> IO Tensor
 segmentReduceBackwardWith (SegmentReduceBackwardOptions lengths offsets axis initial) grad output data' reduce =
   Shim.call
@@ -1529,9 +1625,13 @@ segmentReduceBackward = segmentReduceBackwardWith segmentReduceBackwardOptions
 
 -- | The arguments that 'segmentReduceBackwardOut' leaves at their defaults.
 data SegmentReduceBackwardOutOptions = SegmentReduceBackwardOutOptions
-  { segmentReduceBackwardOutLengths :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    segmentReduceBackwardOutLengths :: Maybe Tensor,
+    -- | Default: @Nothing@.
     segmentReduceBackwardOutOffsets :: Maybe Tensor,
+    -- | Default: @0@.
     segmentReduceBackwardOutAxis :: Int,
+    -- | Default: @Nothing@.
     segmentReduceBackwardOutInitial :: Maybe Scalar
   }
 
@@ -1545,7 +1645,7 @@ segmentReduceBackwardOutOptions =
       segmentReduceBackwardOutInitial = Nothing
     }
 
--- | 'segmentReduceBackwardOut' with options.
+-- | 'segmentReduceBackwardOut' with options, such as 'segmentReduceBackwardOutOptions'.
 segmentReduceBackwardOutWith :: SegmentReduceBackwardOutOptions -> Tensor -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 segmentReduceBackwardOutWith (SegmentReduceBackwardOutOptions lengths offsets axis initial) grad output data' reduce out =
   Shim.call
@@ -1721,7 +1821,9 @@ softmaxBackwardDataOut gradOutput output dim inputDtype gradInput =
 
 -- | The arguments that 'sparseAddmm' leaves at their defaults.
 data SparseAddmmOptions = SparseAddmmOptions
-  { sparseAddmmBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    sparseAddmmBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     sparseAddmmAlpha :: Scalar
   }
 
@@ -1733,7 +1835,9 @@ sparseAddmmOptions =
       sparseAddmmAlpha = IntScalar 1
     }
 
--- | 'sparseAddmm' with options.
+-- | 'sparseAddmm' with options, such as 'sparseAddmmOptions'.
+-- It adds alpha times a sparse matrix\'s product with a dense one to beta times self.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
 sparseAddmmWith :: SparseAddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmmWith (SparseAddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -1741,13 +1845,17 @@ sparseAddmmWith (SparseAddmmOptions beta alpha) self mat1 mat2 =
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- | The operator @_sparse_addmm@.
+-- | @sparseAddmm@ adds alpha times a sparse matrix\'s product with a dense one to beta times self.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
 sparseAddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmm = sparseAddmmWith sparseAddmmOptions
 
 -- | The arguments that 'sparseAddmmOut' leaves at their defaults.
 data SparseAddmmOutOptions = SparseAddmmOutOptions
-  { sparseAddmmOutBeta :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    sparseAddmmOutBeta :: Scalar,
+    -- | Default: @IntScalar 1@.
     sparseAddmmOutAlpha :: Scalar
   }
 
@@ -1759,7 +1867,10 @@ sparseAddmmOutOptions =
       sparseAddmmOutAlpha = IntScalar 1
     }
 
--- | 'sparseAddmmOut' with options.
+-- | 'sparseAddmmOut' with options, such as 'sparseAddmmOutOptions'.
+-- It adds alpha times a sparse matrix\'s product with a dense one to beta times self. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
 sparseAddmmOutWith :: SparseAddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmmOutWith (SparseAddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
@@ -1773,7 +1884,10 @@ sparseAddmmOutWith (SparseAddmmOutOptions beta alpha) self mat1 mat2 out =
     ]
     (Result.Same out)
 
--- | The operator @_sparse_addmm.out@.
+-- | @sparseAddmmOut@ adds alpha times a sparse matrix\'s product with a dense one to beta times
+-- self. It writes into given tensors.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
 sparseAddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmmOut = sparseAddmmOutWith sparseAddmmOutOptions
 
@@ -1794,9 +1908,13 @@ sparseBroadcastToCopyOut self size out =
 
 -- | The arguments that 'sparseBscTensorUnsafe' leaves at their defaults.
 data SparseBscTensorUnsafeOptions = SparseBscTensorUnsafeOptions
-  { sparseBscTensorUnsafeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseBscTensorUnsafeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseBscTensorUnsafeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseBscTensorUnsafeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     sparseBscTensorUnsafePinMemory :: Maybe Bool
   }
 
@@ -1810,7 +1928,7 @@ sparseBscTensorUnsafeOptions =
       sparseBscTensorUnsafePinMemory = Nothing
     }
 
--- | 'sparseBscTensorUnsafe' with options.
+-- | 'sparseBscTensorUnsafe' with options, such as 'sparseBscTensorUnsafeOptions'.
 sparseBscTensorUnsafeWith :: SparseBscTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensorUnsafeWith (SparseBscTensorUnsafeOptions dtype layout device pinMemory) ccolIndices rowIndices values' size =
   Shim.call
@@ -1832,9 +1950,13 @@ sparseBscTensorUnsafe = sparseBscTensorUnsafeWith sparseBscTensorUnsafeOptions
 
 -- | The arguments that 'sparseBsrTensorUnsafe' leaves at their defaults.
 data SparseBsrTensorUnsafeOptions = SparseBsrTensorUnsafeOptions
-  { sparseBsrTensorUnsafeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseBsrTensorUnsafeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseBsrTensorUnsafeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseBsrTensorUnsafeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     sparseBsrTensorUnsafePinMemory :: Maybe Bool
   }
 
@@ -1848,7 +1970,7 @@ sparseBsrTensorUnsafeOptions =
       sparseBsrTensorUnsafePinMemory = Nothing
     }
 
--- | 'sparseBsrTensorUnsafe' with options.
+-- | 'sparseBsrTensorUnsafe' with options, such as 'sparseBsrTensorUnsafeOptions'.
 sparseBsrTensorUnsafeWith :: SparseBsrTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensorUnsafeWith (SparseBsrTensorUnsafeOptions dtype layout device pinMemory) crowIndices colIndices values' size =
   Shim.call
@@ -1870,9 +1992,13 @@ sparseBsrTensorUnsafe = sparseBsrTensorUnsafeWith sparseBsrTensorUnsafeOptions
 
 -- | The arguments that 'sparseCompressedTensorUnsafe' leaves at their defaults.
 data SparseCompressedTensorUnsafeOptions = SparseCompressedTensorUnsafeOptions
-  { sparseCompressedTensorUnsafeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCompressedTensorUnsafeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCompressedTensorUnsafeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCompressedTensorUnsafeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     sparseCompressedTensorUnsafePinMemory :: Maybe Bool
   }
 
@@ -1886,7 +2012,7 @@ sparseCompressedTensorUnsafeOptions =
       sparseCompressedTensorUnsafePinMemory = Nothing
     }
 
--- | 'sparseCompressedTensorUnsafe' with options.
+-- | 'sparseCompressedTensorUnsafe' with options, such as 'sparseCompressedTensorUnsafeOptions'.
 sparseCompressedTensorUnsafeWith :: SparseCompressedTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensorUnsafeWith (SparseCompressedTensorUnsafeOptions dtype layout device pinMemory) compressedIndices plainIndices values' size =
   Shim.call
@@ -1908,9 +2034,13 @@ sparseCompressedTensorUnsafe = sparseCompressedTensorUnsafeWith sparseCompressed
 
 -- | The arguments that 'sparseCompressedTensorWithDims' leaves at their defaults.
 data SparseCompressedTensorWithDimsOptions = SparseCompressedTensorWithDimsOptions
-  { sparseCompressedTensorWithDimsDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCompressedTensorWithDimsDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCompressedTensorWithDimsLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCompressedTensorWithDimsDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCompressedTensorWithDimsPinMemory :: Maybe Bool
   }
 
@@ -1924,7 +2054,7 @@ sparseCompressedTensorWithDimsOptions =
       sparseCompressedTensorWithDimsPinMemory = Just False
     }
 
--- | 'sparseCompressedTensorWithDims' with options.
+-- | 'sparseCompressedTensorWithDims' with options, such as 'sparseCompressedTensorWithDimsOptions'.
 sparseCompressedTensorWithDimsWith :: SparseCompressedTensorWithDimsOptions -> Int -> Int -> [Int] -> [Int] -> ScalarType -> IO Tensor
 sparseCompressedTensorWithDimsWith (SparseCompressedTensorWithDimsOptions dtype layout device pinMemory) nnz denseDim size blocksize indexDtype =
   Shim.call
@@ -1947,10 +2077,15 @@ sparseCompressedTensorWithDims = sparseCompressedTensorWithDimsWith sparseCompre
 
 -- | The arguments that 'sparseCooTensorUnsafe' leaves at their defaults.
 data SparseCooTensorUnsafeOptions = SparseCooTensorUnsafeOptions
-  { sparseCooTensorUnsafeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCooTensorUnsafeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCooTensorUnsafeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCooTensorUnsafeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     sparseCooTensorUnsafePinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     sparseCooTensorUnsafeIsCoalesced :: Maybe Bool
   }
 
@@ -1965,7 +2100,7 @@ sparseCooTensorUnsafeOptions =
       sparseCooTensorUnsafeIsCoalesced = Nothing
     }
 
--- | 'sparseCooTensorUnsafe' with options.
+-- | 'sparseCooTensorUnsafe' with options, such as 'sparseCooTensorUnsafeOptions'.
 sparseCooTensorUnsafeWith :: SparseCooTensorUnsafeOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCooTensorUnsafeWith (SparseCooTensorUnsafeOptions dtype layout device pinMemory isCoalesced) indices values' size =
   Shim.call
@@ -1987,9 +2122,13 @@ sparseCooTensorUnsafe = sparseCooTensorUnsafeWith sparseCooTensorUnsafeOptions
 
 -- | The arguments that 'sparseCooTensorWithDims' leaves at their defaults.
 data SparseCooTensorWithDimsOptions = SparseCooTensorWithDimsOptions
-  { sparseCooTensorWithDimsDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCooTensorWithDimsDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCooTensorWithDimsLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCooTensorWithDimsDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCooTensorWithDimsPinMemory :: Maybe Bool
   }
 
@@ -2003,7 +2142,7 @@ sparseCooTensorWithDimsOptions =
       sparseCooTensorWithDimsPinMemory = Just False
     }
 
--- | 'sparseCooTensorWithDims' with options.
+-- | 'sparseCooTensorWithDims' with options, such as 'sparseCooTensorWithDimsOptions'.
 sparseCooTensorWithDimsWith :: SparseCooTensorWithDimsOptions -> Int -> Int -> [Int] -> IO Tensor
 sparseCooTensorWithDimsWith (SparseCooTensorWithDimsOptions dtype layout device pinMemory) sparseDim denseDim size =
   Shim.call
@@ -2032,10 +2171,15 @@ sparseCooTensorWithDimsOut sparseDim denseDim size out =
 
 -- | The arguments that 'sparseCooTensorWithDimsAndTensors' leaves at their defaults.
 data SparseCooTensorWithDimsAndTensorsOptions = SparseCooTensorWithDimsAndTensorsOptions
-  { sparseCooTensorWithDimsAndTensorsDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCooTensorWithDimsAndTensorsDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCooTensorWithDimsAndTensorsLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCooTensorWithDimsAndTensorsDevice :: Maybe Device,
+    -- | Default: @Just False@.
     sparseCooTensorWithDimsAndTensorsPinMemory :: Maybe Bool,
+    -- | Default: @Nothing@.
     sparseCooTensorWithDimsAndTensorsIsCoalesced :: Maybe Bool
   }
 
@@ -2050,7 +2194,7 @@ sparseCooTensorWithDimsAndTensorsOptions =
       sparseCooTensorWithDimsAndTensorsIsCoalesced = Nothing
     }
 
--- | 'sparseCooTensorWithDimsAndTensors' with options.
+-- | 'sparseCooTensorWithDimsAndTensors' with options, such as 'sparseCooTensorWithDimsAndTensorsOptions'.
 sparseCooTensorWithDimsAndTensorsWith :: SparseCooTensorWithDimsAndTensorsOptions -> Int -> Int -> [Int] -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorWithDimsAndTensorsWith (SparseCooTensorWithDimsAndTensorsOptions dtype layout device pinMemory isCoalesced) sparseDim denseDim size indices values' =
   Shim.call
@@ -2074,7 +2218,8 @@ sparseCooTensorWithDimsAndTensors = sparseCooTensorWithDimsAndTensorsWith sparse
 
 -- | The arguments that 'sparseCooTensorWithDimsAndTensorsOut' leaves at their defaults.
 data SparseCooTensorWithDimsAndTensorsOutOptions = SparseCooTensorWithDimsAndTensorsOutOptions
-  { sparseCooTensorWithDimsAndTensorsOutIsCoalesced :: Maybe Bool
+  { -- | Default: @Nothing@.
+    sparseCooTensorWithDimsAndTensorsOutIsCoalesced :: Maybe Bool
   }
 
 -- | The defaults of 'sparseCooTensorWithDimsAndTensorsOut'.
@@ -2084,7 +2229,7 @@ sparseCooTensorWithDimsAndTensorsOutOptions =
     { sparseCooTensorWithDimsAndTensorsOutIsCoalesced = Nothing
     }
 
--- | 'sparseCooTensorWithDimsAndTensorsOut' with options.
+-- | 'sparseCooTensorWithDimsAndTensorsOut' with options, such as 'sparseCooTensorWithDimsAndTensorsOutOptions'.
 sparseCooTensorWithDimsAndTensorsOutWith :: SparseCooTensorWithDimsAndTensorsOutOptions -> Int -> Int -> [Int] -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorWithDimsAndTensorsOutWith (SparseCooTensorWithDimsAndTensorsOutOptions isCoalesced) sparseDim denseDim size indices values' out =
   Shim.call
@@ -2105,9 +2250,13 @@ sparseCooTensorWithDimsAndTensorsOut = sparseCooTensorWithDimsAndTensorsOutWith 
 
 -- | The arguments that 'sparseCscTensorUnsafe' leaves at their defaults.
 data SparseCscTensorUnsafeOptions = SparseCscTensorUnsafeOptions
-  { sparseCscTensorUnsafeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCscTensorUnsafeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCscTensorUnsafeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCscTensorUnsafeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     sparseCscTensorUnsafePinMemory :: Maybe Bool
   }
 
@@ -2121,7 +2270,7 @@ sparseCscTensorUnsafeOptions =
       sparseCscTensorUnsafePinMemory = Nothing
     }
 
--- | 'sparseCscTensorUnsafe' with options.
+-- | 'sparseCscTensorUnsafe' with options, such as 'sparseCscTensorUnsafeOptions'.
 sparseCscTensorUnsafeWith :: SparseCscTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensorUnsafeWith (SparseCscTensorUnsafeOptions dtype layout device pinMemory) ccolIndices rowIndices values' size =
   Shim.call
@@ -2143,7 +2292,9 @@ sparseCscTensorUnsafe = sparseCscTensorUnsafeWith sparseCscTensorUnsafeOptions
 
 -- | The arguments that 'sparseCsrProdDimDtype' leaves at their defaults.
 data SparseCsrProdDimDtypeOptions = SparseCsrProdDimDtypeOptions
-  { sparseCsrProdDimDtypeKeepdim :: Bool,
+  { -- | Default: @False@.
+    sparseCsrProdDimDtypeKeepdim :: Bool,
+    -- | Default: @Nothing@.
     sparseCsrProdDimDtypeDtype :: Maybe ScalarType
   }
 
@@ -2155,7 +2306,7 @@ sparseCsrProdDimDtypeOptions =
       sparseCsrProdDimDtypeDtype = Nothing
     }
 
--- | 'sparseCsrProdDimDtype' with options.
+-- | 'sparseCsrProdDimDtype' with options, such as 'sparseCsrProdDimDtypeOptions'.
 sparseCsrProdDimDtypeWith :: SparseCsrProdDimDtypeOptions -> Tensor -> [Int] -> IO Tensor
 sparseCsrProdDimDtypeWith (SparseCsrProdDimDtypeOptions keepdim dtype) self dim =
   Shim.call
@@ -2169,7 +2320,9 @@ sparseCsrProdDimDtype = sparseCsrProdDimDtypeWith sparseCsrProdDimDtypeOptions
 
 -- | The arguments that 'sparseCsrProdDimDtypeOut' leaves at their defaults.
 data SparseCsrProdDimDtypeOutOptions = SparseCsrProdDimDtypeOutOptions
-  { sparseCsrProdDimDtypeOutKeepdim :: Bool,
+  { -- | Default: @False@.
+    sparseCsrProdDimDtypeOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     sparseCsrProdDimDtypeOutDtype :: Maybe ScalarType
   }
 
@@ -2181,7 +2334,7 @@ sparseCsrProdDimDtypeOutOptions =
       sparseCsrProdDimDtypeOutDtype = Nothing
     }
 
--- | 'sparseCsrProdDimDtypeOut' with options.
+-- | 'sparseCsrProdDimDtypeOut' with options, such as 'sparseCsrProdDimDtypeOutOptions'.
 sparseCsrProdDimDtypeOutWith :: SparseCsrProdDimDtypeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 sparseCsrProdDimDtypeOutWith (SparseCsrProdDimDtypeOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -2195,7 +2348,9 @@ sparseCsrProdDimDtypeOut = sparseCsrProdDimDtypeOutWith sparseCsrProdDimDtypeOut
 
 -- | The arguments that 'sparseCsrSumDimDtype' leaves at their defaults.
 data SparseCsrSumDimDtypeOptions = SparseCsrSumDimDtypeOptions
-  { sparseCsrSumDimDtypeKeepdim :: Bool,
+  { -- | Default: @False@.
+    sparseCsrSumDimDtypeKeepdim :: Bool,
+    -- | Default: @Nothing@.
     sparseCsrSumDimDtypeDtype :: Maybe ScalarType
   }
 
@@ -2207,7 +2362,7 @@ sparseCsrSumDimDtypeOptions =
       sparseCsrSumDimDtypeDtype = Nothing
     }
 
--- | 'sparseCsrSumDimDtype' with options.
+-- | 'sparseCsrSumDimDtype' with options, such as 'sparseCsrSumDimDtypeOptions'.
 sparseCsrSumDimDtypeWith :: SparseCsrSumDimDtypeOptions -> Tensor -> [Int] -> IO Tensor
 sparseCsrSumDimDtypeWith (SparseCsrSumDimDtypeOptions keepdim dtype) self dim =
   Shim.call
@@ -2221,7 +2376,9 @@ sparseCsrSumDimDtype = sparseCsrSumDimDtypeWith sparseCsrSumDimDtypeOptions
 
 -- | The arguments that 'sparseCsrSumDimDtypeOut' leaves at their defaults.
 data SparseCsrSumDimDtypeOutOptions = SparseCsrSumDimDtypeOutOptions
-  { sparseCsrSumDimDtypeOutKeepdim :: Bool,
+  { -- | Default: @False@.
+    sparseCsrSumDimDtypeOutKeepdim :: Bool,
+    -- | Default: @Nothing@.
     sparseCsrSumDimDtypeOutDtype :: Maybe ScalarType
   }
 
@@ -2233,7 +2390,7 @@ sparseCsrSumDimDtypeOutOptions =
       sparseCsrSumDimDtypeOutDtype = Nothing
     }
 
--- | 'sparseCsrSumDimDtypeOut' with options.
+-- | 'sparseCsrSumDimDtypeOut' with options, such as 'sparseCsrSumDimDtypeOutOptions'.
 sparseCsrSumDimDtypeOutWith :: SparseCsrSumDimDtypeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 sparseCsrSumDimDtypeOutWith (SparseCsrSumDimDtypeOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -2247,9 +2404,13 @@ sparseCsrSumDimDtypeOut = sparseCsrSumDimDtypeOutWith sparseCsrSumDimDtypeOutOpt
 
 -- | The arguments that 'sparseCsrTensorUnsafe' leaves at their defaults.
 data SparseCsrTensorUnsafeOptions = SparseCsrTensorUnsafeOptions
-  { sparseCsrTensorUnsafeDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    sparseCsrTensorUnsafeDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     sparseCsrTensorUnsafeLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     sparseCsrTensorUnsafeDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     sparseCsrTensorUnsafePinMemory :: Maybe Bool
   }
 
@@ -2263,7 +2424,7 @@ sparseCsrTensorUnsafeOptions =
       sparseCsrTensorUnsafePinMemory = Nothing
     }
 
--- | 'sparseCsrTensorUnsafe' with options.
+-- | 'sparseCsrTensorUnsafe' with options, such as 'sparseCsrTensorUnsafeOptions'.
 sparseCsrTensorUnsafeWith :: SparseCsrTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensorUnsafeWith (SparseCsrTensorUnsafeOptions dtype layout device pinMemory) crowIndices colIndices values' size =
   Shim.call
@@ -2283,14 +2444,17 @@ sparseCsrTensorUnsafeWith (SparseCsrTensorUnsafeOptions dtype layout device pinM
 sparseCsrTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensorUnsafe = sparseCsrTensorUnsafeWith sparseCsrTensorUnsafeOptions
 
--- | The operator @_sparse_log_softmax@.
+-- | @sparseLogSoftmax@ takes the log_softmax of a sparse tensor\'s stored entries only.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
 sparseLogSoftmax :: Tensor -> Int -> Bool -> IO Tensor
 sparseLogSoftmax self dim halfToFloat =
   Shim.call 0x95d52ca90ecb0c31 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
 -- | The arguments that 'sparseLogSoftmaxInt' leaves at their defaults.
 data SparseLogSoftmaxIntOptions = SparseLogSoftmaxIntOptions
-  { sparseLogSoftmaxIntDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    sparseLogSoftmaxIntDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'sparseLogSoftmaxInt'.
@@ -2300,7 +2464,9 @@ sparseLogSoftmaxIntOptions =
     { sparseLogSoftmaxIntDtype = Nothing
     }
 
--- | 'sparseLogSoftmaxInt' with options.
+-- | 'sparseLogSoftmaxInt' with options, such as 'sparseLogSoftmaxIntOptions'.
+-- It takes the log_softmax of a sparse tensor\'s stored entries only.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
 sparseLogSoftmaxIntWith :: SparseLogSoftmaxIntOptions -> Tensor -> Int -> IO Tensor
 sparseLogSoftmaxIntWith (SparseLogSoftmaxIntOptions dtype) self dim =
   Shim.call
@@ -2308,11 +2474,16 @@ sparseLogSoftmaxIntWith (SparseLogSoftmaxIntOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- | The operator @_sparse_log_softmax.int@.
+-- | @sparseLogSoftmaxInt@ takes the log_softmax of a sparse tensor\'s stored entries only.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
 sparseLogSoftmaxInt :: Tensor -> Int -> IO Tensor
 sparseLogSoftmaxInt = sparseLogSoftmaxIntWith sparseLogSoftmaxIntOptions
 
--- | The operator @_sparse_log_softmax.out@.
+-- | @sparseLogSoftmaxOut@ takes the log_softmax of a sparse tensor\'s stored entries only. It
+-- writes into given tensors.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
 sparseLogSoftmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 sparseLogSoftmaxOut self dim halfToFloat out =
   Shim.call
@@ -2338,7 +2509,8 @@ sparseLogSoftmaxBackwardDataOut gradOutput output dim self out =
 
 -- | The arguments that 'sparseMaskProjection' leaves at their defaults.
 data SparseMaskProjectionOptions = SparseMaskProjectionOptions
-  { sparseMaskProjectionAccumulateMatches :: Bool
+  { -- | Default: @False@.
+    sparseMaskProjectionAccumulateMatches :: Bool
   }
 
 -- | The defaults of 'sparseMaskProjection'.
@@ -2348,7 +2520,7 @@ sparseMaskProjectionOptions =
     { sparseMaskProjectionAccumulateMatches = False
     }
 
--- | 'sparseMaskProjection' with options.
+-- | 'sparseMaskProjection' with options, such as 'sparseMaskProjectionOptions'.
 sparseMaskProjectionWith :: SparseMaskProjectionOptions -> Tensor -> Tensor -> IO Tensor
 sparseMaskProjectionWith (SparseMaskProjectionOptions accumulateMatches) self mask =
   Shim.call
@@ -2362,7 +2534,8 @@ sparseMaskProjection = sparseMaskProjectionWith sparseMaskProjectionOptions
 
 -- | The arguments that 'sparseMaskProjectionOut' leaves at their defaults.
 data SparseMaskProjectionOutOptions = SparseMaskProjectionOutOptions
-  { sparseMaskProjectionOutAccumulateMatches :: Bool
+  { -- | Default: @False@.
+    sparseMaskProjectionOutAccumulateMatches :: Bool
   }
 
 -- | The defaults of 'sparseMaskProjectionOut'.
@@ -2372,7 +2545,7 @@ sparseMaskProjectionOutOptions =
     { sparseMaskProjectionOutAccumulateMatches = False
     }
 
--- | 'sparseMaskProjectionOut' with options.
+-- | 'sparseMaskProjectionOut' with options, such as 'sparseMaskProjectionOutOptions'.
 sparseMaskProjectionOutWith :: SparseMaskProjectionOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseMaskProjectionOutWith (SparseMaskProjectionOutOptions accumulateMatches) self mask out =
   Shim.call
@@ -2384,12 +2557,16 @@ sparseMaskProjectionOutWith (SparseMaskProjectionOutOptions accumulateMatches) s
 sparseMaskProjectionOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseMaskProjectionOut = sparseMaskProjectionOutWith sparseMaskProjectionOutOptions
 
--- | The operator @_sparse_mm@.
+-- | @sparseMm@ multiplies a sparse matrix by a sparse or a dense one.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html>.
 sparseMm :: Tensor -> Tensor -> IO Tensor
 sparseMm sparse dense =
   Shim.call 0xec62bb4bd096e59b [Arg.Tensor sparse, Arg.Tensor dense] Result.tensor
 
--- | The operator @_sparse_mm.reduce@.
+-- | @sparseMmReduce@ multiplies a sparse matrix by a sparse or a dense one.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html>.
 sparseMmReduce :: Tensor -> Tensor -> String -> IO Tensor
 sparseMmReduce sparse dense reduce =
   Shim.call
@@ -2421,8 +2598,11 @@ sparseMmReduceImplBackward self gradOut weight reduce argOut outputMask =
 
 -- | The arguments that 'sparseSemiStructuredAddmm' leaves at their defaults.
 data SparseSemiStructuredAddmmOptions = SparseSemiStructuredAddmmOptions
-  { sparseSemiStructuredAddmmAlpha :: Scalar,
+  { -- | Default: @IntScalar 1@.
+    sparseSemiStructuredAddmmAlpha :: Scalar,
+    -- | Default: @IntScalar 1@.
     sparseSemiStructuredAddmmBeta :: Scalar,
+    -- | Default: @Nothing@.
     sparseSemiStructuredAddmmOutDtype :: Maybe ScalarType
   }
 
@@ -2435,7 +2615,7 @@ sparseSemiStructuredAddmmOptions =
       sparseSemiStructuredAddmmOutDtype = Nothing
     }
 
--- | 'sparseSemiStructuredAddmm' with options.
+-- | 'sparseSemiStructuredAddmm' with options, such as 'sparseSemiStructuredAddmmOptions'.
 sparseSemiStructuredAddmmWith :: SparseSemiStructuredAddmmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredAddmmWith (SparseSemiStructuredAddmmOptions alpha beta outDtype) input mat1 mat1Meta mat2 =
   Shim.call
@@ -2469,8 +2649,11 @@ sparseSemiStructuredApplyDense input threadMasks =
 
 -- | The arguments that 'sparseSemiStructuredLinear' leaves at their defaults.
 data SparseSemiStructuredLinearOptions = SparseSemiStructuredLinearOptions
-  { sparseSemiStructuredLinearBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    sparseSemiStructuredLinearBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     sparseSemiStructuredLinearActivation :: Maybe String,
+    -- | Default: @Nothing@.
     sparseSemiStructuredLinearOutDtype :: Maybe ScalarType
   }
 
@@ -2483,7 +2666,7 @@ sparseSemiStructuredLinearOptions =
       sparseSemiStructuredLinearOutDtype = Nothing
     }
 
--- | 'sparseSemiStructuredLinear' with options.
+-- | 'sparseSemiStructuredLinear' with options, such as 'sparseSemiStructuredLinearOptions'.
 sparseSemiStructuredLinearWith :: SparseSemiStructuredLinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredLinearWith (SparseSemiStructuredLinearOptions bias activation outDtype) input weight meta =
   Shim.call
@@ -2503,7 +2686,8 @@ sparseSemiStructuredLinear = sparseSemiStructuredLinearWith sparseSemiStructured
 
 -- | The arguments that 'sparseSemiStructuredMm' leaves at their defaults.
 data SparseSemiStructuredMmOptions = SparseSemiStructuredMmOptions
-  { sparseSemiStructuredMmOutDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    sparseSemiStructuredMmOutDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'sparseSemiStructuredMm'.
@@ -2513,7 +2697,7 @@ sparseSemiStructuredMmOptions =
     { sparseSemiStructuredMmOutDtype = Nothing
     }
 
--- | 'sparseSemiStructuredMm' with options.
+-- | 'sparseSemiStructuredMm' with options, such as 'sparseSemiStructuredMmOptions'.
 sparseSemiStructuredMmWith :: SparseSemiStructuredMmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredMmWith (SparseSemiStructuredMmOptions outDtype) mat1 mat1Meta mat2 =
   Shim.call
@@ -2527,7 +2711,9 @@ sparseSemiStructuredMm = sparseSemiStructuredMmWith sparseSemiStructuredMmOption
 
 -- | The arguments that 'sparseSemiStructuredTile' leaves at their defaults.
 data SparseSemiStructuredTileOptions = SparseSemiStructuredTileOptions
-  { sparseSemiStructuredTileAlgorithm :: String,
+  { -- | Default: @\"\"@.
+    sparseSemiStructuredTileAlgorithm :: String,
+    -- | Default: @True@.
     sparseSemiStructuredTileUseCutlass :: Bool
   }
 
@@ -2539,7 +2725,7 @@ sparseSemiStructuredTileOptions =
       sparseSemiStructuredTileUseCutlass = True
     }
 
--- | 'sparseSemiStructuredTile' with options.
+-- | 'sparseSemiStructuredTile' with options, such as 'sparseSemiStructuredTileOptions'.
 sparseSemiStructuredTileWith :: SparseSemiStructuredTileOptions -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 sparseSemiStructuredTileWith (SparseSemiStructuredTileOptions algorithm useCutlass) input =
   Shim.call
@@ -2551,14 +2737,17 @@ sparseSemiStructuredTileWith (SparseSemiStructuredTileOptions algorithm useCutla
 sparseSemiStructuredTile :: Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 sparseSemiStructuredTile = sparseSemiStructuredTileWith sparseSemiStructuredTileOptions
 
--- | The operator @_sparse_softmax@.
+-- | @sparseSoftmax@ takes the softmax of a sparse tensor\'s stored entries only.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
 sparseSoftmax :: Tensor -> Int -> Bool -> IO Tensor
 sparseSoftmax self dim halfToFloat =
   Shim.call 0x19c5d3e61722ab32 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
 -- | The arguments that 'sparseSoftmaxInt' leaves at their defaults.
 data SparseSoftmaxIntOptions = SparseSoftmaxIntOptions
-  { sparseSoftmaxIntDtype :: Maybe ScalarType
+  { -- | Default: @Nothing@.
+    sparseSoftmaxIntDtype :: Maybe ScalarType
   }
 
 -- | The defaults of 'sparseSoftmaxInt'.
@@ -2568,7 +2757,9 @@ sparseSoftmaxIntOptions =
     { sparseSoftmaxIntDtype = Nothing
     }
 
--- | 'sparseSoftmaxInt' with options.
+-- | 'sparseSoftmaxInt' with options, such as 'sparseSoftmaxIntOptions'.
+-- It takes the softmax of a sparse tensor\'s stored entries only.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
 sparseSoftmaxIntWith :: SparseSoftmaxIntOptions -> Tensor -> Int -> IO Tensor
 sparseSoftmaxIntWith (SparseSoftmaxIntOptions dtype) self dim =
   Shim.call
@@ -2576,11 +2767,16 @@ sparseSoftmaxIntWith (SparseSoftmaxIntOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- | The operator @_sparse_softmax.int@.
+-- | @sparseSoftmaxInt@ takes the softmax of a sparse tensor\'s stored entries only.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
 sparseSoftmaxInt :: Tensor -> Int -> IO Tensor
 sparseSoftmaxInt = sparseSoftmaxIntWith sparseSoftmaxIntOptions
 
--- | The operator @_sparse_softmax.out@.
+-- | @sparseSoftmaxOut@ takes the softmax of a sparse tensor\'s stored entries only. It writes into
+-- given tensors.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
 sparseSoftmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 sparseSoftmaxOut self dim halfToFloat out =
   Shim.call
@@ -2617,27 +2813,38 @@ sparseSparseMatmulOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- | The operator @_sparse_sum@.
+-- | @sparseSum@ adds up a sparse tensor\'s entries, overall or along dimensions.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
 sparseSum :: Tensor -> IO Tensor
 sparseSum self =
   Shim.call 0x8ed4e2f1dfbf5ab8 [Arg.Tensor self] Result.tensor
 
--- | The operator @_sparse_sum.dim@.
+-- | @sparseSumDim@ adds up a sparse tensor\'s entries, overall or along dimensions.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
 sparseSumDim :: Tensor -> [Int] -> IO Tensor
 sparseSumDim self dim =
   Shim.call 0xc4eecbf919e98b78 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
--- | The operator @_sparse_sum.dim_dtype@.
+-- | @sparseSumDimDtype@ adds up a sparse tensor\'s entries, overall or along dimensions.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
 sparseSumDimDtype :: Tensor -> [Int] -> ScalarType -> IO Tensor
 sparseSumDimDtype self dim dtype =
   Shim.call 0xe78430337d44defe [Arg.Tensor self, Arg.Ints dim, Arg.Enum dtype] Result.tensor
 
--- | The operator @_sparse_sum.dim_out@.
+-- | @sparseSumDimOut@ adds up a sparse tensor\'s entries, overall or along dimensions. It writes
+-- into given tensors.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
 sparseSumDimOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 sparseSumDimOut self dim out =
   Shim.call 0x260ab06d1c0ed0db [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
--- | The operator @_sparse_sum.dtype@.
+-- | @sparseSumDtype@ adds up a sparse tensor\'s entries, overall or along dimensions.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html>.
 sparseSumDtype :: Tensor -> ScalarType -> IO Tensor
 sparseSumDtype self dtype =
   Shim.call 0x6baebf94ab6ab125 [Arg.Tensor self, Arg.Enum dtype] Result.tensor
@@ -2657,7 +2864,8 @@ sparseSumBackwardOut grad self dim out =
 
 -- | The arguments that 'spdiags' leaves at their defaults.
 data SpdiagsOptions = SpdiagsOptions
-  { spdiagsLayout :: Maybe Layout
+  { -- | Default: @Nothing@.
+    spdiagsLayout :: Maybe Layout
   }
 
 -- | The defaults of 'spdiags'.
@@ -2667,7 +2875,9 @@ spdiagsOptions =
     { spdiagsLayout = Nothing
     }
 
--- | 'spdiags' with options.
+-- | 'spdiags' with options, such as 'spdiagsOptions'.
+-- It builds a sparse matrix from diagonals and their offsets.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
 spdiagsWith :: SpdiagsOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 spdiagsWith (SpdiagsOptions layout) diagonals offsets shape =
   Shim.call
@@ -2675,13 +2885,16 @@ spdiagsWith (SpdiagsOptions layout) diagonals offsets shape =
     [Arg.Tensor diagonals, Arg.Tensor offsets, Arg.Ints shape, Arg.Maybe Arg.Enum layout]
     Result.tensor
 
--- | The operator @_spdiags@.
+-- | @spdiags@ builds a sparse matrix from diagonals and their offsets.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
 spdiags :: Tensor -> Tensor -> [Int] -> IO Tensor
 spdiags = spdiagsWith spdiagsOptions
 
 -- | The arguments that 'spdiagsOut' leaves at their defaults.
 data SpdiagsOutOptions = SpdiagsOutOptions
-  { spdiagsOutLayout :: Maybe Layout
+  { -- | Default: @Nothing@.
+    spdiagsOutLayout :: Maybe Layout
   }
 
 -- | The defaults of 'spdiagsOut'.
@@ -2691,7 +2904,9 @@ spdiagsOutOptions =
     { spdiagsOutLayout = Nothing
     }
 
--- | 'spdiagsOut' with options.
+-- | 'spdiagsOut' with options, such as 'spdiagsOutOptions'.
+-- It builds a sparse matrix from diagonals and their offsets. It writes into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
 spdiagsOutWith :: SpdiagsOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 spdiagsOutWith (SpdiagsOutOptions layout) diagonals offsets shape out =
   Shim.call
@@ -2704,13 +2919,17 @@ spdiagsOutWith (SpdiagsOutOptions layout) diagonals offsets shape out =
     ]
     (Result.Same out)
 
--- | The operator @_spdiags.out@.
+-- | @spdiagsOut@ builds a sparse matrix from diagonals and their offsets. It writes into given
+-- tensors.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
 spdiagsOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 spdiagsOut = spdiagsOutWith spdiagsOutOptions
 
 -- | The arguments that 'spsolve' leaves at their defaults.
 data SpsolveOptions = SpsolveOptions
-  { spsolveLeft :: Bool
+  { -- | Default: @True@.
+    spsolveLeft :: Bool
   }
 
 -- | The defaults of 'spsolve'.
@@ -2720,18 +2939,23 @@ spsolveOptions =
     { spsolveLeft = True
     }
 
--- | 'spsolve' with options.
+-- | 'spsolve' with options, such as 'spsolveOptions'.
+-- It finds the X for which AX equals B, where A is a sparse CSR matrix.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spsolve.html>.
 spsolveWith :: SpsolveOptions -> Tensor -> Tensor -> IO Tensor
 spsolveWith (SpsolveOptions left) a b =
   Shim.call 0xdb7db9264a479795 [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
 
--- | The operator @_spsolve@.
+-- | @spsolve@ finds the X for which AX equals B, where A is a sparse CSR matrix.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spsolve.html>.
 spsolve :: Tensor -> Tensor -> IO Tensor
 spsolve = spsolveWith spsolveOptions
 
 -- | The arguments that 'stack' leaves at their defaults.
 data StackOptions = StackOptions
-  { stackDim :: Int
+  { -- | Default: @0@.
+    stackDim :: Int
   }
 
 -- | The defaults of 'stack'.
@@ -2741,7 +2965,7 @@ stackOptions =
     { stackDim = 0
     }
 
--- | 'stack' with options.
+-- | 'stack' with options, such as 'stackOptions'.
 stackWith :: StackOptions -> [Tensor] -> IO Tensor
 stackWith (StackOptions dim) tensors =
   Shim.call 0xd3052e8a30a30fc2 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
@@ -2752,7 +2976,8 @@ stack = stackWith stackOptions
 
 -- | The arguments that 'stackOut' leaves at their defaults.
 data StackOutOptions = StackOutOptions
-  { stackOutDim :: Int
+  { -- | Default: @0@.
+    stackOutDim :: Int
   }
 
 -- | The defaults of 'stackOut'.
@@ -2762,7 +2987,7 @@ stackOutOptions =
     { stackOutDim = 0
     }
 
--- | 'stackOut' with options.
+-- | 'stackOut' with options, such as 'stackOutOptions'.
 stackOutWith :: StackOutOptions -> [Tensor] -> Tensor -> IO Tensor
 stackOutWith (StackOutOptions dim) tensors out =
   Shim.call
@@ -2776,7 +3001,8 @@ stackOut = stackOutWith stackOutOptions
 
 -- | The arguments that 'standardGamma' leaves at their defaults.
 data StandardGammaOptions = StandardGammaOptions
-  { standardGammaGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    standardGammaGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'standardGamma'.
@@ -2786,7 +3012,7 @@ standardGammaOptions =
     { standardGammaGenerator = Nothing
     }
 
--- | 'standardGamma' with options.
+-- | 'standardGamma' with options, such as 'standardGammaOptions'.
 standardGammaWith :: StandardGammaOptions -> Tensor -> IO Tensor
 standardGammaWith (StandardGammaOptions generator) self =
   Shim.call 0x8f3ff67ddf20acac [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
@@ -2797,7 +3023,8 @@ standardGamma = standardGammaWith standardGammaOptions
 
 -- | The arguments that 'standardGammaOut' leaves at their defaults.
 data StandardGammaOutOptions = StandardGammaOutOptions
-  { standardGammaOutGenerator :: Maybe Generator
+  { -- | Default: @Nothing@.
+    standardGammaOutGenerator :: Maybe Generator
   }
 
 -- | The defaults of 'standardGammaOut'.
@@ -2807,7 +3034,7 @@ standardGammaOutOptions =
     { standardGammaOutGenerator = Nothing
     }
 
--- | 'standardGammaOut' with options.
+-- | 'standardGammaOut' with options, such as 'standardGammaOutOptions'.
 standardGammaOutWith :: StandardGammaOutOptions -> Tensor -> Tensor -> IO Tensor
 standardGammaOutWith (StandardGammaOutOptions generator) self out =
   Shim.call
@@ -2834,7 +3061,9 @@ standardGammaGradOut self output out =
 
 -- | The arguments that 'testAmbiguousDefaultsA' leaves at their defaults.
 data TestAmbiguousDefaultsAOptions = TestAmbiguousDefaultsAOptions
-  { testAmbiguousDefaultsAA :: Int,
+  { -- | Default: @1@.
+    testAmbiguousDefaultsAA :: Int,
+    -- | Default: @1@.
     testAmbiguousDefaultsAB :: Int
   }
 
@@ -2846,7 +3075,7 @@ testAmbiguousDefaultsAOptions =
       testAmbiguousDefaultsAB = 1
     }
 
--- | 'testAmbiguousDefaultsA' with options.
+-- | 'testAmbiguousDefaultsA' with options, such as 'testAmbiguousDefaultsAOptions'.
 testAmbiguousDefaultsAWith :: TestAmbiguousDefaultsAOptions -> Tensor -> IO Tensor
 testAmbiguousDefaultsAWith (TestAmbiguousDefaultsAOptions a b) dummy =
   Shim.call 0x24d1dfccf94310fe [Arg.Tensor dummy, Arg.Int a, Arg.Int b] Result.tensor
@@ -2857,7 +3086,9 @@ testAmbiguousDefaultsA = testAmbiguousDefaultsAWith testAmbiguousDefaultsAOption
 
 -- | The arguments that 'testAmbiguousDefaultsB' leaves at their defaults.
 data TestAmbiguousDefaultsBOptions = TestAmbiguousDefaultsBOptions
-  { testAmbiguousDefaultsBA :: Int,
+  { -- | Default: @2@.
+    testAmbiguousDefaultsBA :: Int,
+    -- | Default: @\"2\"@.
     testAmbiguousDefaultsBB :: String
   }
 
@@ -2869,7 +3100,7 @@ testAmbiguousDefaultsBOptions =
       testAmbiguousDefaultsBB = "2"
     }
 
--- | 'testAmbiguousDefaultsB' with options.
+-- | 'testAmbiguousDefaultsB' with options, such as 'testAmbiguousDefaultsBOptions'.
 testAmbiguousDefaultsBWith :: TestAmbiguousDefaultsBOptions -> Tensor -> IO Tensor
 testAmbiguousDefaultsBWith (TestAmbiguousDefaultsBOptions a b) dummy =
   Shim.call 0x6e6f1ab1899cffff [Arg.Tensor dummy, Arg.Int a, Arg.String b] Result.tensor
@@ -2970,7 +3201,8 @@ testOptionalIntlistOut values' addends out =
 
 -- | The arguments that 'testParallelMaterialize' leaves at their defaults.
 data TestParallelMaterializeOptions = TestParallelMaterializeOptions
-  { testParallelMaterializeSkipFirst :: Bool
+  { -- | Default: @False@.
+    testParallelMaterializeSkipFirst :: Bool
   }
 
 -- | The defaults of 'testParallelMaterialize'.
@@ -2980,7 +3212,7 @@ testParallelMaterializeOptions =
     { testParallelMaterializeSkipFirst = False
     }
 
--- | 'testParallelMaterialize' with options.
+-- | 'testParallelMaterialize' with options, such as 'testParallelMaterializeOptions'.
 testParallelMaterializeWith :: TestParallelMaterializeOptions -> Tensor -> Int -> IO Tensor
 testParallelMaterializeWith (TestParallelMaterializeOptions skipFirst) self numParallel =
   Shim.call
@@ -2994,7 +3226,8 @@ testParallelMaterialize = testParallelMaterializeWith testParallelMaterializeOpt
 
 -- | The arguments that 'testSerializationSubcmul' leaves at their defaults.
 data TestSerializationSubcmulOptions = TestSerializationSubcmulOptions
-  { testSerializationSubcmulAlpha :: Scalar
+  { -- | Default: @IntScalar 1@.
+    testSerializationSubcmulAlpha :: Scalar
   }
 
 -- | The defaults of 'testSerializationSubcmul'.
@@ -3004,7 +3237,7 @@ testSerializationSubcmulOptions =
     { testSerializationSubcmulAlpha = IntScalar 1
     }
 
--- | 'testSerializationSubcmul' with options.
+-- | 'testSerializationSubcmul' with options, such as 'testSerializationSubcmulOptions'.
 testSerializationSubcmulWith :: TestSerializationSubcmulOptions -> Tensor -> Tensor -> IO Tensor
 testSerializationSubcmulWith (TestSerializationSubcmulOptions alpha) self other =
   Shim.call 0x778a7026373f6616 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
@@ -3015,7 +3248,9 @@ testSerializationSubcmul = testSerializationSubcmulWith testSerializationSubcmul
 
 -- | The arguments that 'testStringDefault' leaves at their defaults.
 data TestStringDefaultOptions = TestStringDefaultOptions
-  { testStringDefaultA :: String,
+  { -- | Default: @\"\\\"\'\\\\\"@.
+    testStringDefaultA :: String,
+    -- | Default: @\"\\\"\'\\\\\"@.
     testStringDefaultB :: String
   }
 
@@ -3027,7 +3262,7 @@ testStringDefaultOptions =
       testStringDefaultB = "\"'\\"
     }
 
--- | 'testStringDefault' with options.
+-- | 'testStringDefault' with options, such as 'testStringDefaultOptions'.
 testStringDefaultWith :: TestStringDefaultOptions -> Tensor -> IO Tensor
 testStringDefaultWith (TestStringDefaultOptions a b) dummy =
   Shim.call 0x558455fa82d0994f [Arg.Tensor dummy, Arg.String a, Arg.String b] Result.tensor
@@ -3078,7 +3313,9 @@ thnnDifferentiableLstmCellBackward gradHy gradCy inputGates hiddenGates inputBia
 
 -- | The arguments that 'thnnFusedGruCell' leaves at their defaults.
 data ThnnFusedGruCellOptions = ThnnFusedGruCellOptions
-  { thnnFusedGruCellInputBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    thnnFusedGruCellInputBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     thnnFusedGruCellHiddenBias :: Maybe Tensor
   }
 
@@ -3090,7 +3327,7 @@ thnnFusedGruCellOptions =
       thnnFusedGruCellHiddenBias = Nothing
     }
 
--- | 'thnnFusedGruCell' with options.
+-- | 'thnnFusedGruCell' with options, such as 'thnnFusedGruCellOptions'.
 thnnFusedGruCellWith :: ThnnFusedGruCellOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 thnnFusedGruCellWith (ThnnFusedGruCellOptions inputBias hiddenBias) inputGates hiddenGates hx =
   Shim.call
@@ -3109,7 +3346,9 @@ thnnFusedGruCell = thnnFusedGruCellWith thnnFusedGruCellOptions
 
 -- | The arguments that 'thnnFusedGruCellOut' leaves at their defaults.
 data ThnnFusedGruCellOutOptions = ThnnFusedGruCellOutOptions
-  { thnnFusedGruCellOutInputBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    thnnFusedGruCellOutInputBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     thnnFusedGruCellOutHiddenBias :: Maybe Tensor
   }
 
@@ -3121,7 +3360,7 @@ thnnFusedGruCellOutOptions =
       thnnFusedGruCellOutHiddenBias = Nothing
     }
 
--- | 'thnnFusedGruCellOut' with options.
+-- | 'thnnFusedGruCellOut' with options, such as 'thnnFusedGruCellOutOptions'.
 thnnFusedGruCellOutWith :: ThnnFusedGruCellOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 thnnFusedGruCellOutWith (ThnnFusedGruCellOutOptions inputBias hiddenBias) inputGates hiddenGates hx out0 out1 =
   Shim.call
@@ -3166,7 +3405,9 @@ thnnFusedGruCellBackwardOut gradHy workspace hasBias out0 out1 out2 out3 out4 =
 
 -- | The arguments that 'thnnFusedLstmCell' leaves at their defaults.
 data ThnnFusedLstmCellOptions = ThnnFusedLstmCellOptions
-  { thnnFusedLstmCellInputBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    thnnFusedLstmCellInputBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     thnnFusedLstmCellHiddenBias :: Maybe Tensor
   }
 
@@ -3178,7 +3419,7 @@ thnnFusedLstmCellOptions =
       thnnFusedLstmCellHiddenBias = Nothing
     }
 
--- | 'thnnFusedLstmCell' with options.
+-- | 'thnnFusedLstmCell' with options, such as 'thnnFusedLstmCellOptions'.
 thnnFusedLstmCellWith :: ThnnFusedLstmCellOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellWith (ThnnFusedLstmCellOptions inputBias hiddenBias) inputGates hiddenGates cx =
   Shim.call
@@ -3197,7 +3438,9 @@ thnnFusedLstmCell = thnnFusedLstmCellWith thnnFusedLstmCellOptions
 
 -- | The arguments that 'thnnFusedLstmCellOut' leaves at their defaults.
 data ThnnFusedLstmCellOutOptions = ThnnFusedLstmCellOutOptions
-  { thnnFusedLstmCellOutInputBias :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    thnnFusedLstmCellOutInputBias :: Maybe Tensor,
+    -- | Default: @Nothing@.
     thnnFusedLstmCellOutHiddenBias :: Maybe Tensor
   }
 
@@ -3209,7 +3452,7 @@ thnnFusedLstmCellOutOptions =
       thnnFusedLstmCellOutHiddenBias = Nothing
     }
 
--- | 'thnnFusedLstmCellOut' with options.
+-- | 'thnnFusedLstmCellOut' with options, such as 'thnnFusedLstmCellOutOptions'.
 thnnFusedLstmCellOutWith :: ThnnFusedLstmCellOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellOutWith (ThnnFusedLstmCellOutOptions inputBias hiddenBias) inputGates hiddenGates cx out0 out1 out2 =
   Shim.call
@@ -3276,11 +3519,17 @@ thnnFusedLstmCellBackwardImplOut gradHy gradCy cx cy workspace hasBias out0 out1
 
 -- | The arguments that 'toCopy' leaves at their defaults.
 data ToCopyOptions = ToCopyOptions
-  { toCopyDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    toCopyDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     toCopyLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     toCopyDevice :: Maybe Device,
+    -- | Default: @Nothing@.
     toCopyPinMemory :: Maybe Bool,
+    -- | Default: @False@.
     toCopyNonBlocking :: Bool,
+    -- | Default: @Nothing@.
     toCopyMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -3296,7 +3545,7 @@ toCopyOptions =
       toCopyMemoryFormat = Nothing
     }
 
--- | 'toCopy' with options.
+-- | 'toCopy' with options, such as 'toCopyOptions'.
 toCopyWith :: ToCopyOptions -> Tensor -> IO Tensor
 toCopyWith (ToCopyOptions dtype layout device pinMemory nonBlocking memoryFormat) self =
   Shim.call
@@ -3317,7 +3566,9 @@ toCopy = toCopyWith toCopyOptions
 
 -- | The arguments that 'toCopyOut' leaves at their defaults.
 data ToCopyOutOptions = ToCopyOutOptions
-  { toCopyOutNonBlocking :: Bool,
+  { -- | Default: @False@.
+    toCopyOutNonBlocking :: Bool,
+    -- | Default: @Nothing@.
     toCopyOutMemoryFormat :: Maybe MemoryFormat
   }
 
@@ -3329,7 +3580,7 @@ toCopyOutOptions =
       toCopyOutMemoryFormat = Nothing
     }
 
--- | 'toCopyOut' with options.
+-- | 'toCopyOut' with options, such as 'toCopyOutOptions'.
 toCopyOutWith :: ToCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 toCopyOutWith (ToCopyOutOptions nonBlocking memoryFormat) self out =
   Shim.call
@@ -3348,7 +3599,9 @@ toCpu tensors =
 
 -- | The arguments that 'toDense' leaves at their defaults.
 data ToDenseOptions = ToDenseOptions
-  { toDenseDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    toDenseDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     toDenseMaskedGrad :: Maybe Bool
   }
 
@@ -3360,7 +3613,7 @@ toDenseOptions =
       toDenseMaskedGrad = Nothing
     }
 
--- | 'toDense' with options.
+-- | 'toDense' with options, such as 'toDenseOptions'.
 toDenseWith :: ToDenseOptions -> Tensor -> IO Tensor
 toDenseWith (ToDenseOptions dtype maskedGrad) self =
   Shim.call
@@ -3374,7 +3627,9 @@ toDense = toDenseWith toDenseOptions
 
 -- | The arguments that 'toDenseOut' leaves at their defaults.
 data ToDenseOutOptions = ToDenseOutOptions
-  { toDenseOutDtype :: Maybe ScalarType,
+  { -- | Default: @Nothing@.
+    toDenseOutDtype :: Maybe ScalarType,
+    -- | Default: @Nothing@.
     toDenseOutMaskedGrad :: Maybe Bool
   }
 
@@ -3386,7 +3641,7 @@ toDenseOutOptions =
       toDenseOutMaskedGrad = Nothing
     }
 
--- | 'toDenseOut' with options.
+-- | 'toDenseOut' with options, such as 'toDenseOutOptions'.
 toDenseOutWith :: ToDenseOutOptions -> Tensor -> Tensor -> IO Tensor
 toDenseOutWith (ToDenseOutOptions dtype maskedGrad) self out =
   Shim.call
@@ -3400,8 +3655,11 @@ toDenseOut = toDenseOutWith toDenseOutOptions
 
 -- | The arguments that 'toSparse' leaves at their defaults.
 data ToSparseOptions = ToSparseOptions
-  { toSparseLayout :: Maybe Layout,
+  { -- | Default: @Nothing@.
+    toSparseLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     toSparseBlocksize :: Maybe [Int],
+    -- | Default: @Nothing@.
     toSparseDenseDim :: Maybe Int
   }
 
@@ -3414,7 +3672,7 @@ toSparseOptions =
       toSparseDenseDim = Nothing
     }
 
--- | 'toSparse' with options.
+-- | 'toSparse' with options, such as 'toSparseOptions'.
 toSparseWith :: ToSparseOptions -> Tensor -> IO Tensor
 toSparseWith (ToSparseOptions layout blocksize denseDim) self =
   Shim.call
@@ -3432,8 +3690,11 @@ toSparse = toSparseWith toSparseOptions
 
 -- | The arguments that 'toSparseOut' leaves at their defaults.
 data ToSparseOutOptions = ToSparseOutOptions
-  { toSparseOutLayout :: Maybe Layout,
+  { -- | Default: @Nothing@.
+    toSparseOutLayout :: Maybe Layout,
+    -- | Default: @Nothing@.
     toSparseOutBlocksize :: Maybe [Int],
+    -- | Default: @Nothing@.
     toSparseOutDenseDim :: Maybe Int
   }
 
@@ -3446,7 +3707,7 @@ toSparseOutOptions =
       toSparseOutDenseDim = Nothing
     }
 
--- | 'toSparseOut' with options.
+-- | 'toSparseOut' with options, such as 'toSparseOutOptions'.
 toSparseOutWith :: ToSparseOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseOutWith (ToSparseOutOptions layout blocksize denseDim) self out =
   Shim.call
@@ -3478,7 +3739,8 @@ toSparseSparseDimOut self sparseDim out =
 
 -- | The arguments that 'toSparseBsc' leaves at their defaults.
 data ToSparseBscOptions = ToSparseBscOptions
-  { toSparseBscDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseBscDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseBsc'.
@@ -3488,7 +3750,7 @@ toSparseBscOptions =
     { toSparseBscDenseDim = Nothing
     }
 
--- | 'toSparseBsc' with options.
+-- | 'toSparseBsc' with options, such as 'toSparseBscOptions'.
 toSparseBscWith :: ToSparseBscOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
   Shim.call
@@ -3502,7 +3764,8 @@ toSparseBsc = toSparseBscWith toSparseBscOptions
 
 -- | The arguments that 'toSparseBscOut' leaves at their defaults.
 data ToSparseBscOutOptions = ToSparseBscOutOptions
-  { toSparseBscOutDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseBscOutDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseBscOut'.
@@ -3512,7 +3775,7 @@ toSparseBscOutOptions =
     { toSparseBscOutDenseDim = Nothing
     }
 
--- | 'toSparseBscOut' with options.
+-- | 'toSparseBscOut' with options, such as 'toSparseBscOutOptions'.
 toSparseBscOutWith :: ToSparseBscOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 toSparseBscOutWith (ToSparseBscOutOptions denseDim) self blocksize out =
   Shim.call
@@ -3526,7 +3789,8 @@ toSparseBscOut = toSparseBscOutWith toSparseBscOutOptions
 
 -- | The arguments that 'toSparseBsr' leaves at their defaults.
 data ToSparseBsrOptions = ToSparseBsrOptions
-  { toSparseBsrDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseBsrDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseBsr'.
@@ -3536,7 +3800,7 @@ toSparseBsrOptions =
     { toSparseBsrDenseDim = Nothing
     }
 
--- | 'toSparseBsr' with options.
+-- | 'toSparseBsr' with options, such as 'toSparseBsrOptions'.
 toSparseBsrWith :: ToSparseBsrOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
   Shim.call
@@ -3550,7 +3814,8 @@ toSparseBsr = toSparseBsrWith toSparseBsrOptions
 
 -- | The arguments that 'toSparseBsrOut' leaves at their defaults.
 data ToSparseBsrOutOptions = ToSparseBsrOutOptions
-  { toSparseBsrOutDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseBsrOutDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseBsrOut'.
@@ -3560,7 +3825,7 @@ toSparseBsrOutOptions =
     { toSparseBsrOutDenseDim = Nothing
     }
 
--- | 'toSparseBsrOut' with options.
+-- | 'toSparseBsrOut' with options, such as 'toSparseBsrOutOptions'.
 toSparseBsrOutWith :: ToSparseBsrOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 toSparseBsrOutWith (ToSparseBsrOutOptions denseDim) self blocksize out =
   Shim.call
@@ -3574,7 +3839,8 @@ toSparseBsrOut = toSparseBsrOutWith toSparseBsrOutOptions
 
 -- | The arguments that 'toSparseCsc' leaves at their defaults.
 data ToSparseCscOptions = ToSparseCscOptions
-  { toSparseCscDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseCscDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseCsc'.
@@ -3584,7 +3850,7 @@ toSparseCscOptions =
     { toSparseCscDenseDim = Nothing
     }
 
--- | 'toSparseCsc' with options.
+-- | 'toSparseCsc' with options, such as 'toSparseCscOptions'.
 toSparseCscWith :: ToSparseCscOptions -> Tensor -> IO Tensor
 toSparseCscWith (ToSparseCscOptions denseDim) self =
   Shim.call 0x08678aba185a22ca [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
@@ -3595,7 +3861,8 @@ toSparseCsc = toSparseCscWith toSparseCscOptions
 
 -- | The arguments that 'toSparseCscOut' leaves at their defaults.
 data ToSparseCscOutOptions = ToSparseCscOutOptions
-  { toSparseCscOutDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseCscOutDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseCscOut'.
@@ -3605,7 +3872,7 @@ toSparseCscOutOptions =
     { toSparseCscOutDenseDim = Nothing
     }
 
--- | 'toSparseCscOut' with options.
+-- | 'toSparseCscOut' with options, such as 'toSparseCscOutOptions'.
 toSparseCscOutWith :: ToSparseCscOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseCscOutWith (ToSparseCscOutOptions denseDim) self out =
   Shim.call
@@ -3619,7 +3886,8 @@ toSparseCscOut = toSparseCscOutWith toSparseCscOutOptions
 
 -- | The arguments that 'toSparseCsr' leaves at their defaults.
 data ToSparseCsrOptions = ToSparseCsrOptions
-  { toSparseCsrDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseCsrDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseCsr'.
@@ -3629,7 +3897,7 @@ toSparseCsrOptions =
     { toSparseCsrDenseDim = Nothing
     }
 
--- | 'toSparseCsr' with options.
+-- | 'toSparseCsr' with options, such as 'toSparseCsrOptions'.
 toSparseCsrWith :: ToSparseCsrOptions -> Tensor -> IO Tensor
 toSparseCsrWith (ToSparseCsrOptions denseDim) self =
   Shim.call 0xd66ce59535b0036b [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
@@ -3640,7 +3908,8 @@ toSparseCsr = toSparseCsrWith toSparseCsrOptions
 
 -- | The arguments that 'toSparseCsrOut' leaves at their defaults.
 data ToSparseCsrOutOptions = ToSparseCsrOutOptions
-  { toSparseCsrOutDenseDim :: Maybe Int
+  { -- | Default: @Nothing@.
+    toSparseCsrOutDenseDim :: Maybe Int
   }
 
 -- | The defaults of 'toSparseCsrOut'.
@@ -3650,7 +3919,7 @@ toSparseCsrOutOptions =
     { toSparseCsrOutDenseDim = Nothing
     }
 
--- | 'toSparseCsrOut' with options.
+-- | 'toSparseCsrOut' with options, such as 'toSparseCsrOutOptions'.
 toSparseCsrOutWith :: ToSparseCsrOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseCsrOutWith (ToSparseCsrOutOptions denseDim) self out =
   Shim.call
@@ -3691,7 +3960,9 @@ transformBiasRescaleQkvOut qkv qkvBias numHeads out0 out1 out2 =
 
 -- | The arguments that 'transformerEncoderLayerFwd' leaves at their defaults.
 data TransformerEncoderLayerFwdOptions = TransformerEncoderLayerFwdOptions
-  { transformerEncoderLayerFwdMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    transformerEncoderLayerFwdMask :: Maybe Tensor,
+    -- | Default: @Nothing@.
     transformerEncoderLayerFwdMaskType :: Maybe Int
   }
 
@@ -3703,7 +3974,7 @@ transformerEncoderLayerFwdOptions =
       transformerEncoderLayerFwdMaskType = Nothing
     }
 
--- | 'transformerEncoderLayerFwd' with options.
+-- | 'transformerEncoderLayerFwd' with options, such as 'transformerEncoderLayerFwdOptions'.
 transformerEncoderLayerFwdWith :: TransformerEncoderLayerFwdOptions -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 transformerEncoderLayerFwdWith (TransformerEncoderLayerFwdOptions mask maskType) src embedDim numHeads qkvWeight qkvBias projWeight projBias useGelu normFirst eps normWeight1 normBias1 normWeight2 normBias2 ffnWeight1 ffnBias1 ffnWeight2 ffnBias2 =
   Shim.call
@@ -3737,7 +4008,9 @@ transformerEncoderLayerFwd = transformerEncoderLayerFwdWith transformerEncoderLa
 
 -- | The arguments that 'transformerEncoderLayerFwdOut' leaves at their defaults.
 data TransformerEncoderLayerFwdOutOptions = TransformerEncoderLayerFwdOutOptions
-  { transformerEncoderLayerFwdOutMask :: Maybe Tensor,
+  { -- | Default: @Nothing@.
+    transformerEncoderLayerFwdOutMask :: Maybe Tensor,
+    -- | Default: @Nothing@.
     transformerEncoderLayerFwdOutMaskType :: Maybe Int
   }
 
@@ -3749,7 +4022,7 @@ transformerEncoderLayerFwdOutOptions =
       transformerEncoderLayerFwdOutMaskType = Nothing
     }
 
--- | 'transformerEncoderLayerFwdOut' with options.
+-- | 'transformerEncoderLayerFwdOut' with options, such as 'transformerEncoderLayerFwdOutOptions'.
 transformerEncoderLayerFwdOutWith :: TransformerEncoderLayerFwdOutOptions -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 transformerEncoderLayerFwdOutWith (TransformerEncoderLayerFwdOutOptions mask maskType) src embedDim numHeads qkvWeight qkvBias projWeight projBias useGelu normFirst eps normWeight1 normBias1 normWeight2 normBias2 ffnWeight1 ffnBias1 ffnWeight2 ffnBias2 out =
   Shim.call
@@ -3784,7 +4057,8 @@ transformerEncoderLayerFwdOut = transformerEncoderLayerFwdOutWith transformerEnc
 
 -- | The arguments that 'trilinear' leaves at their defaults.
 data TrilinearOptions = TrilinearOptions
-  { trilinearUnrollDim :: Int
+  { -- | Default: @1@.
+    trilinearUnrollDim :: Int
   }
 
 -- | The defaults of 'trilinear'.
@@ -3794,7 +4068,7 @@ trilinearOptions =
     { trilinearUnrollDim = 1
     }
 
--- | 'trilinear' with options.
+-- | 'trilinear' with options, such as 'trilinearOptions'.
 trilinearWith :: TrilinearOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 trilinearWith (TrilinearOptions unrollDim) i1 i2 i3 expand1 expand2 expand3 sumdim =
   Shim.call
@@ -3816,7 +4090,8 @@ trilinear = trilinearWith trilinearOptions
 
 -- | The arguments that 'trilinearOut' leaves at their defaults.
 data TrilinearOutOptions = TrilinearOutOptions
-  { trilinearOutUnrollDim :: Int
+  { -- | Default: @1@.
+    trilinearOutUnrollDim :: Int
   }
 
 -- | The defaults of 'trilinearOut'.
@@ -3826,7 +4101,7 @@ trilinearOutOptions =
     { trilinearOutUnrollDim = 1
     }
 
--- | 'trilinearOut' with options.
+-- | 'trilinearOut' with options, such as 'trilinearOutOptions'.
 trilinearOutWith :: TrilinearOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 trilinearOutWith (TrilinearOutOptions unrollDim) i1 i2 i3 expand1 expand2 expand3 sumdim out =
   Shim.call
@@ -3849,7 +4124,8 @@ trilinearOut = trilinearOutWith trilinearOutOptions
 
 -- | The arguments that 'tritonMultiHeadAttention' leaves at their defaults.
 data TritonMultiHeadAttentionOptions = TritonMultiHeadAttentionOptions
-  { tritonMultiHeadAttentionMask :: Maybe Tensor
+  { -- | Default: @Nothing@.
+    tritonMultiHeadAttentionMask :: Maybe Tensor
   }
 
 -- | The defaults of 'tritonMultiHeadAttention'.
@@ -3859,7 +4135,7 @@ tritonMultiHeadAttentionOptions =
     { tritonMultiHeadAttentionMask = Nothing
     }
 
--- | 'tritonMultiHeadAttention' with options.
+-- | 'tritonMultiHeadAttention' with options, such as 'tritonMultiHeadAttentionOptions'.
 tritonMultiHeadAttentionWith :: TritonMultiHeadAttentionOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonMultiHeadAttentionWith (TritonMultiHeadAttentionOptions mask) query key value embedDim numHead qkvWeight qkvBias projWeight projBias =
   Shim.call
@@ -3883,7 +4159,8 @@ tritonMultiHeadAttention = tritonMultiHeadAttentionWith tritonMultiHeadAttention
 
 -- | The arguments that 'tritonMultiHeadAttentionOut' leaves at their defaults.
 data TritonMultiHeadAttentionOutOptions = TritonMultiHeadAttentionOutOptions
-  { tritonMultiHeadAttentionOutMask :: Maybe Tensor
+  { -- | Default: @Nothing@.
+    tritonMultiHeadAttentionOutMask :: Maybe Tensor
   }
 
 -- | The defaults of 'tritonMultiHeadAttentionOut'.
@@ -3893,7 +4170,7 @@ tritonMultiHeadAttentionOutOptions =
     { tritonMultiHeadAttentionOutMask = Nothing
     }
 
--- | 'tritonMultiHeadAttentionOut' with options.
+-- | 'tritonMultiHeadAttentionOut' with options, such as 'tritonMultiHeadAttentionOutOptions'.
 tritonMultiHeadAttentionOutWith :: TritonMultiHeadAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonMultiHeadAttentionOutWith (TritonMultiHeadAttentionOutOptions mask) query key value embedDim numHead qkvWeight qkvBias projWeight projBias out =
   Shim.call
@@ -3918,7 +4195,8 @@ tritonMultiHeadAttentionOut = tritonMultiHeadAttentionOutWith tritonMultiHeadAtt
 
 -- | The arguments that 'tritonScaledDotAttention' leaves at their defaults.
 data TritonScaledDotAttentionOptions = TritonScaledDotAttentionOptions
-  { tritonScaledDotAttentionDropoutP :: Double
+  { -- | Default: @0.0@.
+    tritonScaledDotAttentionDropoutP :: Double
   }
 
 -- | The defaults of 'tritonScaledDotAttention'.
@@ -3928,7 +4206,7 @@ tritonScaledDotAttentionOptions =
     { tritonScaledDotAttentionDropoutP = 0.0
     }
 
--- | 'tritonScaledDotAttention' with options.
+-- | 'tritonScaledDotAttention' with options, such as 'tritonScaledDotAttentionOptions'.
 tritonScaledDotAttentionWith :: TritonScaledDotAttentionOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonScaledDotAttentionWith (TritonScaledDotAttentionOptions dropoutP) q k v =
   Shim.call
@@ -3942,7 +4220,8 @@ tritonScaledDotAttention = tritonScaledDotAttentionWith tritonScaledDotAttention
 
 -- | The arguments that 'tritonScaledDotAttentionOut' leaves at their defaults.
 data TritonScaledDotAttentionOutOptions = TritonScaledDotAttentionOutOptions
-  { tritonScaledDotAttentionOutDropoutP :: Double
+  { -- | Default: @0.0@.
+    tritonScaledDotAttentionOutDropoutP :: Double
   }
 
 -- | The defaults of 'tritonScaledDotAttentionOut'.
@@ -3952,7 +4231,7 @@ tritonScaledDotAttentionOutOptions =
     { tritonScaledDotAttentionOutDropoutP = 0.0
     }
 
--- | 'tritonScaledDotAttentionOut' with options.
+-- | 'tritonScaledDotAttentionOut' with options, such as 'tritonScaledDotAttentionOutOptions'.
 tritonScaledDotAttentionOutWith :: TritonScaledDotAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonScaledDotAttentionOutWith (TritonScaledDotAttentionOutOptions dropoutP) q k v out =
   Shim.call
@@ -3966,7 +4245,9 @@ tritonScaledDotAttentionOut = tritonScaledDotAttentionOutWith tritonScaledDotAtt
 
 -- | The arguments that 'unique' leaves at their defaults.
 data UniqueOptions = UniqueOptions
-  { uniqueSorted :: Bool,
+  { -- | Default: @True@.
+    uniqueSorted :: Bool,
+    -- | Default: @False@.
     uniqueReturnInverse :: Bool
   }
 
@@ -3978,7 +4259,7 @@ uniqueOptions =
       uniqueReturnInverse = False
     }
 
--- | 'unique' with options.
+-- | 'unique' with options, such as 'uniqueOptions'.
 uniqueWith :: UniqueOptions -> Tensor -> IO (Tensor, Tensor)
 uniqueWith (UniqueOptions sorted returnInverse) self =
   Shim.call
@@ -3992,7 +4273,9 @@ unique = uniqueWith uniqueOptions
 
 -- | The arguments that 'uniqueOut' leaves at their defaults.
 data UniqueOutOptions = UniqueOutOptions
-  { uniqueOutSorted :: Bool,
+  { -- | Default: @True@.
+    uniqueOutSorted :: Bool,
+    -- | Default: @False@.
     uniqueOutReturnInverse :: Bool
   }
 
@@ -4004,7 +4287,7 @@ uniqueOutOptions =
       uniqueOutReturnInverse = False
     }
 
--- | 'uniqueOut' with options.
+-- | 'uniqueOut' with options, such as 'uniqueOutOptions'.
 uniqueOutWith :: UniqueOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 uniqueOutWith (UniqueOutOptions sorted returnInverse) self out0 out1 =
   Shim.call
@@ -4018,8 +4301,11 @@ uniqueOut = uniqueOutWith uniqueOutOptions
 
 -- | The arguments that 'unique2' leaves at their defaults.
 data Unique2Options = Unique2Options
-  { unique2Sorted :: Bool,
+  { -- | Default: @True@.
+    unique2Sorted :: Bool,
+    -- | Default: @False@.
     unique2ReturnInverse :: Bool,
+    -- | Default: @False@.
     unique2ReturnCounts :: Bool
   }
 
@@ -4032,7 +4318,9 @@ unique2Options =
       unique2ReturnCounts = False
     }
 
--- | 'unique2' with options.
+-- | 'unique2' with options, such as 'unique2Options'.
+-- It finds the distinct elements, and on request their counts and an inverse index.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 unique2With :: Unique2Options -> Tensor -> IO (Tensor, Tensor, Tensor)
 unique2With (Unique2Options sorted returnInverse returnCounts) self =
   Shim.call
@@ -4040,14 +4328,19 @@ unique2With (Unique2Options sorted returnInverse returnCounts) self =
     [Arg.Tensor self, Arg.Bool sorted, Arg.Bool returnInverse, Arg.Bool returnCounts]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- | The operator @_unique2@.
+-- | @unique2@ finds the distinct elements, and on request their counts and an inverse index.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 unique2 :: Tensor -> IO (Tensor, Tensor, Tensor)
 unique2 = unique2With unique2Options
 
 -- | The arguments that 'unique2Out' leaves at their defaults.
 data Unique2OutOptions = Unique2OutOptions
-  { unique2OutSorted :: Bool,
+  { -- | Default: @True@.
+    unique2OutSorted :: Bool,
+    -- | Default: @False@.
     unique2OutReturnInverse :: Bool,
+    -- | Default: @False@.
     unique2OutReturnCounts :: Bool
   }
 
@@ -4060,7 +4353,10 @@ unique2OutOptions =
       unique2OutReturnCounts = False
     }
 
--- | 'unique2Out' with options.
+-- | 'unique2Out' with options, such as 'unique2OutOptions'.
+-- It finds the distinct elements, and on request their counts and an inverse index. It writes
+-- into given tensors.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 unique2OutWith :: Unique2OutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 unique2OutWith (Unique2OutOptions sorted returnInverse returnCounts) self out0 out1 out2 =
   Shim.call
@@ -4075,7 +4371,10 @@ unique2OutWith (Unique2OutOptions sorted returnInverse returnCounts) self out0 o
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- | The operator @_unique2.out@.
+-- | @unique2Out@ finds the distinct elements, and on request their counts and an inverse index. It
+-- writes into given tensors.
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 unique2Out :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 unique2Out = unique2OutWith unique2OutOptions
 
@@ -4097,7 +4396,8 @@ unsafeIndexTensor self indices =
 
 -- | The arguments that 'unsafeIndexPut' leaves at their defaults.
 data UnsafeIndexPutOptions = UnsafeIndexPutOptions
-  { unsafeIndexPutAccumulate :: Bool
+  { -- | Default: @False@.
+    unsafeIndexPutAccumulate :: Bool
   }
 
 -- | The defaults of 'unsafeIndexPut'.
@@ -4107,7 +4407,7 @@ unsafeIndexPutOptions =
     { unsafeIndexPutAccumulate = False
     }
 
--- | 'unsafeIndexPut' with options.
+-- | 'unsafeIndexPut' with options, such as 'unsafeIndexPutOptions'.
 unsafeIndexPutWith :: UnsafeIndexPutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 unsafeIndexPutWith (UnsafeIndexPutOptions accumulate) self indices values' =
   Shim.call
@@ -4151,7 +4451,9 @@ unsafeViewOut self size out =
 
 -- | The arguments that 'upsampleBicubic2dAa' leaves at their defaults.
 data UpsampleBicubic2dAaOptions = UpsampleBicubic2dAaOptions
-  { upsampleBicubic2dAaScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBicubic2dAaScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBicubic2dAaScalesW :: Maybe Double
   }
 
@@ -4163,7 +4465,7 @@ upsampleBicubic2dAaOptions =
       upsampleBicubic2dAaScalesW = Nothing
     }
 
--- | 'upsampleBicubic2dAa' with options.
+-- | 'upsampleBicubic2dAa' with options, such as 'upsampleBicubic2dAaOptions'.
 upsampleBicubic2dAaWith :: UpsampleBicubic2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dAaWith (UpsampleBicubic2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -4182,7 +4484,9 @@ upsampleBicubic2dAa = upsampleBicubic2dAaWith upsampleBicubic2dAaOptions
 
 -- | The arguments that 'upsampleBicubic2dAaOut' leaves at their defaults.
 data UpsampleBicubic2dAaOutOptions = UpsampleBicubic2dAaOutOptions
-  { upsampleBicubic2dAaOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBicubic2dAaOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBicubic2dAaOutScalesW :: Maybe Double
   }
 
@@ -4194,7 +4498,7 @@ upsampleBicubic2dAaOutOptions =
       upsampleBicubic2dAaOutScalesW = Nothing
     }
 
--- | 'upsampleBicubic2dAaOut' with options.
+-- | 'upsampleBicubic2dAaOut' with options, such as 'upsampleBicubic2dAaOutOptions'.
 upsampleBicubic2dAaOutWith :: UpsampleBicubic2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dAaOutWith (UpsampleBicubic2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -4226,7 +4530,9 @@ upsampleBicubic2dAaVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleBicubic2dAaBackward' leaves at their defaults.
 data UpsampleBicubic2dAaBackwardOptions = UpsampleBicubic2dAaBackwardOptions
-  { upsampleBicubic2dAaBackwardScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBicubic2dAaBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBicubic2dAaBackwardScalesW :: Maybe Double
   }
 
@@ -4238,7 +4544,7 @@ upsampleBicubic2dAaBackwardOptions =
       upsampleBicubic2dAaBackwardScalesW = Nothing
     }
 
--- | 'upsampleBicubic2dAaBackward' with options.
+-- | 'upsampleBicubic2dAaBackward' with options, such as 'upsampleBicubic2dAaBackwardOptions'.
 upsampleBicubic2dAaBackwardWith :: UpsampleBicubic2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dAaBackwardWith (UpsampleBicubic2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -4258,7 +4564,9 @@ upsampleBicubic2dAaBackward = upsampleBicubic2dAaBackwardWith upsampleBicubic2dA
 
 -- | The arguments that 'upsampleBicubic2dAaBackwardOut' leaves at their defaults.
 data UpsampleBicubic2dAaBackwardOutOptions = UpsampleBicubic2dAaBackwardOutOptions
-  { upsampleBicubic2dAaBackwardOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBicubic2dAaBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBicubic2dAaBackwardOutScalesW :: Maybe Double
   }
 
@@ -4270,7 +4578,7 @@ upsampleBicubic2dAaBackwardOutOptions =
       upsampleBicubic2dAaBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleBicubic2dAaBackwardOut' with options.
+-- | 'upsampleBicubic2dAaBackwardOut' with options, such as 'upsampleBicubic2dAaBackwardOutOptions'.
 upsampleBicubic2dAaBackwardOutWith :: UpsampleBicubic2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dAaBackwardOutWith (UpsampleBicubic2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -4291,7 +4599,9 @@ upsampleBicubic2dAaBackwardOut = upsampleBicubic2dAaBackwardOutWith upsampleBicu
 
 -- | The arguments that 'upsampleBilinear2dAa' leaves at their defaults.
 data UpsampleBilinear2dAaOptions = UpsampleBilinear2dAaOptions
-  { upsampleBilinear2dAaScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBilinear2dAaScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBilinear2dAaScalesW :: Maybe Double
   }
 
@@ -4303,7 +4613,7 @@ upsampleBilinear2dAaOptions =
       upsampleBilinear2dAaScalesW = Nothing
     }
 
--- | 'upsampleBilinear2dAa' with options.
+-- | 'upsampleBilinear2dAa' with options, such as 'upsampleBilinear2dAaOptions'.
 upsampleBilinear2dAaWith :: UpsampleBilinear2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dAaWith (UpsampleBilinear2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -4322,7 +4632,9 @@ upsampleBilinear2dAa = upsampleBilinear2dAaWith upsampleBilinear2dAaOptions
 
 -- | The arguments that 'upsampleBilinear2dAaOut' leaves at their defaults.
 data UpsampleBilinear2dAaOutOptions = UpsampleBilinear2dAaOutOptions
-  { upsampleBilinear2dAaOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBilinear2dAaOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBilinear2dAaOutScalesW :: Maybe Double
   }
 
@@ -4334,7 +4646,7 @@ upsampleBilinear2dAaOutOptions =
       upsampleBilinear2dAaOutScalesW = Nothing
     }
 
--- | 'upsampleBilinear2dAaOut' with options.
+-- | 'upsampleBilinear2dAaOut' with options, such as 'upsampleBilinear2dAaOutOptions'.
 upsampleBilinear2dAaOutWith :: UpsampleBilinear2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dAaOutWith (UpsampleBilinear2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -4366,7 +4678,9 @@ upsampleBilinear2dAaVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleBilinear2dAaBackward' leaves at their defaults.
 data UpsampleBilinear2dAaBackwardOptions = UpsampleBilinear2dAaBackwardOptions
-  { upsampleBilinear2dAaBackwardScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBilinear2dAaBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBilinear2dAaBackwardScalesW :: Maybe Double
   }
 
@@ -4378,7 +4692,7 @@ upsampleBilinear2dAaBackwardOptions =
       upsampleBilinear2dAaBackwardScalesW = Nothing
     }
 
--- | 'upsampleBilinear2dAaBackward' with options.
+-- | 'upsampleBilinear2dAaBackward' with options, such as 'upsampleBilinear2dAaBackwardOptions'.
 upsampleBilinear2dAaBackwardWith :: UpsampleBilinear2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dAaBackwardWith (UpsampleBilinear2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -4398,7 +4712,9 @@ upsampleBilinear2dAaBackward = upsampleBilinear2dAaBackwardWith upsampleBilinear
 
 -- | The arguments that 'upsampleBilinear2dAaBackwardOut' leaves at their defaults.
 data UpsampleBilinear2dAaBackwardOutOptions = UpsampleBilinear2dAaBackwardOutOptions
-  { upsampleBilinear2dAaBackwardOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleBilinear2dAaBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleBilinear2dAaBackwardOutScalesW :: Maybe Double
   }
 
@@ -4410,7 +4726,7 @@ upsampleBilinear2dAaBackwardOutOptions =
       upsampleBilinear2dAaBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleBilinear2dAaBackwardOut' with options.
+-- | 'upsampleBilinear2dAaBackwardOut' with options, such as 'upsampleBilinear2dAaBackwardOutOptions'.
 upsampleBilinear2dAaBackwardOutWith :: UpsampleBilinear2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dAaBackwardOutWith (UpsampleBilinear2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -4431,7 +4747,9 @@ upsampleBilinear2dAaBackwardOut = upsampleBilinear2dAaBackwardOutWith upsampleBi
 
 -- | The arguments that 'upsampleLanczos2dAa' leaves at their defaults.
 data UpsampleLanczos2dAaOptions = UpsampleLanczos2dAaOptions
-  { upsampleLanczos2dAaScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleLanczos2dAaScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleLanczos2dAaScalesW :: Maybe Double
   }
 
@@ -4443,7 +4761,7 @@ upsampleLanczos2dAaOptions =
       upsampleLanczos2dAaScalesW = Nothing
     }
 
--- | 'upsampleLanczos2dAa' with options.
+-- | 'upsampleLanczos2dAa' with options, such as 'upsampleLanczos2dAaOptions'.
 upsampleLanczos2dAaWith :: UpsampleLanczos2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleLanczos2dAaWith (UpsampleLanczos2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -4462,7 +4780,9 @@ upsampleLanczos2dAa = upsampleLanczos2dAaWith upsampleLanczos2dAaOptions
 
 -- | The arguments that 'upsampleLanczos2dAaOut' leaves at their defaults.
 data UpsampleLanczos2dAaOutOptions = UpsampleLanczos2dAaOutOptions
-  { upsampleLanczos2dAaOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleLanczos2dAaOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleLanczos2dAaOutScalesW :: Maybe Double
   }
 
@@ -4474,7 +4794,7 @@ upsampleLanczos2dAaOutOptions =
       upsampleLanczos2dAaOutScalesW = Nothing
     }
 
--- | 'upsampleLanczos2dAaOut' with options.
+-- | 'upsampleLanczos2dAaOut' with options, such as 'upsampleLanczos2dAaOutOptions'.
 upsampleLanczos2dAaOutWith :: UpsampleLanczos2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLanczos2dAaOutWith (UpsampleLanczos2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -4506,7 +4826,9 @@ upsampleLanczos2dAaVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleLanczos2dAaBackward' leaves at their defaults.
 data UpsampleLanczos2dAaBackwardOptions = UpsampleLanczos2dAaBackwardOptions
-  { upsampleLanczos2dAaBackwardScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleLanczos2dAaBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleLanczos2dAaBackwardScalesW :: Maybe Double
   }
 
@@ -4518,7 +4840,7 @@ upsampleLanczos2dAaBackwardOptions =
       upsampleLanczos2dAaBackwardScalesW = Nothing
     }
 
--- | 'upsampleLanczos2dAaBackward' with options.
+-- | 'upsampleLanczos2dAaBackward' with options, such as 'upsampleLanczos2dAaBackwardOptions'.
 upsampleLanczos2dAaBackwardWith :: UpsampleLanczos2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleLanczos2dAaBackwardWith (UpsampleLanczos2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -4538,7 +4860,9 @@ upsampleLanczos2dAaBackward = upsampleLanczos2dAaBackwardWith upsampleLanczos2dA
 
 -- | The arguments that 'upsampleLanczos2dAaBackwardOut' leaves at their defaults.
 data UpsampleLanczos2dAaBackwardOutOptions = UpsampleLanczos2dAaBackwardOutOptions
-  { upsampleLanczos2dAaBackwardOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleLanczos2dAaBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleLanczos2dAaBackwardOutScalesW :: Maybe Double
   }
 
@@ -4550,7 +4874,7 @@ upsampleLanczos2dAaBackwardOutOptions =
       upsampleLanczos2dAaBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleLanczos2dAaBackwardOut' with options.
+-- | 'upsampleLanczos2dAaBackwardOut' with options, such as 'upsampleLanczos2dAaBackwardOutOptions'.
 upsampleLanczos2dAaBackwardOutWith :: UpsampleLanczos2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLanczos2dAaBackwardOutWith (UpsampleLanczos2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -4571,7 +4895,8 @@ upsampleLanczos2dAaBackwardOut = upsampleLanczos2dAaBackwardOutWith upsampleLanc
 
 -- | The arguments that 'upsampleNearestExact1d' leaves at their defaults.
 data UpsampleNearestExact1dOptions = UpsampleNearestExact1dOptions
-  { upsampleNearestExact1dScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleNearestExact1dScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleNearestExact1d'.
@@ -4581,7 +4906,7 @@ upsampleNearestExact1dOptions =
     { upsampleNearestExact1dScales = Nothing
     }
 
--- | 'upsampleNearestExact1d' with options.
+-- | 'upsampleNearestExact1d' with options, such as 'upsampleNearestExact1dOptions'.
 upsampleNearestExact1dWith :: UpsampleNearestExact1dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact1dWith (UpsampleNearestExact1dOptions scales) self outputSize =
   Shim.call
@@ -4595,7 +4920,8 @@ upsampleNearestExact1d = upsampleNearestExact1dWith upsampleNearestExact1dOption
 
 -- | The arguments that 'upsampleNearestExact1dOut' leaves at their defaults.
 data UpsampleNearestExact1dOutOptions = UpsampleNearestExact1dOutOptions
-  { upsampleNearestExact1dOutScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleNearestExact1dOutScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleNearestExact1dOut'.
@@ -4605,7 +4931,7 @@ upsampleNearestExact1dOutOptions =
     { upsampleNearestExact1dOutScales = Nothing
     }
 
--- | 'upsampleNearestExact1dOut' with options.
+-- | 'upsampleNearestExact1dOut' with options, such as 'upsampleNearestExact1dOutOptions'.
 upsampleNearestExact1dOutWith :: UpsampleNearestExact1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact1dOutWith (UpsampleNearestExact1dOutOptions scales) self outputSize out =
   Shim.call
@@ -4627,7 +4953,8 @@ upsampleNearestExact1dVec input outputSize scaleFactors =
 
 -- | The arguments that 'upsampleNearestExact1dBackward' leaves at their defaults.
 data UpsampleNearestExact1dBackwardOptions = UpsampleNearestExact1dBackwardOptions
-  { upsampleNearestExact1dBackwardScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleNearestExact1dBackwardScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleNearestExact1dBackward'.
@@ -4637,7 +4964,7 @@ upsampleNearestExact1dBackwardOptions =
     { upsampleNearestExact1dBackwardScales = Nothing
     }
 
--- | 'upsampleNearestExact1dBackward' with options.
+-- | 'upsampleNearestExact1dBackward' with options, such as 'upsampleNearestExact1dBackwardOptions'.
 upsampleNearestExact1dBackwardWith :: UpsampleNearestExact1dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact1dBackwardWith (UpsampleNearestExact1dBackwardOptions scales) gradOutput outputSize inputSize =
   Shim.call
@@ -4651,7 +4978,8 @@ upsampleNearestExact1dBackward = upsampleNearestExact1dBackwardWith upsampleNear
 
 -- | The arguments that 'upsampleNearestExact1dBackwardOut' leaves at their defaults.
 data UpsampleNearestExact1dBackwardOutOptions = UpsampleNearestExact1dBackwardOutOptions
-  { upsampleNearestExact1dBackwardOutScales :: Maybe Double
+  { -- | Default: @Nothing@.
+    upsampleNearestExact1dBackwardOutScales :: Maybe Double
   }
 
 -- | The defaults of 'upsampleNearestExact1dBackwardOut'.
@@ -4661,7 +4989,7 @@ upsampleNearestExact1dBackwardOutOptions =
     { upsampleNearestExact1dBackwardOutScales = Nothing
     }
 
--- | 'upsampleNearestExact1dBackwardOut' with options.
+-- | 'upsampleNearestExact1dBackwardOut' with options, such as 'upsampleNearestExact1dBackwardOutOptions'.
 upsampleNearestExact1dBackwardOutWith :: UpsampleNearestExact1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact1dBackwardOutWith (UpsampleNearestExact1dBackwardOutOptions scales) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -4680,7 +5008,9 @@ upsampleNearestExact1dBackwardOut = upsampleNearestExact1dBackwardOutWith upsamp
 
 -- | The arguments that 'upsampleNearestExact2d' leaves at their defaults.
 data UpsampleNearestExact2dOptions = UpsampleNearestExact2dOptions
-  { upsampleNearestExact2dScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearestExact2dScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact2dScalesW :: Maybe Double
   }
 
@@ -4692,7 +5022,7 @@ upsampleNearestExact2dOptions =
       upsampleNearestExact2dScalesW = Nothing
     }
 
--- | 'upsampleNearestExact2d' with options.
+-- | 'upsampleNearestExact2d' with options, such as 'upsampleNearestExact2dOptions'.
 upsampleNearestExact2dWith :: UpsampleNearestExact2dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact2dWith (UpsampleNearestExact2dOptions scalesH scalesW) self outputSize =
   Shim.call
@@ -4710,7 +5040,9 @@ upsampleNearestExact2d = upsampleNearestExact2dWith upsampleNearestExact2dOption
 
 -- | The arguments that 'upsampleNearestExact2dOut' leaves at their defaults.
 data UpsampleNearestExact2dOutOptions = UpsampleNearestExact2dOutOptions
-  { upsampleNearestExact2dOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearestExact2dOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact2dOutScalesW :: Maybe Double
   }
 
@@ -4722,7 +5054,7 @@ upsampleNearestExact2dOutOptions =
       upsampleNearestExact2dOutScalesW = Nothing
     }
 
--- | 'upsampleNearestExact2dOut' with options.
+-- | 'upsampleNearestExact2dOut' with options, such as 'upsampleNearestExact2dOutOptions'.
 upsampleNearestExact2dOutWith :: UpsampleNearestExact2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact2dOutWith (UpsampleNearestExact2dOutOptions scalesH scalesW) self outputSize out =
   Shim.call
@@ -4749,7 +5081,9 @@ upsampleNearestExact2dVec input outputSize scaleFactors =
 
 -- | The arguments that 'upsampleNearestExact2dBackward' leaves at their defaults.
 data UpsampleNearestExact2dBackwardOptions = UpsampleNearestExact2dBackwardOptions
-  { upsampleNearestExact2dBackwardScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearestExact2dBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact2dBackwardScalesW :: Maybe Double
   }
 
@@ -4761,7 +5095,7 @@ upsampleNearestExact2dBackwardOptions =
       upsampleNearestExact2dBackwardScalesW = Nothing
     }
 
--- | 'upsampleNearestExact2dBackward' with options.
+-- | 'upsampleNearestExact2dBackward' with options, such as 'upsampleNearestExact2dBackwardOptions'.
 upsampleNearestExact2dBackwardWith :: UpsampleNearestExact2dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact2dBackwardWith (UpsampleNearestExact2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
@@ -4780,7 +5114,9 @@ upsampleNearestExact2dBackward = upsampleNearestExact2dBackwardWith upsampleNear
 
 -- | The arguments that 'upsampleNearestExact2dBackwardOut' leaves at their defaults.
 data UpsampleNearestExact2dBackwardOutOptions = UpsampleNearestExact2dBackwardOutOptions
-  { upsampleNearestExact2dBackwardOutScalesH :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearestExact2dBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact2dBackwardOutScalesW :: Maybe Double
   }
 
@@ -4792,7 +5128,7 @@ upsampleNearestExact2dBackwardOutOptions =
       upsampleNearestExact2dBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleNearestExact2dBackwardOut' with options.
+-- | 'upsampleNearestExact2dBackwardOut' with options, such as 'upsampleNearestExact2dBackwardOutOptions'.
 upsampleNearestExact2dBackwardOutWith :: UpsampleNearestExact2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact2dBackwardOutWith (UpsampleNearestExact2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -4812,8 +5148,11 @@ upsampleNearestExact2dBackwardOut = upsampleNearestExact2dBackwardOutWith upsamp
 
 -- | The arguments that 'upsampleNearestExact3d' leaves at their defaults.
 data UpsampleNearestExact3dOptions = UpsampleNearestExact3dOptions
-  { upsampleNearestExact3dScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearestExact3dScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact3dScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact3dScalesW :: Maybe Double
   }
 
@@ -4826,7 +5165,7 @@ upsampleNearestExact3dOptions =
       upsampleNearestExact3dScalesW = Nothing
     }
 
--- | 'upsampleNearestExact3d' with options.
+-- | 'upsampleNearestExact3d' with options, such as 'upsampleNearestExact3dOptions'.
 upsampleNearestExact3dWith :: UpsampleNearestExact3dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact3dWith (UpsampleNearestExact3dOptions scalesD scalesH scalesW) self outputSize =
   Shim.call
@@ -4845,8 +5184,11 @@ upsampleNearestExact3d = upsampleNearestExact3dWith upsampleNearestExact3dOption
 
 -- | The arguments that 'upsampleNearestExact3dOut' leaves at their defaults.
 data UpsampleNearestExact3dOutOptions = UpsampleNearestExact3dOutOptions
-  { upsampleNearestExact3dOutScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearestExact3dOutScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact3dOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact3dOutScalesW :: Maybe Double
   }
 
@@ -4859,7 +5201,7 @@ upsampleNearestExact3dOutOptions =
       upsampleNearestExact3dOutScalesW = Nothing
     }
 
--- | 'upsampleNearestExact3dOut' with options.
+-- | 'upsampleNearestExact3dOut' with options, such as 'upsampleNearestExact3dOutOptions'.
 upsampleNearestExact3dOutWith :: UpsampleNearestExact3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact3dOutWith (UpsampleNearestExact3dOutOptions scalesD scalesH scalesW) self outputSize out =
   Shim.call
@@ -4887,8 +5229,11 @@ upsampleNearestExact3dVec input outputSize scaleFactors =
 
 -- | The arguments that 'upsampleNearestExact3dBackward' leaves at their defaults.
 data UpsampleNearestExact3dBackwardOptions = UpsampleNearestExact3dBackwardOptions
-  { upsampleNearestExact3dBackwardScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearestExact3dBackwardScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact3dBackwardScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact3dBackwardScalesW :: Maybe Double
   }
 
@@ -4901,7 +5246,7 @@ upsampleNearestExact3dBackwardOptions =
       upsampleNearestExact3dBackwardScalesW = Nothing
     }
 
--- | 'upsampleNearestExact3dBackward' with options.
+-- | 'upsampleNearestExact3dBackward' with options, such as 'upsampleNearestExact3dBackwardOptions'.
 upsampleNearestExact3dBackwardWith :: UpsampleNearestExact3dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact3dBackwardWith (UpsampleNearestExact3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
@@ -4921,8 +5266,11 @@ upsampleNearestExact3dBackward = upsampleNearestExact3dBackwardWith upsampleNear
 
 -- | The arguments that 'upsampleNearestExact3dBackwardOut' leaves at their defaults.
 data UpsampleNearestExact3dBackwardOutOptions = UpsampleNearestExact3dBackwardOutOptions
-  { upsampleNearestExact3dBackwardOutScalesD :: Maybe Double,
+  { -- | Default: @Nothing@.
+    upsampleNearestExact3dBackwardOutScalesD :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact3dBackwardOutScalesH :: Maybe Double,
+    -- | Default: @Nothing@.
     upsampleNearestExact3dBackwardOutScalesW :: Maybe Double
   }
 
@@ -4935,7 +5283,7 @@ upsampleNearestExact3dBackwardOutOptions =
       upsampleNearestExact3dBackwardOutScalesW = Nothing
     }
 
--- | 'upsampleNearestExact3dBackwardOut' with options.
+-- | 'upsampleNearestExact3dBackwardOut' with options, such as 'upsampleNearestExact3dBackwardOutOptions'.
 upsampleNearestExact3dBackwardOutWith :: UpsampleNearestExact3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact3dBackwardOutWith (UpsampleNearestExact3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -5027,7 +5375,8 @@ validateCompressedSparseIndices isCrow compressedIdx plainIdx cdim dim nnz =
 
 -- | The arguments that 'validateSparseBscTensorArgs' leaves at their defaults.
 data ValidateSparseBscTensorArgsOptions = ValidateSparseBscTensorArgsOptions
-  { validateSparseBscTensorArgsCheckPinning :: Maybe Bool
+  { -- | Default: @Nothing@.
+    validateSparseBscTensorArgsCheckPinning :: Maybe Bool
   }
 
 -- | The defaults of 'validateSparseBscTensorArgs'.
@@ -5037,7 +5386,7 @@ validateSparseBscTensorArgsOptions =
     { validateSparseBscTensorArgsCheckPinning = Nothing
     }
 
--- | 'validateSparseBscTensorArgs' with options.
+-- | 'validateSparseBscTensorArgs' with options, such as 'validateSparseBscTensorArgsOptions'.
 validateSparseBscTensorArgsWith :: ValidateSparseBscTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseBscTensorArgsWith (ValidateSparseBscTensorArgsOptions checkPinning) ccolIndices rowIndices values' size =
   Shim.call
@@ -5056,7 +5405,8 @@ validateSparseBscTensorArgs = validateSparseBscTensorArgsWith validateSparseBscT
 
 -- | The arguments that 'validateSparseBsrTensorArgs' leaves at their defaults.
 data ValidateSparseBsrTensorArgsOptions = ValidateSparseBsrTensorArgsOptions
-  { validateSparseBsrTensorArgsCheckPinning :: Maybe Bool
+  { -- | Default: @Nothing@.
+    validateSparseBsrTensorArgsCheckPinning :: Maybe Bool
   }
 
 -- | The defaults of 'validateSparseBsrTensorArgs'.
@@ -5066,7 +5416,7 @@ validateSparseBsrTensorArgsOptions =
     { validateSparseBsrTensorArgsCheckPinning = Nothing
     }
 
--- | 'validateSparseBsrTensorArgs' with options.
+-- | 'validateSparseBsrTensorArgs' with options, such as 'validateSparseBsrTensorArgsOptions'.
 validateSparseBsrTensorArgsWith :: ValidateSparseBsrTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseBsrTensorArgsWith (ValidateSparseBsrTensorArgsOptions checkPinning) crowIndices colIndices values' size =
   Shim.call
@@ -5085,7 +5435,8 @@ validateSparseBsrTensorArgs = validateSparseBsrTensorArgsWith validateSparseBsrT
 
 -- | The arguments that 'validateSparseCompressedTensorArgs' leaves at their defaults.
 data ValidateSparseCompressedTensorArgsOptions = ValidateSparseCompressedTensorArgsOptions
-  { validateSparseCompressedTensorArgsCheckPinning :: Maybe Bool
+  { -- | Default: @Nothing@.
+    validateSparseCompressedTensorArgsCheckPinning :: Maybe Bool
   }
 
 -- | The defaults of 'validateSparseCompressedTensorArgs'.
@@ -5095,7 +5446,7 @@ validateSparseCompressedTensorArgsOptions =
     { validateSparseCompressedTensorArgsCheckPinning = Nothing
     }
 
--- | 'validateSparseCompressedTensorArgs' with options.
+-- | 'validateSparseCompressedTensorArgs' with options, such as 'validateSparseCompressedTensorArgsOptions'.
 validateSparseCompressedTensorArgsWith :: ValidateSparseCompressedTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Layout -> IO ()
 validateSparseCompressedTensorArgsWith (ValidateSparseCompressedTensorArgsOptions checkPinning) compressedIndices plainIndices values' size layout =
   Shim.call
@@ -5115,7 +5466,9 @@ validateSparseCompressedTensorArgs = validateSparseCompressedTensorArgsWith vali
 
 -- | The arguments that 'validateSparseCooTensorArgs' leaves at their defaults.
 data ValidateSparseCooTensorArgsOptions = ValidateSparseCooTensorArgsOptions
-  { validateSparseCooTensorArgsIsCoalesced :: Maybe Bool,
+  { -- | Default: @Nothing@.
+    validateSparseCooTensorArgsIsCoalesced :: Maybe Bool,
+    -- | Default: @Nothing@.
     validateSparseCooTensorArgsCheckPinning :: Maybe Bool
   }
 
@@ -5127,7 +5480,7 @@ validateSparseCooTensorArgsOptions =
       validateSparseCooTensorArgsCheckPinning = Nothing
     }
 
--- | 'validateSparseCooTensorArgs' with options.
+-- | 'validateSparseCooTensorArgs' with options, such as 'validateSparseCooTensorArgsOptions'.
 validateSparseCooTensorArgsWith :: ValidateSparseCooTensorArgsOptions -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCooTensorArgsWith (ValidateSparseCooTensorArgsOptions isCoalesced checkPinning) indices values' size =
   Shim.call
@@ -5146,7 +5499,8 @@ validateSparseCooTensorArgs = validateSparseCooTensorArgsWith validateSparseCooT
 
 -- | The arguments that 'validateSparseCscTensorArgs' leaves at their defaults.
 data ValidateSparseCscTensorArgsOptions = ValidateSparseCscTensorArgsOptions
-  { validateSparseCscTensorArgsCheckPinning :: Maybe Bool
+  { -- | Default: @Nothing@.
+    validateSparseCscTensorArgsCheckPinning :: Maybe Bool
   }
 
 -- | The defaults of 'validateSparseCscTensorArgs'.
@@ -5156,7 +5510,7 @@ validateSparseCscTensorArgsOptions =
     { validateSparseCscTensorArgsCheckPinning = Nothing
     }
 
--- | 'validateSparseCscTensorArgs' with options.
+-- | 'validateSparseCscTensorArgs' with options, such as 'validateSparseCscTensorArgsOptions'.
 validateSparseCscTensorArgsWith :: ValidateSparseCscTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCscTensorArgsWith (ValidateSparseCscTensorArgsOptions checkPinning) ccolIndices rowIndices values' size =
   Shim.call
@@ -5175,7 +5529,8 @@ validateSparseCscTensorArgs = validateSparseCscTensorArgsWith validateSparseCscT
 
 -- | The arguments that 'validateSparseCsrTensorArgs' leaves at their defaults.
 data ValidateSparseCsrTensorArgsOptions = ValidateSparseCsrTensorArgsOptions
-  { validateSparseCsrTensorArgsCheckPinning :: Maybe Bool
+  { -- | Default: @Nothing@.
+    validateSparseCsrTensorArgsCheckPinning :: Maybe Bool
   }
 
 -- | The defaults of 'validateSparseCsrTensorArgs'.
@@ -5185,7 +5540,7 @@ validateSparseCsrTensorArgsOptions =
     { validateSparseCsrTensorArgsCheckPinning = Nothing
     }
 
--- | 'validateSparseCsrTensorArgs' with options.
+-- | 'validateSparseCsrTensorArgs' with options, such as 'validateSparseCsrTensorArgsOptions'.
 validateSparseCsrTensorArgsWith :: ValidateSparseCsrTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCsrTensorArgsWith (ValidateSparseCsrTensorArgsOptions checkPinning) crowIndices colIndices values' size =
   Shim.call
@@ -5253,7 +5608,8 @@ weightInt8packMm self mat2 scales =
 
 -- | The arguments that 'weightNorm' leaves at their defaults.
 data WeightNormOptions = WeightNormOptions
-  { weightNormDim :: Int
+  { -- | Default: @0@.
+    weightNormDim :: Int
   }
 
 -- | The defaults of 'weightNorm'.
@@ -5263,7 +5619,7 @@ weightNormOptions =
     { weightNormDim = 0
     }
 
--- | 'weightNorm' with options.
+-- | 'weightNorm' with options, such as 'weightNormOptions'.
 weightNormWith :: WeightNormOptions -> Tensor -> Tensor -> IO Tensor
 weightNormWith (WeightNormOptions dim) v g =
   Shim.call 0x63bf115189e8efb4 [Arg.Tensor v, Arg.Tensor g, Arg.Int dim] Result.tensor
@@ -5282,7 +5638,8 @@ weightNormDifferentiableBackward gradW savedV savedG savedNorms dim =
 
 -- | The arguments that 'weightNormInterface' leaves at their defaults.
 data WeightNormInterfaceOptions = WeightNormInterfaceOptions
-  { weightNormInterfaceDim :: Int
+  { -- | Default: @0@.
+    weightNormInterfaceDim :: Int
   }
 
 -- | The defaults of 'weightNormInterface'.
@@ -5292,7 +5649,7 @@ weightNormInterfaceOptions =
     { weightNormInterfaceDim = 0
     }
 
--- | 'weightNormInterface' with options.
+-- | 'weightNormInterface' with options, such as 'weightNormInterfaceOptions'.
 weightNormInterfaceWith :: WeightNormInterfaceOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 weightNormInterfaceWith (WeightNormInterfaceOptions dim) v g =
   Shim.call
@@ -5306,7 +5663,8 @@ weightNormInterface = weightNormInterfaceWith weightNormInterfaceOptions
 
 -- | The arguments that 'weightNormInterfaceOut' leaves at their defaults.
 data WeightNormInterfaceOutOptions = WeightNormInterfaceOutOptions
-  { weightNormInterfaceOutDim :: Int
+  { -- | Default: @0@.
+    weightNormInterfaceOutDim :: Int
   }
 
 -- | The defaults of 'weightNormInterfaceOut'.
@@ -5316,7 +5674,7 @@ weightNormInterfaceOutOptions =
     { weightNormInterfaceOutDim = 0
     }
 
--- | 'weightNormInterfaceOut' with options.
+-- | 'weightNormInterfaceOut' with options, such as 'weightNormInterfaceOutOptions'.
 weightNormInterfaceOutWith :: WeightNormInterfaceOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 weightNormInterfaceOutWith (WeightNormInterfaceOutOptions dim) v g out0 out1 =
   Shim.call
