@@ -11,6 +11,7 @@ from support.plans import difference
 
 DEVICE = torch.device(os.environ.get("ATB_DEVICE", "cpu"))
 STEPS = 100
+IS_CURRENT = torch.__version__ >= (2, 14)
 
 # Where Python has a _foreach form of these, it rounds differently from the one that we follow.
 ONE_AT_A_TIME = ("ASGD", "Adafactor")
@@ -58,12 +59,15 @@ class Run:
         self.params = leaves(*shapes, dtype=dtype)
         if name in ONE_AT_A_TIME:
             arguments = arguments | {"foreach": False}
+        # In older releases, Python's Adagrad fails on a group that was added later.
+        later = [] if name == "Adagrad" and not IS_CURRENT else self.params[2:]
+        first = self.params[: 3 - len(later)]
         if is_ours:
-            self.optimiser = call(name, self.params[:2], **arguments)
-            call("optimizer_add_param_group", self.optimiser, self.params[2:], {"lr": 0.007})
+            self.optimiser = call(name, first, **arguments)
+            call("optimizer_add_param_group", self.optimiser, later, {"lr": 0.007})
         else:
-            self.optimiser = getattr(torch.optim, name)(self.params[:2], **arguments)
-            self.optimiser.add_param_group({"params": self.params[2:], "lr": 0.007})
+            self.optimiser = getattr(torch.optim, name)(first, **arguments)
+            self.optimiser.add_param_group({"params": later, "lr": 0.007})
 
     def train(self, steps):
         for step in steps:

@@ -127,7 +127,9 @@ def check_groups(plan):
 
     ours, theirs = leaf(plan, 2)
     state = plan.call("optim.optimizer_state_dict", plan.call("optim.LBFGS", [ours], max_iter=8))
-    plan.expect(state, torch.optim.LBFGS([theirs], max_iter=8).state_dict(), "LBFGS's options")
+    wanted = torch.optim.LBFGS([theirs], max_iter=8).state_dict()
+    wanted["param_groups"][0].setdefault("maximize", False)  # which older releases lack
+    plan.expect(state, wanted, "LBFGS's options")
 
 
 def check_scaler(plan):

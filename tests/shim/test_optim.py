@@ -123,10 +123,14 @@ class Closures(Case):
             losses.append(optimiser.step(closure))
         state = frozen(optimiser.state_dict())
         state["state"][0].pop("al", None)  # Python's scratch space
+        if not takes("LBFGS", "maximize"):
+            state["param_groups"][0].pop("maximize", None)
         return {"params": params, "state": state, "last": losses[-1]}
 
     def test_lbfgs(self):
         for arguments in cases.LBFGS:
+            if "maximize" in arguments and not takes("LBFGS", "maximize"):
+                continue
             for dtype, steps in ((torch.float32, STEPS if arguments else 6), (torch.float64, 6)):
                 with self.subTest(dtype=dtype, **arguments):
                     ours, theirs = (
