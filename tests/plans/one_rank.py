@@ -64,4 +64,4 @@ def build(plan):
     plan.call("dist.process_group_leave", group)
     plan.expect_error(plan.call("dist.process_group_barrier", group), "has left", "after leaving")
     called = {step[0] for step in plan.steps}
-    assert called >= {name for name in shim.functions if name.startswith("dist.")}
+    assert called >= {name for name, fn in shim.functions.items() if fn["namespace"] == "dist"}
