@@ -34,6 +34,9 @@ use_libtorch() {
   unset LD_LIBRARY_PATH DYLD_LIBRARY_PATH
 }
 
+# For a shim whose speed does not matter. As one unit, it reads libtorch's headers once.
+QUICK_BUILD=(-Doptimization=0 -Dunity=on -Dunity_size=100 -Db_pch=false)
+
 # install_shim PACKAGE PREFIX [OPTION]...: builds a generated shim against LIBTORCH. One such build
 # keeps every core busy, and several would run out of memory.
 install_shim() {
@@ -52,7 +55,7 @@ without_parts() {
 # install_small_shim PACKAGE PREFIX [PART]...: with no optimisation, and only those parts.
 install_small_shim() {
   # shellcheck disable=SC2046 # the options are words
-  install_shim "$1" "$2" -Doptimization=0 $(without_parts "$1" "${@:3}")
+  install_shim "$1" "$2" "${QUICK_BUILD[@]}" $(without_parts "$1" "${@:3}")
 }
 
 # outside_units BACKEND: prints the backend's sources that none of its units includes.

@@ -9,7 +9,7 @@ build_given_shim() {
   [ -d "${LIBTORCH:-}" ] || die "LIBTORCH must name a folder, and is '${LIBTORCH:-}'"
   "$ATENBIND" import --libtorch "$LIBTORCH" -o "$GIVEN/decls"
   "$ATENBIND" generate --no-config --decls "$GIVEN/decls" --target c -o "$GIVEN/out"
-  install_shim "$GIVEN/out/c" "$GIVEN/shim" -Doptimization=0
+  install_shim "$GIVEN/out/c" "$GIVEN/shim" "${QUICK_BUILD[@]}"
 }
 
 given_shim_builds() { once given build_given_shim; }

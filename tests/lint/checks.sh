@@ -61,9 +61,7 @@ tidy_together() {
   tidy_cpp "$SCRATCH/unit.cpp"
 }
 
-tidy_unit() { tidy_cpp "$BACKEND/units/$1.cpp"; }
-
-tidy_outside_units() { outside_units $BACKEND | tidy_together; }
+tidy_backend() { { printf '%s\n' $BACKEND/units/*.cpp targets/common/*.cpp && outside_units $BACKEND; } | tidy_together; }
 
 tidy_tests() { on_sources '^(conformance|tests)/.*\.cpp$' printf '%s\n' | tidy_together; }
 

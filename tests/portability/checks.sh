@@ -41,9 +41,10 @@ front_compiles() {
 }
 
 backend_compiles() {
-  local file
   use_zig
-  for file in out/c/{backend/units,generated}/*.cpp $(outside_units out/c/backend); do compile_cpp "$1" "$file"; done
+  { printf '%s\n' out/c/{backend/units,generated}/*.cpp && outside_units out/c/backend; } |
+    sed "s|.*|#include \"$ROOT/&\"|" >"$SCRATCH/backend.cpp"
+  compile_cpp "$1" "$SCRATCH/backend.cpp"
 }
 
 long_is_not_int64() {

@@ -75,7 +75,7 @@ make_virtualenv() {
 
 # pip_builds VIRTUALENV VERB OPTION...
 pip_builds() {
-  locked shim "$1/bin/pip" "$2" --no-build-isolation --no-deps -Csetup-args=-Doptimization=0 -Csetup-args=-Dwerror=true \
+  locked shim "$1/bin/pip" "$2" --no-build-isolation --no-deps "${QUICK_BUILD[@]/#/-Csetup-args=}" -Csetup-args=-Dwerror=true \
     "${@:3}" "$PUBLISH/out/c" --no-cache-dir
 }
 

@@ -37,7 +37,7 @@ release_builds() {
   use_release "$1"
   case $1 in
     2.5.1) once "shim-$1" install_small_shim "$ROOT/out/c" "$FOLDER/shim" safetensors models ;;
-    *) once "shim-$1" install_shim "$ROOT/out/c" "$FOLDER/shim" -Doptimization=0 ;;
+    *) once "shim-$1" install_shim "$ROOT/out/c" "$FOLDER/shim" "${QUICK_BUILD[@]}" ;;
   esac
 }
 

@@ -44,7 +44,7 @@ links_completely() {
 # AddressSanitizer must see libstdc++ at start-up to follow exceptions, and it must be libtorch's.
 under_sanitizers() {
   local first=()
-  install_shim "$1" "$2/sanitized" -Db_sanitize=address,undefined -Doptimization=0 -Db_lundef=false
+  install_shim "$1" "$2/sanitized" -Db_sanitize=address,undefined "${QUICK_BUILD[@]}" -Db_lundef=false -Dnn=disabled -Dweights=disabled
   [ ! -f "$LIBTORCH/lib/libstdc++.so.6" ] || first=("-Wl,--no-as-needed" "$LIBTORCH/lib/libstdc++.so.6" "-Wl,--allow-shlib-undefined,-rpath,$LIBTORCH/lib")
   export PKG_CONFIG_PATH=$2/sanitized/lib/pkgconfig
   build_program "$HERE/cases" "$1" "$2" "$2/cases-sanitized" -g -fsanitize=address,undefined ${first[@]+"${first[@]}"} -lcmocka
