@@ -150,7 +150,7 @@ void sign_in(const Settings &settings, c10d::Store &ours) {
       {"the world size", std::to_string(settings.world_size)},
       {"the backend", settings.backend}};
   for (const auto &[fact, value] : facts) {
-    std::string first = ours.compareSet(fact, std::string(), value + " on " + name);
+    std::string first = ours.compareSet(fact, std::string(), c10::str(value, " on ", name));
     if (first.compare(0, first.rfind(" on "), value) != 0)
       refuse_job(settings, ours,
                  c10::str("the ranks differ in ", fact, ": ", first, ", ", value, " on ", name));

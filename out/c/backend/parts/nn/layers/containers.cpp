@@ -20,7 +20,7 @@ void keep_each(const Given &given, bool paired, Layer &self,
     List pair(*given.call, items[i].value);
     if (pair.size() != 2)
       given.call->refuse(ATB_KIND_TYPE, "needs pairs of a name and a value");
-    const std::string &name = as<std::string>(pair[0]);
+    std::string name = as<std::string>(pair[0]);
     self.require_free(name);
     keep(self, name, pair[1]);
   }

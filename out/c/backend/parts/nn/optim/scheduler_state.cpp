@@ -67,9 +67,8 @@ void load_fields(const Turn &turn, const IValue &state, const std::string &path)
     return saved.at(name);
   };
   for (const auto &[name, like] : turn.fields().entries())
-    if (!saved.find(name) && may_be_absent(name))
-      loaded.set(name, like);
-    else if (const IValue &value = field(name); stands_for_function(name))
+    if (const IValue &value = !saved.find(name) && may_be_absent(name) ? like : field(name);
+        stands_for_function(name))
       loaded.set(name, like);
     else if (name == "default_min_lr" && value.isNone())
       loaded.set(name, value);
