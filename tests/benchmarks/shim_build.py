@@ -55,8 +55,15 @@ def main(atenbind, libtorch, folder, baseline):
     again = run(["ninja", "-C", build]).cpu_seconds
     print(f"| the shim's operators | {operators:.1f} s | {operators / baseline:.2f}x | |")
     print(f"| the whole shim | {whole:.1f} s | {whole / baseline:.2f}x | {again:.1f} s |")
+    layers = sum(
+        cost.cpu_seconds
+        for file, cost in costs.items()
+        if re.search(r"_(nn|optim|lr_scheduler)\.c|runtime_kernels", file)
+    )
+    print(f"| the part nn, with the runtime's whole table | {layers:.1f} s | | |")
+    print(f"\nThat part adds {layers / (whole - layers):.0%} to the rest.")
     largest = max(costs, key=lambda file: costs[file].megabytes)
-    print(f"\nThe largest compile takes {costs[largest].megabytes:.0f} MB ({Path(largest).name}).")
+    print(f"The largest compile takes {costs[largest].megabytes:.0f} MB ({Path(largest).name}).")
     print("With nothing changed, the shim recompiles:", recompiled_after("", ""))
     print(
         "With one default changed:",

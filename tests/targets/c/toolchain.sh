@@ -48,7 +48,8 @@ under_sanitizers() {
   [ ! -f "$LIBTORCH/lib/libstdc++.so.6" ] || first=("-Wl,--no-as-needed" "$LIBTORCH/lib/libstdc++.so.6" "-Wl,--allow-shlib-undefined,-rpath,$LIBTORCH/lib")
   export PKG_CONFIG_PATH=$2/sanitized/lib/pkgconfig
   build_program "$HERE/cases" "$1" "$2" "$2/cases-sanitized" -g -fsanitize=address,undefined ${first[@]+"${first[@]}"} -lcmocka
-  ATENBIND_ALLOCATOR=off ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1 LSAN_OPTIONS=suppressions=$HERE/leaks.txt \
+  # GCC 12's leak checker misreads the thread-local blocks of a library that was loaded late, and crashes.
+  ATENBIND_ALLOCATOR=off ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0 UBSAN_OPTIONS=halt_on_error=1 LSAN_OPTIONS=suppressions=$HERE/leaks.txt \
     "$2/cases-sanitized" "$FIXTURES" "$2"
 }
 
