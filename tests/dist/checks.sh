@@ -51,6 +51,7 @@ prepare_job() {
 
 needs_namespaces() {
   local reason
+  has ip || apt_install iproute2
   reason=$(unshare -rn ip link set lo up 2>&1) || skip "no network namespace can be made here: $reason"
 }
 
