@@ -83,7 +83,13 @@ budget_follows_the_container() {
     sh "$1" "$FIXTURES/libmyops.so" | diff - <(echo "64 MB")
 }
 
+runtime_names_are_declared() {
+  diff <(sed 's#//.*##' "$ROOT"/targets/c/runtime/include/atenbind/*.h | grep -ow 'atb_[a-z_]*' | sort -u) \
+    <(grep -ow 'atb_[a-z_]*' "$ROOT/targets/c/runtime.lua" | sort -u)
+}
+
 extra_checks() {
+  check "c: runtime.lua lists the names of the hand-written headers" runtime_names_are_declared
   check "c: main returns while workers are inside operators" exits_with_its_status "$1" "$2"
   check "c: the allocator and the budget" memory_cases_pass "$1" "$2"
   check "c: the budget follows a container's limit" budget_follows_the_container "$2"
