@@ -39,8 +39,8 @@ tidy_generator() {
 
 tidy_c_programs() {
   use_linters
-  "$ATENBIND" generate --no-config --target c --yaml tests/extension/myops.yaml -o "$SCRATCH"
-  on_sources '^(targets/c|tests/targets/c|tests/releases)/.*\.c$' -P 2 -I '{}' clang-tidy --quiet '{}' -- -std=gnu11 -I "$SCRATCH/c/include" \
+  "$ATENBIND" generate --no-config --target c --yaml tests/extension/myops.yaml --yaml tests/registered/linted.yaml -o "$SCRATCH"
+  on_sources '^(targets/c|tests/targets/c|tests/releases|tests/registered)/.*\.c$' -P 2 -I '{}' clang-tidy --quiet '{}' -- -std=gnu11 -I "$SCRATCH/c/include" \
     -D_GNU_SOURCE '-DATB_BUILT_FOR="0"' '-DATB_LIBTORCH_ROOT=""'
 }
 
