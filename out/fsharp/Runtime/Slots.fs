@@ -89,7 +89,8 @@ module Slot =
     let toFloat (slot: Slot) = BitConverter.Int64BitsToDouble slot.Word
     let toComplex (slot: Slot) = Complex(toFloat slot, BitConverter.Int64BitsToDouble slot.Extra)
     let toDevice (slot: Slot) = Device(enum (int slot.Word), int slot.Extra)
-    let toHandle (slot: Slot) = if slot.Tag = Tag.Handle then uint64 slot.Word else 0UL
+    let toHandle (slot: Slot) =
+        if slot.Tag = Tag.Handle || slot.Tag = Tag.Object then uint64 slot.Word else 0UL
 
     let toString (slot: Slot) =
         Encoding.UTF8.GetString(NativePtr.ofNativeInt<byte> (nativeint slot.Word), int slot.Extra)
