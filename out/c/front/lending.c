@@ -38,9 +38,8 @@ atb_value atb_lend(atb_adapter adapter, atb_any_function function, atb_loan loan
   Record *record = malloc(sizeof *record);
   if (record)
     *record = (Record){adapter, function, loan};
-  atb_value value = atb_make_value(ATB_LOAN, (int64_t)(uintptr_t)record, 0); // 0 is refused
-  value.lender = trampoline;
-  return value;
+  // A token of 0 is refused.
+  return atb_make_value(ATB_LOAN, (int64_t)(uintptr_t)record, (int64_t)(uintptr_t)trampoline);
 }
 
 atb_error *atb_settle_loans(atb_error *error) {

@@ -28,6 +28,10 @@ int place_of_word(std::string_view words, std::string_view wanted) {
   return -1;
 }
 
+atb_trampoline lender_of(const atb_value &loan) {
+  return reinterpret_cast<atb_trampoline>(loan.count); // NOLINT(performance-no-int-to-ptr)
+}
+
 const char *describe(const atb_value &value) {
   static const char *const kNames[] = {
       "nothing",          "None",     "a bool",   "an integer", "a float",
@@ -109,7 +113,7 @@ void Call::begin_loans() {
   loans_ = &hold<std::vector<std::shared_ptr<Loan>>>();
   for (int i = 0; i < function_.parameter_count; i++)
     if (const atb_value &value = frame_.arguments[i]; value.tag == ATB_LOAN && value.integer)
-      loans_->push_back(std::make_shared<Loan>(value.lender, value.handle));
+      loans_->push_back(std::make_shared<Loan>(lender_of(value), value.handle));
 }
 
 void Call::end_loans() noexcept {
@@ -118,9 +122,9 @@ void Call::end_loans() noexcept {
 }
 
 const std::shared_ptr<Loan> &Call::loan(const atb_value &value, const char *expected) const {
-  if (loans_ && value.tag == ATB_LOAN && value.lender)
+  if (loans_ && value.tag == ATB_LOAN && lender_of(value))
     for (const auto &loan : *loans_)
-      if (loan->token() == value.handle && loan->lender() == value.lender)
+      if (loan->token() == value.handle && loan->lender() == lender_of(value))
         return loan;
   refuse_type(value, expected);
 }

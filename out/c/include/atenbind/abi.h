@@ -82,7 +82,7 @@ enum {
   // A result has one of these only if the frame has ATB_ALL_TAGS.
   ATB_UNSIGNED, // integer holds the bits of a uint64_t; a result is so only above INT64_MAX
   ATB_OBJECT,   // handle, in an untyped result where it is no tensor; count is one of the below
-  ATB_LOAN      // only a whole argument: integer is a token, and lender the host's trampoline
+  ATB_LOAN      // only a whole argument: integer is a token, and count its trampoline's address
 };
 
 enum { ATB_OBJECT_SCRIPT, ATB_OBJECT_GENERATOR, ATB_OBJECT_STORAGE, ATB_OBJECT_STREAM };
@@ -106,7 +106,6 @@ typedef struct atb_value {
   union {
     int64_t count;
     double imaginary;
-    atb_trampoline lender;
   };
 } atb_value;
 
