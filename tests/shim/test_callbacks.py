@@ -1,4 +1,4 @@
-"""Custom gradients, hooks, checkpoints and warnings, against what PyTorch does."""
+"""Custom gradients, hooks, checkpoints and warnings."""
 
 import concurrent.futures
 import os
@@ -8,7 +8,6 @@ import unittest
 from pathlib import Path
 
 import torch
-import torch.utils.checkpoint
 from support import ShimError, shim
 
 DEVICE = os.environ.get("ATB_DEVICE", "cpu")

@@ -135,7 +135,8 @@ class Profiler(unittest.TestCase):
     def test_it_ends_with_a_block_that_fails(self):
         with self.assertRaisesRegex(ShimError, "another block"):
             call("profile", lambda: call("profile", self.work))
-        self.assertEqual(call("timeline_totals", call("profile", lambda: None))[1][1:2], [])
+        names, calls, *_ = call("timeline_totals", call("profile", self.work))
+        self.assertEqual(calls[names.index("aten::linear")], 3)
 
 
 if __name__ == "__main__":
