@@ -1,0 +1,207 @@
+"""Everyday lines of PyTorch. tests/targets/LANG/lines has the same ones, in the same order.
+
+A line is a paragraph of code that ends in a call of `report` with its name. docs/coming-from-pytorch.md
+shows the paragraph without that call, under the comments here. Other paragraphs are not shown.
+"""
+
+import torch
+import torch.nn.functional as F
+from torch import nn
+
+
+def report(name, value):
+    print(f"{name}: {value.detach() if isinstance(value, torch.Tensor) else value!s}")
+
+
+## Making tensors
+
+# From a literal
+x = torch.tensor([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]])
+report("literal", x)
+
+# Of integers
+labels = torch.tensor([2, 0])
+report("integers", labels)
+
+# Zeros
+zeros = torch.zeros(2, 3)
+report("zeros", zeros)
+
+# With a dtype
+ones = torch.ones(3, dtype=torch.int64)
+report("ones", ones)
+
+# A range
+steps = torch.arange(0, 10, 2)
+report("arange", steps)
+
+# Random, with a seed
+torch.manual_seed(0)
+noise = torch.randn(2, 3)
+report("randn", noise)
+
+## Shapes, dtypes and devices
+
+# The shape
+shape = x.shape
+report("shape", list(shape))
+
+# Another dtype
+doubles = x.to(torch.float64)
+report("to_dtype", doubles)
+
+# A GPU, if there is one
+device = "cuda" if torch.cuda.is_available() else "cpu"
+moved = x.to(device)
+report("to_device", moved.cpu())
+
+# Flattened
+flat = x.view(-1)
+report("view", flat)
+
+# Reshaped
+tall = x.reshape(3, 2)
+report("reshape", tall)
+
+# Transposed
+turned = x.transpose(0, 1)
+report("transpose", turned)
+
+# With a new dimension
+batch = x.unsqueeze(0)
+report("unsqueeze", batch)
+
+# Concatenated
+joined = torch.cat([x, zeros], dim=1)
+report("cat", joined)
+
+## Indexing
+
+# A row
+first = x[0]
+report("row", first)
+
+# A column
+last = x[:, -1]
+report("column", last)
+
+# A slice
+right = x[:, 1:]
+report("slice", right)
+
+# A comparison with a number
+mask = x > 2
+report("compare", mask)
+
+# By a mask
+large = x[mask]
+report("mask", large)
+
+# Assignment
+zeros[0, 1] = 5
+report("assign", zeros)
+
+## Arithmetic
+
+# With numbers
+scaled = x * 2 + 1
+report("numbers", scaled)
+
+# With tensors
+squares = x * x - x
+report("tensors", squares)
+
+# In place
+zeros += x
+report("in_place", zeros)
+
+# A matrix product
+gram = x @ turned
+report("matmul", gram)
+
+# A sum
+total = x.sum()
+report("sum", total)
+
+# A mean along a dimension
+means = x.mean(dim=1, keepdim=True)
+report("mean", means)
+
+# The largest, and where they are
+values, indices = x.max(dim=1)
+report("max", values * indices)
+
+# Softmax
+probabilities = F.softmax(x, dim=-1)
+report("softmax", probabilities)
+
+## Reading values
+
+# One number
+number = total.item()
+report("item", number)
+
+# Nested lists
+lists = x.tolist()
+report("tolist", lists)
+
+# Row by row
+sums = [row.sum().item() for row in x]
+report("rows", sums)
+
+# Nearly equal?
+close = torch.allclose(x, x + 1e-7)
+report("allclose", close)
+
+# The same in a test, with a failure that says what differs
+torch.testing.assert_close(x.sqrt().square(), x)
+report("assert_close", "passed")
+
+## Gradients
+
+# A tensor that needs one
+w = torch.ones(3, requires_grad=True)
+report("requires_grad", w.requires_grad)
+
+# Backward
+(x @ w).sum().backward()
+gradient = w.grad
+report("backward", gradient)
+
+# Without recording
+with torch.no_grad():
+    w -= 0.1 * gradient
+report("no_grad", w)
+
+## Training
+
+# A model
+model = nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 3))
+logits = model(x)
+report("model", logits)
+
+# A loss
+loss = F.cross_entropy(logits, labels)
+report("cross_entropy", loss)
+
+# A step of an optimiser
+optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
+optimizer.zero_grad()
+loss.backward()
+optimizer.step()
+report("step", model(x))
+
+# Predictions
+model.eval()
+predicted = model(x).argmax(dim=1)
+report("predict", predicted)
+
+# Saving weights
+torch.save(model.state_dict(), "model.pt")
+report("save", "written")
+
+twin = nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 3))
+
+# Loading them
+twin.load_state_dict(torch.load("model.pt"))
+report("load", twin(x))
