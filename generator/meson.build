@@ -108,6 +108,7 @@ generator_sources = files(
   'ir/features.c',
   'ir/links.c',
   'ir/names.c',
+  'ir/option_summaries.c',
   'ir/runtime.c',
   'ir/runtime_tables.c',
   'ir/shared_names.c',

@@ -27,6 +27,8 @@
 #               `heavy`: it may run for long, whatever its arguments; `sized`: if they are large
 #               `waits`: it may wait for another process, and uses no processor meanwhile
 #               `fallible`: it can fail with no mistake in the program, as a file or a network can
+#
+# A callback is `non_escaping` if it runs only on the caller's thread, before the call that takes it returns.
 
 header: functions/functions.h
 

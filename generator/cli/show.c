@@ -23,6 +23,12 @@ static const char *spell_default(Arena *arena, const Default *value) {
   return format(arena, "[%s]", join(arena, items, ", "));
 }
 
+static const char *describe_option(Arena *arena, const Parameter *option) {
+  const char *setting =
+      format(arena, "%s = %s", option->short_name, spell_default(arena, option->default_value));
+  return option->summary ? format(arena, "%-24s %s", setting, option->summary) : setting;
+}
+
 // Overloads share a sentence, so it is left out if the function before has shown it.
 static void add_about(Text *text, const Function *function, const Function *before) {
   Arena *arena = text->arena;
@@ -34,9 +40,7 @@ static void add_about(Text *text, const Function *function, const Function *befo
   Strings options = {0};
   EACH (parameter, function->parameters)
     if (parameter->default_value)
-      PUSH(arena, options,
-           format(arena, "%s = %s", parameter->short_name,
-                  spell_default(arena, parameter->default_value)));
+      PUSH(arena, options, describe_option(arena, parameter));
   add_signature(text, "options", join(arena, options, "\n"));
 }
 

@@ -3,6 +3,7 @@
 #include "ir/abi.h"
 #include "ir/links.h"
 #include "ir/names.h"
+#include "ir/option_summaries.h"
 #include "ir/runtime.h"
 #include "ir/signature.h"
 #include "ir/summaries.h"
@@ -128,6 +129,7 @@ Api *build_api(Context *context, const Decls *decls, BuildOptions options) {
   link_operators(context->arena, api->operators);
   build_runtime(context, &builder.types, api);
   add_summaries(context, api);
+  add_option_summaries(context, api);
   SORT(api->types, compare_types);
   if (!options.types_only)
     check_collisions(context, api, options.keep_going, options.established);

@@ -57,6 +57,7 @@ static void export_parameter(Sink *sink, const Parameter *parameter) {
     export_default(sink, "default", parameter->default_value);
   else
     sink->text(sink, "default", NULL);
+  sink->text(sink, "summary", parameter->summary);
   sink->integer(sink, "size", parameter->size);
   sink->flag(sink, "keyword_only", parameter->keyword_only);
   sink->flag(sink, "mutated", parameter->mutated);
@@ -101,6 +102,7 @@ static void export_callback(Sink *sink, const Callback *callback) {
   sink->open_record(sink, "callback", "callback", callback);
   sink->text(sink, "name", callback->name);
   sink->text(sink, "doc", callback->doc);
+  sink->flag(sink, "non_escaping", callback->non_escaping);
   export_parameters(sink, callback->signature);
   export_results(sink, callback->signature);
   REFER(sink, "receive", callback->receive, schema->name);

@@ -82,6 +82,20 @@ static bool belongs(const Function *function, const char *object, Role role) {
              : has_method(function) && same(function->receiver->type->name, object);
 }
 
+static bool prints(const Function *method) {
+  const Parameter *second = method->parameters.count > 1 ? &method->parameters.items[1] : NULL;
+  return same(method->method_name, "to_text") && (!second || second->default_value);
+}
+
+static const Function *printer_of(const Api *api, const char *object) {
+  const Functions lists[] = {api->runtime, api->namespaced};
+  for (size_t i = 0; i < COUNT(lists); i++)
+    EACH (function, lists[i])
+      if (belongs(*function, object, ROLE_METHOD) && prints(*function))
+        return *function;
+  return NULL;
+}
+
 static void export_object(const Exporter *out, const Object *object) {
   Sink *sink = out->sink;
   sink->open_record(sink, NULL, "object", NULL);
@@ -89,6 +103,8 @@ static void export_object(const Exporter *out, const Object *object) {
   sink->text(sink, "short_name", snake_case(out->arena, object->name));
   sink->text(sink, "namespace", object->home.space);
   sink->text(sink, "doc", object->doc);
+  const Function *printer = printer_of(out->api, object->name);
+  REFER(sink, "printer", printer, schema->name);
   const Functions lists[] = {out->api->runtime, out->api->namespaced};
   for (Role role = ROLE_METHOD; role <= ROLE_CONSTRUCTOR; role++) {
     sink->open_array(sink, role == ROLE_METHOD ? "methods" : "constructors");

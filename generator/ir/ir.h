@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
   const char *name, *doc;
   const struct Function *signature, *receive, *reply;
+  bool non_escaping; // it runs only on the caller's thread, before the call that takes it returns
 } Callback;
 
 // There is one record for each key, so types compare by address.
@@ -100,8 +101,9 @@ typedef struct {
   const char *name, *short_name;
   const Type *type;
   const Default *default_value;
-  int size;          // the N of `int[N]`, or 0
-  const char *alias; // the annotation's alias set, or NULL
+  const char *summary; // of an option
+  int size;            // the N of `int[N]`, or 0
+  const char *alias;   // the annotation's alias set, or NULL
   bool keyword_only, mutated;
 } Parameter;
 

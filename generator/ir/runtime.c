@@ -77,7 +77,8 @@ static void build_callback(Context *context, TypeSet *types, RuntimeEntry *entry
   entry->home = (Home){.feature = "callbacks"};
   Callback *callback = NEW(context->arena, Callback);
   *callback = (Callback){entry->declaration.schema->base, entry->doc,
-                         .signature = build_entry(context, types, entry)};
+                         .signature = build_entry(context, types, entry),
+                         .non_escaping = entry->non_escaping};
   if (!callback->signature)
     return;
   callback->receive = add_half(context, types, entry, false);

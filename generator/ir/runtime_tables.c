@@ -56,7 +56,7 @@ static void load_function(Loader *loader, const Node *node, RuntimeEntry entry, 
   Arena *arena = context->arena;
   refuse_unknown_keys(context, node,
                       "func doc method property internal fallback tags feature part header kernel "
-                      "short_name");
+                      "short_name non_escaping");
   const char *source = text_at(loader, node, "func");
   Schema *schema = parse_schema(context, source ? source : "",
                                 source ? node_get(node, "func")->where : node->where);
@@ -85,6 +85,7 @@ static void load_function(Loader *loader, const Node *node, RuntimeEntry entry, 
   entry.property = flag_at(loader, node, "property");
   entry.internal = flag_at(loader, node, "internal");
   entry.fallback = flag_at(loader, node, "fallback");
+  entry.non_escaping = flag_at(loader, node, "non_escaping");
   PUSH(arena, *list, entry);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
   Home home;
   Role role;
   const char *doc, *method, *kernel, *short_name, *owner, *class_name;
-  bool property, internal, fallback;
+  bool property, internal, fallback, non_escaping;
 } RuntimeEntry;
 
 typedef VECTOR(RuntimeEntry) RuntimeEntries;

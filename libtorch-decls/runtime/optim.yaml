@@ -7,6 +7,7 @@ header: parts/nn/optim/optim.h
 callbacks:
   - func: LossClosure() -> Tensor
     doc: clears the gradients, computes the loss, calls backward on it, and returns it.
+    non_escaping: true
 
 objects:
   Optimizer:

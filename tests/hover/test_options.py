@@ -1,0 +1,64 @@
+"""libtorch-decls/options.yaml against the options that the IR has."""
+
+import unittest
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import yaml
+from test_summaries import FUNCTIONS, documented, resolve, runs
+
+TABLE = yaml.safe_load((Path(__file__).parents[2] / "libtorch-decls/options.yaml").read_text())
+
+
+def family_of(function):
+    return function["name"].split(".")[0].rstrip("_") if function["is_operator"] else function["name"]
+
+
+OPTIONS = [
+    (family_of(function), parameter["name"], parameter["summary"])
+    for function in FUNCTIONS
+    if function["visibility"] == "public"
+    for parameter in function["parameters"]
+    if parameter["default"]
+]
+ROWS = [
+    (glob, name, sentence)
+    for name, row in TABLE.items()
+    for globs, sentence in (row if isinstance(row, dict) else {"*": row}).items()
+    for glob in globs.split()
+]
+
+
+class Options(unittest.TestCase):
+    maxDiff = None
+
+    def test_every_option_has_a_sentence(self):
+        self.assertGreater(len(OPTIONS), 1000)
+        self.assertEqual([option for option in OPTIONS if not option[2]], [])
+        print(f"# {len(OPTIONS)} options have a sentence")
+
+    def test_every_row_is_used(self):
+        def is_used(glob, *meaning):
+            return any(option[1:] == meaning and fnmatchcase(option[0], glob) for option in OPTIONS)
+
+        self.assertEqual([row for row in ROWS if not is_used(*row)], [])
+
+    def test_the_first_meaning_that_fits_is_taken(self):
+        self.assertIn(("bernoulli", "p", "is the chance of a one."), OPTIONS)
+        self.assertIn(("cdist", "p", "is the order of the norm."), OPTIONS)
+
+    def test_a_sentence_is_short_and_follows_a_name(self):
+        for _, _, sentence in ROWS:
+            self.assertRegex(sentence, r"^[a-z][ -~]{,78}\.$")
+
+    def test_no_sentence_repeats_a_docstring(self):
+        names = {name for name, _ in documented()}
+        names |= {name for function in FUNCTIONS for name in function["python_names"]}
+        theirs = set().union(*(runs(resolve(name).__doc__ or "") for name in names))
+        ours = set().union(*(runs(sentence) for _, _, sentence in ROWS))
+        self.assertGreater(len(ours), 100)
+        self.assertEqual(sorted(ours & theirs), [])
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=0)
