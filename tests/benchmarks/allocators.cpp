@@ -2,13 +2,13 @@
 // under one allocator of tensors.
 //
 // usage: allocators MODELS [LIBRARY], where LIBRARY is the shim or a mimalloc
+#include "shim_allocator.h"
+
 #include <ATen/ATen.h>
-#include <c10/core/CPUAllocator.h>
 #include <torch/csrc/jit/api/module.h>
 #include <torch/csrc/jit/serialization/import.h>
 
 #include <ctime>
-#include <dlfcn.h>
 #include <iostream>
 #include <map>
 #include <thread>
@@ -31,8 +31,8 @@ struct Mimalloc : c10::Allocator {
 
 bool install(const char *path) {
   void *library = dlopen(path, RTLD_NOW);
-  if (void *init = library ? dlsym(library, "atb_init") : nullptr)
-    return !reinterpret_cast<void *(*)(int64_t, const char *)>(init)(1, nullptr);
+  if (use_shim_allocator(library))
+    return true;
   mimalloc.take = reinterpret_cast<decltype(mimalloc.take)>(dlsym(library, "mi_malloc_aligned"));
   mimalloc.give_back = reinterpret_cast<c10::DeleterFnPtr>(dlsym(library, "mi_free"));
   c10::SetCPUAllocator(&mimalloc);

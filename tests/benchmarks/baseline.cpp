@@ -1,5 +1,9 @@
 // The works of the benchmark in libtorch's own C++. Every language's bench program mirrors this:
 // it answers each line "WORK COUNT" with the nanoseconds that COUNT rounds of that work took.
+//
+// usage: baseline [SHIM], to take the allocator of that library
+#include "shim_allocator.h"
+
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
 #include <c10/core/GradMode.h>
@@ -48,7 +52,11 @@ Work training() {
 
 } // namespace
 
-int main() {
+int main(int argc, char **argv) {
+  if (argc > 1 && !use_shim_allocator(dlopen(argv[1], RTLD_NOW))) {
+    std::cerr << argv[1] << " did not install its allocator\n";
+    return 2;
+  }
   at::set_num_threads(1);
   const at::Tensor a = at::ones({1}), b = at::ones({1}), grid = at::ones({2, 3, 4});
   const at::Tensor image = at::ones({1, 1, 4, 4}), kernel = at::ones({1, 1, 2, 2});

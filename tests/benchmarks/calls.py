@@ -1,74 +1,48 @@
-"""The cost of calls, as a ratio to libtorch's own C++.
+"""The cost of calls, as a ratio to libtorch's own C++. The variable ROWS chooses among the works."""
 
-usage: python calls.py BASELINE CHART PROGRAM...
-
-Every program stays running, and they take turns. A ratio is the median of those of single turns,
-each against the baseline's turn just before it, so a slow spell of the machine cancels out.
-"""
-
-import os
+import argparse
 import statistics
-import subprocess
 import sys
-from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from chart import draw
+from turns import Turn, chosen, compare, print_header, print_ratios, print_row
+from usage import Conversation
 
-# The label, the work, the baseline's work, the rounds in a turn, and the turns.
-ROWS = [
-    ("add, in a scope", "add_scope", "add", 10_000, 81),
-    ("add, freed", "add_free", "add", 10_000, 81),
-    ("add, collected", "add_gc", "add", 500_000, 9),
-    ("conv2d", "conv2d", "conv2d", 2000, 61),
-    ("cat", "cat", "cat", 10_000, 61),
-    ("sum over dims", "sum", "sum", 5000, 61),
-    ("training step", "train", "train", 50, 41),
-    ("100 MB in", "copy_in", "copy", 1, 15),
-    ("100 MB out", "copy_out", "copy", 1, 15),
-]
-THREAD_ROUNDS, THREAD_TURNS = 100_000, 15
+OURS = "C++, our allocator"
 
 
-class Program:
-    def __init__(self, *command):
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
-
-    def time(self, work, rounds):
-        """Nanoseconds a round, which is negative if the language has no such work."""
-        print(work, rounds, file=self.process.stdin, flush=True)
-        return int(self.process.stdout.readline()) / rounds
+class Row(NamedTuple):
+    label: str
+    plain_work: str  # what C++ and Python call it
+    rounds: int
+    turns: int
 
 
-@contextmanager
-def on_one_core(programs):
-    """Holds each program's main thread there, because a shared machine's cores differ in speed."""
-    if not hasattr(os, "sched_setaffinity"):
-        yield
-        return
-    cores = os.sched_getaffinity(0)
-    for program in programs:
-        program.time("cat", 100)  # its runtime has now counted the cores
-        os.sched_setaffinity(program.process.pid, {min(cores)})
-    yield
-    for program in programs:
-        for thread in Path(f"/proc/{program.process.pid}/task").iterdir():
-            with suppress(ProcessLookupError):
-                os.sched_setaffinity(int(thread.name), cores)
+ROWS = {
+    "add_scope": Row("add, in a scope", "add", 10_000, 61),
+    "add_free": Row("add, freed", "add", 10_000, 61),
+    "add_gc": Row("add, collected", "add", 500_000, 9),
+    "conv2d": Row("conv2d", "conv2d", 2000, 45),
+    "cat": Row("cat", "cat", 5000, 45),
+    "sum": Row("sum over dims", "sum", 4000, 45),
+    "train": Row("training step", "train", 25, 61),
+    "copy_in": Row("100 MB in", "copy", 1, 11),
+    "copy_out": Row("100 MB out", "copy", 1, 11),
+}
+# Only a collector needs longer turns, to run many times in each.
+MOST_PLAIN_ROUNDS = 100_000
+THREAD_ROUNDS, THREAD_TURNS = 50_000, 21
 
 
-def measure(baseline, base_work, works, rounds, turns):
-    """Returns the baseline's time, and each program's ratio to it."""
-    times, ratios = [], {program: [] for program in works}
-    for _ in range(turns + turns // 3):  # the first ones warm up, JIT compilers above all
-        for program, work in works.items():
-            times.append(baseline.time(base_work, rounds))
-            ratios[program].append(program.time(work, rounds) / times[-1])
-    return statistics.median(times), {
-        program: statistics.median(each[-turns:]) for program, each in ratios.items()
-    }
+def measure(work, baseline, references, bindings):
+    row = ROWS[work]
+    plain = row.plain_work, min(row.rounds, MOST_PLAIN_ROUNDS)
+    rivals = {name: Turn(program, work, row.rounds) for name, program in bindings.items()}
+    if row.plain_work != "copy":  # which is malloc and memcpy, with no tensor
+        rivals |= {name: Turn(program, *plain) for name, program in references.items()}
+    return compare(Turn(baseline, *plain), rivals, row.turns)
 
 
 def scaling(programs):
@@ -76,46 +50,42 @@ def scaling(programs):
     gains = {program: [] for program in programs}
     for _ in range(THREAD_TURNS):
         for program in programs:
-            gains[program].append(
-                2
-                * program.time("threads_1", THREAD_ROUNDS)
-                / program.time("threads_2", THREAD_ROUNDS)
-            )
+            one, two = (program.ask(work, THREAD_ROUNDS) for work in ("threads_1", "threads_2"))
+            gains[program].append(2 * one / two)
     return [statistics.median(gains[program]) for program in programs]
 
 
-def print_row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--chart", type=Path, help="where to draw the row add_free")
+    parser.add_argument("--python", action="store_true", help="add a column for PyTorch")
+    parser.add_argument("baseline")
+    parser.add_argument("shim", help="the library whose allocator a second baseline takes")
+    parser.add_argument("programs", type=Path, nargs="+")
+    return parser.parse_args()
 
 
-def main(baseline_path, chart_path, *paths):
-    baseline = Program(baseline_path)
-    python = Program(sys.executable, str(Path(__file__).with_name("works.py")))
-    bindings = {Path(path).name: Program(path) for path in paths}
-    programs = {**bindings, "python": python}
-    print()
-    print_row("Work", "C++", *programs)
-    print("|---" * (len(programs) + 2) + "|")
-    for label, work, base_work, rounds, turns in ROWS:
-        works = dict.fromkeys(bindings.values(), work)
-        if base_work != "copy":
-            works[python] = base_work
-        with on_one_core([baseline, *works]):
-            time, ratios = measure(baseline, base_work, works, rounds, turns)
-        cells = [
-            f"{ratios[each]:.2f}x" if ratios.get(each, 0) > 0 else "" for each in programs.values()
-        ]
-        print_row(label, f"{time:,.0f} ns" if time < 1e5 else f"{time / 1e6:.2f} ms", *cells)
-        if work == "add_free":
-            bars = {"C++": 1.0} | {name: ratios[program] for name, program in programs.items()}
-            Path(chart_path).write_text(
-                draw("A one-element add and its release, relative to C++", bars)
-            )
-    best, *gains = scaling([baseline, *bindings.values()])
-    print_row(
-        "add from 2 threads", f"{best:.2f}x of 1", *(f"{gain / best:.0%}" for gain in gains), ""
-    )
+def main():
+    options, works = parse_options(), chosen([*ROWS, "threads"])
+    baseline = Conversation([options.baseline])
+    references = {OURS: Conversation([options.baseline, options.shim])}
+    bindings = {path.name: Conversation([path.absolute()]) for path in options.programs}
+    columns = [OURS, *bindings]
+    if options.python:
+        references["python"] = Conversation([sys.executable, Path(__file__).with_name("works.py")])
+        columns.append("python")
+    print_header("Work", "C++", *columns)
+    for work in filter(ROWS.get, works):
+        time, ratios = measure(work, baseline, references, bindings)
+        print_ratios(ROWS[work].label, time, ratios, columns)
+        if work == "add_free" and options.chart:
+            title = "A one-element add and its release, relative to C++"
+            options.chart.write_text(draw(title, {"C++": 1.0} | ratios, bindings))
+    if "threads" in works:
+        best, *gains = scaling([baseline, references[OURS], *bindings.values()])
+        cells = [f"{gain / best:.0%}" for gain in gains] + [""] * options.python
+        print_row("add from 2 threads", f"{best:.2f}x of 1", *cells)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

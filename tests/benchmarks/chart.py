@@ -1,10 +1,9 @@
 """A bar chart as SVG."""
 
-LEFT, SCALE_WIDTH, ROW = 80, 400, 26
-REFERENCES = ("C++", "python")
+LEFT, SCALE_WIDTH, ROW = 140, 340, 26
 
 
-def draw(title, bars):
+def draw(title, bars, coloured):
     height = ROW * len(bars) + 50
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="550" height="{height}" font-family="sans-serif" font-size="14">',
@@ -13,7 +12,7 @@ def draw(title, bars):
     ]
     for row, (name, ratio) in enumerate(sorted(bars.items(), key=lambda bar: bar[1])):
         top, width = 38 + row * ROW, round(ratio / max(bars.values()) * SCALE_WIDTH)
-        colour = "#9a9a9a" if name in REFERENCES else "#2b6cb0"
+        colour = "#2b6cb0" if name in coloured else "#9a9a9a"
         parts += [
             f'<text x="{LEFT - 8}" y="{top + 15}" text-anchor="end">{name}</text>',
             f'<rect x="{LEFT}" y="{top}" width="{width}" height="{ROW - 6}" fill="{colour}"/>',

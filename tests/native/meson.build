@@ -6,6 +6,7 @@ project(
 )
 
 subdir('libtorch')
+dl = cpp.find_library('dl', required: false)
 
 shared_library(
   'myops',
@@ -18,7 +19,7 @@ shared_library(
 executable(
   'baseline',
   '../benchmarks/baseline.cpp',
-  dependencies: [libtorch, dependency('threads')],
+  dependencies: [libtorch, dependency('threads'), dl],
   link_args: host_machine.system() == 'linux' ? ['-Wl,--allow-shlib-undefined'] : [],
   override_options: libtorch_options + ['optimization=2'],
   build_by_default: false,
@@ -27,7 +28,7 @@ executable(
 executable(
   'allocators',
   '../benchmarks/allocators.cpp',
-  dependencies: [libtorch, dependency('threads'), cpp.find_library('dl', required: false)],
+  dependencies: [libtorch, dependency('threads'), dl],
   link_args: host_machine.system() == 'linux' ? ['-Wl,--allow-shlib-undefined'] : [],
   override_options: libtorch_options + ['optimization=2'],
   build_by_default: false,
