@@ -36,6 +36,8 @@ flags:
   declined: 128
   returned: 256
   waits: 512
+  only_quick: 1024
+  small: 2048
 
 object_kinds:
   script: 0

@@ -25,6 +25,7 @@
 #   fallback    it is left out when libtorch has an operator of that name
 #   tags        `repeatable`: it may be called again after running out of memory
 #               `heavy`: it may run for long, whatever its arguments; `sized`: if they are large
+#               `bounded`: it is brief if its tensors and bytes are small, and runs no callback
 #               `waits`: it may wait for another process, and uses no processor meanwhile
 #               `fallible`: it can fail with no mistake in the program, as a file or a network can
 #
@@ -73,12 +74,14 @@ functions:
   # Tensors
   - func: shape(Tensor self) -> int[]
     doc: returns the size of each dimension.
+    tags: bounded
     property: true
   - func: strides(Tensor self) -> int[]
     doc: returns the step of each dimension, in elements.
     property: true
   - func: dtype(Tensor self) -> ScalarType
     doc: returns the type of the elements.
+    tags: bounded
     property: true
   - func: device_of(Tensor self) -> Device
     doc: returns the device that holds the elements.
@@ -96,9 +99,11 @@ functions:
     property: true
   - func: dim(Tensor self) -> int
     doc: returns the number of dimensions.
+    tags: bounded
     fallback: true
   - func: numel(Tensor self) -> int
     doc: returns the number of elements.
+    tags: bounded
     fallback: true
   - func: storage_offset(Tensor self) -> int
     doc: returns the place of the first element in the storage.
@@ -120,14 +125,15 @@ functions:
   - func: from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
     doc: copies row-major data into a new CPU tensor, whose size must equal the data's.
     internal: true
-    tags: [repeatable, sized]
+    tags: [repeatable, sized, bounded]
   - func: host_length(Tensor self, ScalarType dtype) -> int
     doc: checks that a tensor can be copied out as dtype, and returns its number of elements.
+    tags: bounded
     internal: true
   - func: copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
     doc: copies the logical values of a tensor to the start of a buffer, in row-major order.
     internal: true
-    tags: [repeatable, sized]
+    tags: [repeatable, sized, bounded]
 
   # Indexing. An index is an integer, a bool, a tensor, a list of integers or bools, which may be
   # nested, None for a new axis, the string "...", or a slice: a tuple of start, stop and step,
@@ -145,11 +151,11 @@ functions:
   - func: arithmetic(str symbol, Any left, Any right) -> Tensor
     doc: is Python's left + right, or the same with one of - * / % ** @.
     internal: true
-    tags: [repeatable, sized]
+    tags: [repeatable, sized, bounded]
   - func: arithmetic_negate(Tensor operand) -> Tensor
     doc: is Python's -operand.
     internal: true
-    tags: [repeatable, sized]
+    tags: [repeatable, sized, bounded]
 
   # Autograd
   - func: requires_grad(Tensor self) -> bool
@@ -160,6 +166,7 @@ functions:
     tags: heavy
   - func: grad(Tensor self) -> Tensor?
     doc: returns the gradient that backward has left on a tensor, if there is one.
+    tags: bounded
   - func: clear_grad(Tensor self) -> ()
     doc: drops the gradient of a tensor.
   - func: autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]

@@ -240,11 +240,12 @@ class Shim:
             tag.STRING: lambda: ctypes.string_at(value.first, value.second).decode(),
         }[value.tag]()
 
-    def send(self, function, values, modes):
+    def send(self, function, values, modes, flags=0):
         values = (Value * len(function["parameters"]))(*values)
         results = (Value * len(function["outputs"]))()
         places = map(ctypes.addressof, (values, results))
-        frame = Frame(int(function["id"], 16), place.scope, modes, *places, self.flag.ALL_TAGS)
+        flags |= self.flag.ALL_TAGS
+        frame = Frame(int(function["id"], 16), place.scope, modes, *places, flags)
         failure = None
         if error := self.c.atb_call(ctypes.byref(frame)):
             if cause := self.c.atb_error_cause(error, self.trampoline):
@@ -268,15 +269,18 @@ class Shim:
             raise TypeError(f"{self.functions[name]['schema']} cannot take {[*keywords]}")
         return given | keywords
 
-    def results(self, name, /, *arguments, **keywords):
-        """All that the function returns, as a list."""
-        function, given, kept = self.functions[name], self.bind(name, arguments, keywords), []
-        values = [
+    def encode_all(self, function, given, kept):
+        return [
             self.encode(given[p["name"]], self.types[p["type"]], kept)
             if p["name"] in given
             else Value(self.tag.OMITTED)
             for p in function["parameters"]
         ]
+
+    def results(self, name, /, *arguments, **keywords):
+        """All that the function returns, as a list."""
+        function, kept = self.functions[name], []
+        values = self.encode_all(function, self.bind(name, arguments, keywords), kept)
         results = self.send(function, values, place.modes)
         outputs = [result for result in function["results"] if not result["is_argument"]]
         decoded = [

@@ -166,11 +166,15 @@ Slot &Call::borrow(const atb_value &value, const char *expected) {
 atb_value Call::hand_out(at::Tensor &&tensor) {
   if (!tensor.defined())
     return atb_none_value();
+  bool has_graph = tensor.requires_grad();
   atb_handle &handle = made_.emplace_back(0);
-  return atb_handle_value(handle = make_handle(std::move(tensor), pins_, frame_.scope));
+  handle = make_handle(std::move(tensor), pins_, frame_.scope);
+  all_small_ = all_small_ && !has_graph && elements_if_small(handle);
+  return atb_handle_value(handle);
 }
 
 atb_value Call::hand_out(std::unique_ptr<Object> object) {
+  all_small_ = false;
   atb_handle &handle = made_.emplace_back(0);
   return atb_handle_value(handle = make_handle(std::move(object), frame_.scope));
 }
@@ -178,6 +182,8 @@ atb_value Call::hand_out(std::unique_ptr<Object> object) {
 void Call::finish() noexcept {
   if (frame_.scope && !made_.empty() && adopt(frame_.scope, made_.data(), made_.size()))
     frame_.flags |= ATB_SCOPED;
+  if (all_small_)
+    frame_.flags |= ATB_SMALL;
   made_.clear();
   result_count_ = 0;
 }

@@ -21,6 +21,8 @@ constexpr int64_t kHandleBytes = 512;
 
 constexpr int64_t kQuickBytes = int64_t{1} << 20;
 
+constexpr uint32_t kIsSmall = uint32_t{1} << 31;
+
 Pool<Slot> slots;
 
 // Each thread keeps a chain of unused slots, so that making and releasing a handle takes no lock.
@@ -118,10 +120,13 @@ int64_t uncounted(const at::Tensor &tensor, Memory memory) noexcept {
   return !tensor.is_cpu() && follow_accelerator(tensor.device(), memory.bytes) ? 0 : memory.bytes;
 }
 
-void note_elements(Slot &slot) noexcept {
+void note_elements(Slot &slot, Memory memory) noexcept {
   const c10::TensorImpl *impl = slot.tensor.unsafeGetTensorImpl();
   int64_t count = slot.object || impl->has_symbolic_sizes_strides() ? 0 : impl->numel();
-  slot.elements_or_next.store(std::min<int64_t>(count, UINT32_MAX), std::memory_order_relaxed);
+  bool is_small =
+      count && memory.is_counted && memory.bytes <= kSmallBytes && memory.identity != impl;
+  slot.elements_or_next.store(std::min<int64_t>(count, kIsSmall - 1) | (is_small ? kIsSmall : 0),
+                              std::memory_order_relaxed);
 }
 
 void note_memory(Slot &slot, Memory memory, int64_t charged) noexcept {
@@ -132,7 +137,7 @@ void note_memory(Slot &slot, Memory memory, int64_t charged) noexcept {
 
 atb_handle publish(Slot &slot, Memory memory, int64_t charged, atb_scope owner) noexcept {
   note_memory(slot, memory, charged);
-  note_elements(slot);
+  note_elements(slot, memory);
   add_pressure(kHandleBytes + charged);
   slot.owner.store(owner, std::memory_order_relaxed);
   uint64_t state = slot.state.load(std::memory_order_relaxed);
@@ -164,6 +169,13 @@ void empty(Slot &slot, uint64_t state) noexcept {
 
 bool names_live(atb_handle handle, uint64_t state) {
   return generation_of(state) == generation_of(handle) && (state & kLive);
+}
+
+uint32_t noted_elements(atb_handle handle) noexcept {
+  const Slot *slot = slots.find(index_of(handle));
+  return slot && names_live(handle, slot->state.load(std::memory_order_relaxed))
+             ? slot->elements_or_next.load(std::memory_order_relaxed)
+             : 0;
 }
 
 struct Deferred {
@@ -223,8 +235,8 @@ void unpin(Slot *slot) noexcept {
 [[gnu::noinline]] void measure_again(Slot &slot) noexcept {
   if (!slot.tensor.defined())
     return;
-  note_elements(slot);
   Memory memory = memory_of(slot.tensor);
+  note_elements(slot, memory);
   int64_t growth = memory.bytes - slot.bytes.load(std::memory_order_relaxed);
   if (!growth && memory.identity == slot.storage.load(std::memory_order_relaxed))
     return;
@@ -268,16 +280,22 @@ void release_later(atb_handle handle) noexcept {
   }
 }
 
+bool has_deferred() noexcept {
+  return deferred.load(std::memory_order_relaxed);
+}
+
 void release_deferred() noexcept {
-  if (C10_UNLIKELY(deferred.load(std::memory_order_relaxed)))
+  if (C10_UNLIKELY(has_deferred()))
     release_all(deferred.exchange(nullptr));
 }
 
 uint32_t elements_of(atb_handle handle) noexcept {
-  const Slot *slot = slots.find(index_of(handle));
-  return slot && names_live(handle, slot->state.load(std::memory_order_relaxed))
-             ? slot->elements_or_next.load(std::memory_order_relaxed)
-             : 0;
+  return noted_elements(handle) & ~kIsSmall;
+}
+
+uint32_t elements_if_small(atb_handle handle) noexcept {
+  uint32_t noted = noted_elements(handle);
+  return noted & kIsSmall ? noted & ~kIsSmall : 0;
 }
 
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept {

@@ -31,9 +31,13 @@ struct alignas(64) Slot {
   std::atomic<int64_t> bytes{0};
   std::atomic<int64_t> charged{0}; // the part of that which no allocator counts for us
   uint32_t index = 0;
-  // While the slot is live, the tensor's elements, up to what fits. While not, the next spare slot.
+  // While the slot is live, the tensor's elements, up to what fits, with a top bit if it is small.
+  // While not, the next spare slot.
   std::atomic<uint32_t> elements_or_next{0};
 };
+
+// A small tensor has at most this much storage, on the CPU, and at least one element.
+constexpr int64_t kSmallBytes = 4096;
 
 // The slots that one call has pinned.
 using Pins = c10::SmallVector<Slot *, 32>;
@@ -52,10 +56,12 @@ void measure_again(Slot &slot) noexcept;
 bool release(atb_handle handle) noexcept;
 bool release_if_quick(atb_handle handle) noexcept;
 void release_later(atb_handle handle) noexcept;
+bool has_deferred() noexcept;
 void release_deferred() noexcept;
 
-// A guess that needs no pin. It is 0 for a handle that is not live, or is no tensor.
+// Guesses that need no pin. They are 0 for a handle that is not live, or is no tensor.
 uint32_t elements_of(atb_handle handle) noexcept;
+uint32_t elements_if_small(atb_handle handle) noexcept;
 
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept;
 

@@ -19,4 +19,5 @@
 #include "../functions/source.cpp"
 #include "../functions/stored_tensors.cpp"
 #include "../functions/tensors.cpp"
+#include "../functions/testing.cpp"
 // NOLINTEND(bugprone-suspicious-include)

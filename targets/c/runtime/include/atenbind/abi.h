@@ -33,6 +33,9 @@ typedef uint64_t atb_handle;
 // nothing, if it was not live.
 ATB_API bool atb_free(atb_handle handle);
 
+// Releases each of them that is live.
+ATB_API void atb_free_many(const atb_handle *handles, int64_t count);
+
 // For a host that has a cheap way to call C for a moment. Returns false, and does nothing, if
 // releasing the handle could take long: the caller then uses atb_free.
 ATB_API bool atb_free_if_quick(atb_handle handle);
@@ -161,9 +164,13 @@ enum {
   ATB_ALL_TAGS = 16,  // set by the caller: it can read ATB_UNSIGNED and ATB_OBJECT
   ATB_WAIT = 32, // over the budget, and another caller got ATB_COLLECT: wait for its collection
   ATB_MAY_DECLINE = 64, // set by the caller: it wants to know before a heavy call is run
-  ATB_DECLINED = 128,   // nothing was run, and there is no error: repeat it without ATB_MAY_DECLINE
+  ATB_DECLINED = 128,   // nothing was run, and there is no error: repeat it without that flag
   ATB_RETURNED = 256,   // loans wait for atb_take_returned
-  ATB_WAITS = 512 // with ATB_DECLINED: the call waits for a peer, so it must not queue for its turn
+  ATB_WAITS = 512, // with ATB_DECLINED: it waits for a peer, so it must not queue for its turn
+  // Set by the caller: decline the call unless it is sure to be brief, and to run no callback.
+  ATB_ONLY_QUICK = 1024,
+  // Each handle that the call made is a CPU tensor with at most 4 KB of storage and no graph.
+  ATB_SMALL = 2048
 };
 
 typedef struct atb_frame {
