@@ -86,6 +86,7 @@ generator_sources = files(
   'cli/source.c',
   'cli/targets.c',
   'emit/differences.c',
+  'emit/helpers.c',
   'emit/host.c',
   'emit/host_errors.c',
   'emit/lock.c',

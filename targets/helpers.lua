@@ -1,4 +1,5 @@
--- The helpers that every target and template sees as globals. docs/targets-reference.md lists them.
+-- The helpers that every target and template sees as globals. docs/targets-reference.md lists them,
+-- and generator/emit/helpers.c has those that run most often.
 
 local unordered_next = next
 
@@ -20,32 +21,12 @@ end
 
 next, math.random, math.randomseed = nil, nil, nil
 
-function map(list, convert)
-  local result = {}
-  for index = 1, #list do
-    result[index] = convert(list[index], index)
-  end
-  return result
-end
-
 function filter(list, test)
   local result = {}
   for index = 1, #list do
     if test(list[index]) then
       result[#result + 1] = list[index]
     end
-  end
-  return result
-end
-
-function join(list, separator, convert)
-  return table.concat(convert and map(list, convert) or list, separator)
-end
-
-function concat(...)
-  local result = {}
-  for _, list in ipairs({ ... }) do
-    table.move(list, 1, #list, #result + 1, result)
   end
   return result
 end
@@ -58,25 +39,17 @@ function set(words)
   return result
 end
 
-local function remembering(compute)
+function remember(compute)
   local known = {}
   return function(key)
     local value = known[key]
-    if not value then
+    if value == nil then
       value = compute(key)
       known[key] = value
     end
     return value
   end
 end
-
-camel = remembering(function(name)
-  return (name:gsub("_(%w)", string.upper))
-end)
-
-pascal = remembering(function(name)
-  return (camel(name):gsub("^%l", string.upper))
-end)
 
 function pad(text, width)
   return text .. (" "):rep(width - #text)
@@ -90,21 +63,6 @@ function widest(list, convert)
   return width
 end
 
-function wrap(text, width)
-  if #text <= width then
-    return { text }
-  end
-  local lines = {}
-  for word in text:gmatch("%S+") do
-    if #lines > 0 and #lines[#lines] + #word < width then
-      lines[#lines] = lines[#lines] .. " " .. word
-    else
-      lines[#lines + 1] = word
-    end
-  end
-  return lines
-end
-
 -- Everything but letters, digits and harmless punctuation goes through `escape`.
 function quote(text, escape)
   return '"' .. text:gsub("[^%w _.,:;=+/<>()%[%]!*|-][\128-\191]*", function(character)
@@ -114,6 +72,9 @@ end
 
 -- Some compilers end a line at U+2028, and some refuse marks that reorder text.
 function comment(text)
+  if text:find("^[ -~]*$") then -- much quicker than a gsub that changes nothing
+    return text
+  end
   return (text:gsub("[^ -~][\128-\191]*", function(character)
     return ("U+%04X"):format(utf8.codepoint(character))
   end))
@@ -194,14 +155,19 @@ function group(list, key_of)
   return groups
 end
 
-function letter_range(fn, ranges)
-  local letter = fn.short_name:sub(1, 1)
+local range_names = remember(function(ranges)
+  local names = {}
   for first, last in ranges:gmatch("(%l)%-?(%l?)") do
-    if letter >= first and letter <= (last == "" and first or last) then
-      return first .. (last == "" and "" or "_to_" .. last)
+    for letter = first:byte(), (last == "" and first or last):byte() do
+      names[letter] = names[letter] or first .. (last == "" and "" or "_to_" .. last)
     end
   end
-  error(("the ranges '%s' lack the letter %s"):format(ranges, letter))
+  return names
+end)
+
+function letter_range(fn, ranges)
+  return range_names(ranges)[fn.short_name:byte()]
+    or error(("the ranges '%s' lack the letter %s"):format(ranges, fn.short_name:sub(1, 1)))
 end
 
 function copy(folder, destination, edit)

@@ -1,5 +1,6 @@
 #include "emit/host.h"
 
+#include "emit/helpers.h"
 #include "emit/lua_ir.h"
 #include "emit/marks.h"
 #include "emit/template.h"
@@ -230,6 +231,7 @@ void open_host(lua_State *lua, Host *host) {
   lua_pushlightuserdata(lua, host);
   lua_newtable(lua);
   luaL_setfuncs(lua, functions, 2);
+  add_helpers(lua);
   run_lua_file(lua, host, host->helpers);
   lua_pop(lua, 2);
   seal_globals(lua, host);

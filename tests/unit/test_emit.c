@@ -39,6 +39,26 @@ TEST(templates_mix_text_and_lua) {
                       "\"a<34><233><63>\" U+2028\n");
 }
 
+TEST(helpers_spell_names_lists_and_lines) {
+  static const char *const rows[][2] = {
+      {"camel('sum_dim_2d'), pascal('sum_dim'), camel('_a__b_'), pascal('')",
+       "sumDim2d|SumDim|A_B_|"},
+      {"join({ 'a', 'b' }, '-', function(item, index) return item .. index end)", "a1-b2"},
+      {"join({ 1, 2 }), join({}, ',')", "12|"},
+      {"join(concat({ 'a' }, {}, map({ 'b', 'c' }, pascal)), ' ')", "a B C"},
+      {"table.unpack(wrap(' ab  cd\\nef toolong g', 5))", "ab cd|ef|toolong|g"},
+      {"table.unpack(wrap('a  b', 4))", "a  b"},
+      {"letter_range({ short_name = 'cos' }, 'a b-d e')", "b_to_d"},
+  };
+  for (size_t i = 0; i < COUNT(rows); i++)
+    assert_string_equal(render(format(arena, "${table.concat({ %s }, '|')}", rows[i][0])),
+                        format(arena, "%s\n", rows[i][1]));
+  assert_string_equal(render("% local calls = 0\n"
+                             "% local f = remember(function() calls = calls + 1 return false end)\n"
+                             "% f('a') f('a') f(api)\n${calls}"),
+                      "2\n");
+}
+
 TEST(mistakes_have_the_line_and_the_operator) {
   static const char *const rows[][2] = {
       {"% for _, fn in ipairs(api.operators) do\n${fn.short_nam}\n% end",
@@ -51,6 +71,8 @@ TEST(mistakes_have_the_line_and_the_operator) {
       {"a ${n\n", "t.tmpl:1:3: error: this '${' is not closed"},
       {"${n} ${api.operators[1].doc}", "the value of ${...} number 2 on this line is false"},
       {"${pascl('a')}", "unknown name 'pascl'; did you mean 'pascal'?"},
+      {"${join({ 'a', false }, ' ')}", "t.tmpl:1:1: error: item 2 of those to join is false"},
+      {"\n${camel(false)}", "t.tmpl:2:1: error: bad argument #1 to 'camel'"},
       {"% total = 1", "declare it with 'local'"},
       {"% claim('s', 'x', 'a')\n% claim('s', 'x', 'b')",
        "t.tmpl:2:1: error: the name 'x' in s is wanted by both a and b"},
@@ -140,6 +162,6 @@ TEST(a_mark_leaves_the_first_line_to_its_reader) {
 }
 
 RUN(CASE(a_mark_leaves_the_first_line_to_its_reader), CASE(templates_mix_text_and_lua),
-    CASE(mistakes_have_the_line_and_the_operator), CASE(a_target_stays_inside_its_folder),
-    CASE(only_changed_and_own_files_are_touched), CASE(a_failure_changes_nothing),
-    CASE(check_tells_the_three_differences))
+    CASE(helpers_spell_names_lists_and_lines), CASE(mistakes_have_the_line_and_the_operator),
+    CASE(a_target_stays_inside_its_folder), CASE(only_changed_and_own_files_are_touched),
+    CASE(a_failure_changes_nothing), CASE(check_tells_the_three_differences))
