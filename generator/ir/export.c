@@ -22,6 +22,7 @@ void export_enum(Sink *sink, const Enum *enumeration) {
   sink->open_record(sink, NULL, "enum", enumeration);
   sink->text(sink, "name", enumeration->name);
   sink->text(sink, "short_name", enumeration->short_name);
+  sink->text(sink, "summary", enumeration->summary);
   sink->text(sink, "namespace", enumeration->home.space);
   sink->open_array(sink, "members");
   EACH (member, enumeration->members) {
@@ -29,6 +30,7 @@ void export_enum(Sink *sink, const Enum *enumeration) {
     sink->text(sink, "name", member->name);
     sink->text(sink, "short_name", member->short_name);
     sink->text(sink, "qualified_name", member->qualified_name);
+    sink->text(sink, "summary", member->summary);
     sink->integer(sink, "value", member->value);
     sink->close_record(sink);
   }

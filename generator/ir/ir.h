@@ -33,6 +33,7 @@ typedef struct {
   const char *name;           // in the headers: `Float`
   const char *short_name;     // `float32`
   const char *qualified_name; // unique among all enums: `layout_sparse`
+  const char *summary;
   int value;
 } Member;
 
@@ -45,7 +46,7 @@ typedef struct {
 } Home;
 
 typedef struct {
-  const char *name, *short_name;
+  const char *name, *short_name, *summary;
   VECTOR(Member) members;
   Home home;
 } Enum;

@@ -95,7 +95,19 @@ static const Row *find_row(const Summaries *table, const Function *function) {
   return row;
 }
 
+static void describe_enums(Context *context, Api *api) {
+  const Node *table = read_yaml(context, table_path(context, "enums.yaml"));
+  EACH (each, api->enums) {
+    const Node *row = node_get(table, (*each)->name), *members = node_get(row, "members");
+    refuse_unknown_keys(context, row, "doc members");
+    (*each)->summary = node_text(context, node_get(row, "doc"), "'doc'");
+    EACH (member, (*each)->members)
+      member->summary = node_text(context, node_get(members, member->name), "a sentence");
+  }
+}
+
 void add_summaries(Context *context, Api *api) {
+  describe_enums(context, api);
   const Summaries table = load_summaries(context);
   const Functions lists[] = {api->operators, api->runtime, api->namespaced};
   for (size_t i = 0; i < COUNT(lists); i++)

@@ -4,7 +4,8 @@
 
 #include "ir/ir.h"
 
-// Sets `summary`, `python_names` and `link` of every function, from libtorch-decls/summaries.yaml.
+// Sets `summary`, `python_names` and `link` of every function, from libtorch-decls/summaries.yaml,
+// and `summary` of every enum and member, from enums.yaml.
 void add_summaries(Context *context, Api *api);
 
 #endif

@@ -20,7 +20,7 @@ static Member name_member(TypeSet *types, const Enum *enumeration, Enumerator so
   if (!name)
     name = *prefix ? snake_case(arena, source.name) : lower_case(arena, source.name);
   return (Member){source.name, name, *prefix ? format(arena, "%s_%s", prefix, name) : name,
-                  source.value};
+                  .value = source.value};
 }
 
 static void add_enum(TypeSet *types, const Enumeration *source, Home home) {

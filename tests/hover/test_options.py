@@ -1,17 +1,21 @@
-"""libtorch-decls/options.yaml against the options that the IR has."""
+"""libtorch-decls/options.yaml and enums.yaml against what the IR has."""
 
 import unittest
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import yaml
-from test_summaries import FUNCTIONS, documented, resolve, runs
+from test_summaries import FUNCTIONS, IR, documented, resolve, runs
 
-TABLE = yaml.safe_load((Path(__file__).parents[2] / "libtorch-decls/options.yaml").read_text())
+
+def table(name):
+    return yaml.safe_load((Path(__file__).parents[2] / "libtorch-decls" / name).read_text())
 
 
 def family_of(function):
-    return function["name"].split(".")[0].rstrip("_") if function["is_operator"] else function["name"]
+    return (
+        function["name"].split(".")[0].rstrip("_") if function["is_operator"] else function["name"]
+    )
 
 
 OPTIONS = [
@@ -23,7 +27,7 @@ OPTIONS = [
 ]
 ROWS = [
     (glob, name, sentence)
-    for name, row in TABLE.items()
+    for name, row in table("options.yaml").items()
     for globs, sentence in (row if isinstance(row, dict) else {"*": row}).items()
     for glob in globs.split()
 ]
@@ -58,6 +62,21 @@ class Options(unittest.TestCase):
         ours = set().union(*(runs(sentence) for _, _, sentence in ROWS))
         self.assertGreater(len(ours), 100)
         self.assertEqual(sorted(ours & theirs), [])
+
+
+class Enums(unittest.TestCase):
+    maxDiff = None
+
+    def test_each_enum_and_member_has_its_row(self):
+        enums = IR["enums"] + [enum for space in IR["namespaces"] for enum in space["enums"]]
+        found = {
+            enum["name"]: {
+                "doc": enum["summary"],
+                "members": {member["name"]: member["summary"] for member in enum["members"]},
+            }
+            for enum in enums
+        }
+        self.assertEqual(found, table("enums.yaml"))
 
 
 if __name__ == "__main__":
