@@ -9,4 +9,7 @@ return {
   "atb_scope_keep", "atb_scope_open", "atb_set_thread_modes", "atb_set_thread_scope", "atb_string_value",
   "atb_take_returned", "atb_tensor_list", "atb_thread_modes", "atb_thread_scope", "atb_trampoline",
   "atb_unscope", "atb_unsigned_value", "atb_value", "atb_value_free",
+
+  "atb_exit_on_error", "atb_fill_array", "atb_free_many", "atb_no_grad_begin", "atb_no_grad_end",
+  "atb_print_tensor",
 }

@@ -20,6 +20,17 @@ function c.name(record)
   return (reserved[name] or name:find("^atb_")) and name .. "_" or name
 end
 
+function c.doxygen(text)
+  return (comment(text):gsub("[\\@<>&#%%$]", "\\%0"))
+end
+
+-- The lines of a comment for Doxygen, from plain text.
+function c.documented(text, indent)
+  return join(wrap(c.doxygen(text), 96 - #(indent or "")), "\n" .. (indent or ""), function(line)
+    return "/// " .. line
+  end)
+end
+
 function c.declare(type, name)
   return type .. (type:sub(-1) == "*" and "" or " ") .. name
 end

@@ -1,9 +1,18 @@
 # shellcheck shell=bash
 
+with_ir() {
+  "$ATENBIND" ir --no-config >"$SCRATCH/ir.json"
+  ATB_IR=$SCRATCH/ir.json "$@"
+}
+
 summaries_match_python() {
   use_libtorch
-  "$ATENBIND" ir --no-config >"$SCRATCH/ir.json"
-  ATB_IR=$SCRATCH/ir.json "$PYTHON" tests/hover/test_summaries.py
+  with_ir "$PYTHON" tests/hover/test_summaries.py
+}
+
+options_have_sentences() {
+  use_libtorch
+  with_ir "$PYTHON" tests/hover/test_options.py
 }
 
 # hover LANGUAGE DECLARATION TEXT...: the comment right above that declaration has each text.
@@ -23,6 +32,8 @@ every_language_shows_a_sentence_and_a_link() {
   local layer=("a layer that multiplies" generated/torch.nn.Linear.html)
   "$ATENBIND" generate --no-config --only gelu --only gelu_backward -o "$SCRATCH"
   hover c '*atb_gelu(atb_tensor *result' "${gelu[@]}" "approximate='none'"
+  hover c 'atb_optional_string approximate;' 'for the exact curve' 'Default: "none"'
+  hover c 'typedef atb_handle atb_generator;' 'a source of random numbers'
   hover go 'func Gelu(' "${gelu[@]}" "approximate='none'"
   hover go 'Tensor) Gelu(' "${gelu[@]}" 'approximate = "none"'
   hover go 'func GeluOut(' "${gelu[@]}" "writes into"

@@ -5,7 +5,7 @@
 toolchain_setup() { has cc || skip "there is no C compiler"; }
 
 build_package() {
-  printf '#define ATB_WITH_PRIVATE\n#include <atenbind.h>\n' >"$2/header.c"
+  printf '#define ATB_WITH_PRIVATE\n#include <atenbind/everyday.h>\n' >"$2/header.c"
   cc -std=c11 -pedantic -Wall -Wextra -Werror -fsyntax-only -I "$1/include" "$2/header.c"
   c++ -xc++ -Wall -Wextra -Werror -fsyntax-only -I "$1/include" "$2/header.c"
 }
@@ -83,13 +83,41 @@ budget_follows_the_container() {
     sh "$1" "$FIXTURES/libmyops.so" | diff - <(echo "64 MB")
 }
 
+# everyday.h also uses generated names, so only its definitions count.
 runtime_names_are_declared() {
-  diff <(sed 's#//.*##' "$ROOT"/targets/c/runtime/include/atenbind/*.h | grep -ow 'atb_[a-z_]*' | sort -u) \
+  cd "$ROOT/targets/c/runtime/include/atenbind" || return
+  diff <({ sed 's#//.*##' abi.h values.h && grep -o '^static inline [^(]*' everyday.h; } | grep -ow 'atb_[a-z_]*' | sort -u) \
     <(grep -ow 'atb_[a-z_]*' "$ROOT/targets/c/runtime.lua" | sort -u)
+}
+
+# The cases cannot see these, since each ends the process.
+shorthands_exit_with_a_place() {
+  local name phrase output line
+  build_program "$HERE/shorthands" "$1" "$2" "$2/shorthands" -std=c11 -pedantic -Wshadow
+  "$2/shorthands" sound
+  while read -r name phrase; do
+    if output=$("$2/shorthands" "$name" 2>&1); then die "the case $name did not fail"; fi
+    line=$(grep -n "\"$name\"" "$HERE/shorthands/main.c" | cut -d : -f 1)
+    [[ $output == *"main.c:$((line + 1)): "*"$phrase"* ]] || die "the case $name said: $output"
+  done <<'END'
+operator cannot be multiplied
+literal 3 elements do not fill the shape [2, 2]
+item has 6 elements, not 1
+array has 6 elements, not 8
+dtype holds float32 elements, not float64
+END
+}
+
+build_docs() {
+  apt_install doxygen
+  cd "$1" || return
+  ATB_DOCS=$2/docs doxygen
+  grep -q atb_gelu "$2"/docs/html/operators__f__to__k_8h.html
 }
 
 extra_checks() {
   check "c: runtime.lua lists the names of the hand-written headers" runtime_names_are_declared
+  check "c: the shorthands work, and exit with the place of an error" shorthands_exit_with_a_place "$1" "$2"
   check "c: main returns while workers are inside operators" exits_with_its_status "$1" "$2"
   check "c: the allocator and the budget" memory_cases_pass "$1" "$2"
   check "c: the budget follows a container's limit" budget_follows_the_container "$2"
