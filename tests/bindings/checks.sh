@@ -39,19 +39,15 @@ smoke_passes() {
   run_program "$HERE/smoke" smoke | diff - tests/reference/smoke.txt
 }
 
-# A line `<!-- tested: FILE -->` marks a program, and the fenced block after it is its output.
+# The programs of every page that are in this language. tests/manual/blocks.py says how they are marked.
 documented_programs_run() {
   use_package
   local folder=$PACKAGE_WORK/documented program
-  is_fresh "$folder" "docs/$TARGET.md" || rm -rf "$folder"
-  [ -d "$folder" ] || awk -v folder="$folder" '
-    /^<!-- tested: / { place = folder "/" ++count; system("mkdir -p \"" place "\""); queue[1] = place "/" $3; queue[2] = place ".txt"; at = 1 }
-    /^```/ { inside = !inside; if (!inside && at) at = (at + 1) % 3; next }
-    inside && at { print > queue[at] }' "docs/$TARGET.md"
-  [ -d "$folder" ] || die "docs/$TARGET.md marks no program as tested"
+  grep -q '^<!-- tested: ' "docs/$TARGET.md" || die "docs/$TARGET.md marks no program as tested"
+  "$PYTHON" tests/manual/blocks.py extract "$TARGET" "$folder"
   for program in "$folder"/*/; do
     program=${program%/}
-    run_program "$program" "documented${program##*/}" | diff - "$program.txt"
+    run_program "$program" "documented_${program##*/}" | diff - "$program.txt"
   done
 }
 

@@ -1,7 +1,7 @@
 """Compares what a `lines` program printed, on stdin, with Python's. usage: judge.py EXPECTED
 
-A tensor's text must be the same. Other values are printed as each language likes, so only their
-numbers and words count.
+A tensor's text must be the same, but that the shim writes `true` and `dtype=float64`. Other values
+are printed as each language likes, so only their numbers and words count.
 """
 
 import re
@@ -18,7 +18,7 @@ def reports(text):
 
 def meaning(text):
     if text.startswith("tensor("):
-        return text
+        return text.replace("=torch.", "=").replace("True", "true").replace("False", "false")
     tokens = re.findall(r"(-?\d+\.?\d*)[Lf]?|(\w+)", text)
     return [float(number) if number else word.lower() for number, word in tokens]
 

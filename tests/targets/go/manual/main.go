@@ -1,0 +1,128 @@
+// The pages of the manual that hold for every language show fragments of this program.
+package main
+
+import (
+	"fmt"
+	"log"
+	"maps"
+	"slices"
+
+	"atenbind/torch"
+	"atenbind/torch/dist"
+	"atenbind/torch/lrscheduler"
+	"atenbind/torch/nn"
+	"atenbind/torch/optim"
+)
+
+const epochs, rows, batch = 3, 8, 4
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func layers() {
+	tokens := torch.Must(torch.FromSlice([]int64{1, 2, 3}, 3))
+	targets := tokens.AddScalar(1)
+
+	model := nn.NewModule()
+	embed := model.Add("embed", nn.Embedding(50, 16))
+	head := model.Add("head", nn.Linear(16, 50))
+	model.Tie("head.weight", "embed.weight")
+	adam := optim.AdamW(model.Parameters())
+
+	torch.WithScope(func(torch.Scope) {
+		adam.ZeroGrad()
+		head.Forward(embed.Forward(tokens)).CrossEntropyLoss(targets).Backward()
+		adam.Step()
+	})
+	err := model.Save("model.pth")
+	check(err)
+	fmt.Println("parameters, a tied one once:", len(model.Parameters()))
+}
+
+func weights() {
+	weights, err := torch.LoadTensors("model.pth") // map[string]*torch.Tensor
+	check(err)
+	err = torch.SaveCheckpoint("epoch4.pt", map[string]any{"epoch": 4, "model": weights})
+	check(err)
+	state, err := torch.LoadCheckpoint("epoch4.pt") // the whole nested value
+	check(err)
+	fmt.Println("keys:", slices.Sorted(maps.Keys(weights)))
+	fmt.Println("epoch:", torch.Must(torch.Lookup[int](state, "epoch")))
+}
+
+func gradients() {
+	x := torch.Must(torch.FromSlice([]float32{-1, 0.25, 2}, 3))
+	x.SetRequiresGrad()
+
+	hook := x.RegisterHook(func(gradient *torch.Tensor) *torch.Tensor {
+		return gradient.Clamp(torch.ClampOptions{Min: -1, Max: 1})
+	})
+	x.Square().Sum().Backward()
+	hook.Remove()
+	fmt.Println("clipped gradient:", x.Grad())
+}
+
+func optimisers(model *nn.Module, inputs, labels *torch.Tensor) {
+	batches := map[*torch.Tensor]*torch.Tensor{inputs: labels}
+	before := model.Forward(inputs).CrossEntropyLoss(labels)
+
+	adam := optim.AdamW(model.Parameters(), optim.AdamWOptions{Lr: torch.Some(3e-4)})
+	schedule := lrscheduler.CosineAnnealingLR(adam, epochs)
+	for range epochs {
+		for x, y := range batches {
+			torch.WithScope(func(torch.Scope) {
+				adam.ZeroGrad()
+				model.Forward(x).CrossEntropyLoss(y).Backward()
+				adam.Step()
+			})
+		}
+		schedule.Step()
+	}
+	loss := model.Forward(inputs).CrossEntropyLoss(labels)
+	fmt.Println("the loss fell:", loss.Lt(before), "and the last rate is", schedule.LastLr())
+
+	scaler := optim.NewGradScaler(optim.NewGradScalerOptions{Device: torch.Some("cpu")})
+	scaler.Scale(loss).Backward()
+	scaler.Unscale(adam)         // only if the gradients are to be clipped now
+	stepped := scaler.Step(adam) // false if they overflowed
+	scaler.Update()
+	fmt.Println("stepped:", stepped)
+}
+
+func distributed(model *nn.Module, inputs, labels *torch.Tensor) {
+	adam := optim.AdamW(model.Parameters())
+	lossOf := func(rows *torch.Tensor) *torch.Tensor {
+		return model.Forward(inputs.At(rows)).CrossEntropyLoss(labels.At(rows))
+	}
+	before := lossOf(torch.Must(torch.Arange(rows)))
+
+	group, err := dist.InitProcessGroup()
+	check(err)
+	parallel, err := dist.NewDataParallel(group, model)
+	check(err)
+	for epoch := range epochs {
+		share := group.SampleIndices(rows, dist.ProcessGroupSampleIndicesOptions{Epoch: torch.Some(epoch)})
+		for start := 0; start+batch <= share.Size(0); start += batch {
+			adam.ZeroGrad()
+			err = parallel.Backward(lossOf(share.Narrow(0, start, batch)))
+			check(err)
+			adam.Step()
+		}
+	}
+	group.Leave()
+	fmt.Println("the loss fell in a group:", lossOf(torch.Must(torch.Arange(rows))).Lt(before))
+}
+
+func main() {
+	check(torch.ManualSeed(0))
+	layers()
+	weights()
+	gradients()
+	inputs := torch.Must(torch.Randn([]int{rows, 2}))
+	labels := inputs.At(torch.Whole, 0).GtScalar(0).ToDtype(torch.Int64)
+	optimisers(nn.Linear(2, 2), inputs, labels)
+	distributed(nn.Linear(2, 2), inputs, labels)
+}
