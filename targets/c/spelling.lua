@@ -15,21 +15,28 @@ local reserved = set([[
   arguments options omitted strlen
 ]])
 
-function c.name(record)
-  local name = record.short_name
+local identifier = remember(function(name)
   return (reserved[name] or name:find("^atb_")) and name .. "_" or name
+end)
+
+function c.name(record)
+  return identifier(record.short_name)
 end
 
-function c.doxygen(text)
-  return (comment(text):gsub("[\\@<>&#%%$]", "\\%0"))
+local function doxygen(text, indent)
+  text = comment(text):gsub("[\\@<>&#%%$]", "\\%0")
+  return "/// " .. join(wrap(text, 96 - #indent), "\n" .. indent .. "/// ")
 end
 
--- The lines of a comment for Doxygen, from plain text.
-function c.documented(text, indent)
-  return join(wrap(c.doxygen(text), 96 - #(indent or "")), "\n" .. (indent or ""), function(line)
-    return "/// " .. line
-  end)
+-- The comment above a declaration, from plain text.
+function c.documented(text)
+  return doxygen(text, "")
 end
+
+-- The same inside braces. Many options share a sentence.
+c.documented_member = remember(function(text)
+  return doxygen(text, "  ")
+end)
 
 function c.declare(type, name)
   return type .. (type:sub(-1) == "*" and "" or " ") .. name
@@ -46,7 +53,7 @@ function c.output_name(fn, result)
   return name
 end
 
-function c.prototype(fn)
+c.prototype = remember(function(fn)
   local names = concat(map(fn.outputs, function(result)
     return c.output_name(fn, result)
   end), map(fn.required, c.name), { "options" })
@@ -54,7 +61,7 @@ function c.prototype(fn)
     return c.declare(type, names[index])
   end)
   return "atb_error *" .. fn.symbol .. "(" .. (list ~= "" and list or "void") .. ")"
-end
+end)
 
 -- The parameters of a function that a callback points to.
 function c.callback_parameters(callback)
