@@ -11,7 +11,9 @@ import warnings
 from pathlib import Path
 
 import torch
+from model_works import resnet18
 from torch import nn
+from turns import print_header, print_row
 from usage import Conversation
 
 # The label, the work, the rounds in a turn, and the turns.
@@ -28,35 +30,10 @@ PEAKS = [
 ]
 
 
-def convolution(inputs, outputs, size, stride):
-    layer = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
-    return nn.Sequential(layer, nn.BatchNorm2d(outputs))
-
-
-class Block(nn.Module):
-    def __init__(self, inputs, outputs):
-        super().__init__()
-        stride = outputs // inputs
-        first, second = convolution(inputs, outputs, 3, stride), convolution(outputs, outputs, 3, 1)
-        self.path = nn.Sequential(first, nn.ReLU(), second)
-        self.shortcut = nn.Identity() if stride == 1 else convolution(inputs, outputs, 1, stride)
-
-    def forward(self, x):
-        return (self.path(x) + self.shortcut(x)).relu()
-
-
 def write_models(folder):
-    widths = [64, 64, 64, 128, 128, 256, 256, 512, 512]
-    stem = [convolution(3, 64, 7, 2), nn.ReLU(), nn.MaxPool2d(3, 2, 1)]
-    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(512, 1000)]
-    resnet = nn.Sequential(*stem, *map(Block, widths, widths[1:]), *head).eval()
-    torch.jit.script(resnet).save(folder / "resnet.pt")
+    torch.jit.script(resnet18()).save(folder / "resnet.pt")
     layers = (nn.TransformerEncoderLayer(256, 4, 1024, 0.0, batch_first=True) for _ in range(2))
     torch.jit.script(nn.Sequential(*layers)).save(folder / "transformer.pt")
-
-
-def print_row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 def peak(command, steps):
@@ -74,9 +51,7 @@ def main(program, folder, *choices):
     write_models(Path(folder))
     libraries = dict(choice.split("=", 1) for choice in choices)
     commands = [[program, folder]] + [[program, folder, path] for path in libraries.values()]
-    print()
-    print_row("Work", "libtorch's", *libraries)
-    print("|---" * (len(commands) + 1) + "|")
+    print_header("Work", "libtorch's", *libraries)
     running = [Conversation(command) for command in commands]
     for each in running:
         each.ask("load", 1)

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from turns import print_header, print_row
 from usage import Conversation
 
 ROWS = [
@@ -32,15 +33,9 @@ def measure(command: list[str], work: str, count: int, has_budget: bool) -> Run:
     return Run(answer, budget, program.finish())
 
 
-def print_row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 def main(model: str, *paths: str) -> None:
     python = [sys.executable, str(Path(__file__).with_name("memory_works.py")), model]
-    print()
-    print_row("Peak, MB", "Python", "Aim", *(Path(path).name for path in paths))
-    print("|---" * (len(paths) + 3) + "|")
+    print_header("Peak, MB", "Python", "Aim", *(Path(path).name for path in paths))
     for label, work, count in ROWS:
         reference = measure(python, work, count, has_budget=False)
         runs = [measure([path, model], work, count, has_budget=True) for path in paths]
