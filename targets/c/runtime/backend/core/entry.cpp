@@ -47,13 +47,13 @@ namespace {
 }
 
 // The flags that tell the caller why the call is not run, or 0.
-uint64_t reasons_to_decline(const atb_frame &frame, Route &route) noexcept {
+[[gnu::hot, gnu::flatten, gnu::noinline]] uint64_t reasons_to_decline(const atb_frame &frame, Route &route) noexcept {
   if (frame.flags & ATB_ONLY_QUICK)
     return needs_attention() & kHasWarningHandler || has_deferred() ||
                    !is_quick(route, frame.arguments)
                ? ATB_DECLINED
                : 0;
-  if (frame.flags & ATB_MAY_DECLINE && is_heavy(*route.function, frame.arguments))
+  if (is_heavy(*route.function, frame.arguments))
     return ATB_DECLINED | (route.function->flags & ATB_IS_WAITING ? ATB_WAITS : 0);
   return 0;
 }
@@ -64,7 +64,8 @@ uint64_t reasons_to_decline(const atb_frame &frame, Route &route) noexcept {
     return report_unknown();
   Thread &thread = this_thread();
   Inside inside(thread);
-  if (uint64_t reasons = reasons_to_decline(*frame, route)) {
+  bool may_decline = frame->flags & (ATB_MAY_DECLINE | ATB_ONLY_QUICK);
+  if (uint64_t reasons = may_decline ? reasons_to_decline(*frame, route) : 0) {
     frame->flags |= reasons;
     return nullptr;
   }

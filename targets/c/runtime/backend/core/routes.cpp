@@ -52,7 +52,7 @@ void refuse_left_out(Call &, Erased part) {
 
 Route &find_route(uint64_t id) {
   uint64_t index = id >> 32;
-  while (routes[index & route_mask].id && routes[index & route_mask].id != id)
+  while (C10_UNLIKELY(routes[index & route_mask].id != id) && routes[index & route_mask].id)
     index++;
   return routes[index & route_mask];
 }

@@ -10,6 +10,8 @@
 
 namespace atb {
 
+struct Slot;
+
 // A record outlives its thread and then serves another, so any thread may read the atomic fields
 // of all of them. Only its own thread writes to one.
 struct alignas(64) Thread {
@@ -22,6 +24,8 @@ struct alignas(64) Thread {
   // libtorch's own variables for this thread. Each lookup of one costs a call into the loader.
   c10::AutogradState *autograd = nullptr;
   c10::impl::PODLocalDispatchKeySet *keys = nullptr;
+  Slot *spare_slots = nullptr; // a chain of unused ones
+  uint32_t spare_count = 0;
   std::atomic<bool> is_taken{true};
   Thread *next = nullptr;
 };

@@ -52,7 +52,7 @@ void *place(void *block, size_t size, Label::Source source) {
 
 // malloc has a cache for each thread, which posix_memalign passes by.
 void *allocate_data(size_t size) {
-  void *block = size < kLeastPaged ? malloc(size + sizeof(Label) + c10::gAlignment - 1) : nullptr;
+  void *block = C10_LIKELY(size < kLeastPaged) ? malloc(size + sizeof(Label) + c10::gAlignment - 1) : nullptr;
   return C10_LIKELY(block) ? place(block, size, Label::kMalloc) : allocate_large(size);
 }
 
@@ -74,8 +74,8 @@ struct TensorAllocator final : c10::Allocator {
     return free_tensor_memory;
   }
 
-  static c10::DataPtr make(size_t size) {
-    void *data = size ? allocate_data(size) : nullptr;
+  [[gnu::hot, gnu::flatten]] static c10::DataPtr make(size_t size) {
+    void *data = C10_LIKELY(size) ? allocate_data(size) : nullptr;
     return {data, data, free_tensor_memory, c10::Device(c10::kCPU)};
   }
 };
@@ -97,8 +97,8 @@ bool has_allocator() noexcept {
   return installed && c10::GetCPUAllocator() == installed;
 }
 
-void free_tensor_memory(void *data) noexcept {
-  if (!data)
+[[gnu::hot, gnu::flatten]] void free_tensor_memory(void *data) noexcept {
+  if (C10_UNLIKELY(!data))
     return;
   Label &label = static_cast<Label *>(data)[-1];
   // oneDNN gives the current allocator even what it took before the shim was loaded.
@@ -107,7 +107,7 @@ void free_tensor_memory(void *data) noexcept {
   label.seal = 0;
   add_tensor_bytes(-static_cast<int64_t>(label.size));
   void *block = static_cast<char *>(data) - label.offset;
-  if (label.source == Label::kMalloc)
+  if (C10_LIKELY(label.source == Label::kMalloc))
     free(block);
   else if (label.source == Label::kPages)
     give_back_pages(block, in_pages(label.size));
