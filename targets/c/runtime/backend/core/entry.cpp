@@ -47,7 +47,8 @@ namespace {
 }
 
 // The flags that tell the caller why the call is not run, or 0.
-[[gnu::hot, gnu::flatten, gnu::noinline]] uint64_t reasons_to_decline(const atb_frame &frame, Route &route) noexcept {
+[[gnu::hot, gnu::flatten, gnu::noinline]] uint64_t reasons_to_decline(const atb_frame &frame,
+                                                                      Route &route) noexcept {
   if (frame.flags & ATB_ONLY_QUICK)
     return needs_attention() & kHasWarningHandler || has_deferred() ||
                    !is_quick(route, frame.arguments)

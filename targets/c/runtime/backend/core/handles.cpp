@@ -30,13 +30,13 @@ constexpr uint32_t kSpareBatch = 128;
 
 void push_spare(Thread &thread, Slot &slot) noexcept {
   slot.storage_or_next.store(std::exchange(thread.spare_slots, &slot), std::memory_order_relaxed);
-  thread.spare_count++;
+  thread.spare_slot_count++;
 }
 
 Slot &pop_spare(Thread &thread) noexcept {
   Slot &slot = *thread.spare_slots;
   thread.spare_slots = static_cast<Slot *>(slot.storage_or_next.load(std::memory_order_relaxed));
-  thread.spare_count--;
+  thread.spare_slot_count--;
   return slot;
 }
 
@@ -56,13 +56,13 @@ Slot &pop_spare(Thread &thread) noexcept {
 }
 
 Slot &take_slot(Thread &thread) {
-  if (!thread.spare_count)
+  if (!thread.spare_slot_count)
     take_spares(thread);
   return pop_spare(thread);
 }
 
 void return_slot(Thread &thread, Slot &slot) noexcept {
-  if (thread.spare_count == 2 * kSpareBatch)
+  if (thread.spare_slot_count == 2 * kSpareBatch)
     give_back_spares(thread);
   push_spare(thread, slot);
 }
@@ -105,11 +105,12 @@ int64_t uncounted(const at::Tensor &tensor, Memory memory) noexcept {
 
 void note_elements(Slot &slot, Memory memory) noexcept {
   const c10::TensorImpl *impl = slot.tensor.unsafeGetTensorImpl();
-  int64_t count = C10_UNLIKELY(slot.object || impl->has_symbolic_sizes_strides()) ? 0 : impl->numel();
+  int64_t count =
+      C10_UNLIKELY(slot.object || impl->has_symbolic_sizes_strides()) ? 0 : impl->numel();
   bool is_small =
       count && memory.is_counted && memory.bytes <= kSmallBytes && memory.identity != impl;
   slot.elements.store(std::min<int64_t>(count, kIsSmall - 1) | (is_small ? kIsSmall : 0),
-                              std::memory_order_relaxed);
+                      std::memory_order_relaxed);
 }
 
 void note_memory(Slot &slot, Memory memory, int64_t charged) noexcept {

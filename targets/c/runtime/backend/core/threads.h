@@ -24,8 +24,10 @@ struct alignas(64) Thread {
   // libtorch's own variables for this thread. Each lookup of one costs a call into the loader.
   c10::AutogradState *autograd = nullptr;
   c10::impl::PODLocalDispatchKeySet *keys = nullptr;
-  Slot *spare_slots = nullptr; // a chain of unused ones
-  uint32_t spare_count = 0;
+  // Chains of unused handles' slots, and of the allocator's smallest blocks.
+  Slot *spare_slots = nullptr;
+  void *spare_blocks = nullptr;
+  uint32_t spare_slot_count = 0, spare_block_count = 0;
   std::atomic<bool> is_taken{true};
   Thread *next = nullptr;
 };
