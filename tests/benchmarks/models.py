@@ -17,8 +17,8 @@ from usage import Conversation
 
 # The label and the turns. A turn is one round.
 ROWS = {
-    "generate": ("Generating 64 tokens", 41),
-    "resnet": ("ResNet-18 on one image", 31),
+    "generate": ("Generating 64 tokens", 31),
+    "resnet": ("ResNet-18 on one image", 41),
     "pointwise": ("Three pointwise operators on 40 MB", 21),
 }
 
@@ -44,7 +44,8 @@ def main(result, paths):
         label, turns = ROWS[work]
         rivals = {name: Turn(program, work, 1) for name, program in programs.items()}
         check_results(work, python, programs, result)
-        time, ratios = compare(Turn(python, work, 1), rivals, turns)
+        # After a long call, Go often goes on in another thread than its main one.
+        time, ratios = compare(Turn(python, work, 1), rivals, turns, all_threads=True)
         check_results(work, python, programs, result)
         print_ratios(label, time, ratios, programs)
 

@@ -36,8 +36,14 @@ def chosen(names: list[str]) -> list[str]:
     return [name for name in names if name in wanted]
 
 
+def set_cores(program: Conversation, cores: set[int]) -> None:
+    for thread in Path(f"/proc/{program.process.pid}/task").iterdir():
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread.name), cores)
+
+
 @contextmanager
-def on_one_core(programs: list[Conversation]):
+def on_one_core(programs: list[Conversation], all_threads: bool):
     """Holds each program's main thread there, because a shared machine's cores differ in speed.
 
     Each must have answered once, so that its runtime has counted the cores.
@@ -47,12 +53,13 @@ def on_one_core(programs: list[Conversation]):
         return
     cores = os.sched_getaffinity(0)
     for program in programs:
-        os.sched_setaffinity(program.process.pid, {min(cores)})
+        if all_threads:
+            set_cores(program, {min(cores)})
+        else:
+            os.sched_setaffinity(program.process.pid, {min(cores)})
     yield
     for program in programs:
-        for thread in Path(f"/proc/{program.process.pid}/task").iterdir():
-            with suppress(ProcessLookupError):
-                os.sched_setaffinity(int(thread.name), cores)
+        set_cores(program, cores)
 
 
 def warm_up(turns: list[Turn]) -> None:
@@ -66,7 +73,9 @@ def warm_up(turns: list[Turn]) -> None:
             turn.take()
 
 
-def compare(baseline: Turn, rivals: dict[str, Turn], count: int) -> tuple[float, dict[str, float]]:
+def compare(
+    baseline: Turn, rivals: dict[str, Turn], count: int, all_threads: bool = False
+) -> tuple[float, dict[str, float]]:
     """The baseline's time for a round, and the ratio to it of each rival that has the work.
 
     A ratio is the median of `count` turns, each against the mean of the baseline's on either side.
@@ -74,7 +83,7 @@ def compare(baseline: Turn, rivals: dict[str, Turn], count: int) -> tuple[float,
     turns = [baseline, *rivals.values()]
     warm_up(turns)
     ratios = {name: [] for name in rivals}
-    with on_one_core([turn.program for turn in turns]):
+    with on_one_core([turn.program for turn in turns], all_threads):
         times = [baseline.take()]
         for _ in range(count):
             for name, turn in rivals.items():
