@@ -85,14 +85,15 @@ the_installed_kit_proves_a_binding() {
   all_conform "$OUTSIDE/prover/log"
 }
 
-# The README's last command, in a home whose ~/.local is the shim that is built already.
+# The README's first program, in a home whose ~/.local is the shim that is built already.
 the_readme_runs_a_program() {
   use_shim
   use_outside
   mkdir -p "$OUTSIDE/home"
   ln -s "$ATB_SHIM" "$OUTSIDE/home/.local"
-  doc_blocks README.md "From a libtorch to a running program" sh | tail -n 1 |
-    HOME=$OUTSIDE/home GOCACHE=$OUTSIDE/consumer-go/cache PKG_CONFIG_PATH='' bash -e | grep '^sample:'
+  doc_blocks README.md "Run it" sh | tail -n 1 |
+    HOME=$OUTSIDE/home GOCACHE=$OUTSIDE/consumer-go/cache PKG_CONFIG_PATH='' bash -e |
+    diff - <(doc_blocks README.md "Run it" text)
 }
 
 a_new_project_runs() {
