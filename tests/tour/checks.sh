@@ -27,3 +27,11 @@ lines_match_python() {
   cd "$SCRATCH" || return # the program writes model.pt
   run_program "$HERE/lines" lines | "$PYTHON" "$ROOT/tests/tour/judge.py" "$ORIGINALS/lines.txt"
 }
+
+the_page_shows_the_lines() {
+  local page=docs/coming-from-pytorch.md
+  python3 tests/tour/page.py >"$SCRATCH/page.md"
+  [ -z "${ACCEPT:-}" ] || cp "$SCRATCH/page.md" "$page"
+  diff "$page" "$SCRATCH/page.md" || die "$page is out of date: run ACCEPT=1 scripts/test tour"
+  echo "# $(grep -c '^Python ' "$page") lines"
+}
