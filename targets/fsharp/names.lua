@@ -10,9 +10,9 @@ local keywords = set([[
   try type upcast use val virtual void when while with yield
 ]])
 
-function names.identifier(name)
+names.identifier = remember(function(name)
   return (keywords[name] or not name:find("^_*%a")) and "``" .. name .. "``" or name
-end
+end)
 
 -- As in PyTorch, an underscore in front means private, and one behind means in place.
 function names.name(fn, name)
@@ -42,15 +42,19 @@ function names.may_be_left_out(parameter)
   return parameter.default or names.is_optional_callback(parameter)
 end
 
--- In F#'s order, and without the receiver of a method.
-function names.parameters(fn, receiver)
+local ordered = remember(function(fn)
   local first, last = {}, {}
   for _, parameter in ipairs(fn.parameters) do
-    if parameter ~= receiver then
-      table.insert(names.may_be_left_out(parameter) and last or first, parameter)
-    end
+    table.insert(names.may_be_left_out(parameter) and last or first, parameter)
   end
   return concat(first, last)
+end)
+
+-- In F#'s order, and without the receiver of a method.
+function names.parameters(fn, receiver)
+  return receiver and filter(ordered(fn), function(parameter)
+    return parameter ~= receiver
+  end) or ordered(fn)
 end
 
 return names

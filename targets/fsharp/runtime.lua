@@ -12,24 +12,24 @@ return {
   -- F# compiles files in order.
   files = {
     generated("Enums"), generated("Shim"), generated("Abi"), written("Native"), written("TorchException"),
-    written("Loader"), written("Arguments"), written("Loans"), written("Collector"), written("Handle"),
-    written("Blocks"), written("Call"), written("Slots"), written("Tensor"), generated("ObjectTypes"),
-    written("Value"), written("Callbacks"), generated("Objects"), written("HostData"), written("SharedData"),
-    written("Indexing"), generated("Slices"), written("Safetensors"),
+    written("Loader"), written("Arguments"), written("Loans"), written("Handle"), written("Collector"),
+    written("Blocks"), written("Call"), written("Slots"), generated("Tensor"), generated("ObjectTypes"),
+    written("Value"), written("Callbacks"), generated("Objects"), written("Elements"), written("Nested"),
+    written("HostData"), written("SharedData"), written("Indexing"), generated("Slices"), written("Safetensors"),
   },
 
   -- Its types, and its members of the two types that operators extend. tests/targets/fsharp/names checks them.
   names = {
     ["the F# namespace"] = set([[
-      BFloat16 Backstop Block Call Callback Claim Collector Complex64 DataReader Device ErrorFields Frame Handle
-      HostFunction Ints Loans NativeError Optional Pin Scalar Scope Slot Tensor TensorIndex TensorOrNumber
-      TorchException Trampoline Value torch
+      BFloat16 Block Call Callback Collector Complex64 DataReader Device Entry ErrorFields Frame Handle Held
+      HostFunction Ints Ledger Ledgers Loans NativeError Optional Pin Scalar Scope Sentinel Slot Tensor TensorIndex
+      TensorOrNumber TorchException Trampoline Value torch
     ]]),
     torch = set([[
       autocast enable_grad from_buffer from_dlpack inference_mode load_safetensors load_safetensors_metadata
       no_autocast no_grad save_safetensors scope tensor unscope
     ]]),
-    Tensor = set("borrow_data copy_to is_absent to_array to_dlpack to_item"),
+    Tensor = set("borrow_data copy_to is_absent to_array to_dlpack to_item tolist"),
   },
 
   -- The types that Call passes and reads by hand, since the runtime needs them or their speed matters.

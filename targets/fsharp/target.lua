@@ -1,4 +1,6 @@
 -- An F# project: static members of `torch` and methods of Tensor, over a hand-written runtime.
+local docs = require("docs")
+local forms = require("forms")
 local fs = require("spelling")
 local packaging = require("package")
 local runtime = require("runtime")
@@ -33,31 +35,63 @@ local function claim_names()
   end
 end
 
-local function has_twin(fn)
-  return #filter(fn.parameters, fs.takes_ints) > 0
-end
-
--- The members of a module, grouped by the type that they extend.
-local function members_of(functions, as_overloads, twin)
+-- The members of a module, grouped by the type that they extend. `forms_of` gives a function's forms, where false is
+-- the usual one.
+local function members_of(functions, as_overloads, forms_of)
   local members = {}
-  local function add(fn, owner, name, header)
-    if not as_overloads then
-      claim(owner, name, fn.name)
-    end
-    members[#members + 1] = { fn = fn, owner = owner, header = header(fn, name, twin), body = fs.body(fn, twin) }
-  end
   for _, fn in ipairs(functions) do
     local shared, home, object = as_overloads and fs.overload_name(fn), fs.owners(fn)
-    if home then
-      add(fn, home, shared or fs.name(fn), fs.static_header)
-    end
-    if object then
-      add(fn, object, shared or fs.name(fn, fn.method_name), fs.method_header)
+    for _, form in ipairs(forms_of(fn)) do
+      local body = fs.body(fn, form)
+      local function add(owner, name, header, receiver)
+        if not as_overloads then
+          claim(owner, name, fn.name)
+        end
+        local doc = docs.of_function(fn, form or owner ~= "torch" or fn.visibility == "private", receiver, form)
+        members[#members + 1] = { owner = owner, doc = doc, header = header(fn, name, form), body = body }
+      end
+      if home then
+        add(home, shared or fs.name(fn), fs.static_header)
+      end
+      if object then
+        add(object, shared or fs.name(fn, fn.method_name), fs.method_header, fn.receiver)
+      end
     end
   end
   return group(members, function(member)
     return member.owner
   end)
+end
+
+local function usual_form()
+  return { false }
+end
+
+local function list_form(fn)
+  return forms.has_lists(fn) and { forms.lists } or {}
+end
+
+-- The modules of the forms that take numbers in place of lists.
+local function number_modules(overloads)
+  local functions, by_name = api.operators, {}
+  for _, namespace in ipairs(api.namespaces) do
+    functions = concat(functions, namespace.functions)
+  end
+  for _, fn in ipairs(api.operators) do
+    by_name[fn.name] = fn
+  end
+  local function unrivalled_forms(fn)
+    return filter(forms.with_numbers(fn), function(form)
+      return not fn.is_operator or not forms.is_rivalled(fn, form, map(fn.overloads, function(name)
+        return by_name[name] or fn
+      end))
+    end)
+  end
+  local doc = "The members that take plain numbers in place of a list"
+  return {
+    { name = "NumbersOverloads", doc = doc .. ", by a shared name.", types = members_of(overloads, true, unrivalled_forms) },
+    { name = "Numbers", doc = doc .. ".", types = members_of(functions, false, unrivalled_forms) },
+  }
 end
 
 local function is_offered(fn)
@@ -77,28 +111,45 @@ local function generate()
   for _, file in ipairs(runtime.files) do
     sources[#sources + 1] = file.path
     if file.template then
-      emit(file.path .. ".fs", render(file.template, { fs = fs, runtime = runtime, wheel = packaging.wheel() }))
-    end
-  end
-  -- Where a call fits two overloads equally, F# takes the one from the later module.
-  local function emit_module(name, functions, as_overloads)
-    if #functions > 0 then
-      sources[#sources + 1] = "Generated/" .. name
-      emit("Generated/" .. name .. ".fs", render("Members.fs", {
-        fs = fs,
-        namespace = settings.namespace .. (functions[1].visibility == "private" and ".Private" or ""),
-        modules = {
-          { name = name, types = members_of(functions, as_overloads) },
-          { name = name .. "ForLists", types = members_of(filter(functions, has_twin), as_overloads, true) },
-        },
+      emit(file.path .. ".fs", render(file.template, {
+        docs = docs, fs = fs, runtime = runtime, wheel = packaging.wheel(),
       }))
     end
   end
+  -- Where a call fits two overloads equally, F# takes the one from the later module.
+  local function emit_file(name, is_private, modules)
+    modules = filter(modules, function(module)
+      return #module.types > 0
+    end)
+    if #modules > 0 then
+      sources[#sources + 1] = "Generated/" .. name
+      emit("Generated/" .. name .. ".fs", render("Members.fs", {
+        namespace = settings.namespace .. (is_private and ".Private" or ""), modules = modules,
+      }))
+    end
+  end
+  local function emit_module(name, functions, as_overloads)
+    emit_file(name, functions[1] and functions[1].visibility == "private", {
+      {
+        name = name,
+        doc = "A part of the members. It opens with its namespace.",
+        types = members_of(functions, as_overloads, usual_form),
+      },
+      {
+        name = name .. "ForLists",
+        doc = "The same for `int list`, without which F# would refuse list literals.",
+        types = members_of(functions, as_overloads, list_form),
+      },
+    })
+  end
 
-  -- These come first, so that they yield to the operator that owns the name.
-  emit_module("Overloads", filter(api.operators, function(fn)
+  local overloads = filter(api.operators, function(fn)
     return fn.overloadable
-  end), true)
+  end)
+  -- These come first, so that an argument whose type is still unknown is taken for a list.
+  emit_file("Numbers", false, number_modules(overloads))
+  -- These come next, so that they yield to the operator that owns the name.
+  emit_module("Overloads", overloads, true)
   for _, part in ipairs(group(api.operators, module_of)) do
     emit_module(part.key, part.items)
   end

@@ -61,6 +61,15 @@ run_cases() {
     "and $(grep -c '<UnitTestResult .*outcome="NotExecuted"' "$report") skipped"
 }
 
+# The package's own build has checked the comments, and written the XML.
+build_docs() {
+  local assembly
+  assembly=$(assembly_of "$1" "$2")
+  grep -q '<WarnOn>.*3390' "$1"/*.fsproj
+  build_program "$HERE/docs" "$1" "$2" "$2/hovers"
+  "$2/hovers" "${assembly%.dll}.xml"
+}
+
 fsi_prints_a_tensor() {
   printf '#r "%s";;\nopen Atenbind;;\ntorch.arange 3 * 2;;\n#quit;;\n' "$(assembly_of "$1" "$2")" |
     dotnet fsi --nologo | grep -F 'val it: Tensor = tensor([0, 2, 4])'

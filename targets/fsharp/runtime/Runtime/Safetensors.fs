@@ -1,3 +1,4 @@
+/// Files in the safetensors format.
 [<AutoOpen>]
 module Atenbind.Safetensors
 

@@ -1,4 +1,3 @@
-// Memory that .NET and libtorch use together, with no copy.
 namespace Atenbind
 
 open System
@@ -6,6 +5,7 @@ open System
 /// Works on a tensor's own elements. Pass a lambda for it.
 type DataReader<'T, 'Result> = delegate of Span<'T> -> 'Result
 
+/// Memory that .NET and libtorch use together, with no copy.
 [<AutoOpen>]
 module SharedData =
     let private share (data: Memory<'T>) (shape: Ints option) : Tensor =

@@ -12,6 +12,7 @@ let private Executor = "executor://atenbind/cases"
 
 let private groups () =
     [ "values", Values.run
+      "everyday", Everyday.run
       "errors", Errors.run
       "runtime", Functions.run
       "files", Functions.files
@@ -22,6 +23,7 @@ let private groups () =
       "cuda", Cuda.run
       "threads", Threads.run
       "memory", Memory.run
+      "collecting", Collecting.run
       "bounds", Isolated.runBounds
       "exit", Isolated.runExits ]
 

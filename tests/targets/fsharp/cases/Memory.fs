@@ -90,7 +90,7 @@ let run () =
 
     test "the collector frees what is unreachable, and only that" <| fun () ->
         let before = settled ()
-        Array.init 200 (fun _ -> torch.ones [ 1 ]) |> Array.iter _.Dispose() // their backstops get used again
+        Array.init 200 (fun _ -> torch.ones [ 1 ]) |> Array.iter _.Dispose() // their weak references get used again
         let held = torch.ones [ 1 ]
         inOwnFrame (fun () -> Array.init 200 (fun _ -> torch.ones [ 1 ]) |> ignore)
         settled () |> equal (before + 1L)

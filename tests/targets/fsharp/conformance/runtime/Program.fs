@@ -11,6 +11,7 @@ type Spelling = { Member: MethodInfo; Names: string[] }
 // An extension member compiles to a static method with a name such as torch.add.Static or Tensor.add.
 let members =
     typeof<Tensor>.Assembly.GetExportedTypes()
+    |> Seq.filter (fun owner -> not (owner.Name.StartsWith "Numbers")) // the cases try those
     |> Seq.collect _.GetMethods(BindingFlags.Public ||| BindingFlags.Static)
     |> Seq.groupBy (fun found -> found.Name, found.DeclaringType.Name.StartsWith "Overloads")
     |> Map
