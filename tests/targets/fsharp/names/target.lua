@@ -2,12 +2,21 @@
 local HOME = "../../../../targets/fsharp/"
 local runtime = require(HOME .. "runtime")
 
+-- Of the templates, only Tensor's spells out names of its own.
+local function source_of(file)
+  if file.template == "Tensor.fs" then
+    return read(HOME .. "../../templates/fsharp/Tensor.fs.tmpl")
+  end
+  return file.template and "" or read(HOME .. "runtime/" .. file.path .. ".fs")
+end
+
 local function defined_names()
   local found = { ["the F# namespace"] = {}, torch = {}, Tensor = {} }
   for _, file in ipairs(runtime.files) do
     local owner = false
-    for line in (file.template and "" or read(HOME .. "runtime/" .. file.path .. ".fs")):gmatch("[^\n]+") do
+    for line in source_of(file):gmatch("[^\n]+") do
       local declared = line:match("^type internal (%w+)") or line:match("^type (%w+)")
+        or line:match("^and .*internal (%w+)")
       owner = line:match("^ *type (%w+) with") or declared or owner
       if declared then
         found["the F# namespace"][declared] = true
