@@ -1,6 +1,6 @@
 -- The declaration of each form of a function: its documentation, attributes, signature and body.
 local swift = require("spelling")
-local runtime = require("runtime")
+local encoding = require("encoding")
 
 local declarations = {}
 
@@ -50,7 +50,7 @@ end
 
 -- Such a callback need be neither escaping nor Sendable.
 local function is_block(type)
-  return swift.is_callback(type) and not type.optional and runtime.blocks[type.callback.name]
+  return swift.is_callback(type) and not type.optional and type.callback.non_escaping
 end
 
 function declarations.argument_type(type)
@@ -103,14 +103,22 @@ local function take(result)
   return ".take" .. pascal(result.type.key) .. "()"
 end
 
+local function is_dynamic(result)
+  return encoding.is_dynamic(result.type)
+end
+
 local function call_shim(form, indent)
   local fn = form.fn
   local steps = { ("try Call(%s, arguments: %d, results: %d)"):format(fn.id, #fn.parameters, #fn.outputs) }
+  if #filter(fn.results, is_dynamic) > 0 then
+    steps[2] = ".acceptingAllTags()"
+  end
   for _, parameter in ipairs(fn.parameters) do
     steps[#steps + 1] = ".put" .. pascal(parameter.type.key) .. "(" .. variable(form, parameter) .. ")"
   end
   local is_chain = #fn.outputs == #fn.results and #fn.outputs <= 1
-  steps[#steps + 1] = ".run()" .. (is_chain and join(fn.outputs, "", take) or "")
+  local takes = is_chain and join(fn.outputs, "", take) or ""
+  steps[#steps + 1] = takes == ".takeTensor()" and ".runForTensor()" or ".run()" .. takes
   local chain = join(steps, "\n" .. indent .. "  ")
   if is_chain then
     return chain

@@ -10,22 +10,20 @@ local TYPES = [[
 -- The functions and properties that stand where generated ones do.
 local MEMBERS = {
   ["the module"] = [[
-    apply canAllocate dictionary isLoaded lending loadFailure loadSafetensors loadSafetensorsMetadata naming
-    requireLibtorch saveSafetensors sliceValue stop trampoline withAutocast withGrad withInferenceMode withNoGrad
+    apply canAllocate dictionary isLoaded lending loadFailure loadLibtorch loadSafetensors loadSafetensorsMetadata
+    naming requireLibtorch saveSafetensors sliceValue stop trampoline withAutocast withGrad withInferenceMode
+    withNoGrad
   ]],
-  Handle = "disown free handle isAbsent",
+  Handle = "disown free handle isAbsent isFreed",
   Tensor = [[
     assign borrow copyElements description elements indexValue read toArray toDLPack toValue torchValue
     withUnsafeBufferPointer withUnsafeMutableBufferPointer write
   ]],
 }
 
--- The callbacks that take nothing, and run only on the caller's thread before its call returns.
-local BLOCKS = "Block LossClosure"
-
 local members = {}
 for owner, names in pairs(MEMBERS) do
   members[owner] = set(names)
 end
 
-return { types = set(TYPES), members = members, blocks = set(BLOCKS) }
+return { types = set(TYPES), members = members }

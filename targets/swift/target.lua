@@ -57,19 +57,18 @@ local function file_of(fn)
 end
 
 local function generate()
-  local folder, functions = "Sources/" .. settings.module, concat(api.runtime, api.operators)
+  local folder = "Sources/" .. settings.module
   claim_types()
   packaging.generate()
   emit_functions(folder .. "/Runtime.swift", api.runtime)
   for _, namespace in ipairs(api.namespaces) do
     emit_functions(folder .. "/" .. swift.namespace(namespace.name) .. ".swift", namespace.functions)
-    functions = concat(functions, namespace.functions)
   end
   for _, file in ipairs(group(api.operators, file_of)) do
     emit_functions(file.key, file.items)
   end
   emit(folder .. "/Types.swift", source("Types", {}))
-  emit(folder .. "/CallTypes.swift", source("CallTypes", { functions = functions }))
+  emit(folder .. "/CallTypes.swift", source("CallTypes", {}))
   emit(folder .. "Private/Private.swift", source("Private", {}))
 end
 

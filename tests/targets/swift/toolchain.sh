@@ -28,7 +28,7 @@ use_built_package() {
 build_program() {
   local built=$3/build/release item flags=(-Onone)
   ! is_fresh "$4" "$1" "$built"/Modules/*.swiftmodule "$built"/*.build/*.o || return 0
-  [[ ${1##*/} != @(bench|train-bench) ]] || flags=(-O)
+  [[ ${1##*/} != @(bench|train-bench|model-bench) ]] || flags=(-O)
   use_built_package "$2" "$3"
   for item in "${LINK[@]}"; do flags+=(-Xlinker "$item"); done
   for item in "$1"/*.swift; do

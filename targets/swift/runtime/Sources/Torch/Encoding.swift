@@ -26,8 +26,20 @@ extension atb_value {
     self.init(ATB_UNSIGNED, Int(truncatingIfNeeded: number))
   }
 
+  /// Nearly every number is an Int or a Double, and those need no call through the protocol.
   @inline(__always)
-  init(number: any ScalarConvertible) {
+  init<Number: ScalarConvertible>(number: Number) {
+    if Number.self == Int.self {
+      self.init(ATB_INT, unsafeBitCast(number, to: Int.self))
+    } else if Number.self == Double.self {
+      self.init(Scalar.float(unsafeBitCast(number, to: Double.self)))
+    } else {
+      self.init(otherNumber: number)
+    }
+  }
+
+  @inline(never)
+  private init(otherNumber number: some ScalarConvertible) {
     if let wide = number.wideInteger { self.init(unsigned: wide) } else { self.init(number.scalar) }
   }
 
