@@ -1,51 +1,23 @@
--- The declaration of each form of a function: its documentation, attributes, signature and body.
+-- The declaration of each form of a function: its attributes, signature and body.
 local swift = require("spelling")
 local encoding = require("encoding")
 
 local declarations = {}
 
--- The lines of a doc comment, for text that completes a sentence.
-function declarations.sentence(text)
-  return wrap(comment(text):gsub("^%l", string.upper):gsub("[*_<&%[]", "\\%0"), 94)
-end
-
-local function callbacks(fn)
-  return filter(fn.parameters, function(parameter)
-    return swift.is_callback(parameter.type)
-  end)
-end
-
-function declarations.documentation(form)
-  local fn = form.fn
-  local lines = fn.summary and declarations.sentence(about(fn)) or { "The operator `" .. fn.name .. "`." }
-  if fn.link then
-    lines = concat(lines, { "", "See <" .. fn.link .. ">." })
-  end
-  -- The signature says nearly all that the schema does, and private schemas change often.
-  if form.first or fn.visibility == "private" then
-    return lines
-  end
-  lines = concat(lines, { "", "    " .. comment(fn.plain_schema) })
-  for _, parameter in ipairs(callbacks(fn)) do
-    local text = join(declarations.sentence(parameter.type.callback.doc), " ")
-    lines = concat(lines, { "" }, wrap("- Parameter " .. swift.variable(fn, parameter) .. ": " .. text, 94))
-  end
-  return lines
-end
-
 -- A function that starts with one of these verbs is called for its effect: model.add, work.wait.
 local commands = set("add append clip recv register set step wait")
 
-local function is_discardable(fn)
+local is_discardable = remember(function(fn)
   local name = fn.role == "method" and fn.method_name or fn.short_name
   local verb = not fn.is_operator and name:match("^%l*")
   local is_command = commands[verb] or verb == "load" and fn.role == "method"
   return #fn.outputs < #fn.results or #fn.results > 0 and is_command
-end
+end)
 
 function declarations.attributes(form)
-  local discardable = is_discardable(form.fn) and { "@discardableResult" } or {}
-  return concat(discardable, form.yields and { "@_disfavoredOverload" } or {})
+  local attributes = { is_discardable(form.fn) and "@discardableResult" or nil }
+  attributes[#attributes + 1] = form.yields and "@_disfavoredOverload" or nil
+  return attributes
 end
 
 -- Such a callback need be neither escaping nor Sendable.
@@ -61,19 +33,41 @@ local function parameter_type(type)
   return is_block(type) and swift.function_type(type.callback) or declarations.argument_type(type)
 end
 
+-- Each parameter of a function, as its forms declare it and as it stands in their selectors.
+local spellings = remember(function(fn)
+  local declared, selected = {}, {}
+  for _, parameter in ipairs(fn.parameters) do
+    local outer, inner = swift.label(fn, parameter) or "_", swift.variable(fn, parameter)
+    selected[parameter] = outer .. ": " .. swift.type(parameter.type, true)
+    declared[parameter] = (outer == inner and "" or outer .. " ") .. inner .. ": " .. parameter_type(parameter.type)
+      .. (parameter.default and " = " .. swift.default(parameter.default, parameter.type) or "")
+  end
+  return { declared = declared, selected = selected }
+end)
+
+-- Every form that is declared.
+function declarations.forms(fn)
+  local forms = swift.forms(fn)
+  for index = 1, #forms do
+    forms[#forms + 1] = swift.variadic(forms[index]) or nil
+  end
+  return forms
+end
+
 -- What two declarations of one type may not share.
 function declarations.selector(form)
+  local selected = spellings(form.fn).selected
   return form.name .. "(" .. join(swift.parameters(form), ", ", function(parameter)
-    return (swift.label(form.fn, parameter) or "_") .. ": " .. swift.type(parameter.type, true)
+    return parameter == form.variadic and "_: Int..." or selected[parameter]
   end) .. ")"
 end
 
-local function results(fn)
+local results = remember(function(fn)
   return swift.returned(map(fn.results, function(result)
     local name = swift.result_label(fn, result)
     return (name and name .. ": " or "") .. swift.type(result.type)
   end))
-end
+end)
 
 -- With no indent it is one line, and has no access level.
 function declarations.signature(form, indent)
@@ -83,9 +77,8 @@ function declarations.signature(form, indent)
     return access .. "var " .. name .. ": " .. results(fn)
   end
   local declared = map(swift.parameters(form), function(parameter)
-    local outer, inner = swift.label(fn, parameter) or "_", swift.variable(fn, parameter)
-    return (outer == inner and "" or outer .. " ") .. inner .. ": " .. parameter_type(parameter.type)
-      .. (parameter.default and " = " .. swift.default(parameter.default, parameter.type) or "")
+    return parameter == form.variadic and "_ " .. swift.variable(fn, parameter) .. ": Int..."
+      or spellings(fn).declared[parameter]
   end)
   if form.name == "init" then
     return swift.fitted(indent, access .. "convenience init(", declared, ") throws")
@@ -98,6 +91,10 @@ end
 local function variable(form, parameter)
   return parameter == form.receiver and "self" or swift.variable(form.fn, parameter)
 end
+
+local put = remember(function(key)
+  return ".put" .. pascal(key) .. "("
+end)
 
 local function take(result)
   return ".take" .. pascal(result.type.key) .. "()"
@@ -114,7 +111,7 @@ local function call_shim(form, indent)
     steps[2] = ".acceptingAllTags()"
   end
   for _, parameter in ipairs(fn.parameters) do
-    steps[#steps + 1] = ".put" .. pascal(parameter.type.key) .. "(" .. variable(form, parameter) .. ")"
+    steps[#steps + 1] = put(parameter.type.key) .. variable(form, parameter) .. ")"
   end
   local is_chain = #fn.outputs == #fn.results and #fn.outputs <= 1
   local takes = is_chain and join(fn.outputs, "", take) or ""

@@ -3,20 +3,20 @@
 
 local TYPES = [[
   Arena BFloat16 Call Callback Complex128 Complex64 Deallocator Device Dict GeneralIndex Handle IndexListItem
-  LentBlock Loan ModeBlock Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex TorchError Value
-  ValueConvertible WideInteger
+  LentBlock Loan ModeBlock NestedElements Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex
+  TorchError Value ValueConvertible WideInteger
 ]]
 
 -- The functions and properties that stand where generated ones do.
 local MEMBERS = {
   ["the module"] = [[
-    apply canAllocate dictionary isLoaded lending loadFailure loadLibtorch loadSafetensors loadSafetensorsMetadata
-    naming requireLibtorch saveSafetensors sliceValue stop trampoline withAutocast withGrad withInferenceMode
-    withNoGrad
+    apply canAllocate compared copied dictionary isLoaded lending loadFailure loadLibtorch loadSafetensors
+    loadSafetensorsMetadata naming operatorResult requireLibtorch requireRoom saveSafetensors sliceValue stop
+    tensor trampoline withAutocast withGrad withInferenceMode withNoGrad
   ]],
   Handle = "disown free handle isAbsent isFreed",
   Tensor = [[
-    assign borrow copyElements description elements indexValue read toArray toDLPack toValue torchValue
+    assign borrow copyElements description elements indexValue read rows toArray toDLPack toList toValue torchValue
     withUnsafeBufferPointer withUnsafeMutableBufferPointer write
   ]],
 }

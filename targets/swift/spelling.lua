@@ -12,14 +12,14 @@ local keywords = set([[
 -- Most keywords may stand after a dot, or as a label. These may not.
 local no_member, no_label = set("deinit init self subscript"), set("inout let var")
 
-local function word(name)
+local word = remember(function(name)
   name = camel(name)
   return no_member[name] and name .. "_" or name:find("^%d") and "_" .. name or name
-end
+end)
 
-local function label_word(name)
+local label_word = remember(function(name)
   return word(name) .. (no_label[name] and "_" or "")
-end
+end)
 
 swift.word = word
 
@@ -38,11 +38,14 @@ function swift.qualified(namespace, name)
   return namespace and swift.namespace(namespace) .. "." .. name or name
 end
 
+local has_input = remember(function(fn)
+  return #filter(fn.parameters, function(parameter)
+    return parameter.short_name == "input"
+  end) > 0
+end)
+
 local function parameter_name(fn, parameter)
-  local function is_input(other)
-    return other.short_name == "input"
-  end
-  if parameter.short_name == "self" and #filter(fn.parameters, is_input) == 0 then
+  if parameter.short_name == "self" and not has_input(fn) then
     return "input"
   end
   return label_word(parameter.short_name)
@@ -90,7 +93,7 @@ function swift.function_type(callback)
   end))
 end
 
-function swift.type(type, is_argument)
+local function spell_type(type, is_argument)
   local function inner(item)
     return swift.type(item, is_argument)
   end
@@ -110,6 +113,14 @@ function swift.type(type, is_argument)
     return swift.qualified(type.namespace, type.name)
   end
   return is_argument and as_argument[type.kind] or lookup(simple, type)
+end
+
+local result_types, argument_types = {}, {}
+
+function swift.type(type, is_argument)
+  local known, key = is_argument and argument_types or result_types, type.key
+  known[key] = known[key] or spell_type(type, is_argument)
+  return known[key]
 end
 
 -- Defaults ---------------------------------------------------------------------------------------
@@ -156,15 +167,24 @@ end
 
 local operators
 
--- `overloadable` compares required arguments, but a label can also name a defaulted one:
--- std(x, dim: [1]) fits two operators. This tells whether a call of `fn` fits a rival that way.
-local function fits_a_rival(fn)
+-- The other overloads of an operator.
+local function rivals(fn)
   if not operators then
     operators = {}
     for _, operator in ipairs(api.operators) do
       operators[operator.name] = operator
     end
   end
+  local found = {}
+  for _, name in ipairs(fn.overloads) do
+    found[#found + 1] = name ~= fn.name and operators[name] or nil
+  end
+  return found
+end
+
+-- `overloadable` compares required arguments, but a label can also name a defaulted one:
+-- std(x, dim: [1]) fits two operators. This tells whether a call of `fn` fits a rival that way.
+local function fits_a_rival(fn)
   local function has_all(list, wanted)
     return #filter(wanted, function(a)
       return #filter(list, function(b)
@@ -172,9 +192,8 @@ local function fits_a_rival(fn)
       end) == 0
     end) == 0
   end
-  return #filter(fn.overloads, function(name)
-    local rival = operators[name]
-    return rival and #rival.required < #fn.required and has_all(rival.parameters, fn.required)
+  return #filter(rivals(fn), function(rival)
+    return #rival.required < #fn.required and has_all(rival.parameters, fn.required)
       and has_all(fn.required, rival.required) and (rival.overloadable or rival.short_name == fn.family_name)
   end) > 0
 end
@@ -219,20 +238,57 @@ function swift.forms(fn)
   return forms
 end
 
+local function sole_argument(fn)
+  local others = filter(fn.required, function(parameter)
+    return parameter ~= fn.receiver
+  end)
+  return #others == 1 and others[1]
+end
+
+-- An operator that requires only a list of integers also takes them one by one, as in x.view(2, -1),
+-- unless a number there means something else to an overload, as in x.split(2). The form yields, so
+-- that it changes no other call. This gives a form's twin with `variadic`, or false.
+function swift.variadic(form)
+  local fn = form.fn
+  local list = fn.is_operator and fn.visibility == "public" and #fn.required <= 2 and sole_argument(fn)
+  if not list or list.type.key ~= "int_list" or list.size > 0 or list.keyword_only
+    or form.name ~= word(fn.family_name) or fn.receiver and not form.receiver then
+    return false
+  end
+  for _, rival in ipairs(rivals(fn)) do
+    local other = sole_argument(rival)
+    if other and (other.type.kind == "int" or other.type.kind == "scalar") then
+      return false
+    end
+  end
+  return {
+    fn = fn, name = form.name, owner = form.owner, receiver = form.receiver, first = form.first or form,
+    yields = true, variadic = list,
+  }
+end
+
 function swift.is_property(form)
   return form.receiver and form.fn.property
 end
 
 -- The required ones come first, so that an unlabelled one never follows a default. Callbacks come
 -- last, so that they can be trailing closures.
-function swift.parameters(form)
+local ordered = remember(function(fn)
   local values, callbacks = {}, {}
-  for _, parameter in ipairs(concat(form.fn.required, form.fn.defaulted)) do
-    if parameter ~= form.receiver then
-      table.insert(swift.is_callback(parameter.type) and callbacks or values, parameter)
-    end
+  for _, parameter in ipairs(concat(fn.required, fn.defaulted)) do
+    table.insert(swift.is_callback(parameter.type) and callbacks or values, parameter)
   end
-  return concat(values, callbacks)
+  return #callbacks > 0 and concat(values, callbacks) or values
+end)
+
+local after_receiver = remember(function(fn)
+  return filter(ordered(fn), function(parameter)
+    return parameter ~= fn.receiver
+  end)
+end)
+
+function swift.parameters(form)
+  return (form.receiver and after_receiver or ordered)(form.fn)
 end
 
 -- One line if it fits or there is no indent to go by, and else one for each item.

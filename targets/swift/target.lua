@@ -2,12 +2,14 @@
 -- namespace is an enum with no cases.
 local swift = require("spelling")
 local declarations = require("declarations")
+local documentation = require("documentation")
 local encoding = require("encoding")
 local packaging = require("package")
 local runtime = require("runtime")
 
 local function source(name, variables)
   variables.swift, variables.declarations, variables.encoding = swift, declarations, encoding
+  variables.documentation = documentation
   return render(name .. ".swift", variables)
 end
 
@@ -40,7 +42,7 @@ end
 local function emit_functions(path, functions)
   local forms = {}
   for _, fn in ipairs(functions) do
-    for _, form in ipairs(swift.forms(fn)) do
+    for _, form in ipairs(declarations.forms(fn)) do
       claim_names(form)
       forms[#forms + 1] = form
     end
@@ -81,7 +83,7 @@ return {
     return (form.owner and fn.visibility ~= "internal" and form.owner .. "." or "") .. form.name
   end,
   signature = function(fn)
-    return join(swift.forms(fn), "\n", function(form)
+    return join(declarations.forms(fn), "\n", function(form)
       local text = declarations.signature(form)
       return form.owner and ("extension %s { %s }"):format(form.owner, text) or text
     end)

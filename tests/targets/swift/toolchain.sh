@@ -50,6 +50,24 @@ run_cases() {
   sed -n 's/.*Executed \([1-9][0-9]*\) tests\?\(, with [0-9]* tests\? skipped\)\?.*/# \1 cases\2/p' "$2/cases.txt" | tail -n 1 | grep .
 }
 
+# DocC comes with the toolchain. It reads the symbol graphs of the modules that build_package made.
+build_docs() {
+  has docc || skip "this Swift toolchain has no docc"
+  local module platform graphs
+  platform=$(swiftc -print-target-info | sed -n 's/.*"triple": "\(.*\)".*/\1/p')
+  use_built_package "$1" "$2"
+  rm -rf "$2/docs"
+  for module in Torch TorchPrivate; do
+    graphs=$2/docs/$module
+    mkdir -p "$graphs"
+    swift symbolgraph-extract -module-name $module -target "$platform" -output-dir "$graphs" -skip-synthesized-members \
+      -emit-extension-block-symbols -module-cache-path "$2/modules" "${COMPILE[@]:1}"
+    python3 "$HERE/undocumented.py" "$graphs"/*.json
+    docc convert --additional-symbol-graph-dir "$graphs" --output-path "$graphs.doccarchive" --warnings-as-errors \
+      --fallback-display-name $module --fallback-bundle-identifier $module --no-transform-for-static-hosting
+  done
+}
+
 extra_checks() {
   check "swift: runtime.lua lists the runtime's names" \
     "${ATENBIND:-}" generate --no-config --yaml "$ROOT/tests/golden/fixtures/base.yaml" --target "$HERE/names" -o "$2"

@@ -30,12 +30,18 @@ extension atb_value {
   @inline(__always)
   init<Number: ScalarConvertible>(number: Number) {
     if Number.self == Int.self {
-      self.init(ATB_INT, unsafeBitCast(number, to: Int.self))
+      self.init(ATB_INT, Self.read(number, as: Int.self))
     } else if Number.self == Double.self {
-      self.init(Scalar.float(unsafeBitCast(number, to: Double.self)))
+      self.init(Scalar.float(Self.read(number, as: Double.self)))
     } else {
       self.init(otherNumber: number)
     }
+  }
+
+  /// A cast would look the types up, and `unsafeBitCast` would copy through the runtime.
+  @inline(__always)
+  private static func read<Number, Same>(_ number: Number, as _: Same.Type) -> Same {
+    withUnsafePointer(to: number) { UnsafeRawPointer($0).load(as: Same.self) }
   }
 
   @inline(never)

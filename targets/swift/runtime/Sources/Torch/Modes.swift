@@ -84,11 +84,13 @@ final class ModeBlock: Sendable {
 }
 
 /// Runs a block whose operators autograd does not record.
+@discardableResult
 public func withNoGrad<Result>(_ body: () throws -> Result) rethrows -> Result {
   try ModeBlock.grad(false).run(body)
 }
 
 /// Runs a block whose operators autograd does not record.
+@discardableResult
 public func withNoGrad<Result>(
   isolation: isolated (any Actor)? = #isolation, _ body: () async throws -> Result
 ) async rethrows -> Result {
