@@ -4,8 +4,9 @@ module Torch.Internal.Places (inPlace) where
 import Control.Concurrent.MVar
 import Control.Exception (bracket_)
 import Control.Monad (unless)
-import Data.IORef (IORef, atomicModifyIORef', newIORef)
+import Data.IORef (IORef, newIORef, readIORef)
 import System.IO.Unsafe (unsafePerformIO)
+import Torch.Internal.Atomic (update)
 
 -- | These are not STM, because 'show' can make a call from inside a transaction.
 data Places = Places
@@ -24,10 +25,11 @@ inPlace :: IO Int -> IO a -> IO a
 inPlace readLimit = bracket_ (withMVarMasked (turn places) (const enter)) leave
   where
     enter = do
-      limit <- readLimit
-      entered <- atomicModifyIORef' (taken places) $ \count ->
-        if count < limit then (count + 1, True) else (count, False)
-      unless entered (takeMVar (vacated places) >> enter)
+      -- Asking for the limit takes a call, and none is below one.
+      running <- readIORef (taken places)
+      limit <- if running == 0 then pure 1 else readLimit
+      before <- update (taken places) $ \count -> if count < limit then count + 1 else count
+      unless (before < limit) (takeMVar (vacated places) >> enter)
     leave = do
-      atomicModifyIORef' (taken places) (\count -> (count - 1, ()))
+      _ <- update (taken places) (subtract 1)
       tryPutMVar (vacated places) ()

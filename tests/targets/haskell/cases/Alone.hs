@@ -52,6 +52,7 @@ bounds fixtures =
     ("many workers", growsBy 1000 (workers 16 (replicateM_ 30 (dropped 16)))),
     ("scoped workers", growsBy 500 (workers 32 (replicateM_ 100 (T.scope (dropped 4))))),
     ("old garbage", growsBy 600 (replicateM_ 25 (replicateM 4 (T.ones [4 * mega]) >>= \xs -> performGC >> T.cat xs))),
+    ("small tensors that grow", growsBy 500 (replicateM_ 40 (T.ones [1] >>= (`T.resizeInPlace` [16 * mega]) >>= T.zeroInPlace))),
     ("no needless collections", noNeedlessCollections),
     ("full memory", fullMemory),
     ("finalizers that call", finalizersThatCall),

@@ -19,6 +19,7 @@ cases =
     ("a scope left by an exception", scopeAndException),
     ("killed threads", killedThreads),
     ("the garbage collector", collector),
+    ("small tensors that are freed, dropped or held", smallTensors),
     ("running out of memory collects", outOfMemory),
     ("views are not copies", views)
   ]
@@ -108,6 +109,18 @@ collector = do
   held <- forM [1 .. 100] $ \n -> T.scope (ints [n] >>= T.keep)
   T.collect
   T.cat held `hasElements` [1 .. 100 :: Int]
+
+-- The newest small tensors have no finalizer yet, and the workers compete for the seats where those wait.
+smallTensors :: IO ()
+smallTensors = leavesNoHandles $ do
+  one <- ints [1]
+  held <- inParallel . replicate 4 . forM [1 .. 1000 :: Int] $ \n -> do
+    T.neg one >>= T.free
+    _ <- T.neg one
+    T.mulScalar one (fromIntegral n)
+  T.collect
+  forM_ held $ \tensors -> T.cat tensors `hasElements` [1 .. 1000 :: Int]
+  T.collect
 
 outOfMemory :: IO ()
 outOfMemory = leavesNoHandles $ T.ones [1] >> fails T.KindOutOfMemory (T.empty [2 ^ (45 :: Int)])

@@ -21,6 +21,8 @@ cases =
     ("autocast", autocast),
     ("the thread count reaches every worker", threadCount),
     ("a long call lets other threads run", othersRunDuring longCall),
+    ("so does one that a number makes long", othersRunDuring (pure (void (T.randperm 10000000)))),
+    ("so does one on a long view of one element", othersRunDuring sumOfLongView),
     ("freeing a large graph lets other threads run", othersRunDuring (T.free <$> largeGraph))
   ]
 
@@ -90,6 +92,9 @@ threadCount = forM_ [2, 1] $ \count ->
 
 longCall :: IO (IO ())
 longCall = T.ones [2500, 2500] >>= \x -> pure (void (T.mm x x))
+
+sumOfLongView :: IO (IO ())
+sumOfLongView = void . T.sum <$> (T.ones [1] >>= (`T.expand` [400000000]))
 
 largeGraph :: IO T.Tensor
 largeGraph = T.scope $ do
