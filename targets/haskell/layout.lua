@@ -77,17 +77,6 @@ function layout.headings()
   return found
 end
 
--- The method that each object of a namespace is shown by, if it has one.
-function layout.printers(namespace)
-  local found = {}
-  for _, object in ipairs(layout.objects(namespace)) do
-    found[object.name] = filter(object.methods, function(fn)
-      return fn.method_name == "to_text" and fn.visibility == "public" and #fn.required == 1
-    end)[1]
-  end
-  return found
-end
-
 local DEFINED_IN = { enum = "Enums", object = "ObjectTypes" }
 
 -- The imports that only some modules of functions need: the format of the line, by the module's name.

@@ -22,6 +22,7 @@ return {
       Element StorableElement Float16Bits Bfloat16Bits fromList vector toList itemAs fromByteString toByteString
       fromPtr copyToPtr
     ]]),
+    section("Nested lists", "Nested tensor toLists rows"),
     section("Shared memory", "shareForeignPtr withData DLManagedTensor toDLPack fromDLPack"),
     section("Indexing", "Index getItem setItem setItemScalar"),
     section("Safetensors", "loadSafetensors loadSafetensorsMetadata saveSafetensors"),
@@ -32,7 +33,7 @@ return {
     Device = words("Device deviceType deviceIndex"),
     Enumeration = words("enumValue"),
     Float16Bits = words("Float16Bits"),
-    Index = words("At All Slice NewAxis Ellipsis Indices ByTensor ByBool ByBools ByLists"),
+    Index = words("At All Slice NewAxis Ellipsis Indices ByTensor ByBool ByBools ByLists From UpTo Between"),
     Scalar = words("BoolScalar IntScalar FloatScalar ComplexScalar UnsignedScalar"),
     TorchError = words("errorKind errorOperator errorMessage"),
     Value = words([[
@@ -43,5 +44,5 @@ return {
   -- The objects that only the runtime sees.
   hidden = set("Borrow"),
   -- The hand-written modules that the package exposes.
-  modules = words("Infix Value"),
+  modules = words("Infix Internal Notation Value"),
 }

@@ -18,8 +18,13 @@ local function primed(name, taken)
   return (KEYWORDS[name] or taken and taken[name]) and primed(name .. "'", taken) or name
 end
 
+local function lower_camel(words)
+  local name = camel(words)
+  return name:find("^[%u%d]") and name:gsub("^%u", string.lower):gsub("^%d", "n%0") or name
+end
+
 local function variable(words, taken)
-  return primed((camel(words):gsub("^%u", string.lower):gsub("^%d", "n%0")), taken)
+  return primed(lower_camel(words), taken)
 end
 
 -- A word of two letters is an initialism: `NN`, `LRScheduler`.
@@ -51,17 +56,17 @@ local function stem(fn)
   return is_in_object_module(fn) and fn.method_name or fn.short_name
 end
 
-function hs.name(fn)
+hs.name = remember(function(fn)
   return variable(stem(fn))
-end
+end)
 
-function hs.name_with(fn)
+hs.name_with = remember(function(fn)
   return variable(stem(fn) .. "_with")
-end
+end)
 
-function hs.options(fn)
+hs.options = remember(function(fn)
   return variable(stem(fn) .. "_options")
-end
+end)
 
 function hs.options_type(fn)
   return fn.class_name and fn.class_name .. "Options"
@@ -278,13 +283,24 @@ function hs.function_type(fn)
   return hs.arrows(fn.required, fn.results)
 end
 
-function hs.haddock(text)
+hs.haddock = remember(function(text)
   return (comment(text):gsub("[\\/'`\"@<$#]", "\\%0"))
-end
+end)
 
 -- The lines of a doc comment, for a sentence that starts with a name.
 function hs.about(name, doc)
   return wrap(("@%s@ %s"):format(name, hs.haddock(doc)), 95)
+end
+
+-- Whole lines of a doc comment, with the defaults other than None.
+function hs.defaults(fn)
+  local sentence = defaults_text(fn)
+  return sentence and "-- " .. join(wrap(hs.haddock(sentence), 95), "\n-- ") .. "\n" or ""
+end
+
+function hs.about_option(parameter)
+  local default = ("Default: @%s@."):format(hs.haddock(hs.default(parameter.default, parameter.type)))
+  return parameter.summary and concat(hs.about(parameter.name, parameter.summary), { default }) or { default }
 end
 
 return hs

@@ -1,35 +1,15 @@
-{-# LANGUAGE GADTs #-}
-{-# LANGUAGE TypeOperators #-}
-
 -- | Python's arithmetic operators, to import unqualified. An operand is a tensor, a number of a known
 -- type, or an action that makes a tensor, so they chain:
 --
 -- > y <- x .@ w .+ b .* (0.5 :: Double)
+--
+-- "Torch.Notation" has the same operators for bare literals, and comparisons.
 module Torch.Infix (Operand, (.+), (.-), (.*), (./), (.%), (.**), (.@)) where
 
-import Data.Word (Word64)
 import Torch.Internal.Error (naming)
 import Torch.Internal.Objects (Tensor)
+import Torch.Internal.Operands (Operand (..))
 import Torch.Internal.Primitives (arithmetic)
-import Torch.Internal.Values
-
--- | A side of an operator. At least one of the two must be a tensor, or make one.
-class Operand a where
-  operand :: a -> IO Value
-
-instance Operand Tensor where operand = pure . TensorValue
-
-instance a ~ Tensor => Operand (IO a) where operand = fmap TensorValue
-
-instance Operand Scalar where operand = pure . scalarValue
-
-instance Operand Int where operand = pure . IntValue
-
-instance Operand Word64 where operand = pure . scalarValue . fromIntegral
-
-instance Operand Integer where operand = pure . scalarValue . fromInteger
-
-instance Operand Double where operand = pure . FloatValue
 
 infixl 6 .+, .-
 
@@ -37,13 +17,32 @@ infixl 7 .*, ./, .%, .@
 
 infixr 8 .**
 
-(.+), (.-), (.*), (./), (.%), (.**), (.@) :: (Operand a, Operand b) => a -> b -> IO Tensor
+-- | Adds, element by element.
+(.+) :: (Operand a, Operand b) => a -> b -> IO Tensor
 (.+) = apply "+"
+
+-- | Subtracts, element by element.
+(.-) :: (Operand a, Operand b) => a -> b -> IO Tensor
 (.-) = apply "-"
+
+-- | Multiplies, element by element.
+(.*) :: (Operand a, Operand b) => a -> b -> IO Tensor
 (.*) = apply "*"
+
+-- | Divides, element by element. Integers give floats.
+(./) :: (Operand a, Operand b) => a -> b -> IO Tensor
 (./) = apply "/"
+
+-- | Takes remainders, which have the divisor's sign.
+(.%) :: (Operand a, Operand b) => a -> b -> IO Tensor
 (.%) = apply "%"
+
+-- | Raises to a power, element by element.
+(.**) :: (Operand a, Operand b) => a -> b -> IO Tensor
 (.**) = apply "**"
+
+-- | Multiplies as matrices.
+(.@) :: (Operand a, Operand b) => a -> b -> IO Tensor
 (.@) = apply "@"
 
 apply :: (Operand a, Operand b) => String -> a -> b -> IO Tensor

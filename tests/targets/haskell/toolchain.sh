@@ -49,9 +49,32 @@ run_cases() {
     sed -E 's/^([0-9]+) examples?,/# \1 cases,/'
 }
 
+# Cabal's own warnings come from being offline, and from the library `shim`, which has no module.
+build_docs() {
+  local log=$2/haddock.log
+  apt_install ghc-doc # to link to base
+  rm -rf "$2/haddock"
+  in_project "$2" haddock --offline --builddir=haddock --disable-optimization "$(package_name "$1")" >"$log" 2>&1 ||
+    die "$(cat "$log")"
+  grep -q "^ 100% .* in 'Torch'$" "$log"
+  ! grep -iE -A 8 'warning|^ +[0-9]{1,2}% ' <(grep -vE -e '^Warning: (No remote package|Haddocks are being requested)' \
+    -e '^Warning: The (package has an extraneous|documentation for the following)' "$log") || die "Haddock complains"
+  grep -q 'torch.nn.functional.gelu.html' "$2"/haddock/build/*/*/*/noopt/doc/html/*/Torch.html
+}
+
+in_ghci() { ghci -v0 -ignore-dot-ghci -package-env - -package-db "$(package_db "$1")" -package torch 2>&1; }
+
+# An editor's hover reads the same text from the same interface files.
+ghci_shows_docs() {
+  local text wanted
+  text=$(printf '%s\n' 'import qualified Torch as T' ':doc T.geluWith' ':doc T.geluApproximate' ':doc T.DeviceCpu' | in_ghci "$2")
+  for wanted in 'It weights each element' 'By default approximate' functional.gelu.html Default: '@DeviceCpu@ is'; do
+    grep -qF "$wanted" <<<"$text" || die "no '$wanted' in: $text"
+  done
+}
+
 ghci_prints_a_tensor() {
-  printf '%s\n' 'import qualified Torch as T' 'x <- T.arange 3' 'T.add x x' |
-    ghci -v0 -ignore-dot-ghci -package-env - -package-db "$(package_db "$2")" -package torch 2>&1 |
+  printf '%s\n' 'import qualified Torch as T' 'x <- T.arange 3' 'T.add x x' | in_ghci "$2" |
     diff - <(echo "tensor([0, 2, 4])")
 }
 
@@ -78,6 +101,7 @@ current_ghc_runs() {
 extra_checks() {
   check "haskell: GHC 9.10 builds a subset, and the smoke program" current_ghc_runs "$2/ghc-9.10"
   check "haskell: ghci prints a tensor" ghci_prints_a_tensor "$1" "$2"
+  check "haskell: ghci shows a sentence, the defaults and a link" ghci_shows_docs "$1" "$2"
 }
 
 fresh_project_runs() {
@@ -117,8 +141,10 @@ has_no_warnings() { compile "$1" "$ROOT/out/haskell" "$2" "$2/linted" -fno-code 
 lint_sources() {
   local program
   check "ghc -Wall out/haskell" build_package "$ROOT/out/haskell" "$1"
-  for program in "$HERE"/{cases/main,smoke,bench,train-bench,conversions,memory-bench} "$ROOT"/examples/haskell/*/Main.hs; do
+  for program in "$HERE"/{cases/main,*}/Main.hs "$ROOT"/examples/haskell/*/Main.hs; do
     program=${program%/Main.hs}
+    # These need packages of their own, and their tests build them with -Werror.
+    case ${program##*/} in extension | registered) continue ;; esac
     check "ghc -Wall ${program#"$ROOT"/}" has_no_warnings "$program" "$1"
   done
 }

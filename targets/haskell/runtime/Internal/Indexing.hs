@@ -1,5 +1,7 @@
+{-# LANGUAGE PatternSynonyms #-}
+
 -- | Python's brackets, through libtorch's own indexing.
-module Torch.Internal.Indexing (Index (..), getItem, setItem, setItemScalar) where
+module Torch.Internal.Indexing (Index (.., From, UpTo, Between), getItem, setItem, setItemScalar) where
 
 import Torch.Internal.Error (naming)
 import Torch.Internal.Objects (Tensor)
@@ -8,29 +10,41 @@ import Torch.Internal.Values
 
 -- | One of the things between the brackets.
 data Index
-  = -- | @x[i]@; a negative one counts from the end.
+  = -- | One place, @x[i]@. A negative one counts from the end.
     At Int
-  | -- | @x[:]@
+  | -- | A whole dimension, @x[:]@.
     All
-  | -- | @x[start:stop:step]@
+  | -- | Places at even steps, @x[start:stop:step]@.
     Slice (Maybe Int) (Maybe Int) Int
-  | -- | @x[None]@
+  | -- | A new dimension of size one, @x[None]@.
     NewAxis
-  | -- | @x[...]@
+  | -- | All the dimensions that the other indices leave, @x[...]@.
     Ellipsis
-  | -- | @x[[i, j]]@
+  | -- | Places in any order, @x[[i, j]]@.
     Indices [Int]
   | -- | A tensor of places, or a mask.
     ByTensor Tensor
-  | -- | @x[True]@
+  | -- | A new dimension of size one or zero, @x[True]@.
     ByBool Bool
-  | -- | @x[[True, False]]@
+  | -- | The places that are marked, @x[[True, False]]@.
     ByBools [Bool]
   | -- | @x[[[i, j], [k, l]]]@ is @ByLists [Indices [i, j], Indices [k, l]]@.
     ByLists [Index]
 
 -- So that a match that was written before the last two came stays free of warnings.
 {-# COMPLETE At, All, Slice, NewAxis, Ellipsis, Indices, ByTensor, ByBool #-}
+
+-- | From a place to the end, @x[start:]@.
+pattern From :: Int -> Index
+pattern From start = Slice (Just start) Nothing 1
+
+-- | All before a place, @x[:stop]@.
+pattern UpTo :: Int -> Index
+pattern UpTo stop = Slice Nothing (Just stop) 1
+
+-- | From one place up to another, @x[start:stop]@.
+pattern Between :: Int -> Int -> Index
+pattern Between start stop = Slice (Just start) (Just stop) 1
 
 toValue :: Index -> Value
 toValue index = case index of

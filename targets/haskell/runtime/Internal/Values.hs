@@ -1,5 +1,5 @@
 -- | The plain values that operators take and return.
-module Torch.Internal.Values (Scalar (..), Device (..), cpu, cuda, mps, xpu, Value (..), scalarValue) where
+module Torch.Internal.Values (Scalar (..), Device (..), cpu, cuda, mps, xpu, Value (..), scalarValue, toComplex) where
 
 import Control.Exception (ArithException (Overflow), throw)
 import Data.Bits (Bits, toIntegralSized)
@@ -13,10 +13,14 @@ import Torch.Internal.ObjectTypes
 -- 'IntScalar' and @1.0@ is a 'FloatScalar'. Arithmetic widens as Python's does, but throws
 -- 'Overflow' for an integer beyond 64 bits, which must be signed unless an operand is not.
 data Scalar
-  = BoolScalar !Bool
-  | IntScalar !Int
-  | FloatScalar !Double
-  | ComplexScalar !(Complex Double)
+  = -- | Python's @True@ or @False@.
+    BoolScalar !Bool
+  | -- | An integer, as a literal with no decimal point is.
+    IntScalar !Int
+  | -- | A real number, as a literal with a decimal point is.
+    FloatScalar !Double
+  | -- | A complex number.
+    ComplexScalar !(Complex Double)
   | -- | A literal or a result is this only if it is too large for 'IntScalar'.
     UnsignedScalar !Word64
   deriving (Eq, Show)
@@ -66,22 +70,26 @@ inexactly ::
   (Complex Double -> Complex Double -> Complex Double) ->
   (Scalar -> Scalar -> Scalar)
 inexactly onFloats onComplex x y = case (x, y) of
-  (ComplexScalar z, _) -> ComplexScalar (onComplex z (complex y))
-  (_, ComplexScalar z) -> ComplexScalar (onComplex (complex x) z)
-  _ -> FloatScalar (onFloats (realPart (complex x)) (realPart (complex y)))
-  where
-    complex (UnsignedScalar n) = fromIntegral n
-    complex (BoolScalar flag) = if flag then 1 else 0
-    complex (IntScalar n) = fromIntegral n
-    complex (FloatScalar r) = r :+ 0
-    complex (ComplexScalar z) = z
+  (ComplexScalar z, _) -> ComplexScalar (onComplex z (toComplex y))
+  (_, ComplexScalar z) -> ComplexScalar (onComplex (toComplex x) z)
+  _ -> FloatScalar (onFloats (realPart (toComplex x)) (realPart (toComplex y)))
+
+toComplex :: Scalar -> Complex Double
+toComplex (UnsignedScalar n) = fromIntegral n
+toComplex (BoolScalar flag) = if flag then 1 else 0
+toComplex (IntScalar n) = fromIntegral n
+toComplex (FloatScalar r) = r :+ 0
+toComplex (ComplexScalar z) = z
 
 -- | Where a tensor is.
-data Device = Device
-  { deviceType :: !DeviceType,
-    -- | 'Nothing' is the current device of that type.
-    deviceIndex :: !(Maybe Int)
-  }
+data Device
+  = -- | One device of a type, such as the second GPU.
+    Device
+    { -- | The kind of hardware.
+      deviceType :: !DeviceType,
+      -- | 'Nothing' is the current device of that type.
+      deviceIndex :: !(Maybe Int)
+    }
   deriving (Eq, Ord, Show)
 
 -- | The host.
@@ -102,24 +110,38 @@ xpu = Device DeviceXpu . Just
 
 -- | An argument or result of no fixed type, for TorchScript and for operators called by name.
 data Value
-  = NoneValue
-  | BoolValue Bool
-  | IntValue Int
-  | FloatValue Double
-  | ComplexValue (Complex Double)
-  | StringValue String
-  | DeviceValue Device
-  | TensorValue Tensor
-  | GeneratorValue Generator
-  | StorageValue Storage
-  | StreamValue Stream
-  | ListValue [Value]
-  | TupleValue [Value]
-  | -- | In the order of its entries.
+  = -- | Python's @None@.
+    NoneValue
+  | -- | Python's @True@ or @False@.
+    BoolValue Bool
+  | -- | An integer, or an enumeration's member by its @enumValue@.
+    IntValue Int
+  | -- | A real number.
+    FloatValue Double
+  | -- | A complex number.
+    ComplexValue (Complex Double)
+  | -- | A text.
+    StringValue String
+  | -- | A device.
+    DeviceValue Device
+  | -- | A tensor.
+    TensorValue Tensor
+  | -- | A source of random numbers.
+    GeneratorValue Generator
+  | -- | The memory behind a tensor.
+    StorageValue Storage
+  | -- | A device's queue of work.
+    StreamValue Stream
+  | -- | Python's list.
+    ListValue [Value]
+  | -- | Python's tuple.
+    TupleValue [Value]
+  | -- | Python's dict, in the order of its entries.
     DictValue [(Value, Value)]
   | -- | A result is this only if it is too large for 'IntValue'.
     UnsignedValue Word64
-  | ScriptObjectValue ScriptObject
+  | -- | An object of a script's class, or of a C++ class that is registered with libtorch.
+    ScriptObjectValue ScriptObject
 
 -- So that a match that was written before the last two came stays free of warnings.
 {-# COMPLETE NoneValue, BoolValue, IntValue, FloatValue, ComplexValue, StringValue, DeviceValue, TensorValue,

@@ -15,6 +15,7 @@ import qualified Errors
 import qualified Files
 import qualified Layers
 import qualified Lifetimes
+import qualified Notation
 import qualified Runtime
 import qualified Scripts
 import qualified Sharing
@@ -44,6 +45,7 @@ groups fixtures scratch =
       then [("callbacks", Callbacks.unthreadedCases)]
       else
         [ ("values", Values.cases),
+          ("notation", Notation.cases),
           ("errors", Errors.cases),
           ("runtime", Runtime.cases fixtures),
           ("files", Files.cases fixtures scratch),
