@@ -33,9 +33,9 @@ import Foreign (Word64, maybePeek, newForeignPtr, newStablePtr, nullPtr, peek, t
 import Foreign.C (CBool, CLong (..), withCAString)
 import GHC.Conc (ThreadId (..), myThreadId)
 import GHC.Exts (ThreadId#)
+import GHC.IORef (atomicModifyIORef'_)
 import System.IO.Unsafe (unsafePerformIO)
 import Torch.Internal.Abi
-import Torch.Internal.Atomic (update)
 import Torch.Internal.Backstop (attachBackstop)
 import Torch.Internal.Enums (DeviceType, Enumeration (..), ScalarType)
 import Torch.Internal.Error
@@ -81,7 +81,7 @@ within enter leave action = mask $ \restore -> do
   thread <- myThreadNumber
   outer <- IntMap.lookup thread <$> readIORef contexts
   inner <- enter (fromMaybe outside outer)
-  let set context = void (update contexts (maybe (IntMap.delete thread) (IntMap.insert thread) context))
+  let set context = void (atomicModifyIORef'_ contexts (IntMap.alter (const context) thread))
       finish = set outer >> leave inner
   set (Just inner)
   result <- restore action `onException` finish

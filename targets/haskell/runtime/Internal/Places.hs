@@ -4,9 +4,8 @@ module Torch.Internal.Places (inPlace) where
 import Control.Concurrent.MVar
 import Control.Exception (bracket_)
 import Control.Monad (unless)
-import Data.IORef (IORef, newIORef, readIORef)
+import Data.IORef (IORef, atomicModifyIORef', newIORef, readIORef)
 import System.IO.Unsafe (unsafePerformIO)
-import Torch.Internal.Atomic (update)
 
 -- | These are not STM, because 'show' can make a call from inside a transaction.
 data Places = Places
@@ -28,8 +27,9 @@ inPlace readLimit = bracket_ (withMVarMasked (turn places) (const enter)) leave
       -- Asking for the limit takes a call, and none is below one.
       running <- readIORef (taken places)
       limit <- if running == 0 then pure 1 else readLimit
-      before <- update (taken places) $ \count -> if count < limit then count + 1 else count
-      unless (before < limit) (takeMVar (vacated places) >> enter)
+      entered <- atomicModifyIORef' (taken places) $ \count ->
+        if count < limit then (count + 1, True) else (count, False)
+      unless entered (takeMVar (vacated places) >> enter)
     leave = do
-      _ <- update (taken places) (subtract 1)
+      atomicModifyIORef' (taken places) (\count -> (count - 1, ()))
       tryPutMVar (vacated places) ()
