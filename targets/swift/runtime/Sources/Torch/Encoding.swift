@@ -26,27 +26,14 @@ extension atb_value {
     self.init(ATB_UNSIGNED, Int(truncatingIfNeeded: number))
   }
 
-  /// Nearly every number is an Int or a Double, and those need no call through the protocol.
+  /// Nearly every number is an Int or a Double, and asking whether it is wide would cost a call.
   @inline(__always)
   init<Number: ScalarConvertible>(number: Number) {
-    if Number.self == Int.self {
-      self.init(ATB_INT, Self.read(number, as: Int.self))
-    } else if Number.self == Double.self {
-      self.init(Scalar.float(Self.read(number, as: Double.self)))
+    if Number.self != Int.self, Number.self != Double.self, let wide = number.wideInteger {
+      self.init(unsigned: wide)
     } else {
-      self.init(otherNumber: number)
+      self.init(number.scalar)
     }
-  }
-
-  /// A cast would look the types up, and `unsafeBitCast` would copy through the runtime.
-  @inline(__always)
-  private static func read<Number, Same>(_ number: Number, as _: Same.Type) -> Same {
-    withUnsafePointer(to: number) { UnsafeRawPointer($0).load(as: Same.self) }
-  }
-
-  @inline(never)
-  private init(otherNumber number: some ScalarConvertible) {
-    if let wide = number.wideInteger { self.init(unsigned: wide) } else { self.init(number.scalar) }
   }
 
   init(_ device: Device) {
