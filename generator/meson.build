@@ -126,6 +126,7 @@ generator_sources = files(
   'read/registered.c',
   'read/schema_parse.c',
   'read/schema_print.c',
+  'read/schema_tokens.c',
   'read/snapshot.c',
   'read/variant.c',
   'read/yaml.c',
