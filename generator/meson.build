@@ -38,7 +38,6 @@ generator_dependencies = [
   libclang,
   dependency('yaml-0.1', include_type: 'system'),
   lua,
-  dependency('threads'),
   cc.find_library('dl', required: false),
   cc.find_library('m', required: false),
 ]
@@ -90,6 +89,7 @@ generator_sources = files(
   'emit/host.c',
   'emit/host_errors.c',
   'emit/lock.c',
+  'emit/lua_heap.c',
   'emit/lua_ir.c',
   'emit/manifest.c',
   'emit/marks.c',
@@ -97,6 +97,7 @@ generator_sources = files(
   'emit/project.c',
   'emit/syntax.c',
   'emit/target.c',
+  'emit/target_table.c',
   'emit/template.c',
   'emit/unified_diff.c',
   'ir/abi.c',

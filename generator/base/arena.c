@@ -1,21 +1,31 @@
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 // AddressSanitizer sees an overflow only if each allocation is a block of its own.
-#if defined(__SANITIZE_ADDRESS__) || defined(ATENBIND_FUZZING)
-enum { BLOCK_SIZE = 0 };
-#else
-enum { BLOCK_SIZE = 256 * 1024 };
-#endif
+enum { SMALLEST_BLOCK = 256 << 10, LARGEST_BLOCK = IS_SANITIZED ? 0 : 32 << 20 };
 
 struct ArenaBlock {
   struct ArenaBlock *previous;
   alignas(max_align_t) char data[];
 };
+
+// A run touches each page once, so with small pages it spends a fifth of its time in faults.
+static void ask_for_huge_pages(char *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+  const size_t page = 2 << 20, skipped = -(uintptr_t)memory % page;
+  if (size >= skipped + page)
+    madvise(memory + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+#else
+  (void)memory, (void)size;
+#endif
+}
 
 static char *add_block(Arena *arena, size_t size) {
   struct ArenaBlock *block = calloc(1, sizeof *block + size);
@@ -25,20 +35,24 @@ static char *add_block(Arena *arena, size_t size) {
   }
   block->previous = arena->blocks;
   arena->blocks = block;
+  arena->size += size;
+  ask_for_huge_pages(block->data, size);
   return block->data;
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-  if (size + 1 > BLOCK_SIZE / 4)
-    return add_block(arena, size);
-  size = (size / alignof(max_align_t) + 1) * alignof(max_align_t);
-  if (size > arena->left) {
-    arena->next = add_block(arena, BLOCK_SIZE);
-    arena->left = BLOCK_SIZE;
+  size_t padded = ((size ? size - 1 : 0) / alignof(max_align_t) + 1) * alignof(max_align_t);
+  if (padded > arena->left) {
+    size_t wanted = SMALLEST_BLOCK + 4 * arena->size;
+    size_t block_size = wanted > LARGEST_BLOCK ? LARGEST_BLOCK : wanted;
+    if (padded > block_size / 4)
+      return add_block(arena, size);
+    arena->next = add_block(arena, block_size);
+    arena->left = block_size;
   }
   void *memory = arena->next;
-  arena->next += size;
-  arena->left -= size;
+  arena->next += padded;
+  arena->left -= padded;
   return memory;
 }
 
@@ -49,15 +63,6 @@ void arena_free(Arena *arena) {
     arena->blocks = previous;
   }
   *arena = (Arena){0};
-}
-
-void arena_adopt(Arena *arena, Arena *other) {
-  struct ArenaBlock **end = &other->blocks;
-  while (*end)
-    end = &(*end)->previous;
-  *end = arena->blocks;
-  arena->blocks = other->blocks;
-  *other = (Arena){0};
 }
 
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size) {

@@ -4,18 +4,22 @@
 
 #include <stddef.h>
 
+#if defined(__SANITIZE_ADDRESS__) || defined(ATENBIND_FUZZING)
+#define IS_SANITIZED 1
+#else
+#define IS_SANITIZED 0
+#endif
+
 typedef struct {
   struct ArenaBlock *blocks;
   char *next;
-  size_t left;
+  size_t left; // at `next`
+  size_t size; // of all the blocks
 } Arena;
 
 // Returns zeroed memory. Never fails: exhaustion ends the process with status 2.
 void *arena_alloc(Arena *arena, size_t size);
 void arena_free(Arena *arena);
-
-// What was made in `other` then lasts as long as `arena`.
-void arena_adopt(Arena *arena, Arena *other);
 
 // Returns `items`, or a larger copy if it has no room for one more.
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size);

@@ -56,10 +56,6 @@ const char *format(Arena *arena, const char *pattern, ...) {
   return string;
 }
 
-bool starts_with(const char *string, const char *prefix) {
-  return strncmp(string, prefix, strlen(prefix)) == 0;
-}
-
 bool ends_with(const char *string, const char *suffix) {
   size_t length = strlen(string), tail = strlen(suffix);
   return length >= tail && same(string + length - tail, suffix);

@@ -36,7 +36,11 @@ static inline bool same(const char *a, const char *b) {
 static inline bool same_or_absent(const char *a, const char *b) {
   return a && b ? same(a, b) : a == b;
 }
-bool starts_with(const char *string, const char *prefix);
+static inline bool starts_with(const char *string, const char *prefix) {
+  while (*prefix && *prefix == *string)
+    prefix++, string++;
+  return !*prefix;
+}
 bool ends_with(const char *string, const char *suffix);
 const char *without_suffix(Arena *arena, const char *string, const char *suffix);
 

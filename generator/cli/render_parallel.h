@@ -1,4 +1,6 @@
-// The usual case of rendering, in which no target fails: a thread for each processor.
+// The usual case of rendering, in which no target fails: each runs in a process of its own, as many
+// at once as there are processors. Unlike threads, processes can all start from one Lua state that
+// has the IR already, and need not free it piece by piece.
 #ifndef ATENBIND_CLI_RENDER_PARALLEL_H
 #define ATENBIND_CLI_RENDER_PARALLEL_H
 

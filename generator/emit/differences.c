@@ -25,7 +25,7 @@ static bool is_as_written(Context *context, const Output *output, Manifest found
     Bytes content = is_file(path) ? read_file(context, path) : (Bytes){0};
     if (!content.data)
       return false;
-    PUSH(context->arena, there.files, ((OutputFile){*name, content}));
+    add_file(context->arena, &there, output_file(*name, content));
   }
   return found.digest && same(found.digest, manifest_of(context->arena, &there).digest);
 }

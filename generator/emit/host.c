@@ -110,10 +110,10 @@ static int host_emit(lua_State *lua) {
   const char *folded = format(arena, "/%s", lower_case(arena, path));
   if (map_put(arena, &host->output->by_path, folded, path))
     return luaL_error(lua, "the file '%s' is emitted twice", path);
-  map_put(arena, &host->output->by_path, path, path);
-  PUSH(arena, host->output->files,
-       ((OutputFile){path,
-                     with_mark(arena, path, (Bytes){copy_bytes(arena, content, length), length})}));
+  Bytes marked = with_mark(arena, path, (Bytes){content, length});
+  if (marked.data == content) // which is Lua's
+    marked.data = copy_bytes(arena, content, length);
+  add_file(arena, host->output, output_file(path, marked));
   return 0;
 }
 

@@ -7,14 +7,16 @@
 enum { DEEPEST_RECORD = 16 + 2 * DEEPEST_TYPE };
 
 typedef struct {
+  const char *key, *record;
+  int length;
+} OpenTable;
+
+typedef struct {
   Sink sink;
   lua_State *lua;
   Arena *arena;
   int depth;
-  struct {
-    const char *key, *record;
-    int length;
-  } open[DEEPEST_RECORD];
+  OpenTable open[DEEPEST_RECORD];
 } LuaSink;
 
 static int unknown_key(lua_State *lua) {
@@ -42,12 +44,14 @@ void make_strict(lua_State *lua, Arena *arena, const char *noun) {
   lua_setmetatable(lua, -2);
 }
 
-// Moves the value on top of the stack into the table under it.
+// Moves the value on top of the stack into the record under it. An array's items wait there.
 static void store(LuaSink *self, const char *key) {
-  if (key)
+  if (key) {
     lua_setfield(self->lua, -2, key);
-  else if (self->depth)
-    lua_rawseti(self->lua, -2, ++self->open[self->depth - 1].length);
+  } else if (self->depth) {
+    self->open[self->depth - 1].length++;
+    luaL_checkstack(self->lua, 2 * DEEPEST_RECORD, NULL);
+  }
 }
 
 // A record's table is made when it is first named, so records may refer to each other.
@@ -62,21 +66,27 @@ static void push_table(lua_State *lua, const void *identity, int fields) {
   }
 }
 
-static void open_table(Sink *sink, const char *key, const char *record, const void *identity) {
+static void open_record(Sink *sink, const char *key, const char *record, const void *identity) {
   LuaSink *self = (LuaSink *)sink;
-  push_table(self->lua, identity, !record ? 0 : same(record, "function") ? 64 : 8);
-  self->open[self->depth].key = key;
-  self->open[self->depth].record = record;
-  self->open[self->depth++].length = 0;
+  push_table(self->lua, identity, same(record, "function") ? 64 : 8);
+  self->open[self->depth++] = (OpenTable){key, record, 0};
 }
 
 static void open_array(Sink *sink, const char *key) {
-  open_table(sink, key, NULL, NULL);
+  LuaSink *self = (LuaSink *)sink;
+  self->open[self->depth++] = (OpenTable){key, NULL, 0};
 }
 
+// The table gets no spare room, or Lua would write to it whenever it is read. Each process that
+// renders a target would then copy the pages that it shares with the others.
 static void close_array(Sink *sink) {
   LuaSink *self = (LuaSink *)sink;
-  store(self, self->open[--self->depth].key);
+  OpenTable array = self->open[--self->depth];
+  lua_createtable(self->lua, array.length, 0);
+  lua_insert(self->lua, -array.length - 1);
+  for (int index = array.length; index; index--)
+    lua_rawseti(self->lua, -index - 1, index);
+  store(self, array.key);
 }
 
 static void close_record(Sink *sink) {
@@ -90,7 +100,7 @@ static void close_record(Sink *sink) {
     lua_setfield(lua, LUA_REGISTRYINDEX, record);
   }
   lua_setmetatable(lua, -2);
-  close_array(sink);
+  store(self, self->open[--self->depth].key);
 }
 
 static void flag(Sink *sink, const char *key, bool value) {
@@ -99,8 +109,8 @@ static void flag(Sink *sink, const char *key, bool value) {
 }
 
 static void text(Sink *sink, const char *key, const char *value) {
-  if (value)
-    lua_pushstring(((LuaSink *)sink)->lua, value);
+  if (value) // lua_pushstring would crowd the keys out of Lua's small cache of C strings
+    lua_pushlstring(((LuaSink *)sink)->lua, value, strlen(value));
   else
     lua_pushboolean(((LuaSink *)sink)->lua, false);
   store((LuaSink *)sink, key);
@@ -119,7 +129,7 @@ static void refer(Sink *sink, const char *key, const void *identity, const char 
 
 static LuaSink open_sink(lua_State *lua, Arena *arena) {
   luaL_checkstack(lua, 2 * DEEPEST_RECORD, NULL);
-  return (LuaSink){{open_table, open_array, close_record, close_array, text, flag, integer, refer},
+  return (LuaSink){{open_record, open_array, close_record, close_array, text, flag, integer, refer},
                    .lua = lua,
                    .arena = arena};
 }

@@ -100,6 +100,5 @@ void add_attributes(Context *context, Output *output) {
   }
   sort_unique(&lines);
   const char *text = format(arena, "# " MARK "\n%s\n", join(arena, lines, "\n"));
-  map_put(arena, &output->by_path, ATTRIBUTES_FILE, ATTRIBUTES_FILE);
-  PUSH(arena, output->files, ((OutputFile){ATTRIBUTES_FILE, {text, strlen(text)}}));
+  add_file(arena, output, output_file(ATTRIBUTES_FILE, (Bytes){text, strlen(text)}));
 }

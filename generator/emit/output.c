@@ -15,12 +15,21 @@ static const char *place(Context *context, const Output *output, const char *pat
   return path_join(context->arena, output->folder, path);
 }
 
+OutputFile output_file(const char *path, Bytes content) {
+  return (OutputFile){path, content, hash_string(path) ^ hash_string(content.data)};
+}
+
+void add_file(Arena *arena, Output *output, OutputFile file) {
+  map_put(arena, &output->by_path, file.path, file.path);
+  PUSH(arena, output->files, file);
+}
+
 Manifest manifest_of(Arena *arena, const Output *output) {
   Manifest manifest = {.version = ATENBIND_VERSION, .shared = output->shared};
   uint64_t digest = output->inputs;
   EACH (file, output->files) {
     PUSH(arena, manifest.paths, file->path);
-    digest += hash_string(file->path) ^ hash_string(file->content.data);
+    digest += file->hash;
   }
   manifest.digest = format(arena, "%016" PRIx64, digest);
   return manifest;

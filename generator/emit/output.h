@@ -8,6 +8,7 @@
 typedef struct {
   const char *path; // inside the folder
   Bytes content;
+  uint64_t hash; // of both
 } OutputFile;
 
 typedef struct {
@@ -24,6 +25,9 @@ typedef VECTOR(Output *) Outputs;
 typedef struct {
   size_t written, removed, unchanged;
 } Tally;
+
+OutputFile output_file(const char *path, Bytes content);
+void add_file(Arena *arena, Output *output, OutputFile file);
 
 // What the output's manifest should say.
 Manifest manifest_of(Arena *arena, const Output *output);

@@ -1,7 +1,9 @@
 #include "emit/target.h"
 
 #include "emit/host.h"
+#include "emit/lua_heap.h"
 #include "emit/lua_ir.h"
+#include "emit/target_table.h"
 #include "ir/features.h"
 
 #include <lauxlib.h>
@@ -10,6 +12,7 @@ enum { USUAL_BYTES_PER_OPERATOR = 32 * 1024 };
 
 struct Target {
   lua_State *lua;
+  LuaHeap heap;
   Host host;
   const Api *api;
   Api view;
@@ -18,94 +21,6 @@ struct Target {
   const char *aspect, *spelling;
   const Function *function;
 };
-
-void check_keys(lua_State *lua, Arena *arena, int table, const char *known) {
-  Strings keys = split(arena, known, " ");
-  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 2)) {
-    const char *key = luaL_tolstring(lua, -2, NULL);
-    if (!contains(keys, key))
-      luaL_error(lua, "the target has the unknown key '%s'%s", key, near_miss(arena, key, keys));
-  }
-}
-
-static void check_interface(lua_State *lua, Arena *arena, int table) {
-  if (!lua_istable(lua, table))
-    luaL_error(lua, "target.lua must return a table");
-  lua_getfield(lua, table, "interface");
-  if (lua_tointeger(lua, -1) != TARGET_INTERFACE)
-    luaL_error(lua, "the target says 'interface = %s', and this atenbind has interface %d",
-               luaL_tolstring(lua, -1, NULL), TARGET_INTERFACE);
-  check_keys(lua, arena, table,
-             "interface features settings callers usage name signature generate");
-  static const char *const needed[] = {"name", "signature", "generate"};
-  for (size_t i = 0; i < COUNT(needed); i++)
-    if (lua_getfield(lua, table, needed[i]) != LUA_TFUNCTION)
-      luaL_error(lua, "the target lacks the function '%s'", needed[i]);
-  lua_settop(lua, table);
-}
-
-static bool take_flag(lua_State *lua, int table, const char *key) {
-  lua_getfield(lua, table, key);
-  return lua_toboolean(lua, -1);
-}
-
-static void read_callers(lua_State *lua, Target *target, int table) {
-  int callers = table + 1;
-  if (lua_getfield(lua, table, "callers") == LUA_TTABLE) {
-    check_keys(lua, target->host.context->arena, callers,
-               "names_arguments orders_defaults always_takes_options");
-    target->callers = (Callers){take_flag(lua, callers, "names_arguments"),
-                                take_flag(lua, callers, "orders_defaults"),
-                                take_flag(lua, callers, "always_takes_options")};
-  }
-  lua_settop(lua, table);
-}
-
-static bool matches_pattern(lua_State *lua, const char *value, int setting) {
-  lua_getglobal(lua, "string");
-  lua_getfield(lua, -1, "find");
-  lua_pushstring(lua, value);
-  lua_getfield(lua, setting, "pattern");
-  lua_call(lua, 2, 1);
-  return lua_toboolean(lua, -1);
-}
-
-// Each setting is declared as `name = { default = "...", pattern = "..." }`.
-static void apply_settings(lua_State *lua, Target *target, int table) {
-  Context *context = target->host.context;
-  const TargetSpec *spec = target->host.spec;
-  int values = table + 1, declared = table + 2, errors = context->errors;
-  lua_getglobal(lua, "settings");
-  if (lua_getfield(lua, table, "settings") != LUA_TTABLE) {
-    lua_pop(lua, 1);
-    lua_newtable(lua);
-  }
-  Strings names = split(context->arena, "output templates", " ");
-  for (lua_pushnil(lua); lua_next(lua, declared); lua_settop(lua, declared + 1)) {
-    const char *name = luaL_tolstring(lua, -2, NULL);
-    if (!lua_istable(lua, -2) || lua_getfield(lua, -2, "default") != LUA_TSTRING)
-      luaL_error(lua, "the setting '%s' needs a 'default' and a 'pattern'", name);
-    lua_setfield(lua, values, name);
-    PUSH(context->arena, names, format(context->arena, "%s", name));
-  }
-  sort_unique(&names);
-  EACH (given, spec->settings) {
-    const char *name = given->key->text, *value = node_text(context, given->value, "a setting");
-    if (lua_getfield(lua, declared, name) != LUA_TTABLE)
-      error_at(context, given->key->where, "the target %s has no setting '%s'; it has %s",
-               spec->name, name, join(context->arena, names, ", "));
-    else if (!value || !matches_pattern(lua, value, declared + 1))
-      error_at(context, given->value->where, "'%s' is not a valid %s for the target %s",
-               value ? value : "", name, spec->name);
-    lua_pushstring(lua, value);
-    lua_setfield(lua, values, name);
-    lua_settop(lua, declared);
-  }
-  lua_settop(lua, values);
-  make_strict(lua, context->arena, "setting");
-  if (context->errors > errors)
-    give_up(lua);
-}
 
 static void set_pause(lua_State *lua, int percent) {
 #if LUA_VERSION_NUM >= 505
@@ -125,25 +40,6 @@ static void delay_collection(lua_State *lua, size_t bytes) {
   lua_pop(lua, 1);
 }
 
-// A feature that this atenbind lacks is no error: the target may be meant for a later one too.
-static Strings read_features(lua_State *lua, const Target *target, int table) {
-  Arena *arena = target->host.context->arena;
-  Strings features = {0};
-  int type = lua_getfield(lua, table, "features");
-  if (type == LUA_TSTRING && same(lua_tostring(lua, -1), "all"))
-    features = features_of(arena, target->api);
-  else if (type == LUA_TTABLE)
-    for (lua_pushnil(lua); lua_next(lua, table + 1); lua_pop(lua, 1)) {
-      if (lua_type(lua, -1) != LUA_TSTRING)
-        luaL_error(lua, "each of the target's 'features' must be text");
-      PUSH(arena, features, format(arena, "%s", lua_tostring(lua, -1)));
-    }
-  else if (type != LUA_TNIL)
-    luaL_error(lua, "the target's 'features' must be a list of names, or \"all\"");
-  lua_settop(lua, table);
-  return features;
-}
-
 // Pushes the target's table, and returns its index.
 static int run_with(lua_State *lua, Target *target, Strings features) {
   Arena *arena = target->host.context->arena;
@@ -154,12 +50,17 @@ static int run_with(lua_State *lua, Target *target, Strings features) {
   return lua_gettop(lua);
 }
 
+static int add_api(lua_State *lua) {
+  Target *target = lua_touserdata(lua, 1);
+  delay_collection(lua, (target->api->operators.count + 1) * USUAL_BYTES_PER_OPERATOR);
+  push_api(lua, target->host.context->arena, target->api);
+  lua_setglobal(lua, "api");
+  return 0;
+}
+
 static int load(lua_State *lua) {
   Target *target = lua_touserdata(lua, 1);
   Arena *arena = target->host.context->arena;
-  delay_collection(lua, (target->api->operators.count + 1) * USUAL_BYTES_PER_OPERATOR);
-  push_api(lua, arena, target->api);
-  lua_setglobal(lua, "api");
   lua_newtable(lua);
   lua_setglobal(lua, "settings");
   push_project(lua, arena, &target->host.spec->project);
@@ -167,11 +68,11 @@ static int load(lua_State *lua) {
   open_host(lua, &target->host);
   // Only running the file tells its features, and its top level may already read `api`.
   int table = run_with(lua, target, (Strings){0});
-  Strings features = read_features(lua, target, table);
+  Strings features = read_features(lua, &target->host, table);
   if (features.count)
     table = run_with(lua, target, features);
-  read_callers(lua, target, table);
-  apply_settings(lua, target, table);
+  target->callers = read_callers(lua, arena, table);
+  apply_settings(lua, &target->host, table);
   lua_pushvalue(lua, table);
   lua_setfield(lua, LUA_REGISTRYINDEX, "target");
   return 0;
@@ -191,19 +92,33 @@ static bool check_overrides(Context *context, const TargetSpec *spec) {
   return context->errors == errors;
 }
 
-Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
-  if (spec->overrides && !check_overrides(context, spec))
-    return NULL;
+Target *blank_target(Context *context, const Api *api) {
   Target *target = NEW(context->arena, Target);
   *target =
       (Target){.host = {.context = context,
-                        .spec = spec,
                         .api = api,
                         .rendered.arena = context->arena,
                         .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
                .api = api};
-  target->lua = luaL_newstate();
-  if (call_protected(target->lua, &target->host, load, target))
+  target->lua = open_lua(&target->heap);
+  lua_pushcfunction(target->lua, add_api);
+  lua_pushlightuserdata(target->lua, target);
+  if (lua_pcall(target->lua, 1, 0, 0) == LUA_OK)
+    return target;
+  error_at(context, NOWHERE, "cannot give the IR to Lua: %s", lua_tostring(target->lua, -1));
+  close_target(target);
+  return NULL;
+}
+
+bool load_target(Target *target, const TargetSpec *spec) {
+  target->host.spec = spec;
+  return (!spec->overrides || check_overrides(target->host.context, spec)) &&
+         call_protected(target->lua, &target->host, load, target);
+}
+
+Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
+  Target *target = blank_target(context, api);
+  if (target && load_target(target, spec))
     return target;
   close_target(target);
   return NULL;
@@ -298,7 +213,6 @@ Callers target_callers(const Target *target) {
 }
 
 void close_target(Target *target) {
-  if (!target)
-    return;
-  lua_close(target->lua);
+  if (target)
+    close_lua(target->lua, &target->heap);
 }

@@ -34,6 +34,10 @@ typedef struct Target Target;
 Target *open_target(Context *context, const TargetSpec *spec, const Api *api);
 bool run_target(Target *target, Output *output);
 
+// The two halves of open_target. The first is the same for every target.
+Target *blank_target(Context *context, const Api *api);
+bool load_target(Target *target, const TargetSpec *spec);
+
 // After run_target has failed under --keep-going with no error: the operators of which one must
 // be skipped, and why.
 Functions blamed_operators(const Target *target, const char **reason);

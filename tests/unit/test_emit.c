@@ -59,6 +59,18 @@ TEST(helpers_spell_names_lists_and_lines) {
                       "2\n");
 }
 
+TEST(values_of_every_size_outlive_collections) {
+  assert_string_equal(render("% local kept, wrong = {}, 0\n"
+                             "% local function text(n) return string.char(n % 256):rep(n) end\n"
+                             "% for n = 1, 3000 do kept[n] = { text(n), text(n + 1) .. n } end\n"
+                             "% for n = 1, 3000 do kept[n][2], kept[n][3] = nil, text(n + 2) end\n"
+                             "% for n, row in ipairs(kept) do\n"
+                             "%   if row[1] .. row[3] ~= text(n) .. text(n + 2) then\n"
+                             "%     wrong = wrong + 1\n"
+                             "% end end\n${#kept} ${wrong}"),
+                      "3000 0\n");
+}
+
 TEST(mistakes_have_the_line_and_the_operator) {
   static const char *const rows[][2] = {
       {"% for _, fn in ipairs(api.operators) do\n${fn.short_nam}\n% end",
@@ -162,6 +174,7 @@ TEST(a_mark_leaves_the_first_line_to_its_reader) {
 }
 
 RUN(CASE(a_mark_leaves_the_first_line_to_its_reader), CASE(templates_mix_text_and_lua),
-    CASE(helpers_spell_names_lists_and_lines), CASE(mistakes_have_the_line_and_the_operator),
-    CASE(a_target_stays_inside_its_folder), CASE(only_changed_and_own_files_are_touched),
-    CASE(a_failure_changes_nothing), CASE(check_tells_the_three_differences))
+    CASE(helpers_spell_names_lists_and_lines), CASE(values_of_every_size_outlive_collections),
+    CASE(mistakes_have_the_line_and_the_operator), CASE(a_target_stays_inside_its_folder),
+    CASE(only_changed_and_own_files_are_touched), CASE(a_failure_changes_nothing),
+    CASE(check_tells_the_three_differences))

@@ -1,0 +1,14 @@
+// Reads the table that a target.lua returns, at the index `table`. A mistake raises a Lua error.
+#ifndef ATENBIND_EMIT_TARGET_TABLE_H
+#define ATENBIND_EMIT_TARGET_TABLE_H
+
+#include "emit/host.h"
+
+void check_interface(lua_State *lua, Arena *arena, int table);
+Callers read_callers(lua_State *lua, Arena *arena, int table);
+Strings read_features(lua_State *lua, const Host *host, int table);
+
+// Fills the global `settings` from the table's defaults and the configuration.
+void apply_settings(lua_State *lua, const Host *host, int table);
+
+#endif
