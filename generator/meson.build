@@ -82,6 +82,7 @@ generator_sources = files(
   'cli/schemas.c',
   'cli/show.c',
   'cli/show_find.c',
+  'cli/show_type.c',
   'cli/source.c',
   'cli/targets.c',
   'emit/differences.c',

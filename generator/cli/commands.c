@@ -41,6 +41,7 @@ const Command COMMANDS[] = {
      SOURCE_FLAGS "--target" CONFIG_FLAGS, 1,
      "  atenbind show softmax\n"
      "  atenbind show F.cross_entropy\n"
+     "  atenbind show optim.Optimizer    # a class, with its methods\n"
      "  atenbind show 'running total'    # searches the sentences\n"
      "  atenbind show sum.dim_IntList --decls 2.10.0\n"},
     {"new-target", run_new_target, "NAME [-o DIR]", "write a small working target to DIR/NAME",

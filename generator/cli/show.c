@@ -1,14 +1,9 @@
 // atenbind show: a function as each language spells it.
 #include "cli/commands.h"
 #include "cli/show_find.h"
+#include "cli/show_type.h"
 #include "cli/source.h"
 #include "cli/targets.h"
-
-static void add_signature(Text *text, const char *target, const char *signature) {
-  Strings lines = split_lines(text->arena, signature);
-  EACH (line, lines)
-    text_printf(text, "  %-9s %s\n", line == lines.items ? target : "", *line);
-}
 
 static const char *spell_default(Arena *arena, const Default *value) {
   if (value->kind == DEFAULT_NONE)
@@ -33,15 +28,15 @@ static const char *describe_option(Arena *arena, const Parameter *option) {
 static void add_about(Text *text, const Function *function, const Function *before) {
   Arena *arena = text->arena;
   if (!before || before->summary != function->summary) {
-    add_signature(text, "summary", function->summary ? function->summary : "");
-    add_signature(text, "python", join(arena, function->python_names, ", "));
-    add_signature(text, "link", function->link ? function->link : "");
+    add_labelled(text, "summary", function->summary ? function->summary : "");
+    add_labelled(text, "python", join(arena, function->python_names, ", "));
+    add_labelled(text, "link", function->link ? function->link : "");
   }
   Strings options = {0};
   EACH (parameter, function->parameters)
     if (parameter->default_value)
       PUSH(arena, options, describe_option(arena, parameter));
-  add_signature(text, "options", join(arena, options, "\n"));
+  add_labelled(text, "options", join(arena, options, "\n"));
 }
 
 static int show_search(Context *context, const Api *api, const char *words) {
@@ -50,6 +45,10 @@ static int show_search(Context *context, const Api *api, const char *words) {
   if (!found.count) {
     error_at(context, NOWHERE, "there is no operator '%s'%s", words,
              near_function(arena, api, words));
+    if (starts_with(words, "torch."))
+      note_at(context, NOWHERE,
+              "each language has its own way to write literals, indices and blocks such as "
+              "no_grad: see atenbind's docs/coming-from-pytorch.md");
     return EXIT_BAD_INPUT;
   }
   fprintf(context->out, "Nothing is named '%s'. These mention it:\n", words);
@@ -78,8 +77,11 @@ int run_show(Context *context, const Options *options) {
   const char *name = options->operands.items[0];
   name += starts_with(name, "aten::") ? strlen("aten::") : 0;
   Functions found = find_functions(context->arena, api, name);
+  const char *type = describe_type(context->arena, api, name);
+  if (type)
+    fprintf(context->out, "%s%s", type, found.count ? "\n" : "");
   if (!found.count)
-    return show_search(context, api, name);
+    return type ? EXIT_OK : show_search(context, api, name);
   Text *texts = arena_alloc(context->arena, found.count * sizeof *texts);
   for (size_t i = 0; i < found.count; i++) {
     texts[i].arena = context->arena;
@@ -92,15 +94,15 @@ int run_show(Context *context, const Options *options) {
       if (found.items[i]->needs.count && !sees(target_view(target), found.items[i]))
         continue;
       const char *signature = spell_function(target, "signature", found.items[i]);
-      add_signature(&texts[i], choice->spec.name, signature ? signature : "");
+      add_labelled(&texts[i], choice->spec.name, signature ? signature : "");
     }
     close_target(target);
   }
   for (size_t i = 0; !context->errors && i < found.count; i++) {
     const Operator *op = found.items[i]->declaration;
-    add_signature(&texts[i], "module", op->module ? op->module : "");
-    add_signature(&texts[i], "kernels", join(context->arena, op->backends, ", "));
-    add_signature(&texts[i], "tags", join(context->arena, op->tags, ", "));
+    add_labelled(&texts[i], "module", op->module ? op->module : "");
+    add_labelled(&texts[i], "kernels", join(context->arena, op->backends, ", "));
+    add_labelled(&texts[i], "tags", join(context->arena, op->tags, ", "));
     fputs(text_string(&texts[i]), context->out);
   }
   return EXIT_OK;

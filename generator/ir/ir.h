@@ -1,6 +1,6 @@
 // The IR: every function that a binding offers, with all that is the same in every language
 // already decided. A target only spells it. Records are in a fixed order and never change once
-// build_api has returned. docs/targets-reference.md describes each field as targets see it.
+// build_api has returned. docs/ir.md describes each field as targets see it.
 #ifndef ATENBIND_IR_IR_H
 #define ATENBIND_IR_IR_H
 

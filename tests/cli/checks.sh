@@ -171,7 +171,7 @@ a_new_target_generates() {
 
 # Each record's fields in export.c must be the rows of its table in the reference.
 the_reference_lists_every_field() {
-  "$ATENBIND" ir --only max.dim --only mse_loss | python3 "$ROOT/tests/cli/fields.py" "$ROOT/docs/targets-reference.md"
+  "$ATENBIND" ir --only max.dim --only mse_loss | python3 "$ROOT/tests/cli/fields.py" "$ROOT/docs/ir.md"
 }
 
 # The names of the functions that `show $1` gives are the other arguments.
@@ -198,6 +198,19 @@ show_takes_pythons_names() {
   gives 0 "generated/torch.optim.lr_scheduler.StepLR.html" show lr_scheduler.StepLR
   gives 0 "special.html#torch.special.erfcx" show special.erfcx
   gives 2 "did you mean 'F.gelu'?" show F.gellu
+}
+
+show_describes_types() {
+  gives 0 $'class optim.Optimizer\n  summary ' show torch.optim.Optimizer
+  gives 0 " optim.AdamW," show Optimizer
+  gives 0 "made by   load_script_module" show ScriptModule
+  gives 0 " run_with_keywords " show ScriptModule
+  shows ScriptModule.run script_module_run
+  shows nn.Module nn.new_module
+  gives 0 " zero_grad " show nn.Module
+  gives 0 " bfloat16 " show ScalarType
+  gives 2 "there is no operator" show nn.Optimizer
+  gives 2 "docs/coming-from-pytorch.md" show torch.no_grad
 }
 
 show_searches_the_sentences() {
@@ -239,13 +252,34 @@ the_documented_configuration_works() {
   doc_blocks docs/adding-a-target.md "1. Generate something" sh >guide.sh
   PATH=$BUILD:$PATH sh -e guide.sh
   doc_blocks docs/commands.md Configuration yaml >atenbind.yaml
-  doc_blocks docs/commands.md Extensions yaml >myops.yaml
+  doc_blocks docs/extensions.md "Declaring them" yaml >myops.yaml
   cp -R "$ROOT/libtorch-decls/2.14.1" decls
   mkdir -p my-templates/go
   cp "$ROOT/LICENSE" .
   gives 0 "in out/c, internal/torch, out/zig" generate
   grep -q '^func Vnorm(' internal/torch/operators_v.go
   grep -q '^func MyopsScale(' internal/torch/operators_m.go
+}
+
+# Targets that are chosen together are rendered side by side, from one Lua state.
+targets_do_not_see_each_other() {
+  local name
+  for name in one two three; do
+    mkdir $name
+    cat >$name/target.lua <<END
+return { interface = 1, name = tostring, signature = tostring, generate = function()
+  print("$name")
+  emit("seen", api.operators[1].name .. "\\0" .. ("$name"):rep(100000))
+  api.operators[1].name = "$name"
+end }
+END
+    "$ATENBIND" generate --only relu --target ./$name -o alone
+  done
+  gives 0 $'one\ntwo\nthree\n' generate --only relu --target ./one --target ./two --target ./three -o together
+  diff -r alone together
+  sed -i.bak 's/print/prnt/' two/target.lua
+  gives 2 "two/target.lua:2:1: error: unknown name 'prnt'" generate --only relu --target ./one --target ./two -o together
+  diff -r alone together
 }
 
 out_is_up_to_date() { "$ATENBIND" check; }

@@ -46,8 +46,8 @@ def exported(record, value):
 def documented(reference):
     record = None
     for line in reference.splitlines():
-        if line.startswith("##"):
-            record = line[4:] if line.startswith("### ") else None
+        if line.startswith("## "):
+            record = line.removeprefix("## ")
         elif record and line.startswith("|"):
             yield from ((record, field) for field in re.findall("`(.*?)`", line.split("|")[1]))
 
