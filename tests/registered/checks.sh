@@ -30,7 +30,7 @@ all_compile_and_a_quantized_layer_runs() {
   [ "$bound" -ge $LEAST_BOUND ] || die "only $bound of $total are bound: $(cat "$REGISTERED/generate.log")"
   if grep "leaves out" "$REGISTERED/generate.log"; then die "a target lacks a feature"; fi
   sed -n 's/.*operators skipped ([0-9]*): //p' "$REGISTERED/generate.log" | tr -s ', ' '\n' | while read -r name; do
-    grep -qF "\`${name#*::}\`" docs/commands.md || die "docs/commands.md does not say why $name is left out"
+    grep -qF "\`${name#*::}\`" docs/extensions.md || die "docs/extensions.md does not say why $name is left out"
   done
   export PKG_CONFIG_PATH=$REGISTERED/shim/lib/pkgconfig
   PACKAGE=$REGISTERED/out/$TARGET PACKAGE_WORK=$REGISTERED/$TARGET

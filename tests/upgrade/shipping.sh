@@ -18,7 +18,7 @@ make_repositories() {
   git init -q
   printf 'targets: [go]\nonly: [add]\n' >atenbind.yaml
   "$ATENBIND" generate
-  doc_blocks docs/upgrading.md "The pre-commit hook" yaml |
+  doc_blocks docs/ci.md "The pre-commit hook" yaml |
     sed "s#repo: .*#repo: file://$UPGRADE/atenbind#" >.pre-commit-config.yaml
   commit project
 }
@@ -47,7 +47,7 @@ the_action_is_valid() {
   cp action.yml "$SCRATCH/action"
   cd "$SCRATCH/action" || return
   mkdir -p .github/workflows
-  doc_blocks docs/upgrading.md "The GitHub Action" yaml | sed 's#uses: .*/atenbind@.*#uses: ./#' >.github/workflows/check.yml
+  doc_blocks docs/ci.md "The GitHub Action" yaml | sed 's#uses: .*/atenbind@.*#uses: ./#' >.github/workflows/check.yml
   "$CACHE/actionlint/bin/actionlint"
   printf '        with:\n          argz: check\n' >>.github/workflows/check.yml
   if "$CACHE/actionlint/bin/actionlint" >../lint.log; then die "actionlint did not read action.yml"; fi
