@@ -20,9 +20,13 @@ local function is_package(name)
   return name == settings.package
 end
 
-function go.variable(record)
-  local name = camel(record.short_name)
+local variable = remember(function(short_name)
+  local name = camel(short_name)
   return (reserved[name] or is_package(name) or name:find("^r%d+$")) and name .. "_" or name
+end)
+
+function go.variable(record)
+  return variable(record.short_name)
 end
 
 function go.name(fn)
@@ -165,11 +169,53 @@ end
 
 -- Whether it is the method by which its object prints. Tensor's is in the runtime.
 function go.prints(fn)
-  return fn.has_method and fn.method_name == "to_text" and #fn.required == 1 and fn.receiver.type.key ~= "tensor"
+  if fn.has_method and fn.receiver.type.key ~= "tensor" then
+    return #filter(api.object_types, function(object) return object.printer == fn end) > 0
+  end
+  return false
 end
 
-function go.doc(name, text)
-  return "// " .. join(wrap(comment(name .. " " .. text), 96), "\n// ")
+-- Python spreads a list of integers that is the only positional parameter: zeros(2, 3), x.view(-1).
+-- Go cannot overload, so that form has a name of its own. This returns the name and the parameter.
+function go.spread(fn)
+  local last = fn.required[#fn.required]
+  if not (last and last.type.key == "int_list" and fn.is_operator and fn.visibility == "public")
+    or #fn.required ~= (fn.has_method and 2 or 1) or #fn.results == 0 or go.panics(fn) then
+    return false
+  end
+  for _, parameter in ipairs(fn.defaulted) do
+    if not parameter.keyword_only then
+      return false
+    end
+  end
+  return (fn.has_method and pascal(fn.method_name) or go.name(fn)) .. "Of", last
+end
+
+function go.spread_signature(fn, place)
+  local name, list = go.spread(fn)
+  local receiver = fn.has_method and ("(t %s) "):format(types.spell(fn.receiver.type.bare, place)) or ""
+  return ("func %s%s(%s ...int)%s"):format(receiver, name, go.variable(list), results(fn, place, false))
+end
+
+-- These report on memory, so they must not count a tensor that has been freed and not yet released.
+local counts_memory = set("empty_cache live_bytes live_handles memory_stats")
+
+function go.counts_memory(fn)
+  return counts_memory[fn.name]
+end
+
+-- A script or an operator that is called by name may write to its dynamic arguments.
+function go.may_write(fn)
+  for _, parameter in ipairs(fn.parameters) do
+    if parameter.mutated or parameter.type.kind == "any" and not set(join(fn.tags, " ")).repeatable then
+      return true
+    end
+  end
+  return false
+end
+
+function go.doc(name, text, indent)
+  return "// " .. join(wrap(comment(name .. " " .. text), 96), indent and "\n" .. indent .. "// " or "\n// ")
 end
 
 return go

@@ -19,6 +19,10 @@ local function claim_names(fn)
   if fn.has_method then
     claim(scope(home, fn.receiver.type.name), pascal(fn.method_name), fn.name)
   end
+  local spread = go.spread(fn)
+  if spread then
+    claim(scope(home, fn.has_method and fn.receiver.type.name), spread, fn.name)
+  end
   if go.prints(fn) then
     claim(scope(home, fn.receiver.type.name), "String", fn.name)
   end
@@ -116,6 +120,7 @@ return {
   signature = function(fn)
     local forms = go.has_function(fn) and { go.signature(fn) } or {}
     forms[#forms + 1] = fn.has_method and go.method_signature(fn) or nil
+    forms[#forms + 1] = go.spread(fn) and go.spread_signature(fn) or nil
     return join(forms, "\n")
   end,
   usage = require("usage"),

@@ -21,7 +21,7 @@ local function call(fn, name, receiver)
   end)
   return {
     name = name,
-    also = { go.name(fn) .. "Options" },
+    also = { go.name(fn) .. "Options", go.spread(fn) or nil },
     is_method = receiver ~= nil,
     arguments = map(concat({ receiver }, others), argument),
     results = map(fn.results, function(result)

@@ -58,6 +58,15 @@ run_cases() {
   echo "# $(grep -c '^  *--- PASS' "$2/cases.txt") cases, and $(grep -c -- '--- SKIP' "$2/cases.txt" || true) skipped"
 }
 
+# build_docs PACKAGE WORK: every public name has documentation, and `go doc` shows it.
+build_docs() {
+  local hover
+  build_program "$HERE/godoc" "$1" "$2" "$2/godoc"
+  "$2/godoc" "$1"
+  hover=$(go doc -C "$1" . Tensor.Gelu)
+  [[ $hover == *'See https://'*gelu.html* ]] || die "go doc gives no link: $hover"
+}
+
 is_formatted() {
   local files
   files=$(gofmt -l "$@")
@@ -114,7 +123,12 @@ consumer_checks() {
 lint_sources() {
   local program
   check "gofmt" is_formatted "$ROOT/targets/go" "$HERE" "$ROOT/examples/go"
-  for program in "$HERE"/{cases,names,smoke,bench,conversions,memory-bench,train-bench} "$ROOT/tests/compat/listers/go" "$ROOT"/examples/go/*/; do
+  python3 "$ROOT/tests/manual/blocks.py" extract go "$1/manual"
+  for program in "$HERE"/*/ "$ROOT/tests/compat/listers/go/" "$ROOT"/examples/go/*/ "$1"/manual/*/; do
+    case $program in
+      # These have packages of their own, which their tests generate.
+      "$HERE"/conformance/ | "$HERE"/plans/ | "$HERE"/extension/ | "$HERE"/registered/) continue ;;
+    esac
     check "go vet ${program#"$ROOT"/}" vet_program "$program" "$1"
   done
 }

@@ -1,0 +1,151 @@
+package abi
+
+import (
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+	"weak"
+)
+
+func knob(name string, v int) int {
+	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		return n
+	}
+	return v
+}
+
+var youngLimit, ballast = knob("YOUNG", 0), knob("BALLAST", 0)
+var sink atomic.Pointer[byte]
+
+// A batch stands in for the guards of small tensors, nearly all of which die young. It and its
+// objects point to each other, so it is collected when they all are. One that survives is split:
+// each object gets a guard after all, and the next cycle tells the dead from the living.
+type batch struct{ objects []*Object }
+
+const batchSize = 128
+
+// A watch is what is left of a batch once it takes no more objects.
+type watch struct {
+	batch   weak.Pointer[batch]
+	handles []uint64
+	sweeps  int // that found it alive
+}
+
+var watches struct {
+	sync.Mutex
+	list []watch
+}
+
+// sweeping is held by whoever has taken watches off the list.
+var sweeping sync.Mutex
+
+var batched atomic.Int64
+
+// adopt leaves a new small tensor to the collector, and tells whether that filled a batch.
+func (l *lane) adopt(o *Object) (filled bool) {
+	l.filling.Lock()
+	if l.open == nil {
+		l.open = &batch{make([]*Object, 0, 16)}
+	}
+	b := l.open
+	o.owner = unsafe.Pointer(b)
+	if last := len(b.objects) - 1; last >= 0 && b.objects[last].isFreed() {
+		b.objects[last].owner, b.objects[last] = nil, o
+	} else if b.objects = append(b.objects, o); len(b.objects) == batchSize {
+		b.watch()
+		l.open, filled = &batch{make([]*Object, 0, batchSize)}, true
+	}
+	l.filling.Unlock()
+	return filled
+}
+
+func (b *batch) watch() {
+	handles := make([]uint64, len(b.objects))
+	for i, o := range b.objects {
+		handles[i] = o.handle
+	}
+	addWatches(watch{batch: weak.Make(b), handles: handles})
+}
+
+// The batch goes on pointing to its objects, for a program that has copied one by value.
+func (b *batch) split() {
+	for _, o := range b.objects {
+		if o.owner = nil; !o.isFreed() {
+			o.owner = newGuard(o.handle)
+		}
+	}
+}
+
+func addWatches(added ...watch) {
+	watches.Lock()
+	defer watches.Unlock()
+	watches.list = append(watches.list, added...)
+}
+
+func takeWatches() (taken []watch) {
+	watches.Lock()
+	defer watches.Unlock()
+	taken, watches.list = watches.list, nil
+	return taken
+}
+
+func closeBatches(finish func(*batch)) {
+	for i := range lanes {
+		l := &lanes[i]
+		l.filling.Lock()
+		if l.open != nil {
+			finish(l.open)
+			l.open = nil
+		}
+		l.filling.Unlock()
+	}
+}
+
+// sweep releases the batches that have been collected, splits those that it has now found alive
+// more than patience times, and tells whether there were any such.
+func sweep(taken []watch, patience int) (hasSplit bool) {
+	for i := range taken {
+		taken[i].sweeps++
+	}
+	addWatches(slices.DeleteFunc(taken, func(w watch) bool {
+		b := w.batch.Value()
+		if b == nil {
+			freeHandles(w.handles)
+		} else if w.sweeps > patience {
+			b.split()
+			hasSplit = true
+		}
+		return b == nil || w.sweeps > patience
+	})...)
+	return hasSplit
+}
+
+func afterCycle(struct{}) {
+	noteCleaner()
+	awaitCycle()
+	if sweeping.TryLock() {
+		defer sweeping.Unlock()
+		sweep(takeWatches(), 1)
+		closeBatches((*batch).watch)
+		FinishFrees()
+	}
+}
+
+func awaitCycle() { runtime.AddCleanup(new(*byte), afterCycle, struct{}{}) }
+
+func afterBatch() {
+	if ballast > 0 {
+		sink.Store(&make([]byte, ballast*batchSize)[0])
+	}
+	if youngLimit > 0 && batched.Add(batchSize) >= int64(youngLimit) && sweeping.TryLock() {
+		defer sweeping.Unlock()
+		batched.Store(0)
+		taken := takeWatches()
+		runtime.GC()
+		sweep(taken, 1)
+	}
+}
