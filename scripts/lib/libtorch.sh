@@ -35,7 +35,7 @@ use_libtorch() {
 }
 
 # For a shim whose speed does not matter. As one unit, it reads libtorch's headers once.
-QUICK_BUILD=(-Doptimization=0 -Dunity=on -Dunity_size=100 -Db_pch=false)
+QUICK_BUILD=(-Doptimization=0 -Dunity=on -Dunity_size=100)
 
 # install_shim PACKAGE PREFIX [OPTION]...: builds a generated shim against LIBTORCH. One such build
 # keeps every core busy, and several would run out of memory.

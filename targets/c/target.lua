@@ -2,11 +2,10 @@
 local c = require("spelling")
 local publishing = require("../common/publishing")
 
--- Operators are split by their first letter, so a new one disturbs only its own files. Each C++
--- file pays for libtorch's headers, so those are few.
+-- Operators are split by their first letter, so a new one disturbs only its own files. Their kernels
+-- are one file, since each would pay for libtorch's headers and for the signatures that they share.
 local PUBLIC_RANGES = "a-b c-e f-k l m-n o-r s t-z"
 local PRIVATE_RANGES = "a-e f g-z"
-local KERNEL_RANGES = "a-e f-l m-r s-z"
 
 local function part_of(fn)
   if fn.visibility == "private" then
@@ -67,14 +66,12 @@ local function generate()
   local enums = concat(api.enums, table.unpack(map(api.namespaces, function(space)
     return space.enums
   end)))
-  local kernels = group(filter(api.operators, function(fn)
+  local kernels = filter(api.operators, function(fn)
     return fn.kernel
-  end), function(fn)
-    return "operators_" .. letter_range(fn, KERNEL_RANGES)
   end)
   local whole = {
     c = c, parts = parts, enums = enums, version = api.libtorch_version or "unknown",
-    kernels = concat({ { key = "runtime" } }, kernels), shim_parts = by_shim_part(runtime),
+    kernels = kernels, shim_parts = by_shim_part(runtime),
     callbacks = filter(api.types, function(type)
       return type.callback and not type.optional
     end),
@@ -91,13 +88,10 @@ local function generate()
   emit("generated/adapters.c", render("adapters.c", whole))
   emit("generated/runtime_kernels.cpp", render("runtime_kernels.cpp", whole))
   emit("generated/tables.c", render("tables.c", whole))
-  emit("generated/kernel_tables.cpp", render("kernel_tables.cpp", whole))
+  emit("generated/operator_kernels.cpp", render("operator_kernels.cpp", whole))
   for _, part in ipairs(parts) do
     emit("include/atenbind/" .. part.key .. ".h", render("functions.h", { c = c, part = part }))
     emit("generated/" .. part.key .. ".c", render("functions.c", { c = c, part = part }))
-  end
-  for _, part in ipairs(kernels) do
-    emit("generated/" .. part.key .. "_kernels.cpp", render("kernels.cpp", { part = part }))
   end
 end
 

@@ -1,7 +1,11 @@
-# Sets backend_sources, backend_arguments and backend_dependencies. Only an option leaves a part out:
-# its own, or that of a part which it needs.
-backend_sources = files('units/core.cpp', 'units/features.cpp', 'units/functions.cpp')
-backend_arguments = []
+# Sets backend_batches, backend_arguments and backend_dependencies. Only an option leaves a part out:
+# its own, or that of a part which it needs. README.md says which batch a file belongs in.
+calls = files('units/core.cpp', 'units/fast_functions.cpp')
+runtime_glue = files('units/functions.cpp') + generated_runtime
+parts_glue = []
+
+# Without this, some of libtorch's headers include every operator's.
+backend_arguments = ['-DAT_PER_OPERATOR_HEADERS']
 backend_dependencies = []
 
 built_parts = {}
@@ -17,5 +21,12 @@ foreach part : generated_parts
     backend_arguments += '-DATB_WITHOUT_' + part['name'].to_upper()
   endif
 endforeach
+
+# Of the copies of an inline function, the linker keeps the first. So the optimised batch leads.
+backend_batches = [
+  {'name': 'calls', 'sources': calls, 'is_glue': false},
+  {'name': 'runtime_glue', 'sources': runtime_glue, 'is_glue': true},
+  {'name': 'parts_glue', 'sources': parts_glue, 'is_glue': true},
+]
 
 summary(built_parts)

@@ -2,6 +2,9 @@
 
 #include <atenbind/values.h>
 
+#include <ATen/core/IListRef.h>
+#include <ATen/core/List.h>
+
 namespace atb {
 namespace {
 
@@ -298,5 +301,7 @@ atb_value *write_items(atb_value &out, int64_t tag, size_t count) {
   out = atb_data_value(tag, items, static_cast<int64_t>(count));
   return items;
 }
+
+template void write(Call &, atb_value &, std::vector<int64_t> &&);
 
 } // namespace atb

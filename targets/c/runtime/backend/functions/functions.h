@@ -4,6 +4,7 @@
 
 #include "../core/convert.h"
 
+#include <ATen/core/IListRef.h>
 #include <ATen/core/ivalue.h>
 
 #include <tuple>

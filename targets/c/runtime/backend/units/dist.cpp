@@ -1,4 +1,4 @@
-// The optional part dist, as one unit.
+// The optional part dist.
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "../parts/dist/blocking.cpp"
 #include "../parts/dist/buckets.cpp"

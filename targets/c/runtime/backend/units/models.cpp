@@ -1,4 +1,4 @@
-// The optional part that loads models, as one unit.
+// The optional part that loads models.
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "../parts/models/exported_models.cpp"
 #include "../parts/models/fit_inputs.cpp"

@@ -1,4 +1,4 @@
-// The optional part that reads and writes weights, as one unit.
+// The optional part that reads and writes weights.
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "../parts/weights/archives.cpp"
 #include "../parts/weights/folders.cpp"

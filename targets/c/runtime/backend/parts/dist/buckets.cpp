@@ -1,5 +1,6 @@
 #include "buckets.h"
 
+#include <ATen/core/IListRef.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/tensor.h>
 

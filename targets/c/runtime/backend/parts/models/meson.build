@@ -1,1 +1,1 @@
-backend_sources += files('../../units/models.cpp')
+parts_glue += files('../../units/models.cpp')
