@@ -1,25 +1,12 @@
 package abi
 
 import (
-	"os"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 	"weak"
 )
-
-func knob(name string, v int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	return v
-}
-
-var youngLimit, ballast = knob("YOUNG", 0), knob("BALLAST", 0)
-var sink atomic.Pointer[byte]
 
 // A batch stands in for the guards of small tensors, nearly all of which die young. It and its
 // objects point to each other, so it is collected when they all are. One that survives is split:
@@ -43,10 +30,8 @@ var watches struct {
 // sweeping is held by whoever has taken watches off the list.
 var sweeping sync.Mutex
 
-var batched atomic.Int64
-
-// adopt leaves a new small tensor to the collector, and tells whether that filled a batch.
-func (l *lane) adopt(o *Object) (filled bool) {
+// adopt leaves a new small tensor to the collector, and tells whether a collection is now due.
+func (l *lane) adopt(o *Object) (isDue bool) {
 	l.filling.Lock()
 	if l.open == nil {
 		l.open = &batch{make([]*Object, 0, 16)}
@@ -56,19 +41,25 @@ func (l *lane) adopt(o *Object) (filled bool) {
 	if last := len(b.objects) - 1; last >= 0 && b.objects[last].isFreed() {
 		b.objects[last].owner, b.objects[last] = nil, o
 	} else if b.objects = append(b.objects, o); len(b.objects) == batchSize {
-		b.watch()
-		l.open, filled = &batch{make([]*Object, 0, batchSize)}, true
+		isDue = countAbandoned(b.watch())
+		l.open = &batch{make([]*Object, 0, batchSize)}
 	}
 	l.filling.Unlock()
-	return filled
+	return isDue
 }
 
-func (b *batch) watch() {
-	handles := make([]uint64, len(b.objects))
-	for i, o := range b.objects {
-		handles[i] = o.handle
+// watch returns how many of the objects have not been freed by hand.
+func (b *batch) watch() int {
+	handles := make([]uint64, 0, len(b.objects))
+	for _, o := range b.objects {
+		if !o.isFreed() {
+			handles = append(handles, o.handle)
+		}
 	}
-	addWatches(watch{batch: weak.Make(b), handles: handles})
+	if len(handles) > 0 {
+		addWatches(watch{batch: weak.Make(b), handles: handles})
+	}
+	return len(handles)
 }
 
 // The batch goes on pointing to its objects, for a program that has copied one by value.
@@ -124,28 +115,16 @@ func sweep(taken []watch, patience int) (hasSplit bool) {
 	return hasSplit
 }
 
+// afterCycle runs after each cycle of the collector, as the cleanup of an object that nothing holds.
 func afterCycle(struct{}) {
 	noteCleaner()
 	awaitCycle()
 	if sweeping.TryLock() {
 		defer sweeping.Unlock()
 		sweep(takeWatches(), 1)
-		closeBatches((*batch).watch)
+		closeBatches(func(b *batch) { b.watch() })
 		FinishFrees()
 	}
 }
 
 func awaitCycle() { runtime.AddCleanup(new(*byte), afterCycle, struct{}{}) }
-
-func afterBatch() {
-	if ballast > 0 {
-		sink.Store(&make([]byte, ballast*batchSize)[0])
-	}
-	if youngLimit > 0 && batched.Add(batchSize) >= int64(youngLimit) && sweeping.TryLock() {
-		defer sweeping.Unlock()
-		batched.Store(0)
-		taken := takeWatches()
-		runtime.GC()
-		sweep(taken, 1)
-	}
-}

@@ -52,7 +52,7 @@ type Frame struct {
 	given, taken, used int
 	untidy, succeeded  bool // whether End has more to do than most calls leave it
 	hasPlace           bool // among the heavy calls
-	hasFilled          bool // a batch
+	collectsEarly      bool // because of the small tensors that have been dropped
 	lane               *lane
 	held               []*Object // so that none is collected during the call
 	err, loadErr       error
@@ -204,7 +204,7 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 		object.state = small
 	case flagSmall:
 		if object.state = small; f.lane.adopt(object) {
-			f.hasFilled = true
+			f.collectsEarly = true
 		}
 	case 0:
 		object.state, object.owner = guarded, newGuard(object.handle)
@@ -215,8 +215,8 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 // End finishes the call, once its results have been taken. If a callback left by a panic that is no
 // error, or by Goexit, End carries that on.
 func (f *Frame) End() error {
-	err, flags, hasPlace, hasFilled := f.err, f.memory.flags, f.hasPlace, f.hasFilled
-	f.hasFilled = false
+	err, flags, hasPlace, collectsEarly := f.err, f.memory.flags, f.hasPlace, f.collectsEarly
+	f.collectsEarly = false
 	if f.untidy || err != nil {
 		f.tidy()
 	}
@@ -233,8 +233,8 @@ func (f *Frame) End() error {
 	} else if flags&(flagCollect|flagWait) != 0 {
 		collectOrWait()
 	}
-	if hasFilled {
-		afterBatch()
+	if collectsEarly {
+		collectEarly()
 	}
 	if hasPlace { // only now, so that no heavy call starts over the budget
 		leavePlace()
