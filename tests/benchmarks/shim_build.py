@@ -18,6 +18,12 @@ embedding empty eq exp full gather gelu layer_norm linear log log_softmax matmul
 mse_loss mul neg ones permute pow rand randn relu reshape sigmoid softmax sqrt stack sub sum tanh
 transpose view where zeros
 """.split()
+ONE_UNIT = ["-Dunity=on", "-Dunity_size=100"]
+SUBSET_BUILDS = {
+    f"a subset of {len(SUBSET)} operators, with no optional part": [],
+    "that as one unit": ONE_UNIT,
+    "that as one unit, with no optimisation": [*ONE_UNIT, "-Doptimization=0"],
+}
 
 
 class Shim:
@@ -95,17 +101,18 @@ def main(atenbind, libtorch, folder, baseline):
         ),
     }
 
-    # nn shares two compiles with the runtime, so those are timed again without it.
+    # nn shares three compiles with other code, so those are timed again without it.
     shim.configure("-Dnn=disabled")
-    layers = seconds_of(costs, r"calls|runtime_glue|_(nn|optim|lr_scheduler)\.c\.o")
-    layers -= seconds_of(shim.compile("calls|runtime_glue"))
+    shared = "calls|runtime_glue|parts_glue"
+    layers = seconds_of(costs, shared + r"|_(nn|optim|lr_scheduler)\.c\.o")
+    layers -= seconds_of(shim.compile(shared))
     print_row("the part nn", layers)
 
     subset = Shim(atenbind, libtorch, snapshot, folder / "subset")
     subset.generate(*(f"--only={name}" for name in SUBSET))
-    subset.configure("-Dauto_features=disabled")
-    seconds = seconds_of(subset.compile()) + subset.cost_of().cpu_seconds
-    print_row(f"a subset of {len(SUBSET)} operators, with no optional part", seconds)
+    for name, options in SUBSET_BUILDS.items():
+        subset.configure("-Dauto_features=disabled", *options)
+        print_row(name, seconds_of(subset.compile()) + subset.cost_of().cpu_seconds)
 
     print(f"\nThe part nn adds {layers / (whole - layers):.0%} to the rest.")
     largest = max(costs, key=lambda file: costs[file].megabytes)

@@ -3,6 +3,7 @@
 calls = files('units/core.cpp', 'units/fast_functions.cpp')
 runtime_glue = files('units/functions.cpp') + generated_runtime
 parts_glue = []
+dist_glue = []
 
 # Without this, some of libtorch's headers include every operator's.
 backend_arguments = ['-DAT_PER_OPERATOR_HEADERS']
@@ -27,6 +28,7 @@ backend_batches = [
   {'name': 'calls', 'sources': calls, 'is_glue': false},
   {'name': 'runtime_glue', 'sources': runtime_glue, 'is_glue': true},
   {'name': 'parts_glue', 'sources': parts_glue, 'is_glue': true},
+  {'name': 'dist_glue', 'sources': dist_glue, 'is_glue': true},
 ]
 
 summary(built_parts)

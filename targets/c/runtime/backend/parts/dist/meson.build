@@ -1,4 +1,4 @@
-parts_glue += files('../../units/dist.cpp')
+dist_glue += files('../../units/dist.cpp')
 
 # A libtorch has c10d's headers whether or not it has the code, so look for the classes' vtables.
 has_class = {}
